@@ -1,0 +1,1 @@
+"""Untyped feature structures, entries, lexicons and their facts."""

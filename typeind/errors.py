@@ -1,0 +1,95 @@
+"""What can go wrong, and where."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal
+
+_EXCERPT_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Place:
+    """A spot in a file. Lines and columns count from 1; 0 means unknown."""
+
+    file: str
+    line: int = 0
+    column: int = 0
+    text: str = ""
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in (self.file, self.line, self.column) if part)
+
+    def excerpt(self) -> str:
+        """The line, cut to a readable width, with a caret under the column."""
+        start = max(0, self.column - _EXCERPT_WIDTH * 3 // 4)
+        shown = "".join(c if c.isprintable() else " " for c in self.text[start:][:_EXCERPT_WIDTH])
+        if not shown.strip():
+            return ""
+        return f"{shown}\n{' ' * (self.column - 1 - start)}^" if self.column else shown
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The text of a file. Readers keep offsets and ask for a `Place` only when they need one."""
+
+    name: str
+    text: str
+
+    def __repr__(self) -> str:
+        return f"Source({self.name!r})"
+
+    def place(self, offset: int) -> Place:
+        line = bisect_right(self.line_starts, offset)
+        start = self.line_starts[line - 1]
+        end = self.text.find("\n", start)
+        text = self.text[start:] if end < 0 else self.text[start:end]
+        return Place(self.name, line, offset - start + 1, text.rstrip("\r"))
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An error or a warning about the input."""
+
+    message: str
+    place: Place | None = None
+    severity: Literal["error", "warning", "note"] = "error"
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}" if self.place else self.message
+
+
+class TypeindError(Exception):
+    """The base of every error that typeind raises. `problems` holds each cause with its place."""
+
+    def __init__(self, cause: str | Iterable[Problem], place: Place | None = None) -> None:
+        self.problems = (Problem(cause, place),) if isinstance(cause, str) else tuple(cause)
+        super().__init__("\n".join(map(str, self.problems)))
+
+
+class InputError(TypeindError):
+    """The input is malformed or inconsistent."""
+
+
+class LimitError(InputError):
+    """The input is past one of the stated limits."""
+
+
+class UsageError(TypeindError):
+    """The call is wrong: an unknown option value, or options that do not go together."""
+
+
+class OutputError(TypeindError):
+    """The result could not be written, or would have replaced the user's own work."""
+
+
+class VerificationError(TypeindError):
+    """The result did not expand to the input. This is a fault in typeind; nothing was written."""

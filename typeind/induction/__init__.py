@@ -1,0 +1,1 @@
+"""From a lexicon to a grammar."""

@@ -1,0 +1,1 @@
+"""The notation: readers and writers of AVMs and TDL, and grammar loading."""

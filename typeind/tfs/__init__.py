@@ -1,0 +1,1 @@
+"""Typed feature structures: hierarchy, glb, unification and expansion."""
