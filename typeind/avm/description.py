@@ -52,7 +52,6 @@ class ListNotation:
     last: str = LAST
     null: str | Mark = Mark.NULL
     open_list: str | Mark = Mark.OPEN_LIST
-    diff_list: str | None = None
 
     def chain(self, items: list[Description], tail: Description) -> Description:
         """The list of `items` that goes on as `tail`."""
@@ -80,8 +79,8 @@ def terms_of(description: Description) -> Iterator[Term]:
                 stack.append(term.description)
 
 
-def count_statements(description: Description, lists: ListNotation) -> int:
+def count_statements(description: Description) -> int:
     """Parents named, plus values written, plus each use of a tag after its first."""
     terms = [term for term in terms_of(description) if not isinstance(term, tuple | Default)]
     tags = Counter(term for term in terms if isinstance(term, Tag))
-    return len(terms) - len(tags) - terms.count(lists.diff_list or Mark.OPEN_LIST)
+    return len(terms) - len(tags)

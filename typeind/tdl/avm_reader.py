@@ -1,0 +1,115 @@
+"""Read a file of untyped feature structures."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from typeind.avm.build import ConflictError, build
+from typeind.avm.description import Description
+from typeind.avm.lexicon import Entry, Lexicon
+from typeind.avm.structure import Mark, Structure
+from typeind.errors import InputError, Problem, Source
+from typeind.tdl.parser import BodyParser
+from typeind.tdl.statements import AVM_PIECES, Statement, decode_name, is_name, split
+
+_MOST_ERRORS = 100
+
+
+def read_avms(source: Source) -> Lexicon:
+    """The entries of an AVM file, in TDL's style or the papers'. Raises `InputError`.
+
+    >>> read_avms(Source("example", "Uther -> [CAT: np]  sleeps := [ CAT vp ]."))
+    <Lexicon of 2 entries>
+    """
+    reader = _Reader()
+    entries: list[Entry] = []
+    problems: list[Problem] = []
+    for statement in split(source, AVM_PIECES):
+        try:
+            entries.append(reader.entry(statement))
+        except InputError as error:
+            problems += error.problems
+            if len(problems) >= _MOST_ERRORS:
+                break
+    if problems:
+        raise InputError(problems)
+    if not entries:
+        raise InputError("the file has no entries", source.place(0))
+    return Lexicon(tuple(entries), warnings=tuple(reader.warnings))
+
+
+def parse_value(text: str) -> tuple[Description, tuple[str, ...]]:
+    """The description of one value, such as `< det >`, and its strings. Raises `InputError`."""
+    statement, *others = split(Source("value", f"value := {text}"), AVM_PIECES)
+    if others:
+        raise InputError("a value cannot hold a definition", others[0].place)
+    return _value_parser().parse(statement).description, tuple(statement.strings)
+
+
+@cache
+def _value_parser() -> BodyParser:
+    return BodyParser()
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.parser = BodyParser()
+        self.built: dict[str, tuple[Structure, tuple[int, ...]]] = {}
+        self.shapes: dict[Structure, Structure] = {}
+        self.defined: dict[str, Statement] = {}
+        self.atoms: set[str] = set()
+        self.first_spelling: dict[str, tuple[str, Statement]] = {}
+        self.warnings: list[Problem] = []
+
+    def entry(self, statement: Statement) -> Entry:
+        name = self._name(statement)
+        shape, slots = self.built.get(statement.body) or self._build(statement)
+        return Entry(name, shape, tuple(map(statement.strings.__getitem__, slots)))
+
+    def _name(self, statement: Statement) -> str:
+        if not statement.operator:
+            indent = len(statement.aligned_body(AVM_PIECES).lstrip())
+            raise InputError(
+                "expected an entry such as 'name := [ ... ].' or 'name -> [ ... ]'; "
+                "a comment starts with ';'",
+                statement.source.place(statement.end - indent),
+            )
+        if not statement.name:
+            raise InputError(f"an id must stand before '{statement.operator}'", statement.place)
+        if not is_name(statement.name):
+            raise InputError(
+                f"'{statement.name}' is no id: put a backslash before punctuation", statement.place
+            )
+        name = decode_name(statement.name)
+        first = self.defined.setdefault(name, statement)
+        if first is not statement:
+            raise InputError(
+                f"duplicate id '{name}': line {first.place.line} has it too", statement.place
+            )
+        return name
+
+    def _build(self, statement: Statement) -> tuple[Structure, tuple[int, ...]]:
+        description = self.parser.parse(statement).description
+        try:
+            shape, slots = build(description, statement.strings)
+        except ConflictError as conflict:
+            raise InputError(f"in '{statement.name}': {conflict}", statement.place) from None
+        shape = self.shapes.setdefault(shape, shape)
+        # Where two strings met in one node, the next entry's strings must be compared again.
+        if len(slots) == len(statement.strings):
+            self.built[statement.body] = shape, slots
+        self._compare_cases(shape, statement)
+        return shape, slots
+
+    def _compare_cases(self, shape: Structure, statement: Statement) -> None:
+        for atom in dict.fromkeys(shape.labels):
+            if atom is None or isinstance(atom, Mark) or atom in self.atoms:
+                continue
+            other, there = self.first_spelling.setdefault(atom.lower(), (atom, statement))
+            self.atoms.add(atom)
+            if other != atom:
+                message = (
+                    f"'{atom}' and '{other}' (line {there.place.line}) differ only in letter "
+                    "case; they stay two values"
+                )
+                self.warnings.append(Problem(message, statement.place, "warning"))

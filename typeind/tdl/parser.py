@@ -1,0 +1,239 @@
+"""Parse the body of a definition into a description, with Lark."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from lark import Lark, Token
+from lark.exceptions import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from typeind.avm.description import Default, Description, ListNotation, Slot, Tag, nest
+from typeind.avm.lexicon import feature_name
+from typeind.errors import InputError
+from typeind.tdl.statements import AVM_PIECES, TDL_PIECES, Statement, decode_name
+
+# Lark hands each callback the tokens and results of a rule's right-hand side.
+Children = list[Any]
+
+_DESCRIBED = {
+    "NAME": "a name",
+    "TAG": "a tag",
+    "STRING": "a string",
+    "OPEN": "'<'",
+    "CLOSE": "'>'",
+    "IS": "':'",
+    "$END": "the end of the definition",
+}
+
+
+class Body(NamedTuple):
+    description: Description
+    quirks: tuple[str, ...]
+    """What has one clear meaning, though the LKB would refuse it."""
+
+
+class _Builder:
+    """Callbacks for the rules in the `.lark` files."""
+
+    def __init__(self, lists: ListNotation, spell: Callable[[str], str]) -> None:
+        self.lists = lists
+        self.spell = cache(spell)
+        self.feature = cache(lambda name: feature_name(decode_name(name)))
+        self.begin()
+
+    def begin(self) -> None:
+        self.strings = self.diff_lists = 0
+        self.tag_uses: dict[str, int] = {}
+        self.quirks: list[str] = []
+
+    def same(self, children: Children) -> Any:
+        return children[0]
+
+    def inside(self, children: Children) -> Any:
+        return children[1]
+
+    def nothing(self, _: Children) -> Description:
+        return []
+
+    empty_avm = nothing
+
+    def conjoin(self, children: Children) -> Any:
+        children[0] += children[-1]
+        return children[0]
+
+    def name(self, children: Children) -> Description:
+        return [self.spell(children[0].value)]
+
+    def tag(self, children: Children) -> Description:
+        name = children[0].value.strip("#[]").lower()
+        self.tag_uses[name] = self.tag_uses.get(name, 0) + 1
+        return [Tag(name)]
+
+    def tagged(self, children: Children) -> Description:
+        return [*self.tag(children), *children[1]]
+
+    def string(self, _: Children) -> Description:
+        self.strings += 1
+        return [Slot(self.strings - 1)]
+
+    def default(self, children: Children) -> Description:
+        return [Default(children[-1], children[-2].value[1:].strip().lower())]
+
+    def conjoin_default(self, children: Children) -> Any:
+        return children[0] + self.default(children)
+
+    def path(self, children: Children) -> tuple[str, ...]:
+        head = children[0]
+        start = head if isinstance(head, tuple) else (self.feature(head.value),)
+        return (*start, self.feature(children[2].value))
+
+    def first_pair(self, children: Children) -> Description:
+        head = children[0]
+        if isinstance(head, tuple):
+            return nest(head, children[-1])
+        return [(self.feature(head.value), children[-1])]
+
+    def next_pair(self, children: Children) -> Any:
+        children[0] += self.first_pair(children[2:])
+        return children[0]
+
+    def first_item(self, children: Children) -> Children:
+        return [children[0]]
+
+    def next_item(self, children: Children) -> Any:
+        children[0].append(children[2])
+        return children[0]
+
+    def empty_list(self, _: Children) -> Description:
+        return [self.lists.null]
+
+    def any_list(self, _: Children) -> Description:
+        return [self.lists.open_list]
+
+    def closed_list(self, children: Children) -> Description:
+        if len(children) == 4:
+            self.trailing_comma(children)
+        return self.lists.chain(children[1], [self.lists.null])
+
+    def open_list(self, children: Children) -> Description:
+        return self.lists.chain(children[1], [self.lists.open_list])
+
+    def dotted_list(self, children: Children) -> Description:
+        return self.lists.chain(children[1], children[3])
+
+    def diff_list(self, children: Children) -> Description:
+        if len(children) == 4:
+            self.trailing_comma(children)
+        self.diff_lists += 1
+        end = Tag(f"!{self.diff_lists}")  # no written tag can have this name
+        items = self.lists.chain(children[1] if len(children) > 2 else [], [end])
+        return [(self.lists.items, items), (self.lists.last, [end])]
+
+    def trailing_comma(self, children: Children) -> Any:
+        self.quirks.append("a trailing comma")
+        return children[1]
+
+    def with_comma(self, children: Children) -> Any:
+        self.trailing_comma(children)
+        return children[0]
+
+    def with_status(self, children: Children) -> Any:
+        self.quirks.append("an obsolete 'status:' clause")
+        return children[0]
+
+
+class _Tokens(dict[str, Token]):
+    """One token for each distinct word. Making tokens is most of the cost of Lark's own lexer."""
+
+    def __init__(self, lark: Lark) -> None:
+        terminals = sorted(
+            (terminal for terminal in lark.terminals if terminal.name not in lark.ignore_tokens),
+            key=lambda terminal: (-terminal.priority, -terminal.pattern.max_width),
+        )
+        patterns = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
+        self.words = re.compile("|".join([*patterns.values(), r"\S"])).findall
+        self.kinds = re.compile("|".join(f"(?P<{name}>{p})" for name, p in patterns.items()))
+
+    def __missing__(self, word: str) -> Token:
+        kind = self.kinds.fullmatch(word)
+        token = self[word] = Token(kind.lastgroup or "" if kind else "", word)
+        return token
+
+    def of(self, text: str) -> Iterable[Token]:
+        return map(self.__getitem__, self.words(text))
+
+
+class BodyParser:
+    """Parses each distinct body once. With `lists` it reads TDL, and without, untyped AVMs."""
+
+    def __init__(self, lists: ListNotation | None = None) -> None:
+        self._pieces = TDL_PIECES if lists else AVM_PIECES
+        self._builder = _Builder(lists or ListNotation(), str.lower if lists else decode_name)
+        names = ("core.lark", "tdl.lark" if lists else "avm.lark")
+        self._lark = Lark(
+            "".join(files("typeind.tdl").joinpath(name).read_text("utf-8") for name in names),
+            parser="lalr",
+            lexer="basic",
+            keep_all_tokens=True,
+            maybe_placeholders=False,
+            transformer=self._builder,
+        )
+        self._tokens = _Tokens(self._lark)
+        self._parsed: dict[str, Body] = {}
+
+    def parse(self, statement: Statement) -> Body:
+        """Raises `InputError`, with the place, if the body is malformed."""
+        body = self._parsed.get(statement.body)
+        if body is None:
+            try:
+                body = self._parsed[statement.body] = self._parse(statement.body)
+            except UnexpectedInput:
+                raise self._syntax_error(statement) from None
+        return body
+
+    def _parse(self, text: str) -> Body:
+        builder = self._builder
+        builder.begin()
+        parser = self._lark.parse_interactive()
+        feed = parser.parser_state.feed_token
+        for token in self._tokens.of(text):
+            feed(token)
+        description: Any = feed(Token("$END", ""), True)
+        lone = (f"the tag #{tag} only once" for tag, uses in builder.tag_uses.items() if uses == 1)
+        return Body(description, (*dict.fromkeys(builder.quirks), *lone))
+
+    def _syntax_error(self, statement: Statement) -> InputError:
+        """Parse again with Lark's own lexer, which knows positions."""
+        text = statement.aligned_body(self._pieces).rstrip()
+        offset, cause = 0, "this is malformed"
+        parser = self._lark.parse_interactive(text)
+        try:
+            parser.exhaust_lexer()
+            parser.feed_eof()
+        except UnexpectedCharacters as error:
+            offset, cause = error.pos_in_stream or 0, _unexpected_character(error.char)
+        except UnexpectedToken as error:
+            ended = error.token.type == "$END"
+            offset = len(text) if ended else error.token.start_pos or 0
+            found = _DESCRIBED["$END"] if ended else repr(error.token.value).replace("'\"\"'", "a string")
+            cause = f"expected {self._expected(text[:offset])}, but found {found}"
+        subject = f"in '{statement.name}': " if statement.name else ""
+        return InputError(subject + cause, statement.source.place(statement.body_start + offset))
+
+    def _expected(self, text_so_far: str) -> str:
+        parser = self._lark.parse_interactive(text_so_far)
+        parser.exhaust_lexer()
+        accepted = parser.accepts() - {"DEFAULT", "STATUS", "BOXED_TAG"}
+        literals = {terminal.name: f"'{terminal.pattern.value}'" for terminal in self._lark.terminals}
+        if {"NAME", "TAG"} <= accepted:
+            return "a value"
+        *others, last = sorted(_DESCRIBED.get(name) or literals[name] for name in accepted)
+        return f"{', '.join(others)} or {last}" if others else last
+
+
+def _unexpected_character(character: str) -> str:
+    return f"{character!r} cannot stand here or in a name"

@@ -1,0 +1,167 @@
+"""Cut a file into statements, with comments gone and strings set aside.
+
+Lexicons repeat themselves: without ids and strings, most bodies are equal to an earlier one and
+need not be parsed again. Cutting first also confines a syntax error to its own definition.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from typeind.errors import InputError, Place, Source
+
+_COMMENT = r";[^\n]*|#\|.*?\|#"
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
+_DOCSTRING = r'"""(?:[^"\\]++|\\.|"(?!""))*+"""'
+_UNCLOSED = r'"|#\|'
+_QUOTED_SYMBOL = r"""'(?<![^\s\[<,&!]')[^\s"&,.;<>\[\]!]+"""
+_PARENTHESES = r"\((?:[^)\\]|\\.)*\)"
+
+TDL_PIECES = re.compile(
+    rf"({_COMMENT}|{_DOCSTRING}|{_STRING}|{_UNCLOSED}|{_QUOTED_SYMBOL}"
+    rf"|:[=<+]|:(?i:begin|end|include)\b|\^(?:[^$\\\n]|\\.)*\$"
+    rf"|%(?i:prefix|suffix)(?:\s*{_PARENTHESES})+"
+    rf"|%\s*\(\s*(?i:letter-set|wild-card)\s*{_PARENTHESES}\s*\))",
+    re.DOTALL,
+)
+AVM_PIECES = re.compile(
+    rf"({_COMMENT}|{_DOCSTRING}|{_STRING}|{_UNCLOSED}|{_QUOTED_SYMBOL}|:=|->|→|=|\\.)", re.DOTALL
+)
+DEFINING = frozenset((":=", ":<", ":+", "->", "→", "="))
+
+_NAME = re.compile(r"""[^\s!"#$%&'(),./:;<=>\[\]^|]+""")
+_BACKSLASHED = re.compile(r"\\(.)", re.DOTALL)
+_ENCODED = re.compile(r"\\([0-9]+)\\")
+
+
+class Regex(str):
+    """A `^pattern$` in the place of a string."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True)
+class Statement:
+    """A definition, a directive such as `:include`, or (with no operator) what stands between."""
+
+    source: Source
+    operator: str
+    name: str
+    start: int
+    body_start: int
+    end: int = 0
+    """Where the next statement starts."""
+    body: str = ""
+    """The text after the operator, with `""` for each string."""
+    strings: list[str] = field(default_factory=list)
+    docstrings: tuple[str, ...] = ()
+    affix: str = ""
+
+    @property
+    def place(self) -> Place:
+        return self.source.place(self.start)
+
+    def aligned_body(self, pieces: re.Pattern[str]) -> str:
+        """The body as the parser sees it, but with everything at its offset in the file."""
+        text = self.source.text[self.body_start : self.end]
+        return pieces.sub(lambda piece: _stand_in(piece[0]).ljust(len(piece[0])), text)
+
+
+def _stand_in(piece: str) -> str:
+    if piece[0] in ";#%" or piece.startswith('"""'):
+        return ""
+    if piece[0] in "\"'^":
+        return '""'
+    return "xx" if piece[0] == "\\" else piece
+
+
+def split(source: Source, pieces: re.Pattern[str]) -> Iterator[Statement]:
+    """The statements of a file. Raises `InputError` for a string or comment that never ends."""
+    parts = iter(pieces.split(source.text))
+    current = Statement(source, "", "", 0, 0)
+    body = [next(parts)]
+    offset = len(body[0])
+    for piece, plain in zip(parts, parts, strict=True):
+        first = piece[0]
+        if piece == '"' or piece == "#|":
+            what = "string" if piece == '"' else "comment"
+            raise InputError(f"this {what} is never closed", _unclosed(current, offset))
+        if first == '"':
+            if piece.startswith('"""'):
+                current.docstrings += (_unquote(piece[3:-3]),)
+                body.append(" ")
+            else:
+                current.strings.append(_unquote(piece[1:-1]))
+                body.append('""')
+        elif first in ";#":
+            body.append(" ")
+        elif first in "'^":
+            current.strings.append(piece[1:] if first == "'" else Regex(piece))
+            body.append('""')
+        elif first == "\\":
+            body.append(f"\\{ord(piece[1])}\\")
+        elif first == "%" and piece[1].isalpha():
+            current.affix = piece
+        else:
+            text = "".join(body)
+            if first in "-→=" and text.count("[") + text.count("<") > _closers(text):
+                body = [text, piece]
+            else:
+                name, start = "", offset
+                if piece in DEFINING:
+                    text, name = _take_name(text)
+                    written = _ENCODED.sub(_backslashed, name) if "\\" in name else name
+                    start = max(source.text.rfind(written, 0, offset), current.body_start)
+                current.body, current.end = text.strip(), start
+                if current.operator or current.body:
+                    yield current
+                operator = "" if first == "%" else piece.lower()
+                current = Statement(source, operator, name, start, offset + len(piece))
+                body = []
+        body.append(plain)
+        offset += len(piece) + len(plain)
+    current.body, current.end = "".join(body).strip(), offset
+    if current.operator or current.body:
+        yield current
+
+
+def _closers(text: str) -> int:
+    return text.count("]") + text.count(">")
+
+
+def _unclosed(statement: Statement, offset: int) -> Place:
+    """A lost quote shifts all later strings; the first one that spans lines is the likely cause."""
+    text = statement.source.text
+    if text[offset] == '"':
+        for piece in TDL_PIECES.finditer(text, 0, offset):
+            if piece[0][0] == '"' and "\n" in piece[0] and not piece[0].startswith('"""'):
+                return statement.source.place(piece.start())
+    return statement.source.place(offset)
+
+
+def _unquote(text: str) -> str:
+    return _BACKSLASHED.sub(r"\1", text) if "\\" in text else text
+
+
+def _take_name(text: str) -> tuple[str, str]:
+    """Split off the last word, which names the next definition."""
+    words = text.rsplit(None, 1)
+    name = words[-1] if words else ""
+    if not _NAME.fullmatch(name):
+        name = name[max(name.rfind("."), name.rfind("]")) + 1 :]
+    return text[: text.rfind(name)], name
+
+
+def _backslashed(code: re.Match[str]) -> str:
+    return "\\" + chr(int(code[1]))
+
+
+def is_name(text: str) -> bool:
+    return _NAME.fullmatch(text) is not None
+
+
+def decode_name(name: str) -> str:
+    """Put back the characters that a backslash quoted in an AVM file."""
+    return _ENCODED.sub(lambda code: chr(int(code[1])), name) if "\\" in name else name
