@@ -1,0 +1,156 @@
+"""Concepts ordered by generality, and the cover relation of any family of sets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from typeind.fca.bits import as_key, members, transpose
+from typeind.fca.context import Context
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """Objects and attributes that determine each other, as masks over a context."""
+
+    extent: int
+    intent: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ConceptOrder:
+    """Concepts of a context, with every attribute and object concept, and their cover relation.
+
+    `len(order)` and `edge_count` cost nothing; all else is worked out when first asked for.
+    """
+
+    context: Context
+    # What an algorithm found, in its own numbering.
+    _size: int
+    _uppers: Sequence[int]
+    _lowers: Sequence[int]
+    _find_extents: Callable[[], list[int]]
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __repr__(self) -> str:
+        return f"<ConceptOrder of {len(self)} concepts and {self.edge_count} edges>"
+
+    @property
+    def edge_count(self) -> int:
+        """The number of pairs in the cover relation."""
+        return len(self._uppers)
+
+    @cached_property
+    def concepts(self) -> tuple[Concept, ...]:
+        """The concepts by falling number of objects, so each comes after all that lie above it."""
+        extents, _ = self._ranking
+        attributes_with: dict[bytes, int] = {}
+        for attribute, column in enumerate(self.context.columns):
+            key = as_key(column)
+            attributes_with[key] = attributes_with.get(key, 0) | 1 << attribute
+        intents = [attributes_with.get(as_key(extent), 0) for extent in extents]
+        for upper, lower in self.edges:
+            intents[lower] |= intents[upper]
+        return tuple(map(Concept, extents, intents))
+
+    @cached_property
+    def edges(self) -> tuple[tuple[int, int], ...]:
+        """The cover relation as sorted (upper, lower) pairs of indices into `concepts`."""
+        _, rank = self._ranking
+        pairs = zip(self._uppers, self._lowers, strict=True)
+        return tuple(sorted((rank[upper], rank[lower]) for upper, lower in pairs))
+
+    def own_objects(self, index: int) -> int:
+        """The mask of the objects that this concept has and no concept below it."""
+        return self._own_objects[index]
+
+    def own_attributes(self, index: int) -> int:
+        """The mask of the attributes that this concept has and no concept above it."""
+        return self._own_attributes[index]
+
+    def to_networkx(self) -> nx.DiGraph[int]:
+        """A graph of concept indices with edges pointing down.
+
+        Each node has its `concept`, and the names of its own `objects` and `attributes`.
+        """
+        import networkx as nx
+
+        objects, attributes = self.context.objects, self.context.attributes
+        graph: nx.DiGraph[int] = nx.DiGraph()
+        for index, concept in enumerate(self.concepts):
+            graph.add_node(
+                index,
+                concept=concept,
+                objects=tuple(objects[own] for own in members(self.own_objects(index))),
+                attributes=tuple(attributes[own] for own in members(self.own_attributes(index))),
+            )
+        graph.add_edges_from(self.edges)
+        return graph
+
+    @cached_property
+    def _ranking(self) -> tuple[list[int], list[int]]:
+        """The extents in their final order, and the place there of each as it was found."""
+        extents = self._find_extents()
+        found = sorted(range(len(self)), key=lambda i: (-extents[i].bit_count(), extents[i]))
+        return [extents[index] for index in found], sorted(range(len(self)), key=found.__getitem__)
+
+    @cached_property
+    def _own_objects(self) -> list[int]:
+        return _first_seen([concept.extent for concept in reversed(self.concepts)])[::-1]
+
+    @cached_property
+    def _own_attributes(self) -> list[int]:
+        return _first_seen([concept.intent for concept in self.concepts])
+
+
+def _first_seen(masks: Sequence[int]) -> list[int]:
+    """Each mask without the members of those before it."""
+    seen = 0
+    fresh = []
+    for mask in masks:
+        grown = seen | mask
+        fresh.append(grown ^ seen)
+        seen = grown
+    return fresh
+
+
+def upper_covers(extents: Sequence[int]) -> list[list[int]]:
+    """For each of a family of distinct sets, the ascending indices of its minimal proper supersets.
+
+    >>> upper_covers([0b111, 0b001, 0b011, 0b101])
+    [[], [2, 3], [0], [0]]
+    """
+    sizes = [extent.bit_count() for extent in extents]
+    original = sorted(range(len(extents)), key=sizes.__getitem__, reverse=True)
+    sets = [extents[index] for index in original]
+    holders = transpose(sets, max(sets, default=0).bit_length())
+    covers: list[list[int]] = [[] for _ in sets]
+    not_above: list[int] = []
+    size = -1
+    larger = 0
+    for rank, (index, subset) in enumerate(zip(original, sets, strict=True)):
+        if sizes[index] != size:
+            size, larger = sizes[index], (1 << rank) - 1
+        above = untried = larger
+        found = covers[index]
+        # The smallest untried set is either a cover, which rules out all above it, or lacks
+        # a member, which rules out all others that lack it.
+        while untried:
+            smallest = untried.bit_length() - 1
+            shared = subset & sets[smallest]
+            if shared == subset:
+                found.append(original[smallest])
+                untried &= not_above[smallest]
+            else:
+                above &= holders[(subset ^ shared).bit_length() - 1]
+                untried &= above
+        found.sort()
+        not_above.append(((1 << rank) - 1) ^ above)
+    return covers
