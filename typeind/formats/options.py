@@ -1,0 +1,20 @@
+"""What the user can say about how a lexicon is read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Columns and paths are spelled as in a header: `SYN.HEAD`, `syn|head` or `<syn head>`."""
+
+    encoding: str | None = None
+    id_column: str | None = None
+    """The column that names the entries; by default the first."""
+    strings: tuple[str, ...] = ()
+    """Paths whose values stay on their entries."""
+    atoms: tuple[str, ...] = ()
+    """Paths whose values become types, even if they look like strings."""
+    ignore: tuple[str, ...] = ()
+    """Paths to leave out, with all that is below them."""

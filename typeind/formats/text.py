@@ -1,0 +1,72 @@
+"""From a file to its text."""
+
+from __future__ import annotations
+
+import codecs
+import gzip
+import unicodedata
+import zlib
+from pathlib import Path
+
+from typeind.errors import InputError, LimitError, Place, Source, UsageError
+
+MAX_DECOMPRESSED_BYTES = 2**29
+
+# The mark of little-endian UTF-32 begins with that of UTF-16, so it comes first.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_ADVICE = "name the file's encoding with --encoding (such as cp1252), or save it as UTF-8"
+
+
+def read_source(path: Path, encoding: str | None = None) -> Source:
+    """The text of a file, in NFC and with `\\n` for every line break.
+
+    A byte-order mark decides the encoding; without one it is `encoding`, or else UTF-8.
+    """
+    data = _read_bytes(path)
+    marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark))
+    encoding = next(marked, encoding or "utf-8")
+    try:
+        source = Source(str(path), _normalise(data.decode(encoding)))
+    except UnicodeDecodeError as error:
+        before = _normalise(data[: error.start].decode(encoding, "replace"))
+        damaged = Source(str(path), _normalise(data.decode(encoding, "replace")))
+        cause = f"the byte 0x{data[error.start]:02X} is not valid {encoding}: {_ADVICE}"
+        raise InputError(cause, damaged.place(len(before))) from None
+    except (LookupError, UnicodeError):
+        raise UsageError(f"--encoding: '{encoding}' is not a known text encoding") from None
+    if "\0" in source.text:
+        cause = f"the file has a zero byte, so it is not {encoding} text: {_ADVICE}"
+        raise InputError(cause, source.place(source.text.index("\0")))
+    return source
+
+
+def _read_bytes(path: Path) -> bytes:
+    place = Place(str(path))
+    try:
+        if path.is_dir():
+            raise InputError("this is a folder, not a file", place)
+        if path.suffix.lower() != ".gz":
+            return path.read_bytes()
+        with gzip.open(path) as file:
+            data = file.read(MAX_DECOMPRESSED_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError("there is no such file", place) from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"the file is not a whole gzip file ({error})", place) from None
+    except OSError as error:
+        raise InputError(f"the file cannot be read: {error.strerror}", place) from None
+    if len(data) > MAX_DECOMPRESSED_BYTES:
+        limit = f"{MAX_DECOMPRESSED_BYTES // 2**20} MiB"
+        raise LimitError(f"the file unpacks to more than {limit}; unpack it first", place)
+    return data
+
+
+def _normalise(text: str) -> str:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
