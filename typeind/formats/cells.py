@@ -1,0 +1,110 @@
+"""What the cells of a column say: atoms, strings, lists and AVMs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from typeind.avm.description import Description, Slot
+from typeind.errors import InputError, LimitError
+
+OPENING, CLOSING = ("<", "[", "⟨"), (">", "]", "⟩")
+
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"', re.DOTALL)
+_BRACKETED = re.compile(r"(?:[^\s&]+\s*&\s*)*[<\[⟨].*[>\]⟩]", re.DOTALL)
+_FOOTNOTE = re.compile(r"\[[0-9]+\]")
+_EMPTY = re.compile(r"[<⟨]\s*[>⟩]|\[\s*\]")
+_ONE_STRING: Description = [Slot(0)]
+
+
+class Value(NamedTuple):
+    """A list or an AVM. Cells that differ only in their strings have the same `form`."""
+
+    form: str
+    description: Description
+    strings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Values:
+    """A column, split into what decides the shape of each entry and what stays on the entry."""
+
+    forms: Sequence[str]
+    """For each entry, a key to `descriptions`."""
+    descriptions: Mapping[str, Description]
+    strings: Sequence[tuple[str, ...]] | None
+    """For each entry, what fills the slots of its description; `None` if no entry has any."""
+
+
+def parse_cell(cell: str) -> Value | None:
+    """The list or AVM that makes up the whole cell, if there is one.
+
+    >>> parse_cell("<det>").description
+    [('FIRST', ['det']), ('REST', [<Mark.NULL: 2>])]
+    >>> parse_cell("[+hum]") is None
+    True
+    """
+    if not _BRACKETED.fullmatch(cell) or _FOOTNOTE.fullmatch(cell):
+        return None
+    form = _STRING.sub('""', cell)
+    # The parser would drop all that follows as a comment.
+    if ";" in form or "#|" in form:
+        return None
+    # Most tables have no such cell, and need not wait for the parser to load.
+    from typeind.tdl.avm_reader import parse_value
+
+    try:
+        return Value(form, *parse_value(cell))
+    except LimitError:
+        raise
+    except InputError:
+        return None
+
+
+def may_be_structure(cell: str, *, among_strings: bool) -> bool:
+    """Among strings, brackets alone are text: `[to run]` is a gloss, not a feature TO."""
+    if not cell.endswith(CLOSING):
+        return False
+    return not among_strings or '"' in cell or bool(_EMPTY.fullmatch(cell))
+
+
+def read_values(cells: Sequence[str], parsed: Mapping[str, Value], *, strings: bool) -> Values:
+    """The values of a column whose lists and AVMs are `parsed`."""
+    descriptions: dict[str, Description] = {"": []}
+    forms = {"": ""}
+    texts: dict[str, tuple[str, ...]] = {}
+    for cell in filter(None, dict.fromkeys(cells)):
+        # The prefixes keep an atom's key apart from that of a structure spelled like it.
+        if value := parsed.get(cell):
+            form, description, own = f"&{value.form}", value.description, value.strings
+        elif strings:
+            form, description, own = "string", _ONE_STRING, (cell,)
+        else:
+            form, description, own = f"'{cell}", [" ".join(cell.split())], ()
+        forms[cell] = form
+        descriptions.setdefault(form, description)
+        texts[cell] = own
+    texts[""] = ()
+    return Values(
+        list(map(forms.__getitem__, cells)),
+        descriptions,
+        list(map(texts.__getitem__, cells)) if any(texts.values()) else None,
+    )
+
+
+def shift_slots(description: Description, by: int) -> Description:
+    """A copy whose slots are numbered from `by`, so that it can join others in one entry."""
+    copy: Description = []
+    stack = [(description, copy)]
+    while stack:
+        terms, copied = stack.pop()
+        for term in terms:
+            if isinstance(term, tuple):
+                value: Description = []
+                stack.append((term[1], value))
+                copied.append((term[0], value))
+            else:
+                copied.append(Slot(term.index + by) if isinstance(term, Slot) else term)
+    return copy

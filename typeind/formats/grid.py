@@ -1,0 +1,153 @@
+"""Rows of cells, and the table that lies in them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import compress, zip_longest
+
+from typeind.errors import InputError, Place, Problem
+
+_INVISIBLE = "\u200b\ufeff"
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The cells of a file or a sheet as they were saved. Rows may differ in length."""
+
+    name: str
+    rows: Sequence[Sequence[str]]
+    place: Callable[[int, int], Place]
+    """Where the cell with this row and column, counted from 0, is."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """A header and the cells below it, without padding."""
+
+    position: int
+    header: str
+    cells: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The columns of a grid, without its titles, blank rows and blank columns."""
+
+    grid: Grid
+    header_row: int
+    entry_rows: Sequence[int]
+    columns: Sequence[Column]
+    warnings: tuple[Problem, ...]
+
+    def header_place(self, column: Column) -> Place:
+        return self.grid.place(self.header_row, column.position)
+
+    def place(self, entry: int, column: Column) -> Place:
+        return self.grid.place(self.entry_rows[entry], column.position)
+
+
+def find_table(grid: Grid) -> Table:
+    """The table in a grid. Raises `InputError` if there is none, or a value has no header."""
+    header_row, titles = _find_header(grid)
+    header = [" ".join(_trim(cell).split()) for cell in grid.rows[header_row]]
+    body = grid.rows[header_row + 1 :]
+    cells = [_trim_all(column) for column in zip_longest(*body, fillvalue="")]
+    kept = list(map(any, zip(*cells, strict=True)))
+    warnings = [
+        Problem("this line is taken as a title and left out", grid.place(row, 0), "warning")
+        for row in titles
+    ]
+    for repeat in _repeats(header, cells):
+        kept[repeat] = False
+        place = grid.place(header_row + 1 + repeat, 0)
+        warnings.append(Problem("this row repeats the header and is left out", place, "warning"))
+    if not any(kept):
+        raise InputError("the table has a header but no entries", grid.place(header_row, 0))
+    entry_rows = list(compress(range(header_row + 1, len(grid.rows)), kept))
+    if not all(kept):
+        cells = [list(compress(column, kept)) for column in cells]
+    cells += [[""] * len(entry_rows)] * (len(header) - len(cells))
+    header += [""] * (len(cells) - len(header))
+    columns = [
+        Column(position, name, column)
+        for position, (name, column) in enumerate(zip(header, cells, strict=True))
+        if name or any(column)
+    ]
+    table = Table(grid, header_row, entry_rows, columns, tuple(warnings))
+    _check_headers(table)
+    return table
+
+
+def _trim(cell: str) -> str:
+    return cell.strip().strip(_INVISIBLE).strip()
+
+
+def _trim_all(cells: Sequence[str]) -> Sequence[str]:
+    trimmed = {cell: clean for cell in set(cells) if (clean := _trim(cell)) != cell}
+    return list(map(trimmed.get, cells, cells)) if trimmed else cells
+
+
+def _find_header(grid: Grid) -> tuple[int, list[int]]:
+    """The row of the header, and the rows of the titles above it.
+
+    A title is one cell, or a few cells that a blank row sets off from a much wider table.
+    """
+    titles: list[int] = []
+    for row, cells in enumerate(grid.rows):
+        width = _filled(cells)
+        if width > 1 and not _is_set_off(grid, row, width):
+            return row, titles
+        if width:
+            titles.append(row)
+    if not titles:
+        raise InputError("the table is empty", Place(grid.name, 1))
+    raise InputError(
+        "the table has only one column, but needs one for the words and one for each feature; "
+        "in a text file, put commas, semicolons or tabs between them",
+        grid.place(titles[0], 0),
+    )
+
+
+def _is_set_off(grid: Grid, row: int, width: int) -> bool:
+    gap = False
+    for cells in map(grid.rows.__getitem__, range(row + 1, len(grid.rows))):
+        filled = _filled(cells)
+        if filled > width:
+            return gap and filled >= 2 * width
+        gap = gap or not filled
+        if filled == width:
+            break
+    return False
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(1 for cell in cells if _trim(cell))
+
+
+def _repeats(header: list[str], columns: list[Sequence[str]]) -> list[int]:
+    """The rows that equal the header, as when two files have been joined."""
+    first = next(position for position, name in enumerate(header) if name)
+    if first >= len(columns) or header[first] not in columns[first]:
+        return []
+    pairs = list(zip_longest(header, columns))
+    return [
+        row
+        for row, cell in enumerate(columns[first])
+        if cell == header[first]
+        and all((name or "") == (column[row] if column else "") for name, column in pairs)
+    ]
+
+
+def _check_headers(table: Table) -> None:
+    last = max(column.position for column in table.columns if column.header)
+    for column in table.columns:
+        if not column.header:
+            entry, value = next(pair for pair in enumerate(column.cells) if pair[1])
+            line = table.header_place(column).line
+            cause = f"'{value}' is in column {column.position + 1}, which has no header"
+            advice = f"name the column in line {line}"
+            if column.position > last:
+                cause = f"the row is longer than the header: {cause}"
+                advice += ", or put quotes around a cell that holds the separator"
+            raise InputError(f"{cause}; {advice}", table.place(entry, column))

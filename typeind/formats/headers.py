@@ -1,0 +1,124 @@
+"""What the headers of a table mean: paths, the id, the orthography, and what the options name."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from typeind.avm.lexicon import feature_name
+from typeind.avm.structure import Path, dotted
+from typeind.errors import InputError, UsageError
+from typeind.formats.grid import Column, Table
+from typeind.formats.options import ReadOptions
+
+STEM = ("STEM",)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The part that each column plays."""
+
+    ids: Column
+    id_path: Path | None
+    """Where an entry keeps the spelling of its id, as a list of one string."""
+    columns: Mapping[Path, Column]
+    """The columns that give values."""
+    strings: frozenset[Path]
+    atoms: frozenset[Path]
+    spellings: Mapping[str, str]
+
+
+def split_header(header: str) -> Path:
+    """The features of a header, as they are spelled.
+
+    >>> [split_header(h) for h in ("SYN.HEAD", "SYN | HEAD", "<sing nom>")]
+    [('SYN', 'HEAD'), ('SYN', 'HEAD'), ('sing', 'nom')]
+    >>> split_header("noun class"), split_header("gen. sg.")
+    (('noun class',), ('gen. sg.',))
+    """
+    header = " ".join(header.split())
+    if bracketed := re.fullmatch(r"[<⟨](.*)[>⟩]", header):
+        steps = re.findall(r"[^ .|]+", bracketed[1])
+    else:
+        steps = re.split(r" ?[.|] ?", header)
+    return tuple(steps) if steps and all(steps) else (header,)
+
+
+def header_path(header: str) -> Path:
+    """The path that a header or an option names."""
+    return tuple(map(feature_name, split_header(unicodedata.normalize("NFC", header))))
+
+
+def read_layout(table: Table, options: ReadOptions) -> Layout:
+    """Raises `InputError` for a duplicate header, `UsageError` for an option that does not fit."""
+    ignored = _named(table, "--ignore", options.ignore, with_daughters=True)
+    id_header = _id_header(table, options)
+    strings = _named(table, "--strings", options.strings)
+    atoms = _named(table, "--atoms", options.atoms)
+    if id_header in ignored | atoms:
+        raise UsageError(
+            f"{dotted(id_header)} names the entries, so --ignore and --atoms do not apply to it; "
+            "choose another column with --id"
+        )
+    if both := strings & atoms:
+        raise UsageError(f"{dotted(min(both))} is named by both --strings and --atoms")
+    columns = _by_path(table, ignored)
+    ids = columns.pop(id_header)
+    id_path: Path | None = STEM
+    if any(path[:1] == STEM for path in columns):
+        id_path = None if id_header == ("ID",) else id_header
+    spelled = [ids] if id_path == id_header else []
+    spellings = _spellings([*spelled, *columns.values()])
+    return Layout(ids, id_path, columns, strings, atoms, spellings)
+
+
+def _id_header(table: Table, options: ReadOptions) -> Path:
+    if options.id_column is None:
+        return header_path(table.columns[0].header)
+    path = header_path(options.id_column)
+    if all(header_path(column.header) != path for column in table.columns):
+        raise _no_column(table, "--id", options.id_column)
+    return path
+
+
+def _named(
+    table: Table, option: str, names: Iterable[str], *, with_daughters: bool = False
+) -> frozenset[Path]:
+    """The paths of the named columns. A path that heads no column stands for those below it."""
+    paths = [header_path(column.header) for column in table.columns]
+    named: set[Path] = set()
+    for name in names:
+        wanted = header_path(name)
+        below = [path for path in paths if path[: len(wanted)] == wanted]
+        if not below:
+            raise _no_column(table, option, name)
+        named.update(below if with_daughters or wanted not in below else [wanted])
+    return frozenset(named)
+
+
+def _no_column(table: Table, option: str, name: str) -> UsageError:
+    listed = ", ".join(f"'{column.header}'" for column in table.columns)
+    return UsageError(f"{option}: {table.grid.name} has no column '{name}'; it has {listed}")
+
+
+def _by_path(table: Table, ignored: frozenset[Path]) -> dict[Path, Column]:
+    columns: dict[Path, Column] = {}
+    for column in table.columns:
+        path = header_path(column.header)
+        if path not in ignored and (first := columns.setdefault(path, column)) is not column:
+            raise InputError(
+                f"duplicate header: '{column.header}' names the same path as '{first.header}' in "
+                f"column {first.position + 1}; rename one, or add a header row if this is an entry",
+                table.header_place(column),
+            )
+    return columns
+
+
+def _spellings(columns: Iterable[Column]) -> dict[str, str]:
+    first: dict[str, str] = {}
+    for column in columns:
+        for spelling in split_header(column.header):
+            first.setdefault(feature_name(spelling), spelling)
+    return {feature: spelling for feature, spelling in first.items() if feature != spelling}
