@@ -30,6 +30,12 @@ class Slot:
     index: int
 
 
+class Regex(str):
+    """A `^pattern$` in the place of a string."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Default:
     """What holds unless something more specific says otherwise."""

@@ -203,7 +203,7 @@ class BodyParser:
         for token in self._tokens.of(text):
             feed(token)
         description: Any = feed(Token("$END", ""), True)
-        lone = (f"the tag #{tag} only once" for tag, uses in builder.tag_uses.items() if uses == 1)
+        lone = (f"a tag that is used only once (#{tag})" for tag, uses in builder.tag_uses.items() if uses == 1)
         return Body(description, (*dict.fromkeys(builder.quirks), *lone))
 
     def _syntax_error(self, statement: Statement) -> InputError:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from typeind.avm.description import Regex
 from typeind.errors import InputError, Place, Source
 
 _COMMENT = r";[^\n]*|#\|.*?\|#"
@@ -31,15 +32,9 @@ AVM_PIECES = re.compile(
 )
 DEFINING = frozenset((":=", ":<", ":+", "->", "→", "="))
 
-_NAME = re.compile(r"""[^\s!"#$%&'(),./:;<=>\[\]^|]+""")
+NAME = re.compile(r"""[^\s!"#$%&'(),./:;<=>\[\]^|]+""")
 _BACKSLASHED = re.compile(r"\\(.)", re.DOTALL)
 _ENCODED = re.compile(r"\\([0-9]+)\\")
-
-
-class Regex(str):
-    """A `^pattern$` in the place of a string."""
-
-    __slots__ = ()
 
 
 @dataclass(slots=True)
@@ -149,7 +144,7 @@ def _take_name(text: str) -> tuple[str, str]:
     """Split off the last word, which names the next definition."""
     words = text.rsplit(None, 1)
     name = words[-1] if words else ""
-    if not _NAME.fullmatch(name):
+    if not NAME.fullmatch(name):
         name = name[max(name.rfind("."), name.rfind("]")) + 1 :]
     return text[: text.rfind(name)], name
 
@@ -159,7 +154,7 @@ def _backslashed(code: re.Match[str]) -> str:
 
 
 def is_name(text: str) -> bool:
-    return _NAME.fullmatch(text) is not None
+    return NAME.fullmatch(text) is not None
 
 
 def decode_name(name: str) -> str:

@@ -1,0 +1,152 @@
+"""Walk a grammar's files, following `:include`, `:begin` and `:end`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from typeind.avm.description import Regex
+from typeind.errors import InputError, Problem, Source
+from typeind.tdl.plan import INSTANCES, TYPES, UNKNOWN, Plan, PlannedFile, read_grammar_file
+from typeind.tdl.statements import DEFINING, TDL_PIECES, Statement, split
+
+INCLUDE_LIMIT = 50
+"""The deepest nesting of `:include`."""
+
+_ENVIRONMENT = re.compile(r":\s*(type|instance)(?:\s*:status\s+([\w-]+))?\s*\.", re.I)
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_BOM = "\ufeff"
+
+
+class Section(NamedTuple):
+    """Definitions of one status that follow each other in a file."""
+
+    status: str
+    statements: list[Statement]
+
+
+class Walk:
+    def __init__(self, plan: Plan, is_wanted: Callable[[str], bool]) -> None:
+        self.sections: list[Section] = []
+        self.problems: list[Problem] = []
+        self.files: list[Path] = []
+        self.lacks_types = False
+        self._plan = plan
+        self._is_wanted = is_wanted
+        self._open: list[Path] = []
+        self._read: set[tuple[Path, str]] = set()
+        self._warned: set[tuple[str, str]] = set()
+        for file in plan.files:
+            if is_wanted(file.status):
+                self.read(file)
+
+    def read(self, file: PlannedFile) -> None:
+        try:
+            self._read_file(file)
+        except InputError as error:
+            self.problems += error.problems
+            self.lacks_types |= file.status in (TYPES, UNKNOWN)
+
+    def _read_file(self, file: PlannedFile) -> None:
+        identity = file.path.absolute().resolve()
+        if identity in self._open:
+            raise InputError(f"{file.path} includes itself", file.named_at)
+        if len(self._open) >= INCLUDE_LIMIT:
+            raise InputError(f"includes nest more than {INCLUDE_LIMIT} deep", file.named_at)
+        if (identity, file.status) in self._read:
+            self.problems.append(Problem(f"{file.path} is loaded twice", file.named_at, "warning"))
+            return
+        source = read_grammar_file(file.path, self._plan.encoding, file.named_at)
+        self._read.add((identity, file.status))
+        self.files.append(file.path)
+        if source.text.startswith(_BOM):
+            source = Source(source.name, source.text[1:])
+            self._warn_for_lkb("a byte-order mark", source, 0)
+        self._open.append(identity)
+        try:
+            self._sort(self._decoded(source), file)
+        finally:
+            self._open.pop()
+
+    def _decoded(self, source: Source) -> Iterable[Statement]:
+        statements = split(source, TDL_PIECES)
+        if not _UNDECODED.search(source.text):
+            return statements
+        kept = list(statements)
+        for statement in kept:
+            if _UNDECODED.search("".join([statement.name, statement.body, *statement.strings])):
+                byte = _UNDECODED.search(source.text, statement.start)
+                self.problems.append(
+                    Problem(
+                        f"the file is not in {self._plan.encoding or 'UTF-8'}: name its encoding "
+                        "with --encoding (such as latin-1), or in a '; coding:' first line",
+                        source.place(byte.start() if byte else statement.start),
+                    )
+                )
+                break
+        return kept
+
+    def _sort(self, statements: Iterable[Statement], file: PlannedFile) -> None:
+        environments: list[tuple[str, Statement]] = []
+        run: list[Statement] | None = None
+        for statement in statements:
+            if run is not None and statement.operator in DEFINING:
+                run.append(statement)
+                continue
+            status = environments[-1][0] if environments else file.status
+            run = None
+            if statement.operator in DEFINING:
+                run = [statement]
+                if self._is_wanted(status):
+                    self.sections.append(Section(status, run))
+            elif not statement.operator:
+                self._error("expected a definition such as 'name := parent.'", statement)
+            else:
+                self._warn_for_lkb(f"'{statement.operator}'", statement.source, statement.start)
+                if statement.operator == ":include":
+                    self._include(statement, status, file.path.parent)
+                elif not self._plan.is_for_lkb:  # a script has already said what each file holds
+                    self._switch(statement, status, environments)
+        for _, statement in environments:
+            self._error("this ':begin' has no ':end'", statement)
+
+    def _include(self, statement: Statement, status: str, folder: Path) -> None:
+        if "".join(statement.body.split()) != '"".':
+            self._error("expected ':include \"FILE\".'", statement)
+            self.lacks_types = True
+        elif self._is_wanted(status):
+            path = folder / statement.strings[0]
+            if path.suffix != ".tdl" and not (path.suffix and path.is_file()):
+                path = folder / f"{statement.strings[0]}.tdl"
+            self.read(PlannedFile(path, status, statement.place))
+
+    def _switch(
+        self, statement: Statement, outer: str, environments: list[tuple[str, Statement]]
+    ) -> None:
+        named = _ENVIRONMENT.fullmatch(statement.body)
+        is_type = "type" in statement.body.lower()
+        if not named:
+            self._error(f"expected '{statement.operator} :type.' or ':instance.'", statement)
+        if statement.operator == ":begin":
+            status = INSTANCES if outer in (TYPES, UNKNOWN) else outer
+            status = (named[2] or status).lower() if named else status
+            environments.append((TYPES if is_type else status, statement))
+        elif not environments:
+            self._error("this ':end' has no ':begin'", statement)
+        elif (environments.pop()[0] == TYPES) != is_type and named:
+            self._error("this ':end' does not match its ':begin'", statement)
+
+    def warn_of_patterns(self, statement: Statement) -> None:
+        if any(isinstance(text, Regex) for text in statement.strings):
+            self._warn_for_lkb("a ^pattern$", statement.source, statement.start)
+
+    def _warn_for_lkb(self, what: str, source: Source, offset: int) -> None:
+        if self._plan.is_for_lkb and (what, source.name) not in self._warned:
+            self._warned.add((what, source.name))
+            message = f"the LKB cannot read {what}"
+            self.problems.append(Problem(message, source.place(offset), "warning"))
+
+    def _error(self, message: str, statement: Statement) -> None:
+        self.problems.append(Problem(message, statement.place))

@@ -1,0 +1,141 @@
+"""Read a grammar's files into its definitions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from typeind.avm.description import Default, Description
+from typeind.avm.lexicon import feature_name
+from typeind.errors import InputError, Problem, Source
+from typeind.tdl.conventions import settle_settings, settle_statuses
+from typeind.tdl.includes import Section, Walk
+from typeind.tdl.locate import locate
+from typeind.tdl.parser import BodyParser
+from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN
+from typeind.tdl.statements import NAME, TDL_PIECES, Statement, is_name, split
+from typeind.tfs.definitions import Definition, Settings, WrittenGrammar
+
+_EMPTY_CONJUNCT = re.compile(r"&\s*\[\s*\]\s*\.\Z")
+
+
+def read_grammar(
+    paths: Sequence[Path],
+    *,
+    encoding: str | None = None,
+    settings: Mapping[str, str] | None = None,
+    with_rules: bool = True,
+) -> WrittenGrammar:
+    """Everything that can be read; what cannot is among the result's `problems`."""
+    plan = locate(paths, encoding)
+    walk = Walk(plan, lambda status: with_rules or status in (TYPES, ENTRIES, INSTANCES, UNKNOWN))
+    sections = settle_statuses(walk.sections)
+    if not with_rules:
+        sections = [section for section in sections if section.status in (TYPES, ENTRIES)]
+    written = WrittenGrammar(
+        settle_settings({**plan.settings, **(settings or {})}, sections),
+        problems=walk.problems,
+        lacks_types=walk.lacks_types,
+        files=[*plan.setup_files, *walk.files],
+    )
+    if not sections and not walk.problems:
+        raise InputError(f"{paths[0]} has no definitions")
+    for section in sections if plan.is_for_lkb else ():
+        if "^" in section.statements[0].source.text:
+            for statement in section.statements:
+                walk.warn_of_patterns(statement)
+    return _define(written, sections)
+
+
+def read_texts(types: Source, lexicon: Source, settings: Settings) -> WrittenGrammar:
+    """A grammar of two files that need not be on disk."""
+    sections = (
+        Section(status, list(split(source, TDL_PIECES)))
+        for status, source in ((TYPES, types), (ENTRIES, lexicon))
+    )
+    return _define(WrittenGrammar(settings), sections)
+
+
+def _define(written: WrittenGrammar, sections: Iterable[Section]) -> WrittenGrammar:
+    reader = _Reader(written)
+    for status, statements in sections:
+        for statement in statements:
+            if not statement.name or not is_name(statement.name):
+                found = f", not '{statement.name}'" if statement.name else ""
+                reader.error(f"a name must stand before '{statement.operator}'{found}", statement)
+            elif status == TYPES:
+                reader.add_type(statement)
+            else:
+                reader.add_instance(statement, status)
+    return written
+
+
+class _Reader:
+    def __init__(self, written: WrittenGrammar) -> None:
+        self.written = written
+        self.parser = BodyParser(written.settings.lists)
+
+    def add_type(self, statement: Statement) -> None:
+        definition, name = self.definition(statement), statement.name.lower()
+        parts = self.written.types.get(name)
+        if statement.operator == ":+":
+            if parts:
+                parts.append(definition)
+            elif not self.written.lacks_types:
+                self.error(f"the addendum to '{name}' comes before any definition of it", statement)
+            return
+        if parts:
+            self.warn_of_redefinition(parts[0], statement)
+        if _EMPTY_CONJUNCT.search(statement.body) and self.written.settings.top not in statement.body:
+            self.warn(f"'{name}' ends in '& [ ]', which the LKB takes for a redundancy", statement)
+        self.written.types[name] = [definition]
+
+    def add_instance(self, statement: Statement, status: str) -> None:
+        name = statement.name.lower()
+        if statement.operator == ":+":
+            self.error(f"'{statement.name}' is no type, so it cannot take an addendum", statement)
+            return
+        definitions = self.written.entries
+        if status != ENTRIES:
+            definitions = self.written.instances.setdefault(status, {})
+        if name in definitions:
+            self.warn_of_redefinition(definitions[name], statement)
+        definitions[name] = self.definition(statement)
+
+    def definition(self, statement: Statement) -> Definition:
+        is_malformed = False
+        try:
+            description, quirks = self.parser.parse(statement)
+        except InputError as error:
+            self.written.problems += error.problems
+            description, quirks, is_malformed = _salvage(statement.body), (), True
+        for quirk in quirks:
+            self.warn(f"'{statement.name}' has {quirk}, which the LKB may refuse", statement)
+        return Definition(
+            statement.name,
+            description,
+            statement.strings,
+            statement.source,
+            statement.start,
+            statement.end,
+            statement.docstrings,
+            is_malformed,
+        )
+
+    def warn_of_redefinition(self, first: Definition, statement: Statement) -> None:
+        message = f"'{statement.name}' is defined again; this replaces the one at {first.place}"
+        self.warn(message, statement)
+
+    def warn(self, message: str, statement: Statement) -> None:
+        self.written.problems.append(Problem(message, statement.place, "warning"))
+
+    def error(self, message: str, statement: Statement) -> None:
+        self.written.problems.append(Problem(message, statement.place))
+
+
+def _salvage(body: str) -> Description:
+    """The likely parents and features of a malformed type, so that it causes no further errors."""
+    head, _, rest = body.partition("[")
+    features: Description = [(feature_name(word), []) for word in NAME.findall(rest)]
+    return [*NAME.findall(head.lower()), Default(features)]

@@ -1,0 +1,79 @@
+"""From what the user names as a grammar to the plan of its files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from typeind.errors import InputError, UsageError
+from typeind.tdl.plan import TYPES, UNKNOWN, Plan, PlannedFile, read_grammar_file
+from typeind.tdl.script import read_script
+
+_USUAL_PLACES = ("lkb/script", "script", "ace/config.tdl", "config.tdl")
+_ACE_SETTING = re.compile(r'^\s*([\w-]+)\s*:=\s*(?:"([^"]*)"|([^;]*?))\s*\.(?=\s|;|\Z)', re.M)
+_SETTING_BY_ACE_NAME = {
+    "top-type": "top",
+    "list-type": "list",
+    "null-type": "null",
+    "diff-list-type": "diff_list",
+    "orth-path": "orth",
+}
+_ACE_CONFIG = re.compile(r"^\s*grammar-top\s*:=", re.M)
+_INCLUDE = re.compile(r"^\s*:include\b", re.M | re.I)
+
+
+def is_grammar(path: Path) -> bool:
+    """Does the name say that this is a grammar, and not a flat lexicon?"""
+    return path.is_dir() or path.suffix.lower() == ".tdl" or _is_script(path)
+
+
+def locate(paths: Sequence[Path], encoding: str | None) -> Plan:
+    """Plan an LKB script, an ACE configuration, TDL files, or a folder that holds one of these."""
+    if len(paths) == 1 and paths[0].is_dir():
+        paths = _inside(paths[0])
+    if len(paths) == 1 and paths[0].suffix.lower() != ".tdl":
+        return read_script(paths[0], encoding)
+    for path in paths:
+        if path.is_dir() or _is_script(path):
+            raise UsageError(f"{path} is a whole grammar and cannot be combined with other files")
+    if len(paths) == 1 and (plan := _read_ace_config(paths[0], encoding)):
+        return plan
+    return Plan([PlannedFile(path, UNKNOWN) for path in paths], encoding=encoding)
+
+
+def _is_script(path: Path) -> bool:
+    return path.suffix.lower() in ("", ".lsp", ".lisp", ".common") and "script" in path.name.lower()
+
+
+def _inside(folder: Path) -> list[Path]:
+    for name in _USUAL_PLACES:
+        if (folder / name).is_file():
+            return [folder / name]
+    files = sorted(folder.glob("*.tdl"))
+    if not files:
+        raise InputError(f"{folder} holds no grammar: no LKB script, ACE config.tdl or TDL file")
+    tops = [path for path in files if _INCLUDE.search(read_grammar_file(path, None).text)]
+    # The Grammar Matrix leaves its template, pet.tdl, beside the language's own top file.
+    tops = [path for path in tops if path.name != "pet.tdl"] or tops
+    if len(tops) > 1:
+        raise InputError(f"{folder} has several top files; name one: {', '.join(map(str, tops))}")
+    return tops or files
+
+
+def _read_ace_config(path: Path, encoding: str | None) -> Plan | None:
+    source = read_grammar_file(path, None)
+    if not _ACE_CONFIG.search(source.text):
+        return None
+    plan = Plan(encoding=encoding, setup_files=[path])
+    for setting in _ACE_SETTING.finditer(source.text):
+        name, value = setting[1], setting[2] or setting[3] or ""
+        if name == "grammar-top":
+            top = Path(os.path.normpath(path.parent / value))
+            plan.files.append(PlannedFile(top, TYPES, source.place(setting.start(1))))
+        elif name in _SETTING_BY_ACE_NAME:
+            plan.settings[_SETTING_BY_ACE_NAME[name]] = value
+    if not plan.files:
+        raise InputError("expected 'grammar-top := \"FILE\".'", source.place(0))
+    return plan

@@ -1,0 +1,49 @@
+"""Which files make up a grammar, and what its settings say."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from typeind.errors import InputError, Place, Source
+
+TYPES, ENTRIES, INSTANCES, UNKNOWN = "type", "lex-entry", "instance", ""
+"""Statuses of definitions. Any other status is that of some kind of rule, root or label."""
+
+_CODING = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*;[^\n]*?coding[:=]\s*([\w.-]+?)(?:-(?:unix|dos|mac))?(?![\w.-])", re.I)
+
+
+class PlannedFile(NamedTuple):
+    path: Path
+    status: str
+    named_at: Place | None = None
+
+
+@dataclass
+class Plan:
+    files: list[PlannedFile] = field(default_factory=list)
+    settings: dict[str, str] = field(default_factory=dict)
+    """Values for the fields of `Settings`, as text."""
+    encoding: str | None = None
+    is_for_lkb: bool = False
+    setup_files: list[Path] = field(default_factory=list)
+    """The scripts and configuration files that were read."""
+
+
+def encoding_of(data: bytes, otherwise: str | None) -> str:
+    """What a `coding:` comment on the first line declares, or else the given encoding, or UTF-8."""
+    declared = _CODING.match(data)
+    return declared[1].decode() if declared else otherwise or "utf-8"
+
+
+def read_grammar_file(path: Path, encoding: str | None, named_at: Place | None = None) -> Source:
+    """Bytes that do not decode are kept as surrogates, since in a comment they do no harm."""
+    try:
+        data = path.read_bytes()
+        return Source(str(path), data.decode(encoding_of(data, encoding), "surrogateescape"))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}", named_at) from None
+    except (LookupError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {error}", named_at) from None

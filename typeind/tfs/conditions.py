@@ -1,0 +1,158 @@
+"""The LKB's conditions on a hierarchy and its features. Each cause is reported once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from graphlib import CycleError, TopologicalSorter
+
+from typeind.avm.description import Default, Description, Slot, terms_of
+from typeind.errors import Problem
+from typeind.tfs.definitions import Definition, WrittenGrammar
+from typeind.tfs.hierarchy import Hierarchy
+from typeind.tfs.system import TypeSystem
+
+_MOST_SUGGESTIONS = 20
+
+
+class Conditions:
+    """Builds the `system` of a written grammar; what is at fault is marked as broken in it."""
+
+    def __init__(self, written: WrittenGrammar, problems: list[Problem]) -> None:
+        self._written = written
+        self._problems = problems
+        self._broken = {
+            name for name, parts in written.types.items() if any(p.is_malformed for p in parts)
+        }
+        self._reported: set[tuple[str, str]] = set()
+        self._doubtful_features: set[str] = set()
+        self._hierarchy = Hierarchy(self._ordered(self._parents()), written.settings.string)
+        self._check_redundancy()
+        self._introducers = dict(self._introduce())
+        for name, parts in written.types.items():
+            if not all([self.has_known_names(part) for part in parts]):  # noqa: C419
+                self._broken.add(name)
+        own_parts = {name: [d.part for d in parts] for name, parts in written.types.items()}
+        self.system = TypeSystem(self._hierarchy, self._introducers, own_parts)
+        self.system.broken |= self._broken
+
+    def has_known_names(self, definition: Definition) -> bool:
+        """Are all its types and features defined? Reports each name where it first occurs."""
+        known = True
+        types, features = self._hierarchy.parents, self._introducers
+        stack = [definition.description]
+        while stack:
+            for term in stack.pop():
+                if isinstance(term, tuple):
+                    stack.append(term[1])
+                    if term[0] not in features or term[0] in self._doubtful_features:
+                        known = self._unknown("feature", term[0], definition)
+                elif isinstance(term, str):
+                    if term not in types:
+                        known = self._unknown("type", term, definition)
+                elif isinstance(term, Default):
+                    stack.append(term.description)
+                elif isinstance(term, Slot) and self._written.settings.string not in types:
+                    known = self._unknown("type", self._written.settings.string, definition)
+        return known
+
+    def _unknown(self, kind: str, name: str, definition: Definition) -> bool:
+        is_explained = (
+            self._written.lacks_types or definition.is_malformed or name in self._doubtful_features
+        )
+        if not is_explained and (kind, name) not in self._reported:
+            self._reported.add((kind, name))
+            self._error(f"'{definition.name}' {self._complaint(kind, name)}", definition)
+        return False
+
+    def _complaint(self, kind: str, name: str) -> str:
+        if kind == "feature":
+            complaint = f"uses the feature {name}, which no type introduces"
+        elif name in self._written.entries:
+            return f"uses '{name}' as a type, but that is an entry"
+        else:
+            complaint = f"uses the type '{name}', which is not defined"
+        known = self._introducers if kind == "feature" else self._hierarchy.parents
+        close = len(self._reported) <= _MOST_SUGGESTIONS and get_close_matches(name, known, 1, 0.8)
+        return f"{complaint}; did you mean '{close[0]}'?" if close else complaint
+
+    def _parents(self) -> dict[str, list[str]]:
+        top, types = self._written.settings.top, self._written.types
+        parents: dict[str, list[str]] = {top: []}
+        for name, parts in types.items():
+            named = dict.fromkeys(parent for part in parts for parent in part.parents)
+            if name == top:
+                self._error(f"'{top}' is the top type and cannot be defined", parts[0])
+                continue
+            if not parts[0].parents and name not in self._broken:
+                self._error(f"the type '{name}' has no parent", parts[0])
+                self._broken.add(name)
+            parents[name] = [parent for parent in named if parent in types or parent == top]
+            if len(parents[name]) < len(named):
+                self._broken.add(name)
+            parents[name] = parents[name] or [top]
+        return parents
+
+    def _ordered(self, parents: dict[str, list[str]]) -> dict[str, list[str]]:
+        """Parents first. Each cycle is reported and cut."""
+        while True:
+            try:
+                return {name: parents[name] for name in TopologicalSorter(parents).static_order()}
+            except CycleError as error:
+                cycle = error.args[1][::-1]
+                route = " < ".join(cycle)
+                self._error(f"the hierarchy is cyclic: {route}", self._written.types[cycle[0]][0])
+                self._broken.update(cycle)
+                parents[cycle[0]].remove(cycle[1])
+                parents[cycle[0]] = parents[cycle[0]] or [self._written.settings.top]
+
+    def _check_redundancy(self) -> None:
+        hierarchy = self._hierarchy
+        for name in hierarchy.junctions:
+            parents = hierarchy.parents[name]
+            for parent in parents:
+                nearer = [p for p in parents if p != parent and parent in hierarchy.ancestors[p]]
+                if nearer and name not in self._broken:
+                    parts = self._written.types[name]
+                    self._error(
+                        f"redundancy in '{name}': its parent '{parent}' is also an ancestor of "
+                        f"its parent '{nearer[0]}'",
+                        next(part for part in parts if parent in part.parents),
+                    )
+
+    def _introduce(self) -> Iterator[tuple[str, str]]:
+        hierarchy = self._hierarchy
+        holders: dict[str, list[str]] = {}
+        for name in hierarchy.parents:
+            parts = self._written.types.get(name, ()) if name != hierarchy.top else ()
+            for feature in _top_features(part.description for part in parts):
+                found = holders.setdefault(feature, [])
+                if hierarchy.ancestors[name].isdisjoint(found):
+                    found.append(name)
+            for part in parts:
+                if part.is_malformed:
+                    arcs = (term for term in terms_of(part.description) if isinstance(term, tuple))
+                    self._doubtful_features.update(f for f, _ in arcs if f not in holders)
+        for feature, found in holders.items():
+            sound = [name for name in found if self._broken.isdisjoint(hierarchy.ancestors[name])]
+            if len(sound) > 1 and not (self._written.lacks_types or feature in self._doubtful_features):
+                sound.sort(key=list(self._written.types).index)
+                listed = ", ".join(f"'{name}'" for name in sound)
+                self._error(
+                    f"the feature {feature} is introduced at multiple types: {listed}; "
+                    "give them a common supertype that has it",
+                    self._written.types[sound[1]][0],
+                )
+            if len(found) > 1:
+                self._doubtful_features.add(feature)
+            else:
+                self._doubtful_features.discard(feature)
+            yield feature, found[0]
+
+    def _error(self, message: str, definition: Definition) -> None:
+        self._problems.append(Problem(message, definition.place))
+
+
+def _top_features(descriptions: Iterable[Description]) -> dict[str, None]:
+    terms = (term for description in descriptions for term in description)
+    return dict.fromkeys(term[0] for term in terms if isinstance(term, tuple))

@@ -1,0 +1,77 @@
+"""A grammar as it is written."""
+
+from __future__ import annotations
+
+import pathlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from typeind.avm.description import Description, ListNotation
+from typeind.avm.structure import FIRST, LAST, LIST, REST, Path
+from typeind.errors import Place, Problem, Source
+from typeind.tfs.hierarchy import literal
+from typeind.tfs.system import Part
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The names that TDL leaves to each grammar. The defaults are the Grammar Matrix's."""
+
+    top: str = "*top*"
+    string: str = "string"
+    list: str = "list"
+    null: str = "null"
+    diff_list: str = "diff-list"
+    first: str = FIRST
+    rest: str = REST
+    items: str = LIST
+    last: str = LAST
+    orth: Path | None = None
+
+    @property
+    def lists(self) -> ListNotation:
+        return ListNotation(self.first, self.rest, self.items, self.last, self.null, self.list)
+
+
+class Definition(NamedTuple):
+    """A type, an addendum, an entry or a rule. Equal bodies share one `description` object."""
+
+    name: str
+    description: Description
+    strings: Sequence[str]
+    source: Source
+    start: int
+    end: int
+    """Where the next statement starts."""
+    docstrings: tuple[str, ...] = ()
+    is_malformed: bool = False
+    """The body has a syntax error; the description holds what could be made out."""
+
+    @property
+    def place(self) -> Place:
+        return self.source.place(self.start)
+
+    @property
+    def parents(self) -> list[str]:
+        return [term for term in self.description if isinstance(term, str)]
+
+    @property
+    def part(self) -> Part:
+        return Part(self.description, [literal(text) for text in self.strings])
+
+
+@dataclass
+class WrittenGrammar:
+    """Everything that the files say, by lower-case name, before any of it is checked."""
+
+    settings: Settings
+    types: dict[str, list[Definition]] = field(default_factory=dict)
+    """Each type's definition, then its addenda."""
+    entries: dict[str, Definition] = field(default_factory=dict)
+    instances: dict[str, dict[str, Definition]] = field(default_factory=dict)
+    """Rules, roots, labels and so on, by status and name."""
+    problems: list[Problem] = field(default_factory=list)
+    files: list[pathlib.Path] = field(default_factory=list)
+    lacks_types: bool = False
+    """A file of types could not be read, so undefined names are no news."""

@@ -1,0 +1,167 @@
+"""A grammar that has been checked and can be expanded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from typeind.avm.lexicon import Entry, Lexicon
+from typeind.avm.structure import Mark, Structure
+from typeind.errors import InputError, LimitError, Problem
+from typeind.tfs.blame import explain
+from typeind.tfs.closure import count_glbs
+from typeind.tfs.conditions import Conditions
+from typeind.tfs.defaults import Defaults
+from typeind.tfs.definitions import Definition, WrittenGrammar
+from typeind.tfs.hierarchy import is_glb, is_literal
+from typeind.tfs.system import BrokenError, Part
+from typeind.tfs.workspace import UnificationError, Workspace
+
+
+class Instance:
+    """The structure of all definitions that have one body, whatever their strings."""
+
+    def __init__(self, workspace: Workspace, own_defaults: Part | None) -> None:
+        self.workspace = workspace
+        self.own_defaults = own_defaults
+
+
+class Grammar:
+    """Types, lexical entries and rules. Making one expands them all and collects `problems`."""
+
+    def __init__(self, written: WrittenGrammar) -> None:
+        self.written = written
+        self.settings = written.settings
+        self._problems = list(written.problems)
+        self._conditions = Conditions(written, self._problems)
+        self.system = self._conditions.system
+        self.hierarchy = self.system.hierarchy
+        self._defaults = Defaults(self.system)
+        self._by_body: dict[int, Instance | bool] = {}
+        try:
+            self._expand_types()
+            self.instances = [self._instantiate(entry) for entry in written.entries.values()]
+            """The structure of each lexical entry, or None where it has an error."""
+            for of_one_status in written.instances.values():
+                for definition in of_one_status.values():
+                    self._instantiate(definition)
+        except RecursionError:
+            raise LimitError("the constraints of types nest too deeply in each other") from None
+
+    def __repr__(self) -> str:
+        return f"<Grammar of {len(self.hierarchy.parents)} types and {len(self.instances)} entries>"
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """Errors and warnings, by file and line."""
+        return tuple(sorted(self._problems, key=_position))
+
+    @cached_property
+    def glbs(self) -> int:
+        """The number of types that a loader must add."""
+        return count_glbs(self.hierarchy)
+
+    def raise_errors(self) -> None:
+        if errors := [problem for problem in self.problems if problem.severity == "error"]:
+            raise InputError(errors)
+
+    def expand_type(self, name: str) -> Structure:
+        """A type's hard constraint in full, with types as labels and strings in quotes."""
+        return self.system.unfold(self.system.constraints[name.lower()])
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """The expanded entries, defaults made hard. Every label is a type or marks a string."""
+        self.raise_errors()
+        templates: dict[Instance, Template] = {}
+        shapes: dict[Structure, Structure] = {}
+        entries = []
+        for definition, instance in self.sound_entries():
+            if instance not in templates:
+                resolved = self._defaults.resolve(instance.workspace, instance.own_defaults)
+                template = templates[instance] = Template(resolved)
+                template.shape = shapes.setdefault(template.shape, template.shape)
+            entries.append(templates[instance].fill(definition))
+        return Lexicon(tuple(entries), self.settings.orth)
+
+    def sound_entries(self) -> Iterator[tuple[Definition, Instance]]:
+        for definition, instance in zip(self.written.entries.values(), self.instances, strict=True):
+            if instance:
+                yield definition, instance
+
+    def _expand_types(self) -> None:
+        system, types = self.system, self.written.types
+        for name in self.hierarchy.parents:
+            with suppress(BrokenError):
+                system.constraints[name]
+        for name, failure in system.failures.items():
+            # What is wrong with a glb type is wrong with its subtypes, and is reported there.
+            if not is_glb(name):
+                self._problems.append(Problem(explain(failure, name), types[name][0].place))
+        for name in system.with_defaults - system.broken:
+            with suppress(BrokenError):
+                if not self._defaults.are_consistent(name):
+                    message = f"the defaults of '{name}' are inconsistent, so they are ignored"
+                    self._problems.append(Problem(message, types[name][0].place, "warning"))
+
+    def _instantiate(self, definition: Definition) -> Instance | None:
+        """Expand each body once, with stand-ins for strings; if that fails, with the real ones."""
+        key = id(definition.description)
+        if key not in self._by_body:
+            self._by_body[key] = self._instantiate_body(definition)
+        shared = self._by_body[key]
+        if isinstance(shared, Instance):
+            return shared
+        if shared:
+            try:
+                return self._instance(definition.part)
+            except UnificationError as error:
+                self._problems.append(Problem(explain(error, definition.name), definition.place))
+            except BrokenError:
+                pass
+        return None
+
+    def _instantiate_body(self, definition: Definition) -> Instance | bool:
+        """The instance or, failing that, whether the real strings are worth a try."""
+        if definition.is_malformed or not self._conditions.has_known_names(definition):
+            return False
+        stand_ins = [f'"{index}' for index in range(len(definition.strings))]
+        try:
+            return self._instance(Part(definition.description, stand_ins))
+        except UnificationError:
+            return True
+        except BrokenError:
+            return False
+
+    def _instance(self, part: Part) -> Instance:
+        workspace, has_defaults = self.system.instantiate(part)
+        return Instance(workspace, part if has_defaults else None)
+
+
+class Template:
+    """An unfolded instance with its strings set aside, ready to take each entry's own."""
+
+    def __init__(self, unfolded: Structure) -> None:
+        texts = [label for label in unfolded.labels if isinstance(label, str) and is_literal(label)]
+        self._fillers = [_filler(text) for text in texts]
+        strings = set(texts)
+        labels = tuple([Mark.STRING if label in strings else label for label in unfolded.labels])
+        self.shape = Structure(labels, unfolded.arcs)
+
+    def fill(self, definition: Definition) -> Entry:
+        own = definition.strings
+        strings = [own[filler] if isinstance(filler, int) else filler for filler in self._fillers]
+        return Entry(definition.name, self.shape, tuple(strings))
+
+
+def _filler(text: str) -> str | int:
+    """The string of a literal, or the slot of a stand-in, which has no closing quote."""
+    if text[0] == "^":
+        return text
+    return text[1:-1] if text.endswith('"') else int(text[1:])
+
+
+def _position(problem: Problem) -> tuple[str, int, int, str]:
+    place = problem.place
+    return (place.file, place.line, place.column, problem.message) if place else ("", 0, 0, "")
