@@ -12,39 +12,48 @@ the word's number times the number of attributes.
 from __future__ import annotations
 
 from collections.abc import MutableSequence, Sequence
+from typing import NamedTuple
 
 # The (block, word) pairs of the words that are not zero.
 Extent = list[tuple[int, int]]
 
-_PRIME = 2**31 - 1
+_PRIME = 1_000_000_007
+_MAX_BUCKETS = 1 << 20
+
+
+class Walk(NamedTuple):
+    """What `descend` fills in: a pair of concepts for each edge, and how each concept arose.
+
+    Concept 0 has all objects. Each other has those objects of the earlier `parents[concept]`
+    that have the attribute `generators[concept]`.
+    """
+
+    uppers: MutableSequence[int]
+    lowers: MutableSequence[int]
+    parents: MutableSequence[int]
+    generators: MutableSequence[int]
 
 
 def descend(
     table: Sequence[int],
-    width: int,
-    everything: Sequence[int],
-    limit: int,
-    uppers: MutableSequence[int],
-    lowers: MutableSequence[int],
-    parents: MutableSequence[int],
-    generators: MutableSequence[int],
+    all_attributes: Sequence[int],
+    blocks: Sequence[int],
+    all_objects: Sequence[int],
+    walk: Walk,
 ) -> tuple[int, int]:
-    """Count concepts and edges, stopping at one concept past `limit` or one edge too many to keep.
-
-    Edges go to `uppers` and `lowers`. Concept 0 has `everything`; each other has those objects
-    of its earlier `parents[concept]` that have the attribute `generators[concept]`.
-    """
+    """Fill in `walk` and count concepts and edges, stopping at the first that has no room there."""
+    uppers, lowers, parents, generators = walk
     weights = [0]
-    buckets = [0] * (min(limit, 1 << 20) | 1)
+    # A hash table of the concepts found. The top is no one's lower cover, so 0 can mean none.
+    buckets = [0] * (min(len(parents), _MAX_BUCKETS) | 1)
     next_in_bucket = [0]
     edges = 0
-    top = [(number * width, everything[number]) for number in range(len(everything))]
-    pending = [(0, top, list(range(width)))]
+    top = [(blocks[number], all_objects[number]) for number in range(len(blocks))]
+    pending = [(0, top, list(all_attributes))]
     while pending:
         concept, extent, attributes = pending.pop()
-        attributes, candidates = splitting(table, extent, attributes)
-        if not candidates:
-            continue
+        candidates = splitting(table, extent, attributes)
+        attributes = [attribute for _, attribute in candidates]
         while candidates:
             weight, attribute = take_maximal(table, extent, candidates)
             bucket = fingerprint(table, extent, attribute) % len(buckets)
@@ -57,7 +66,7 @@ def descend(
                 lower = next_in_bucket[lower]
             if not lower:
                 lower = len(weights)
-                if lower == limit:
+                if lower == len(parents):
                     return lower + 1, edges
                 weights.append(weight)
                 next_in_bucket.append(buckets[bucket])
@@ -71,31 +80,23 @@ def descend(
     return len(weights), edges
 
 
-def splitting(
-    table: Sequence[int], extent: Extent, attributes: list[int]
-) -> tuple[list[int], list[tuple[int, int]]]:
-    """The attributes that can lead further down, alone and as (weight, attribute) pairs.
-
-    Of those that no object has, one is enough to reach the bottom.
-    """
+def splitting(table: Sequence[int], extent: Extent, attributes: list[int]) -> list[tuple[int, int]]:
+    """The attributes that lead further down, each after the weight of the objects that have it."""
     whole = 0
     for _, word in extent:
         whole += word
     candidates = []
-    disjoint = -1
+    reaches_bottom = False
     for attribute in attributes:
         weight = 0
         for block, word in extent:
             weight += word & table[block + attribute]
-        if weight == whole:
+        # Of the attributes that no object has, one is enough.
+        if weight == whole or (reaches_bottom and not weight):
             continue
-        if weight:
-            candidates.append((weight, attribute))
-        else:
-            disjoint = attribute
-    if disjoint >= 0:
-        candidates.append((0, disjoint))
-    return [attribute for _, attribute in candidates], candidates
+        reaches_bottom |= not weight
+        candidates.append((weight, attribute))
+    return candidates
 
 
 def take_maximal(
@@ -114,7 +115,7 @@ def take_maximal(
 
 def implies(table: Sequence[int], extent: Extent, premise: int, conclusion: int) -> bool:
     """Whether all objects of the extent that have one attribute have the other."""
-    for block, word in extent:  # noqa: SIM110 (Numba has no generator expressions)
+    for block, word in extent:
         if word & table[block + premise] & ~table[block + conclusion]:
             return False
     return True

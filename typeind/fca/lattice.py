@@ -8,31 +8,66 @@ from functools import partial
 
 from typeind.errors import LimitError
 from typeind.fca.context import Context
-from typeind.fca.descent import descend
+from typeind.fca.descent import Walk, descend
 from typeind.fca.order import ConceptOrder
 
 MAX_CONCEPTS = 2_000_000
+MAX_EDGES = 40_000_000
+
+# Up to here, interpreting the descent takes about as long as loading its compiled form.
+_SMALL_CONCEPTS = 5_000
+_SMALL_EDGES = 80_000
+_SMALL_ATTRIBUTES = 2_000
 
 
 def lattice(context: Context, limit: int = MAX_CONCEPTS) -> ConceptOrder:
-    """All concepts, with top and bottom. Raises `LimitError` if there are more than `limit`."""
+    """All concepts of the context, from the top down to a bottom that may have no objects.
+
+    Raises `LimitError` on finding more than `limit` concepts or `MAX_EDGES` edges.
+
+    >>> lattice(Context(("he", "they"), ("third", "sing", "plur"), (0b011, 0b101)))
+    <ConceptOrder of 4 concepts and 4 edges>
+    """
     merged, attributes = context.clarified()
-    room = min(limit, 300_000)
-    uppers, lowers, parents, generators = (array("i", [0]) * (room * n) for n in (16, 16, 1, 1))
-    everything = [(1 << len(merged.objects)) - 1]
-    size, edges = descend(
-        merged.columns, len(attributes), everything, room, uppers, lowers, parents, generators
-    )
-    if size > room or edges > len(uppers):
-        raise LimitError(f"the concept lattice has more than {room:,} concepts")
-    extents = partial(_extents, context, attributes, parents[:size], generators[:size])
-    return ConceptOrder(context, size, uppers[:edges], lowers[:edges], extents)
+    size, edges, walk = _descend_within(merged, limit)
+    uppers, lowers = walk.uppers[:edges], walk.lowers[:edges]
+    parents, generators = walk.parents[1:size], walk.generators[1:size]
+    extents = partial(_extents, context, attributes, parents, generators)
+    return ConceptOrder(context, size, uppers, lowers, extents)
+
+
+def _descend_within(context: Context, limit: int) -> tuple[int, int, Walk]:
+    """Descend in the interpreter while the lattice may be small, and start again if it is not."""
+    # No two rows of a clarified context have the same concept, nor have two columns.
+    size = max(1, len(context.objects), len(context.attributes))
+    small = min(limit, _SMALL_CONCEPTS)
+    if size <= small and len(context.attributes) <= _SMALL_ATTRIBUTES:
+        size, edges, walk = _descend_interpreted(context, small, _SMALL_EDGES)
+        if size <= small and edges <= _SMALL_EDGES:
+            return size, edges, walk
+    if size <= limit:
+        from typeind.fca.compiled import descend_compiled
+
+        # Each concept but the top takes an edge, so the edges run out before more room would.
+        size, edges, walk = descend_compiled(context, min(limit, MAX_EDGES + 2), MAX_EDGES)
+        if edges > MAX_EDGES:
+            raise LimitError(f"the concept lattice has more than {MAX_EDGES:,} edges")
+    if size > limit:
+        raise LimitError(f"the concept lattice has more than {limit:,} concepts")
+    return size, edges, walk
+
+
+def _descend_interpreted(context: Context, concepts: int, edges: int) -> tuple[int, int, Walk]:
+    walk = Walk(*(array("I", [0]) * room for room in (edges, edges, concepts, concepts)))
+    all_objects = (1 << len(context.objects)) - 1
+    return *descend(context.columns, range(len(context.attributes)), [0], [all_objects], walk), walk
 
 
 def _extents(
     context: Context, attributes: list[int], parents: Sequence[int], generators: Sequence[int]
 ) -> list[int]:
+    columns = [context.columns[attribute] for attribute in attributes]
     extents = [(1 << len(context.objects)) - 1]
-    for parent, generator in zip(parents[1:], generators[1:], strict=True):
-        extents.append(extents[parent] & context.columns[attributes[generator]])
+    for parent, generator in zip(parents, generators, strict=True):
+        extents.append(extents[parent] & columns[generator])
     return extents

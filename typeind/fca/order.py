@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from typeind.errors import LimitError
 from typeind.fca.bits import as_key, members, transpose
 from typeind.fca.context import Context
 
 if TYPE_CHECKING:
     import networkx as nx
+
+MAX_LISTED_BITS = 8 << 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +29,8 @@ class Concept:
 class ConceptOrder:
     """Concepts of a context, with every attribute and object concept, and their cover relation.
 
-    `len(order)` and `edge_count` cost nothing; all else is worked out when first asked for.
+    `len(order)` and `edge_count` cost nothing; all else is worked out when first asked for,
+    and raises `LimitError` if the concepts' masks would take more than `MAX_LISTED_BITS`.
     """
 
     context: Context
@@ -97,6 +101,12 @@ class ConceptOrder:
     @cached_property
     def _ranking(self) -> tuple[list[int], list[int]]:
         """The extents in their final order, and the place there of each as it was found."""
+        objects, attributes = len(self.context.objects), len(self.context.attributes)
+        if len(self) * (objects + attributes) > MAX_LISTED_BITS:
+            raise LimitError(
+                f"{len(self):,} concepts over {objects:,} objects and {attributes:,} attributes "
+                f"can be counted, but listing them would take over {MAX_LISTED_BITS >> 33} GiB"
+            )
         extents = self._find_extents()
         found = sorted(range(len(self)), key=lambda i: (-extents[i].bit_count(), extents[i]))
         return [extents[index] for index in found], sorted(range(len(self)), key=found.__getitem__)

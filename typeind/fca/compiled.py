@@ -1,0 +1,84 @@
+"""Runs the descent as machine code. Importing this loads Numba, so small inputs never do."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from threading import Thread
+from typing import Any
+
+import numpy as np
+from numba import njit, types
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+from typeind.fca import descent
+from typeind.fca.bits import transpose
+from typeind.fca.context import Context
+from typeind.fca.descent import Walk
+
+
+def _compile() -> Callable[..., tuple[int, int]]:
+    for helper in descent.HELPERS:
+        register_jitable(forceinline=True)(helper)
+    # Unsigned indices spare every access the test for counting from the end.
+    words, indices = types.int64[::1], types.uint32[::1]
+    walk = types.NamedUniTuple(indices, len(Walk._fields), Walk)  # type: ignore[no-untyped-call]
+    signature = (words, indices, indices, words, walk)
+    try:
+        return njit(signature, nogil=True, cache=True)(descent.descend)
+    except (RuntimeError, OSError):  # The cache has no writable folder, or its disk is full.
+        return njit(signature, nogil=True)(descent.descend)
+
+
+_descend = _compile()
+
+
+def descend_compiled(context: Context, concepts: int, edges: int) -> tuple[int, int, Walk]:
+    """Descend with room for so many concepts and edges. Room that stays unused takes no memory."""
+    height, width = len(context.objects), len(context.attributes)
+    table = _cut_into_words(_with_similar_rows_together(context), height)
+    all_objects = _cut_into_words([(1 << height) - 1], height)
+    attributes = np.arange(width, dtype=np.uint32)
+    blocks = np.arange(len(all_objects), dtype=np.uint32) * width
+    buffers: list[Any] = [np.empty(room, np.uint32) for room in (edges, edges, concepts, concepts)]
+    arguments = (table, attributes, blocks, all_objects, Walk(*buffers))
+    size, edge_count = _interruptibly(lambda: _descend(*arguments))
+    used = zip(buffers, (edge_count, edge_count, size, size), strict=True)
+    return size, edge_count, Walk(*(array("I", buffer[:n].tobytes()) for buffer, n in used))
+
+
+def _with_similar_rows_together(context: Context) -> list[int]:
+    """The columns with rows sorted by the commonest attributes, so that extents span few words."""
+    columns = context.columns
+    by_frequency = transpose(sorted(columns, key=int.bit_count), len(context.objects))
+    objects = sorted(range(len(context.objects)), key=by_frequency.__getitem__)
+    return transpose([context.rows[index] for index in objects], len(columns))
+
+
+def _cut_into_words(masks: Sequence[int], height: int) -> NDArray[np.int64]:
+    """Every mask's first word, then every second one, and so on. No mask's sum overflows."""
+    octets = (63 - height.bit_length()) // 8
+    count = height // (8 * octets) + 1
+    packed = b"".join([mask.to_bytes(count * octets, "little") for mask in masks])
+    words = np.zeros((count, len(masks), 8), np.uint8)
+    words[..., :octets] = np.frombuffer(packed, np.uint8).reshape(-1, count, octets).swapaxes(0, 1)
+    return words.view("<i8").astype(np.int64, copy=False).ravel()
+
+
+def _interruptibly(work: Callable[[], tuple[int, int]]) -> tuple[int, int]:
+    """Machine code ignores Ctrl-C, so it gets a thread that does not hold up the exit."""
+    outcome: Future[tuple[int, int]] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    thread = Thread(target=run, daemon=True)
+    thread.start()
+    while thread.is_alive():
+        thread.join(0.1)  # Windows cannot interrupt a wait without a timeout.
+    return outcome.result()
