@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from typeind.avm.description import Description, Slot
 from typeind.errors import InputError, LimitError
+from typeind.formats.grid import Column
 
 OPENING, CLOSING = ("<", "[", "⟨"), (">", "]", "⟩")
 
@@ -56,7 +57,8 @@ def parse_cell(cell: str) -> Value | None:
     from typeind.tdl.avm_reader import parse_value
 
     try:
-        return Value(form, *parse_value(cell))
+        # Behind a backslash, a quote need not be that of a string.
+        return Value(cell if "\\" in cell else form, *parse_value(cell))
     except LimitError:
         raise
     except InputError:
@@ -70,27 +72,25 @@ def may_be_structure(cell: str, *, among_strings: bool) -> bool:
     return not among_strings or '"' in cell or bool(_EMPTY.fullmatch(cell))
 
 
-def read_values(cells: Sequence[str], parsed: Mapping[str, Value], *, strings: bool) -> Values:
+def read_values(column: Column, parsed: Mapping[str, Value], *, strings: bool) -> Values:
     """The values of a column whose lists and AVMs are `parsed`."""
     descriptions: dict[str, Description] = {"": []}
     forms = {"": ""}
-    texts: dict[str, tuple[str, ...]] = {}
-    for cell in filter(None, dict.fromkeys(cells)):
-        # The prefixes keep an atom's key apart from that of a structure spelled like it.
+    texts: dict[str, tuple[str, ...]] = {"": ()}
+    for cell in column.distinct:
+        # No cell begins with a space, so these forms cannot be taken for atoms.
         if value := parsed.get(cell):
-            form, description, own = f"&{value.form}", value.description, value.strings
+            form, description, texts[cell] = f" {value.form}", value.description, value.strings
         elif strings:
-            form, description, own = "string", _ONE_STRING, (cell,)
+            form, description, texts[cell] = " string", _ONE_STRING, (cell,)
         else:
-            form, description, own = f"'{cell}", [" ".join(cell.split())], ()
+            form, description, texts[cell] = cell, [" ".join(cell.split())], ()
         forms[cell] = form
         descriptions.setdefault(form, description)
-        texts[cell] = own
-    texts[""] = ()
     return Values(
-        list(map(forms.__getitem__, cells)),
+        list(map(forms.__getitem__, column.cells)) if strings or parsed else column.cells,
         descriptions,
-        list(map(texts.__getitem__, cells)) if any(texts.values()) else None,
+        list(map(texts.__getitem__, column.cells)) if any(texts.values()) else None,
     )
 
 

@@ -24,13 +24,12 @@ def split_rows(source: Source) -> Grid:
     """The cells of a CSV or TSV file. The separator is that of a `sep=` line, or else is found.
 
     >>> split_rows(Source("example", 'word;gloss\\nsee;"look, watch"')).rows
-    [['word', 'gloss'], ['see', 'look, watch']]
+    [('word', 'gloss'), ('see', 'look, watch')]
     """
     if declared := _DECLARATION.match(source.text):
         text = _Text(source, declared[1], declared.end())
     else:
         text = _Text(source, _find_separator(source.text), 0)
-    text.check_quotes()
     return Grid(source.name, text.rows(), text.place)
 
 
@@ -62,17 +61,18 @@ class _Text:
         self.ends = re.escape(separator) + r"\n"
         self.cell = re.compile(rf' *(?:{_QUOTED}"?)?[^{self.ends}]*')
 
-    def rows(self) -> list[list[str]]:
+    def rows(self) -> list[tuple[str, ...]]:
+        with suppress(csv.Error):
+            return list(map(tuple, self._split(io.StringIO(self.source.text), strict=True)))
+        self._check_quotes()
         try:
-            return list(self._split(io.StringIO(self.source.text)))
+            return list(map(tuple, self._split(io.StringIO(self.source.text))))
         except csv.Error:
             cause = f"a cell is longer than {csv.field_size_limit():,} characters"
             raise LimitError(cause, self.source.place(self._row_starts[-1])) from None
 
-    def check_quotes(self) -> None:
-        """A stray quote would swallow cells and rows. Strict `csv` would also reject padding."""
-        if '"' not in self.source.text:
-            return
+    def _check_quotes(self) -> None:
+        """Find the stray quote that strict `csv` objects to, unless it only minds padding."""
         advice = 'to keep a quote as text, double it inside quotes: """like this"""'
         quoted = re.compile(rf'(?<![^{self.ends}]) *({_QUOTED})("?)([^{self.ends}]*)')
         for cell in quoted.finditer(self.source.text, self.start):
@@ -94,9 +94,9 @@ class _Text:
             offset += self.source.text.startswith(self.separator, offset)
         return self.source.place(offset)
 
-    def _split(self, lines: io.StringIO) -> Iterator[list[str]]:
+    def _split(self, lines: io.StringIO, *, strict: bool = False) -> Iterator[list[str]]:
         lines.seek(self.start)
-        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
 
     @cached_property
     def _row_starts(self) -> list[int]:

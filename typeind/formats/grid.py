@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress, zip_longest
 
 from typeind.errors import InputError, Place, Problem
 
 _INVISIBLE = "\u200b\ufeff"
+_PADDING = re.compile(rf"[\s{_INVISIBLE}](?:\0|(?<=\0.))", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,11 @@ class Column:
     position: int
     header: str
     cells: Sequence[str]
+
+    @cached_property
+    def distinct(self) -> list[str]:
+        """The cells that are not empty, each once, in the order of their first use."""
+        return list(filter(None, dict.fromkeys(self.cells)))
 
 
 @dataclass(frozen=True)
@@ -80,12 +88,17 @@ def find_table(grid: Grid) -> Table:
 
 
 def _trim(cell: str) -> str:
-    return cell.strip().strip(_INVISIBLE).strip()
+    trimmed = cell.strip().strip(_INVISIBLE).strip()
+    # A lone quote makes a cell of the rest of its row. The line break is what gives that away.
+    return cell if trimmed and "\n" in cell and cell[0] in ",;\t" else trimmed
 
 
 def _trim_all(cells: Sequence[str]) -> Sequence[str]:
-    trimmed = {cell: clean for cell in set(cells) if (clean := _trim(cell)) != cell}
-    return list(map(trimmed.get, cells, cells)) if trimmed else cells
+    distinct = set(cells)
+    if not _PADDING.search("\0".join(["", *distinct, ""])):
+        return cells
+    trimmed = {cell: _trim(cell) for cell in distinct}
+    return list(map(trimmed.__getitem__, cells))
 
 
 def _find_header(grid: Grid) -> tuple[int, list[int]]:
@@ -149,5 +162,5 @@ def _check_headers(table: Table) -> None:
             advice = f"name the column in line {line}"
             if column.position > last:
                 cause = f"the row is longer than the header: {cause}"
-                advice += ", or put quotes around a cell that holds the separator"
+                advice += " (delete the line if it is a title), or quote a cell with a separator"
             raise InputError(f"{cause}; {advice}", table.place(entry, column))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
 from typeind.avm.structure import FIRST, REST, Path
 
@@ -35,7 +34,6 @@ def is_named_as_string(path: Path) -> bool:
     )
 
 
-def are_mostly_distinct(values: Sequence[str]) -> bool:
-    """Whether the values are too many and too varied to classify anything."""
-    enough = len(values) >= _FEWEST_VALUES
-    return enough and 100 * len(set(values)) >= _DISTINCT_PERCENT * len(values)
+def are_mostly_distinct(values: int, distinct: int) -> bool:
+    """Whether the values of a path are too many and too varied to classify anything."""
+    return values >= _FEWEST_VALUES and 100 * distinct >= _DISTINCT_PERCENT * values

@@ -27,7 +27,7 @@ from typeind.formats.string_paths import (
     is_named_as_string,
     without_list_steps,
 )
-from typeind.formats.table_checks import check_cells, find_warnings
+from typeind.formats.table_checks import check_cells, doubt_ids, find_warnings
 
 
 def read_table(source: Source, options: ReadOptions) -> Lexicon:
@@ -51,6 +51,8 @@ def read_grid(grid: Grid, options: ReadOptions) -> Lexicon:
         if is_guess:
             guessed.append(f"'{column.header}'")
     warnings = [*table.warnings, *find_warnings(table, layout, values)]
+    if options.id_column is None:
+        warnings += doubt_ids(table, layout)
     if guessed:
         note = f"taken as strings, which stay on their entries: {', '.join(guessed)}"
         warnings.append(Problem(f"{note} (--atoms overrides this)", Place(grid.name), "note"))
@@ -66,18 +68,19 @@ def _read_column(table: Table, layout: Layout, path: Path) -> tuple[Values, bool
     is_orth = layout.id_path is None and without_list_steps(path) == STEM
     strings = path in layout.strings or (undecided and (is_orth or is_named_as_string(path)))
     parsed = _parse_structures(table, column, among_strings=strings)
-    plain = [cell for cell in column.cells if cell not in parsed] if parsed else column.cells
-    plain = list(filter(None, plain))
-    if undecided and not strings and are_mostly_distinct(plain):
+    distinct = len(column.distinct) - len(parsed)
+    plain = len(column.cells) - column.cells.count("")
+    plain -= sum(map(parsed.__contains__, column.cells)) if parsed else 0
+    if undecided and not strings and are_mostly_distinct(plain, distinct):
         strings = True
         parsed = _parse_structures(table, column, among_strings=True)
-    values = read_values(column.cells, parsed, strings=strings)
-    return values, undecided and strings and bool(plain)
+    values = read_values(column, parsed, strings=strings)
+    return values, undecided and strings and plain > 0
 
 
 def _parse_structures(table: Table, column: Column, *, among_strings: bool) -> dict[str, Value]:
     parsed = {}
-    for cell in dict.fromkeys(column.cells):
+    for cell in column.distinct:
         try:
             if may_be_structure(cell, among_strings=among_strings) and (value := parse_cell(cell)):
                 parsed[cell] = value

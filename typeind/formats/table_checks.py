@@ -13,6 +13,7 @@ from typeind.formats.grid import Column, Table
 from typeind.formats.headers import Layout
 
 _MOST_OF_A_KIND = 20
+_FEWEST_IDS = 4
 
 
 def check_cells(table: Table, layout: Layout) -> None:
@@ -25,10 +26,24 @@ def check_cells(table: Table, layout: Layout) -> None:
 def find_warnings(table: Table, layout: Layout, values: Mapping[Path, Values]) -> list[Problem]:
     return [
         *_missing_header(table, layout),
+        *_totals(table, layout.ids),
         *_first_few(_swallowed_rows(table)),
         *_first_few(_bare_entries(table, layout)),
-        *_first_few(_case_variants(table, layout, values)),
+        *_first_few(_near_twins(table, layout, values)),
     ]
+
+
+def doubt_ids(table: Table, layout: Layout) -> Iterator[Problem]:
+    """Warn if the first column looks like a feature and another looks like the words."""
+    ids = layout.ids
+    words = [c for c in layout.columns.values() if len(c.distinct) == len(c.cells) >= _FEWEST_IDS]
+    if words and 2 * len(ids.distinct) <= len(ids.cells):
+        yield Problem(
+            f"the ids come from the first column, '{ids.header}', where most are repeats; "
+            f"--id chooses another, such as '{words[0].header}'",
+            table.header_place(ids),
+            "warning",
+        )
 
 
 def _first_few(problems: Iterator[Problem]) -> Iterable[Problem]:
@@ -38,6 +53,8 @@ def _first_few(problems: Iterator[Problem]) -> Iterable[Problem]:
 
 
 def _bad_ids(table: Table, ids: Column) -> Iterator[Problem]:
+    if all(ids.cells) and "\n" not in "".join(ids.cells):
+        return
     for entry, name in enumerate(ids.cells):
         if not name:
             cause = f"the row has values but no id in the column '{ids.header}'"
@@ -51,7 +68,7 @@ def _cut_lists(table: Table, layout: Layout) -> Iterator[Problem]:
     """`<a, b>` without quotes is two cells, and fits the header if the row ends in empty ones."""
     columns = list(layout.columns.values())
     for number, column in enumerate(columns):
-        opened = {cell for cell in set(column.cells) if cell.startswith(OPENING) and _depth(cell)}
+        opened = {cell for cell in column.distinct if cell.startswith(OPENING) and _depth(cell)}
         for entry, cell in enumerate(column.cells if opened else ()):
             if cell not in opened:
                 continue
@@ -70,15 +87,21 @@ def _depth(text: str) -> int:
 
 def _missing_header(table: Table, layout: Layout) -> Iterator[Problem]:
     columns = layout.columns.values()
-    if columns and all(column.header in column.cells for column in columns):
+    if columns and all(column.header in column.distinct for column in columns):
         cause = "this row is taken as the header, but it looks like an entry"
         yield Problem(cause, table.header_place(layout.ids), "warning")
+
+
+def _totals(table: Table, ids: Column) -> Iterator[Problem]:
+    if ids.cells[-1].rstrip(":") in ("Total", "TOTAL", "Totals", "Grand Total", "Sum", "SUM"):
+        cause = "the last row looks like a row of totals; it is read as an entry even so"
+        yield Problem(cause, table.place(len(ids.cells) - 1, ids), "warning")
 
 
 def _swallowed_rows(table: Table) -> Iterator[Problem]:
     """Two lone quotes, such as ditto marks, make one cell of all that is between them."""
     for column in table.columns:
-        for entry, cell in enumerate(column.cells if "\n" in "".join(column.cells) else ()):
+        for entry, cell in enumerate(column.cells if "\n" in "".join(column.distinct) else ()):
             if "\n" in cell and max(map(cell.count, ",;\t")) >= len(table.columns) - 1:
                 cause = "this cell spans lines and may hold whole rows; is a quote out of place?"
                 yield Problem(cause, table.place(entry, column), "warning")
@@ -95,9 +118,7 @@ def _bare_entries(table: Table, layout: Layout) -> Iterator[Problem]:
             yield Problem(cause, table.place(entry, layout.ids), "warning")
 
 
-def _case_variants(
-    table: Table, layout: Layout, values: Mapping[Path, Values]
-) -> Iterator[Problem]:
+def _near_twins(table: Table, layout: Layout, values: Mapping[Path, Values]) -> Iterator[Problem]:
     first_use: dict[str, tuple[str, Path, str]] = {}
     seen: set[str] = set()
     for path, column in values.items():
@@ -106,14 +127,16 @@ def _case_variants(
                 if not isinstance(atom, str) or atom in seen:
                     continue
                 seen.add(atom)
-                other, its_path, its_form = first_use.setdefault(atom.lower(), (atom, path, form))
+                key = atom.lower().removesuffix(".") or atom
+                other, its_path, its_form = first_use.setdefault(key, (atom, path, form))
                 if other != atom:
                     its_column = layout.columns[its_path]
                     there = table.place(values[its_path].forms.index(its_form), its_column)
+                    slip = "letter case" if atom.lower() == other.lower() else "a final period"
                     yield Problem(
                         f"'{atom}' (column '{layout.columns[path].header}') and '{other}' "
                         f"(line {there.line}, column '{its_column.header}') differ only in "
-                        "letter case; they stay two values",
+                        f"{slip}; they stay two values",
                         table.place(column.forms.index(form), layout.columns[path]),
                         "warning",
                     )

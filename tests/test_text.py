@@ -1,0 +1,67 @@
+import gzip
+
+import pytest
+
+from typeind.errors import InputError, LimitError, UsageError
+from typeind.formats import text
+from typeind.formats.text import read_source
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(data, encoding=None, name="words.csv"):
+        (tmp_path / name).write_bytes(data)
+        return read_source(tmp_path / name, encoding).text
+
+    return read
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("option", [None, "latin-1"])
+def test_a_byte_order_mark_decides(read, encoding, option):
+    assert read("\ufeffBär\n".encode(encoding), option) == "Bär\n"
+
+
+def test_line_breaks_and_accents_are_normalised(read):
+    assert read("Ba\u0308r\r\nb\rc\n".encode()) == "B\xe4r\nb\nc\n"
+
+
+def test_an_eight_bit_file_needs_the_option(read):
+    data = "a\r\nb\r\nBär".encode("cp1252")
+    assert read(data, "cp1252") == "a\nb\nBär"
+    with pytest.raises(InputError, match=r"words.csv:3:2: .*0xE4.*--encoding"):
+        read(data)
+
+
+def test_utf16_without_a_mark_needs_the_option(read):
+    assert read("ab".encode("utf-16-le"), "utf-16-le") == "ab"
+    with pytest.raises(InputError, match=r":1:2: .*--encoding"):
+        read("ab".encode("utf-16-le"))
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "undefined"])
+def test_unknown_encoding(read, encoding):
+    with pytest.raises(UsageError, match=encoding):
+        read(b"a", encoding)
+
+
+def test_gzip_up_to_the_limit(read, monkeypatch):
+    monkeypatch.setattr(text, "MAX_DECOMPRESSED_BYTES", 4)
+    assert read(gzip.compress(b"abcd"), name="a.csv.GZ") == "abcd"
+    with pytest.raises(LimitError, match="unpacks to more than"):
+        read(gzip.compress(b"abcde"), name="a.csv.gz")
+
+
+@pytest.mark.parametrize(
+    "data", [b"plain", gzip.compress(b"abc")[:-5], gzip.compress(b"abc")[:10] + b"\xff" * 20]
+)
+def test_broken_gzip(read, data):
+    with pytest.raises(InputError, match="not a whole gzip file"):
+        read(data, name="a.gz")
+
+
+def test_no_file(tmp_path):
+    with pytest.raises(InputError, match="no such file"):
+        read_source(tmp_path / "missing.csv")
+    with pytest.raises(InputError, match="is a folder"):
+        read_source(tmp_path)
