@@ -40,7 +40,12 @@ def compiled():
     return patch("typeind.fca.lattice._SMALL_CONCEPTS", 0)
 
 
-either_way = pytest.mark.parametrize("mode", [nullcontext, compiled])
+def depth_first():
+    """As in a large lattice, after the first few concepts."""
+    return patch("typeind.fca.descent._BREADTH_FIRST_BYTES", 600)
+
+
+every_way = pytest.mark.parametrize("mode", [nullcontext, compiled, depth_first])
 
 
 def naive_upper_covers(sets):
@@ -94,7 +99,7 @@ def test_upper_covers_are_the_minimal_supersets(sets):
     assert upper_covers(sets) == naive_upper_covers(sets)
 
 
-@either_way
+@every_way
 @given(context=contexts())
 @example(context=context_of([], 0))
 @example(context=context_of([], 3))
@@ -136,8 +141,15 @@ def test_compiled_lattice_is_the_same_across_word_boundaries(height):
     assert (order.concepts, order.edges) == (interpreted.concepts, interpreted.edges)
 
 
+def test_equal_weights_do_not_merge_concepts():
+    # Single objects at the same place in different words weigh the same.
+    with compiled():
+        order = lattice(context_of([1 << index for index in range(300)], 300))
+    assert (len(order), order.edge_count) == (302, 600)
+
+
 def test_equal_hashes_do_not_merge_concepts():
-    with patch("typeind.fca.descent.fingerprint", return_value=0):
+    with patch.multiple("typeind.fca.descent", fingerprint=lambda *_: 0, _SLOTS=1):
         assert len(lattice(contranominal(6))) == 64
 
 
@@ -146,7 +158,7 @@ def test_a_lattice_that_outgrows_the_interpreter_is_completed():
     assert (len(order), order.edge_count) == (2**13, 13 * 2**12)
 
 
-@either_way
+@every_way
 @pytest.mark.parametrize("limit", [0, 3, 31])
 def test_one_concept_past_the_limit_is_refused(mode, limit):
     with mode():

@@ -1,4 +1,4 @@
-"""The depth-first walk through a concept lattice.
+"""The walk down through a concept lattice.
 
 A concept's lower covers are the maximal sets among extent ∩ column (Bordat 1986).
 
@@ -16,9 +16,14 @@ from typing import NamedTuple
 
 # The (block, word) pairs of the words that are not zero.
 Extent = list[tuple[int, int]]
+# The objects of an extent that have an attribute: their weight, the attribute, and the block and
+# value of their first word.
+Candidate = tuple[int, int, int, int]
 
 _PRIME = 1_000_000_007
 _MAX_BUCKETS = 1 << 20
+_SLOTS = 8191
+_BREADTH_FIRST_BYTES = 1 << 25
 
 
 class Walk(NamedTuple):
@@ -49,11 +54,22 @@ def descend(
     next_in_bucket = [0]
     edges = 0
     top = [(blocks[number], all_objects[number]) for number in range(len(blocks))]
+    # Each waiting concept has its parent's extent, and the attributes that split that extent.
     pending = [(0, top, list(all_attributes))]
-    while pending:
-        concept, extent, attributes = pending.pop()
-        candidates = splitting(table, extent, attributes)
-        attributes = [attribute for _, attribute in candidates]
+    slots = [0] * _SLOTS
+    oldest = held = 0
+    while oldest < len(pending):
+        # Breadth first meets new concepts soonest, and so the limit, but it holds on to memory.
+        if held < _BREADTH_FIRST_BYTES:
+            concept, extent, attributes = pending[oldest]
+            oldest += 1
+            held += 256 + 16 * len(extent) + 4 * len(attributes)
+        else:
+            concept, extent, attributes = pending.pop()
+        if concept:
+            extent = meet(table, extent, generators[concept])
+        candidates = splitting(table, extent, attributes, slots)
+        attributes = [candidate[1] for candidate in candidates]
         while candidates:
             weight, attribute = take_maximal(table, extent, candidates)
             bucket = fingerprint(table, extent, attribute) % len(buckets)
@@ -72,7 +88,7 @@ def descend(
                 next_in_bucket.append(buckets[bucket])
                 buckets[bucket] = lower
                 parents[lower], generators[lower] = concept, attribute
-                pending.append((lower, meet(table, extent, attribute), attributes))
+                pending.append((lower, extent, attributes))
             if edges == len(uppers):
                 return len(weights), edges + 1
             uppers[edges], lowers[edges] = concept, lower
@@ -80,33 +96,49 @@ def descend(
     return len(weights), edges
 
 
-def splitting(table: Sequence[int], extent: Extent, attributes: list[int]) -> list[tuple[int, int]]:
-    """The attributes that lead further down, each after the weight of the objects that have it."""
+def splitting(
+    table: Sequence[int], extent: Extent, attributes: list[int], slots: list[int]
+) -> list[Candidate]:
+    """The proper subsets that the attributes cut from the extent, most repeats left out.
+
+    `slots` remembers where a weight last stood. It is only a hint, so it is never cleared.
+    """
     whole = 0
     for _, word in extent:
         whole += word
-    candidates = []
-    reaches_bottom = False
+    candidates: list[Candidate] = []
     for attribute in attributes:
         weight = 0
         for block, word in extent:
             weight += word & table[block + attribute]
-        # Of the attributes that no object has, one is enough.
-        if weight == whole or (reaches_bottom and not weight):
+        if weight == whole:
             continue
-        reaches_bottom |= not weight
-        candidates.append((weight, attribute))
+        twin = slots[weight % _SLOTS]
+        if (
+            twin < len(candidates)
+            and candidates[twin][0] == weight
+            and implies(table, extent, attribute, candidates[twin][1])
+        ):
+            continue
+        slots[weight % _SLOTS] = len(candidates)
+        block, word = first_word(table, extent, attribute)
+        candidates.append((weight, attribute, block, word))
     return candidates
 
 
 def take_maximal(
-    table: Sequence[int], extent: Extent, candidates: list[tuple[int, int]]
+    table: Sequence[int], extent: Extent, candidates: list[Candidate]
 ) -> tuple[int, int]:
-    """Remove and return the heaviest candidate, and drop all whose objects it has too."""
-    weight, attribute = max(candidates)
+    """Remove the heaviest candidate and all its subsets; return its weight and attribute."""
+    weight, attribute, _, _ = candidates[0]
+    for candidate in candidates:
+        if candidate[0] > weight:
+            weight, attribute, _, _ = candidate
     kept = 0
     for candidate in candidates:
-        if not implies(table, extent, candidate[1], attribute):
+        _, other, block, word = candidate
+        # The first word settles most cases.
+        if word & ~table[block + attribute] or not implies(table, extent, other, attribute):
             candidates[kept] = candidate
             kept += 1
     del candidates[kept:]
@@ -146,6 +178,14 @@ def meet(table: Sequence[int], extent: Extent, attribute: int) -> Extent:
     ]
 
 
+def first_word(table: Sequence[int], extent: Extent, attribute: int) -> tuple[int, int]:
+    """The first pair of `meet(table, extent, attribute)`, or a zero word if it has none."""
+    for block, word in extent:
+        if word & table[block + attribute]:
+            return block, word & table[block + attribute]
+    return extent[0][0], 0
+
+
 def fingerprint(table: Sequence[int], extent: Extent, attribute: int) -> int:
     """A hash of `meet(table, extent, attribute)`."""
     total = 0
@@ -154,4 +194,4 @@ def fingerprint(table: Sequence[int], extent: Extent, attribute: int) -> int:
     return total
 
 
-HELPERS = (splitting, take_maximal, implies, lies_below, meet, fingerprint)
+HELPERS = (splitting, take_maximal, implies, lies_below, meet, first_word, fingerprint)

@@ -11,13 +11,13 @@ from typeind.fca.context import Context
 from typeind.fca.descent import Walk, descend
 from typeind.fca.order import ConceptOrder
 
-MAX_CONCEPTS = 2_000_000
-MAX_EDGES = 40_000_000
+MAX_CONCEPTS = 1_000_000
+MAX_EDGES = 20_000_000
 
 # Up to here, interpreting the descent takes about as long as loading its compiled form.
 _SMALL_CONCEPTS = 5_000
 _SMALL_EDGES = 80_000
-_SMALL_ATTRIBUTES = 2_000
+_SMALL_ATTRIBUTES = 1_000
 
 
 def lattice(context: Context, limit: int = MAX_CONCEPTS) -> ConceptOrder:
