@@ -9,11 +9,11 @@ A description is a conjunction of terms. Lists and dotted paths are spelled out 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from typeind.avm.structure import FIRST, LAST, LIST, REST, Mark, Path
+from typeind.avm.structure import FIRST, LAST, LIST, REST, Mark, Path, Structure
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +83,55 @@ def terms_of(description: Description) -> Iterator[Term]:
                 stack.append(term[1])
             elif isinstance(term, Default):
                 stack.append(term.description)
+
+
+def rewrite(description: Description, replace: Callable[[Term], Description]) -> Description:
+    """A copy in which each term but the arcs has given way to what `replace` makes of it."""
+    result: Description = []
+    stack = [(result, description)]
+    while stack:
+        copy, terms = stack.pop()
+        for term in terms:
+            if isinstance(term, tuple):
+                inner: Description = []
+                copy.append((term[0], inner))
+                stack.append((inner, term[1]))
+            else:
+                copy += replace(term)
+    return result
+
+
+def describe(structure: Structure, order: Callable[[str], int] | None = None) -> Description:
+    """A description of the structure. A shared node is spelled out at its shortest path."""
+    shared = structure.shared_nodes()
+    slots = {node: Slot(index) for index, node in enumerate(structure.string_nodes)}
+    descriptions: dict[int, Description] = {0: []}
+    reached = [0]
+    for node in reached:
+        terms, label = descriptions[node], structure.labels[node]
+        if label is not None:
+            terms.append(slots.get(node, label))
+        arcs = structure.arcs[node]
+        for feature, value in sorted(arcs, key=lambda arc: order(arc[0])) if order else arcs:
+            inner: Description = [Tag(f"!{value}")] if value in shared else []
+            terms.append((feature, inner))
+            if descriptions.setdefault(value, inner) is inner:
+                reached.append(value)
+    return descriptions[0]
+
+
+def statements_of(description: Description) -> Iterator[tuple[Path, str | Mark | Path]]:
+    """Each type with its path, and each later use of a tag as a pair of paths."""
+    tagged: dict[Tag, Path] = {}
+    waiting: list[tuple[Path, Description]] = [((), description)]
+    for path, terms in waiting:
+        for term in terms:
+            if isinstance(term, tuple):
+                waiting.append(((*path, term[0]), term[1]))
+            elif isinstance(term, str | Mark):
+                yield path, term
+            elif isinstance(term, Tag) and tagged.setdefault(term, path) != path:
+                yield tagged[term], path
 
 
 def count_statements(description: Description) -> int:

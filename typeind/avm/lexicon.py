@@ -28,7 +28,7 @@ class Lexicon:
     orth: Path | None = None
     """The path of the orthography, if the format says where it is."""
     spellings: Mapping[str, str] = field(default_factory=dict)
-    """Features are kept in upper case; this gives the input's own spelling where it differs."""
+    """Features are kept in upper case; this gives the input's own spelling, in its own order."""
     warnings: tuple[Problem, ...] = ()
 
     def __repr__(self) -> str:
@@ -41,6 +41,17 @@ class Lexicon:
         for position, entry in enumerate(self.entries):
             shapes.setdefault(entry.shape, []).append(position)
         return shapes
+
+    @cached_property
+    def feature_order(self) -> dict[str, int]:
+        """The rank of each feature that occurs: as the input has them, as far as that is known."""
+        used = {feature for shape in self.shapes for arcs in shape.arcs for feature, _ in arcs}
+        ordered = [feature for feature in self.spellings if feature in used]
+        return {f: rank for rank, f in enumerate(ordered + sorted(used.difference(ordered)))}
+
+    def count_statements(self) -> int:
+        """What it takes to say all this without types."""
+        return sum(shape.count_statements() * len(own) for shape, own in self.shapes.items())
 
 
 def feature_name(spelling: str) -> str:

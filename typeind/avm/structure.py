@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -89,13 +89,18 @@ class Structure:
         values = sorted(value for arcs in self.arcs for _, value in arcs)
         return {value for value, following in pairwise(values) if value == following}
 
-    def pruned(self, label_of: Callable[[int], Label]) -> tuple[Structure, list[int]]:
+    def count_statements(self) -> int:
+        """Values, plus each arc into a node after its first."""
+        values = len(self.labels) - self.labels.count(None) - self.labels.count(Mark.OPEN_LIST)
+        return values + sum(map(len, self.arcs)) - (len(self.arcs) - 1)
+
+    def pruned(self, labels: Sequence[Label]) -> tuple[Structure, list[int]]:
         """Relabel the nodes and drop those that then say nothing. Returns what `freeze` does."""
-        labels = [label_of(node) for node in range(len(self.labels))]
         telling = self.shared_nodes()
         arcs: list[dict[str, int]] = [{}] * len(labels)
         for node in reversed(range(len(labels))):
-            arcs[node] = {feature: value for feature, value in self.arcs[node] if value in telling}
+            if self.arcs[node]:
+                arcs[node] = {f: value for f, value in self.arcs[node] if value in telling}
             if arcs[node] or labels[node] is not None:
                 telling.add(node)
         return freeze(labels, arcs)

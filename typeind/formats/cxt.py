@@ -74,7 +74,7 @@ def read_cxt(source: Source, options: ReadOptions) -> Lexicon:
     return Lexicon(
         tuple(Entry(name, shapes[row], (name,)) for name, row in objects),
         orth=(_STEM,),
-        spellings={feature: spelling for feature, spelling in spellings if feature != spelling},
+        spellings=dict(spellings),
     )
 
 

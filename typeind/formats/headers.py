@@ -121,4 +121,4 @@ def _spellings(columns: Iterable[Column]) -> dict[str, str]:
     for column in columns:
         for spelling in split_header(column.header):
             first.setdefault(feature_name(spelling), spelling)
-    return {feature: spelling for feature, spelling in first.items() if feature != spelling}
+    return first

@@ -35,7 +35,7 @@ def read_avms(source: Source) -> Lexicon:
         raise InputError(problems)
     if not entries:
         raise InputError("the file has no entries", source.place(0))
-    return Lexicon(tuple(entries), warnings=tuple(reader.warnings))
+    return Lexicon(tuple(entries), None, reader.parser.spellings, tuple(reader.warnings))
 
 
 def parse_value(text: str) -> tuple[Description, tuple[str, ...]]:

@@ -42,8 +42,14 @@ class _Builder:
     def __init__(self, lists: ListNotation, spell: Callable[[str], str]) -> None:
         self.lists = lists
         self.spell = cache(spell)
-        self.feature = cache(lambda name: feature_name(decode_name(name)))
+        self.spellings: dict[str, str] = {}
+        self.feature = cache(self._feature)
         self.begin()
+
+    def _feature(self, word: str) -> str:
+        feature = feature_name(decode_name(word))
+        self.spellings.setdefault(feature, decode_name(word))
+        return feature
 
     def begin(self) -> None:
         self.strings = self.diff_lists = 0
@@ -184,6 +190,8 @@ class BodyParser:
         )
         self._tokens = _Tokens(self._lark)
         self._parsed: dict[str, Body] = {}
+        self.spellings = self._builder.spellings
+        """The features met so far, each as it was first written."""
 
     def parse(self, statement: Statement) -> Body:
         """Raises `InputError`, with the place, if the body is malformed."""

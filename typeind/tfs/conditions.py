@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from graphlib import CycleError, TopologicalSorter
 
 from typeind.avm.description import Default, Description, Slot, terms_of
 from typeind.errors import Problem
 from typeind.tfs.definitions import Definition, WrittenGrammar
-from typeind.tfs.hierarchy import Hierarchy
+from typeind.tfs.hierarchy import Hierarchy, parents_first
 from typeind.tfs.system import TypeSystem
 
 _MOST_SUGGESTIONS = 20
@@ -95,16 +94,17 @@ class Conditions:
 
     def _ordered(self, parents: dict[str, list[str]]) -> dict[str, list[str]]:
         """Parents first. Each cycle is reported and cut."""
-        while True:
-            try:
-                return {name: parents[name] for name in TopologicalSorter(parents).static_order()}
-            except CycleError as error:
-                cycle = error.args[1][::-1]
-                route = " < ".join(cycle)
-                self._error(f"the hierarchy is cyclic: {route}", self._written.types[cycle[0]][0])
-                self._broken.update(cycle)
-                parents[cycle[0]].remove(cycle[1])
-                parents[cycle[0]] = parents[cycle[0]] or [self._written.settings.top]
+        while len(ordered := parents_first(parents)) < len(parents):
+            trail: dict[str, None] = {}
+            name = next(name for name in parents if name not in ordered)
+            while name not in trail:
+                trail[name] = None
+                name = next(parent for parent in parents[name] if parent not in ordered)
+            cycle = [*list(trail)[list(trail).index(name) :], name]
+            self._error(f"the hierarchy is cyclic: {' < '.join(cycle)}", self._written.types[name][0])
+            self._broken.update(cycle)
+            parents[name] = [p for p in parents[name] if p != cycle[1]] or [next(iter(parents))]
+        return ordered
 
     def _check_redundancy(self) -> None:
         hierarchy = self._hierarchy

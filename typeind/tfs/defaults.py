@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from typeind.avm.description import Default, Description
+from typeind.avm.description import Default, Description, rewrite
 from typeind.avm.forest import Forest
 from typeind.avm.structure import Label, Path, Structure, freeze
 from typeind.errors import LimitError
@@ -122,21 +122,12 @@ class Defaults:
 
 def _default_part(description: Description) -> Description:
     """Only the lexical defaults. As in the LKB, a tag does not tie them to the hard part."""
-    result: Description = []
-    stack = [(result, description, False)]
-    while stack:
-        copy, terms, is_default = stack.pop()
-        for term in terms:
-            if isinstance(term, tuple):
-                inner: Description = []
-                copy.append((term[0], inner))
-                stack.append((inner, term[1], is_default))
-            elif isinstance(term, Default):
-                if term.persistence == _LEXICAL:
-                    stack.append((copy, term.description, True))
-            elif is_default:
-                copy.append(term)
-    return result
+    return rewrite(
+        description,
+        lambda term: term.description
+        if isinstance(term, Default) and term.persistence == _LEXICAL
+        else [],
+    )
 
 
 def _added(workspace: Workspace, atoms: Sequence[_Atom]) -> Workspace | None:

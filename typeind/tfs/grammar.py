@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 
+from typeind.avm.description import count_statements
 from typeind.avm.lexicon import Entry, Lexicon
 from typeind.avm.structure import Mark, Structure
 from typeind.errors import InputError, LimitError, Problem
@@ -14,17 +17,17 @@ from typeind.tfs.closure import count_glbs
 from typeind.tfs.conditions import Conditions
 from typeind.tfs.defaults import Defaults
 from typeind.tfs.definitions import Definition, WrittenGrammar
-from typeind.tfs.hierarchy import is_glb, is_literal
+from typeind.tfs.hierarchy import is_glb, is_literal, text_of
 from typeind.tfs.system import BrokenError, Part
 from typeind.tfs.workspace import UnificationError, Workspace
 
 
+@dataclass(frozen=True, eq=False)
 class Instance:
     """The structure of all definitions that have one body, whatever their strings."""
 
-    def __init__(self, workspace: Workspace, own_defaults: Part | None) -> None:
-        self.workspace = workspace
-        self.own_defaults = own_defaults
+    workspace: Workspace
+    own_defaults: Part | None
 
 
 class Grammar:
@@ -62,6 +65,13 @@ class Grammar:
         """The number of types that a loader must add."""
         return count_glbs(self.hierarchy)
 
+    def count_statements(self) -> int:
+        """The statements of all types and lexical entries."""
+        types = (part for parts in self.written.types.values() for part in parts)
+        bodies = [definition.description for definition in (*types, *self.written.entries.values())]
+        by_id = {id(body): body for body in bodies}
+        return sum(count_statements(by_id[key]) * n for key, n in Counter(map(id, bodies)).items())
+
     def raise_errors(self) -> None:
         if errors := [problem for problem in self.problems if problem.severity == "error"]:
             raise InputError(errors)
@@ -83,7 +93,8 @@ class Grammar:
                 template = templates[instance] = Template(resolved)
                 template.shape = shapes.setdefault(template.shape, template.shape)
             entries.append(templates[instance].fill(definition))
-        return Lexicon(tuple(entries), self.settings.orth)
+        features = {feature: feature for feature in self.system.introducers}
+        return Lexicon(tuple(entries), self.settings.orth, features)
 
     def sound_entries(self) -> Iterator[tuple[Definition, Instance]]:
         for definition, instance in zip(self.written.entries.values(), self.instances, strict=True):
@@ -144,22 +155,21 @@ class Template:
 
     def __init__(self, unfolded: Structure) -> None:
         texts = [label for label in unfolded.labels if isinstance(label, str) and is_literal(label)]
-        self._fillers = [_filler(text) for text in texts]
+        self.fillers = [_filler(text) for text in texts]
+        """For each string node, its fixed text or the slot of the definition that fills it."""
         strings = set(texts)
         labels = tuple([Mark.STRING if label in strings else label for label in unfolded.labels])
         self.shape = Structure(labels, unfolded.arcs)
 
     def fill(self, definition: Definition) -> Entry:
         own = definition.strings
-        strings = [own[filler] if isinstance(filler, int) else filler for filler in self._fillers]
+        strings = [own[filler] if isinstance(filler, int) else filler for filler in self.fillers]
         return Entry(definition.name, self.shape, tuple(strings))
 
 
 def _filler(text: str) -> str | int:
     """The string of a literal, or the slot of a stand-in, which has no closing quote."""
-    if text[0] == "^":
-        return text
-    return text[1:-1] if text.endswith('"') else int(text[1:])
+    return text_of(text) if text[-1] in '"$' else int(text[1:])
 
 
 def _position(problem: Problem) -> tuple[str, int, int, str]:

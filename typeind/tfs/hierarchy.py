@@ -13,12 +13,36 @@ def literal(text: str) -> str:
     return text if isinstance(text, Regex) else f'"{text}"'
 
 
+def text_of(type_: str) -> str:
+    """The string or pattern that a literal stands for."""
+    return type_ if type_[0] == "^" else type_[1:-1]
+
+
 def is_literal(type_: str) -> bool:
     return type_[0] in '"^'
 
 
 def is_glb(type_: str) -> bool:
     return "&" in type_ and not is_literal(type_)
+
+
+def parents_first(parents: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    """The types depth first, each after its last parent. Those in or below a cycle are left out."""
+    children: dict[str, list[str]] = {type_: [] for type_ in parents}
+    for type_, above in parents.items():
+        for parent in above:
+            children[parent].append(type_)
+    unseen = {type_: len(above) for type_, above in parents.items()}
+    stack = [type_ for type_, count in unseen.items() if not count]
+    ordered = {}
+    while stack:
+        type_ = stack.pop()
+        ordered[type_] = list(parents[type_])
+        for child in reversed(children[type_]):
+            unseen[child] -= 1
+            if not unseen[child]:
+                stack.append(child)
+    return ordered
 
 
 class _Ancestors(dict[str, frozenset[str]]):

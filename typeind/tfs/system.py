@@ -51,7 +51,7 @@ class TypeSystem:
         parts: Mapping[str, Sequence[Part]],
     ) -> None:
         self.hierarchy = hierarchy
-        self.introducers = introducers
+        self.introducers: dict[str, str] = {}
         """The most general type that has each feature."""
         self.parts = parts
         self.appropriate: dict[str, str] = {}
@@ -66,7 +66,12 @@ class TypeSystem:
         self._features: dict[str, tuple[str, ...]] = {}
         self._introduced: dict[str, list[str]] = {}
         for feature, type_ in introducers.items():
-            self._introduced.setdefault(type_, []).append(feature)
+            self.introduce(feature, type_)
+
+    def introduce(self, feature: str, type_: str) -> None:
+        """Add a feature to a type that has not been expanded yet."""
+        self.introducers[feature] = type_
+        self._introduced.setdefault(type_, []).append(feature)
 
     def features_of(self, type_: str) -> tuple[str, ...]:
         """The features that are appropriate for a type."""

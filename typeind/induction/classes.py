@@ -1,0 +1,71 @@
+"""From chosen concepts to a hierarchy of classes, with each entry in exactly one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from typeind.fca.bits import as_key, members
+from typeind.fca.order import upper_covers
+from typeind.induction.population import Population
+from typeind.tfs.closure import count_glbs
+from typeind.tfs.hierarchy import Hierarchy
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Classes go by their position: parents come first, and 0 has every entry."""
+
+    parents: list[list[int]]
+    shapes: list[list[int]]
+    """The shapes at or below each class."""
+    homes: dict[int, int]
+    """The class of each shape."""
+
+    def has_more_glbs_than_types(self) -> bool:
+        named = {str(own): list(map(str, above)) for own, above in enumerate(self.parents)}
+        return count_glbs(Hierarchy(named), len(named) + 1) > len(named)
+
+
+def arrange(population: Population, chosen: Iterable[int], min_entries: int) -> Classes:
+    """An entry takes the class that says most about it. A class left too small is dropped."""
+    distinct = {as_key(extent): extent for extent in (*population.mandatory, *chosen) if extent}
+    extents = sorted(distinct.values(), key=lambda e: (-e.bit_count(), (e & -e).bit_length(), e))
+    while True:
+        parents = upper_covers(extents)
+        homes = _homes(population, extents)
+        placed = [0] * len(extents)
+        for row, home in enumerate(homes):
+            placed[home] |= 1 << row
+        for position in reversed(range(len(extents))):
+            for parent in parents[position]:
+                placed[parent] |= placed[position]
+        kept = [
+            extent
+            for extent, rows in zip(extents, placed, strict=True)
+            if rows.bit_count() >= min_entries
+            or population.weight(rows) >= min_entries
+            or extent in population.mandatory
+        ]
+        if len(kept) == len(extents):
+            break
+        extents = kept
+    shapes = population.shapes
+    return Classes(
+        parents,
+        [sorted(shape for row in members(rows) for shape in shapes[row]) for rows in placed],
+        {shape: home for own, home in zip(shapes, homes, strict=True) for shape in own},
+    )
+
+
+def _homes(population: Population, extents: list[int]) -> list[int]:
+    homes = [0] * len(population.rows)
+    best = [-1] * len(population.rows)
+    # Smaller classes come later and win ties.
+    for position, extent in enumerate(extents):
+        intent = population.intent(extent)
+        for row in members(extent):
+            covered = (intent & population.stated[row]).bit_count()
+            if covered >= best[row] and extent & population.homes[row] == extent:
+                best[row], homes[row] = covered, position
+    return homes

@@ -1,0 +1,127 @@
+"""Write a draft out as the files of a grammar."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import groupby
+
+from typeind.avm.description import Description, count_statements
+from typeind.induction.draft import Draft
+from typeind.induction.naming import name_types
+from typeind.induction.result import Appropriateness, InducedType, Kind
+from typeind.tdl.setup_files import setup_files
+from typeind.tdl.writer import Writer, comment
+from typeind.tfs.hierarchy import text_of
+
+_HEADINGS: dict[Kind, str] = {
+    "signature": "Sorts, atoms and features",
+    "value": "Values that recur",
+    "lexical": "Lexical types",
+}
+
+
+class Rendering:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        material, ontology, settings = draft.material, draft.ontology, draft.ontology.settings
+        shapes = self._shapes()
+        examples = {type_: material.examples(shapes[type_]) for type_ in draft.parents}
+        self.names = name_types(draft, examples)
+        self._writer = Writer(
+            settings.lists,
+            self.names.__getitem__,
+            ontology.spelling.features.__getitem__,
+            may_open_lists=settings.list in draft.parents,
+            may_use_diff_lists=settings.diff_list in draft.parents,
+        )
+        self.statements = 0
+        self.types = tuple(
+            InducedType(
+                self.names[type_],
+                kind,
+                tuple(self.names[parent] for parent in parents),
+                material.weight(shapes[type_]),
+                examples[type_],
+                self._definition(type_),
+            )
+            for kind in _HEADINGS
+            for type_, parents in draft.parents.items()
+            if parents and self._kind(type_) == kind
+        )
+        self.files = {
+            "types.tdl": "".join(self._types_file()),
+            "lexicon.tdl": self._lexicon_file(),
+            **setup_files(settings, ontology.spelling.features),
+            "names.tsv": self._names_file(),
+        }
+
+    def appropriateness(self, values: dict[str, str]) -> tuple[Appropriateness, ...]:
+        """`values` has the appropriate value of each feature as the written grammar gives it."""
+        draft, features = self._draft, self._draft.ontology.spelling.features
+        position = {type_.name: rank for rank, type_ in enumerate(self.types)}
+        spelled = {name.lower(): name for name in self.names.values()}
+        order = draft.material.lexicon.feature_order
+        rows = [
+            Appropriateness(self.names[draft.introducers[f]], features[f], spelled.get(v, v))
+            for f in sorted(draft.introducers, key=lambda f: order.get(f, len(order)))
+            for v in [values[features[f]]]
+        ]
+        return tuple(sorted(rows, key=lambda row: position[row.type]))
+
+    def _kind(self, type_: str) -> Kind:
+        if type_ in self._draft.shapes:
+            return "lexical"
+        return "value" if type_ in self._draft.values.parents else "signature"
+
+    def _shapes(self) -> dict[str, set[int]]:
+        """For each type, the shapes that have a node of it."""
+        draft, forest = self._draft, self._draft.material.forest
+        shapes: dict[str, set[int]] = {type_: set() for type_ in draft.hierarchy.parents}
+        for type_, shape in set(zip(draft.stater.node_types, forest.owners, strict=True)):
+            for written in type_.split("&"):
+                shapes[written].add(shape)
+        for shape, home in enumerate(draft.homes):
+            shapes[home].add(shape)
+        for type_, parents in reversed(list(draft.hierarchy.parents.items())):
+            for parent in parents:
+                shapes[parent] |= shapes[type_]
+        return shapes
+
+    def _definition(self, type_: str) -> str:
+        description: Description = [*self._draft.parents[type_], *self._draft.description(type_)]
+        self.statements += count_statements(description)
+        strings = [text_of(t) for part in self._draft.parts.get(type_, ()) for t in part.literals]
+        return f"{self.names[type_]} :={self._writer.body(description).fill(strings)}"
+
+    def _types_file(self) -> Iterator[str]:
+        yield _CODING
+        for kind, types in groupby(self.types, key=lambda type_: type_.kind):
+            yield f"\n;;; {_HEADINGS[kind]}\n"
+            for type_ in types:
+                words = ", ".join(type_.examples) + ", ..." * (type_.entries > 4)
+                count = "1 entry" if type_.entries == 1 else f"{type_.entries:,} entries"
+                yield f"\n{comment(f'{count}: {words}' if words else count)}\n{type_.tdl}\n"
+
+    def _lexicon_file(self) -> str:
+        draft, material = self._draft, self._draft.material
+        ids, entries = draft.ontology.spelling.ids, material.lexicon.entries
+        texts = [""] * len(entries)
+        for home, stated, positions in zip(draft.homes, draft.entries, material.entries, strict=True):
+            description: Description = [home, *stated]
+            self.statements += count_statements(description) * len(positions)
+            fill = self._writer.body(description).fill
+            for position in positions:
+                texts[position] = f"\n{ids[position]} :={fill(entries[position].strings)}\n"
+        return _CODING + "".join(texts)
+
+    def _names_file(self) -> str:
+        text = io.StringIO()
+        table = csv.writer(text, delimiter="\t", lineterminator="\n")
+        table.writerow(("kind", "name", "original"))
+        table.writerows(self._draft.ontology.spelling.changes(self._draft.material.lexicon))
+        return text.getvalue()
+
+
+_CODING = ";;; -*- Mode: tdl; Coding: utf-8; -*-\n"

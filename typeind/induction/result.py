@@ -1,0 +1,68 @@
+"""What induction returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from typeind.errors import Problem
+from typeind.tfs.grammar import Grammar
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Kind = Literal["signature", "value", "lexical"]
+
+
+@dataclass(frozen=True)
+class InducedType:
+    name: str
+    kind: Kind
+    parents: tuple[str, ...]
+    entries: int
+    """How many entries are of this type or, unless it is lexical, have a value of this type."""
+    examples: tuple[str, ...]
+    tdl: str
+
+
+@dataclass(frozen=True)
+class Appropriateness:
+    """The type that introduces a feature, and the most general value that it allows."""
+
+    type: str
+    feature: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Induction:
+    """An induced grammar that has been read back, expanded and found equal to its input."""
+
+    method: str
+    types: tuple[InducedType, ...] = field(repr=False)
+    """Parents first, without the top type."""
+    appropriateness: tuple[Appropriateness, ...] = field(repr=False)
+    entries: int
+    glbs: int
+    statements_before: int
+    statements: int
+    files: Mapping[str, str] = field(repr=False)
+    """The text of each output file, by its name."""
+    warnings: tuple[Problem, ...] = field(repr=False)
+    grammar: Grammar = field(repr=False, compare=False)
+
+    @property
+    def type_count(self) -> int:
+        """The number of types, the top type included, as the LKB counts them."""
+        return len(self.types) + 1
+
+    def to_networkx(self) -> nx.DiGraph[str]:
+        """The hierarchy, with edges from parent to child and each `InducedType` as `type`."""
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        for type_ in self.types:
+            graph.add_node(type_.name, type=type_)
+            graph.add_edges_from((parent, type_.name) for parent in type_.parents)
+        return graph

@@ -1,0 +1,106 @@
+"""Read the output back, expand it, and compare it with the input."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cache
+
+from typeind.avm.facts import flatten
+from typeind.avm.forest import Forest
+from typeind.avm.lexicon import Entry, Lexicon
+from typeind.avm.structure import Label, Mark, Structure
+from typeind.errors import InputError, Problem, Source, VerificationError
+from typeind.induction.ontology import Ontology
+from typeind.tdl.loader import read_texts
+from typeind.tfs.grammar import Grammar, Instance, Template
+from typeind.tfs.hierarchy import is_literal
+
+_PREFACE = "the output is wrong, so nothing was written; this is a fault in typeind"
+
+
+def verify(files: Mapping[str, str], lexicon: Lexicon, ontology: Ontology) -> Grammar:
+    """The grammar in `files`, if the LKB would load it and it loses and adds nothing."""
+    types, entries = (Source(name, files[name]) for name in ("types.tdl", "lexicon.tdl"))
+    try:
+        grammar = Grammar(read_texts(types, entries, ontology.settings))
+    except InputError as error:
+        raise VerificationError([Problem(_PREFACE), *error.problems]) from None
+    if grammar.problems:
+        raise VerificationError([Problem(_PREFACE), *grammar.problems])
+    ids = [definition.name for definition in grammar.written.entries.values()]
+    if ids != list(ontology.spelling.ids):
+        raise VerificationError(f"{_PREFACE}: entries are missing or misnamed")
+    if ontology.is_given:
+        _compare_typed(grammar, lexicon)
+    else:
+        _compare_untyped(grammar, lexicon, ontology)
+    return grammar
+
+
+def _compare_typed(grammar: Grammar, lexicon: Lexicon) -> None:
+    """All but the root's type must be the same."""
+    compared = set()
+    for written, entry in zip(grammar.lexicon.entries, lexicon.entries, strict=True):
+        if (pair := (id(written.shape), id(entry.shape))) not in compared:
+            compared.add(pair)
+            found, wanted = (Structure((None, *e.shape.labels[1:]), e.shape.arcs) for e in (written, entry))
+            _require_equal(entry, found, wanted)
+        _require_strings(entry, written.strings == entry.strings)
+
+
+def _compare_untyped(grammar: Grammar, lexicon: Lexicon, ontology: Ontology) -> None:
+    """Values and sharing must be the same; sorts are no values."""
+    system, spelling = grammar.system, ontology.spelling
+    values: dict[str, Label] = {name.lower(): atom for atom, name in spelling.atoms.items()}
+    values[grammar.settings.null] = Mark.NULL
+
+    @cache
+    def value_of(label: Label) -> Label:
+        if not isinstance(label, str) or is_literal(label):
+            return label
+        found = sorted(grammar.hierarchy.ancestors[label] & values.keys())
+        return values[found[0]] if len(found) == 1 else " & ".join(found) or None
+
+    @cache
+    def is_blank(type_: str) -> bool:
+        constraint = system.unfold(system.constraints[type_], is_blank)
+        return not (constraint.shared_nodes() or any(map(value_of, constraint.labels)))
+
+    @cache
+    def expected(shape: Structure) -> tuple[Structure, list[int]]:
+        arcs = tuple(tuple((spelling.features[f], v) for f, v in own) for own in shape.arcs)
+        return _telling(Structure(shape.labels, arcs), lambda label: None if label is Mark.OPEN_LIST else label)
+
+    @cache
+    def string_pairs(instance: Instance, shape: Structure) -> list[tuple[int | str, int]]:
+        """Which written string must equal which of the input's, if the rest is equal."""
+        template = Template(system.unfold(instance.workspace, is_blank))
+        (found, found_slots), (wanted, slots) = _telling(template.shape, value_of), expected(shape)
+        _require_equal(entry, found, wanted)
+        return [(template.fillers[a], b) for a, b in zip(found_slots, slots, strict=True)]
+
+    for (definition, instance), entry in zip(grammar.sound_entries(), lexicon.entries, strict=True):
+        for filler, slot in string_pairs(instance, entry.shape):
+            text = definition.strings[filler] if isinstance(filler, int) else filler
+            _require_strings(entry, text == entry.strings[slot])
+
+
+def _telling(shape: Structure, relabel: Callable[[Label], Label]) -> tuple[Structure, list[int]]:
+    """The part that says something, and the position that each of its strings had."""
+    pruned, old_nodes = shape.pruned(list(map(relabel, shape.labels)))
+    slots = {node: slot for slot, node in enumerate(shape.string_nodes)}
+    return pruned, [slots[old_nodes[node]] for node in pruned.string_nodes]
+
+
+def _require_equal(entry: Entry, found: Structure, wanted: Structure) -> None:
+    if found != wanted:
+        got, given = ({str(f) for f, _ in flatten(Forest([s]), 0)} for s in (found, wanted))
+        raise VerificationError(
+            f"{_PREFACE}: '{entry.id}' would lose {sorted(given - got)[:3]} "
+            f"and gain {sorted(got - given)[:3]}"
+        )
+
+
+def _require_strings(entry: Entry, are_equal: bool) -> None:
+    if not are_equal:
+        raise VerificationError(f"{_PREFACE}: a string of '{entry.id}' would change")
