@@ -1,0 +1,57 @@
+"""Induce TDL type hierarchies from untyped lexicons with Formal Concept Analysis.
+
+Whatever a command does, the function of the same name does too. Names are imported on first use,
+so that the command starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from typeind.api.check import Check as Check
+    from typeind.api.check import check as check
+    from typeind.api.concepts import concepts as concepts
+    from typeind.api.induce import induce as induce
+    from typeind.api.inputs import load_grammar as load_grammar
+    from typeind.api.inputs import read_lexicon as read_lexicon
+    from typeind.avm.lexicon import Entry as Entry
+    from typeind.avm.lexicon import Lexicon as Lexicon
+    from typeind.avm.structure import Structure as Structure
+    from typeind.errors import InputError as InputError
+    from typeind.errors import LimitError as LimitError
+    from typeind.errors import OutputError as OutputError
+    from typeind.errors import Problem as Problem
+    from typeind.errors import TypeindError as TypeindError
+    from typeind.errors import UsageError as UsageError
+    from typeind.errors import VerificationError as VerificationError
+    from typeind.fca.context import Context as Context
+    from typeind.fca.order import ConceptOrder as ConceptOrder
+    from typeind.induction.result import InducedType as InducedType
+    from typeind.induction.result import Induction as Induction
+    from typeind.tfs.grammar import Grammar as Grammar
+
+_EXPORTS = {
+    "api.check": "Check check",
+    "api.concepts": "concepts",
+    "api.induce": "induce",
+    "api.inputs": "load_grammar read_lexicon",
+    "avm.lexicon": "Entry Lexicon",
+    "avm.structure": "Structure",
+    "errors": "InputError LimitError OutputError Problem TypeindError UsageError VerificationError",
+    "fca.context": "Context",
+    "fca.order": "ConceptOrder",
+    "induction.result": "InducedType Induction",
+    "tfs.grammar": "Grammar",
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'typeind' has no attribute '{name}'")
+        return getattr(import_module(f"typeind.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,1 +1,56 @@
-"""The command."""
+"""The command: arguments in, Rich out.
+
+Command modules import the rest of typeind only when they run, so that `--help` is quick.
+"""
+
+from __future__ import annotations
+
+import gc
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from typeind.cli.terminal import show_problems
+from typeind.errors import TypeindError, UsageError
+
+_COMMANDS = ("induce", "concepts", "check")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"typeind.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except TypeindError as error:
+            show_problems(error.problems)
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
+        except MemoryError:
+            raise click.ClickException("out of memory") from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="typeind", prog_name="typeind")
+def typeind() -> None:
+    """Induce, check and compare TDL type hierarchies."""
+
+
+def main() -> None:
+    # The process is short, and its last collection alone would take a second.
+    gc.disable()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        typeind(prog_name="typeind")
+    finally:
+        gc.freeze()

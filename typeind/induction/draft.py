@@ -15,7 +15,7 @@ from typeind.tfs.hierarchy import Hierarchy, parents_first
 from typeind.tfs.system import Part, TypeSystem
 
 LEXICAL_TOP = "%lex"
-"""Declares the features that any entry may have; class 0, below it, has the values they all share."""
+"""Declares the features that any entry may have. Class 0, below it, has their common values."""
 
 
 def class_type(position: int) -> str:
@@ -78,7 +78,9 @@ class Draft:
 
     def _lexical_parents(self, classes: Classes) -> Iterator[tuple[str, list[str]]]:
         given, bases = Hierarchy(self.ontology.parents), self.ontology.bases
-        above = {base: frozenset().union(*(given.ancestors[b] for b in base)) for base in set(bases)}
+        above = {
+            base: frozenset().union(*(given.ancestors[b] for b in base)) for base in set(bases)
+        }
         required = [
             frozenset.intersection(*{above[bases[shape]] for shape in shapes})
             for shapes in classes.shapes
@@ -92,7 +94,11 @@ class Draft:
     def _introducer(self, feature: str) -> str:
         """The least type above all entries with the feature, but none that also fixes its value."""
         forest, hierarchy = self.material.forest, self.hierarchy
-        users = {h for h, root in zip(self.homes, forest.roots, strict=True) if feature in forest.arcs[root]}
+        users = {
+            h
+            for h, root in zip(self.homes, forest.roots, strict=True)
+            if feature in forest.arcs[root]
+        }
         common = frozenset.intersection(*map(hierarchy.ancestors.__getitem__, users))
         covering = (type_ for type_ in common if type_ in self.shapes)
         for type_ in sorted(covering, key=lambda t: (len(self.shapes[t]), -hierarchy.rank[t])):
@@ -124,7 +130,7 @@ class Draft:
             has_type = any(isinstance(term, str) for term in value)
             arcs[feature] = value if has_type else arcs.get(feature, []) + value
         order = self.material.lexicon.feature_order
-        return sorted(arcs.items(), key=lambda arc: order[arc[0]])
+        return [(feature, arcs[feature]) for feature in sorted(arcs, key=order.__getitem__)]
 
     def tidy(self) -> None:
         """Drop the generated types that nothing uses, and those that only rename their parent."""
@@ -151,4 +157,6 @@ class Draft:
             return self.hierarchy.most_specific(above - gone)
 
         self.homes = [nearest([home])[0] for home in self.homes]
-        self.parents = parents_first({t: nearest(ps) for t, ps in self.parents.items() if t not in gone})
+        self.parents = parents_first(
+            {t: nearest(ps) for t, ps in self.parents.items() if t not in gone}
+        )

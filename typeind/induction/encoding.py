@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 from typeind.avm.facts import Fact, PathIndex, flatten
 from typeind.avm.forest import Forest
+from typeind.avm.lexicon import Lexicon
 from typeind.avm.structure import Label, Mark, Path
 from typeind.fca.bits import mask_of, transpose
 from typeind.fca.context import Context
+from typeind.induction.material import Material
 from typeind.tfs.hierarchy import Hierarchy, is_glb
 
 
@@ -25,9 +27,23 @@ class Encoding:
     stated: tuple[int, ...]
     """For each object, the facts that it takes to describe it; the rest follow from these."""
 
-    def context(self, objects: Sequence[str] | None = None) -> Context:
-        names = tuple(objects or map(str, range(len(self.rows))))
-        return Context(names, tuple(map(str, self.facts)), self.rows)
+    def context(self) -> Context:
+        return Context(
+            tuple(map(str, range(len(self.rows)))), tuple(map(str, self.facts)), self.rows
+        )
+
+
+def context_of(lexicon: Lexicon, hierarchy: Hierarchy | None = None) -> Context:
+    """The entries as objects and their facts as attributes."""
+    material = Material(lexicon)
+    forest = material.forest
+    encoding = encode(forest, forest.roots, opaque=material.orth_nodes, hierarchy=hierarchy)
+    rows = dict(zip(material.shapes, encoding.rows, strict=True))
+    return Context(
+        tuple(entry.id for entry in lexicon.entries),
+        tuple(map(str, encoding.facts)),
+        tuple(rows[entry.shape] for entry in lexicon.entries),
+    )
 
 
 def encode(

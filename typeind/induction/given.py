@@ -19,7 +19,9 @@ from typeind.tfs.system import Part
 def given_ontology(grammar: Grammar, material: Material) -> Ontology:
     hierarchy, system, forest = grammar.hierarchy, grammar.system, material.forest
     settings, top = grammar.settings, grammar.hierarchy.top
-    node_types = [settings.string if label is Mark.STRING else str(label) for label in forest.labels]
+    node_types = [
+        settings.string if label is Mark.STRING else str(label) for label in forest.labels
+    ]
     for root in forest.roots:
         node_types[root] = top
     duties = [frozenset(forest.arcs[root]) for root in forest.roots]
@@ -37,7 +39,9 @@ def given_ontology(grammar: Grammar, material: Material) -> Ontology:
     return Ontology(
         replace(settings, orth=material.orth),
         Spelling.unchanged(material.lexicon),
-        parents_first({t: hierarchy.parents[t] for t in (top, *grammar.written.types) if t in kept}),
+        parents_first(
+            {t: hierarchy.parents[t] for t in (top, *grammar.written.types) if t in kept}
+        ),
         {t: [_one_part(grammar, t)] for t in grammar.written.types if t in kept},
         introducers,
         node_types,
@@ -117,5 +121,7 @@ def _one_part(grammar: Grammar, type_: str) -> Part:
             literals.append(part.literals[term.index])
             return [Slot(len(literals) - 1)]
 
-        description += [term for term in rewrite(part.description, adapt) if not isinstance(term, str)]
+        description += [
+            term for term in rewrite(part.description, adapt) if not isinstance(term, str)
+        ]
     return Part(description, literals)

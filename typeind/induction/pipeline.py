@@ -16,7 +16,7 @@ from typeind.induction.methods import TYPE_LIMIT, TYPED_ORDERS, compact
 from typeind.induction.ontology import Ontology
 from typeind.induction.population import Population
 from typeind.induction.rendering import Rendering
-from typeind.induction.result import Induction
+from typeind.induction.result import Induction, Size
 from typeind.induction.signature import induce_signature
 from typeind.induction.value_types import ValueTypes, concept_value_types, paying_value_types
 from typeind.induction.verification import verify
@@ -49,7 +49,10 @@ def induce_grammar(
         classes = _compact_classes(populate(material, ontology, given, keep_all=False))
         progress("Stating types and entries")
         draft = Draft(material, ontology, classes, ValueTypes(), 2)
-        if not given and (values := paying_value_types(material, ontology, draft.written())).parents:
+        if (
+            not given
+            and (values := paying_value_types(material, ontology, draft.written())).parents
+        ):
             draft = Draft(material, ontology, classes, values, 2)
     draft.tidy()
     progress("Writing TDL")
@@ -67,14 +70,18 @@ def induce_grammar(
         method,
         rendering.types,
         rendering.appropriateness(grammar.system.appropriate),
-        len(lexicon.entries),
-        grammar.glbs,
-        given.count_statements() if given else lexicon.count_statements(),
-        rendering.statements,
+        _size(given, given.count_statements())
+        if given
+        else Size(len(lexicon.entries), 0, 0, lexicon.count_statements()),
+        _size(grammar, rendering.statements),
         MappingProxyType(rendering.files),
         tuple(warnings),
         grammar,
     )
+
+
+def _size(grammar: Grammar, statements: int) -> Size:
+    return Size(len(grammar.instances), len(grammar.hierarchy.parents), grammar.glbs, statements)
 
 
 def populate(
@@ -85,8 +92,12 @@ def populate(
     needed = None
     if given:
         # Value types imply most of a typed entry; see what it must still say under a bare type.
-        bare = Population(encode(forest, forest.roots, opaque=set(forest.roots)), weights, ontology.duties)
-        needed = Draft(material, ontology, arrange(bare, [], 1), ValueTypes(), _NO_CLASS).stater.needed
+        bare = Population(
+            encode(forest, forest.roots, opaque=set(forest.roots)), weights, ontology.duties
+        )
+        needed = Draft(
+            material, ontology, arrange(bare, [], 1), ValueTypes(), _NO_CLASS
+        ).stater.needed
     encoding = encode(
         forest,
         forest.roots,
@@ -125,7 +136,9 @@ def _draft_of_order(
     population = populate(material, ontology, given, keep_all=True)
     try:
         extents = [c.extent for c in TYPED_ORDERS[method](population.context()).concepts]
-        values = ValueTypes() if given else concept_value_types(material, ontology, TYPED_ORDERS[method])
+        values = (
+            ValueTypes() if given else concept_value_types(material, ontology, TYPED_ORDERS[method])
+        )
     except LimitError as error:
         raise LimitError(
             f"{error}; the LKB cannot load {TYPE_LIMIT:,} types in reasonable time, "
@@ -144,5 +157,7 @@ def _warnings(material: Material) -> Iterator[Problem]:
     entries = material.lexicon.entries
     if max("".join([text for entry in entries for text in entry.strings]), default="") > "\uffff":
         first = next(e for e in entries if max("".join(e.strings), default="") > "\uffff")
-        message = f"the LKB cannot store characters above U+FFFF, which '{first.id}' has in a string"
+        message = (
+            f"the LKB cannot store characters above U+FFFF, which '{first.id}' has in a string"
+        )
         yield Problem(message, severity="warning")

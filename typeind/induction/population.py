@@ -31,7 +31,9 @@ class Population:
 
         row_duties = [duty for _, duty in merged]
         needs = {*row_duties, *(frozenset([one]) for duty in row_duties for one in duty)}
-        classes = {need: mask_of(r for r, d in enumerate(row_duties) if need <= d) for need in needs}
+        classes = {
+            need: mask_of(r for r, d in enumerate(row_duties) if need <= d) for need in needs
+        }
         self.homes = [classes[duty] for duty in row_duties]
         """For each row, the class that its type must be, or be below."""
         self.mandatory = sorted({self.everyone, *classes.values()}, reverse=True)

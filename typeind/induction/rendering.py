@@ -108,7 +108,9 @@ class Rendering:
         draft, material = self._draft, self._draft.material
         ids, entries = draft.ontology.spelling.ids, material.lexicon.entries
         texts = [""] * len(entries)
-        for home, stated, positions in zip(draft.homes, draft.entries, material.entries, strict=True):
+        for home, stated, positions in zip(
+            draft.homes, draft.entries, material.entries, strict=True
+        ):
             description: Description = [home, *stated]
             self.statements += count_statements(description) * len(positions)
             fill = self._writer.body(description).fill

@@ -36,6 +36,15 @@ class Appropriateness:
 
 
 @dataclass(frozen=True)
+class Size:
+    entries: int
+    types: int
+    """With the top type, as the LKB counts them; a flat lexicon has none."""
+    glbs: int
+    statements: int
+
+
+@dataclass(frozen=True)
 class Induction:
     """An induced grammar that has been read back, expanded and found equal to its input."""
 
@@ -43,19 +52,12 @@ class Induction:
     types: tuple[InducedType, ...] = field(repr=False)
     """Parents first, without the top type."""
     appropriateness: tuple[Appropriateness, ...] = field(repr=False)
-    entries: int
-    glbs: int
-    statements_before: int
-    statements: int
+    before: Size
+    after: Size
     files: Mapping[str, str] = field(repr=False)
     """The text of each output file, by its name."""
     warnings: tuple[Problem, ...] = field(repr=False)
     grammar: Grammar = field(repr=False, compare=False)
-
-    @property
-    def type_count(self) -> int:
-        """The number of types, the top type included, as the LKB counts them."""
-        return len(self.types) + 1
 
     def to_networkx(self) -> nx.DiGraph[str]:
         """The hierarchy, with edges from parent to child and each `InducedType` as `type`."""

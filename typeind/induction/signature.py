@@ -75,7 +75,9 @@ class _Signature:
             [types[profile] for profile in survey.profiles],
             bases=[frozenset([types[root]]) for root in roots],
             duties=[frozenset([root.atom] if root.atom else []) for root in roots],
-            lexical_features={f: self.values[f] for f in self.order if f in survey.lexical_features},
+            lexical_features={
+                f: self.values[f] for f in self.order if f in survey.lexical_features
+            },
             inferable={CONS, ANY_LIST, DIFF_LIST, *self.hints},
             name_hints=self.hints,
         )

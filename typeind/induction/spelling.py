@@ -99,7 +99,9 @@ class Spelling:
         features = list(lexicon.feature_order)
         return cls(
             Namespace().spell_all([entry.id for entry in lexicon.entries], "_"),
-            dict(zip(features, map(feature_name, Namespace().spell_all(features, "-")), strict=True)),
+            dict(
+                zip(features, map(feature_name, Namespace().spell_all(features, "-")), strict=True)
+            ),
             dict(zip(atoms, Namespace(BUILT_IN_TYPES).spell_all(atoms, "-"), strict=True)),
         )
 

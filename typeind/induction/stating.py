@@ -21,7 +21,7 @@ _ORTH_DEPTH = -1_000_000
 
 
 class _Site(NamedTuple):
-    """An arc into a node of the goal, and where it leads in the workspace. Shallow ones sort first."""
+    """An arc into a node of the goal, and where it leads in the workspace."""
 
     depth: int
     rank: int
@@ -120,7 +120,9 @@ class Stater:
                 step = depth + 1
                 if node == on_orth_path and to_orth[:1] == [feature]:
                     step, on_orth_path, to_orth = depth + _ORTH_DEPTH, value, to_orth[1:]
-                sites[value].append(_Site(step, order[feature], node, feature, work.follow(image, feature)))
+                sites[value].append(
+                    _Site(step, order[feature], node, feature, work.follow(image, feature))
+                )
 
         arcs: dict[int, list[tuple[int, str, Description]]] = {}
         for node in reversed(nodes[1:]):

@@ -104,7 +104,9 @@ def paying_value_types(
     for description, roots, weight in written:
         for use in _uses(material, description, roots, weight):
             if miner.key(use):
-                by_sort.setdefault(miner.line(ontology.node_types[use.nodes[0]])[-1], []).append(use)
+                by_sort.setdefault(miner.line(ontology.node_types[use.nodes[0]])[-1], []).append(
+                    use
+                )
     # Small structures first, so that larger ones can be built from them.
     heights = material.heights
     for uses in sorted(by_sort.values(), key=lambda us: max(heights[u.nodes[0]] for u in us)):

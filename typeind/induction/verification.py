@@ -43,7 +43,9 @@ def _compare_typed(grammar: Grammar, lexicon: Lexicon) -> None:
     for written, entry in zip(grammar.lexicon.entries, lexicon.entries, strict=True):
         if (pair := (id(written.shape), id(entry.shape))) not in compared:
             compared.add(pair)
-            found, wanted = (Structure((None, *e.shape.labels[1:]), e.shape.arcs) for e in (written, entry))
+            found, wanted = (
+                Structure((None, *e.shape.labels[1:]), e.shape.arcs) for e in (written, entry)
+            )
             _require_equal(entry, found, wanted)
         _require_strings(entry, written.strings == entry.strings)
 
@@ -69,7 +71,9 @@ def _compare_untyped(grammar: Grammar, lexicon: Lexicon, ontology: Ontology) -> 
     @cache
     def expected(shape: Structure) -> tuple[Structure, list[int]]:
         arcs = tuple(tuple((spelling.features[f], v) for f, v in own) for own in shape.arcs)
-        return _telling(Structure(shape.labels, arcs), lambda label: None if label is Mark.OPEN_LIST else label)
+        return _telling(
+            Structure(shape.labels, arcs), lambda label: None if label is Mark.OPEN_LIST else label
+        )
 
     @cache
     def string_pairs(instance: Instance, shape: Structure) -> list[tuple[int | str, int]]:

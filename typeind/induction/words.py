@@ -29,7 +29,9 @@ def feature_word(feature: str) -> str:
 
 def sort_names(sort: Sort) -> list[str]:
     """Names for the type of a sort, best first."""
-    slots = sorted(sort.slots, key=lambda slot: (slot.is_item, -sort.slots[slot], len(slot.feature)))
+    slots = sorted(
+        sort.slots, key=lambda slot: (slot.is_item, -sort.slots[slot], len(slot.feature))
+    )
     if ENTRY in slots:
         return ["sign", "entry"]
     words = list(dict.fromkeys(feature_word(s.feature) + "-item" * s.is_item for s in slots))
@@ -75,7 +77,9 @@ class Wording:
             return Word(2 + (value in _FALSE) + 2 * bool(owner), polar, statement)
         word = "bare" if value == "*" else plain(re.sub(r"[_-]rel$|^[rf]_", "", value))
         is_unique = len(self._features_of_atoms.get(value, ())) <= 1
-        speaks = "*" not in value and re.search(r"[^\W\d_]{2}", word) and (is_unique or len(word) > 4)
+        speaks = (
+            "*" not in value and re.search(r"[^\W\d_]{2}", word) and (is_unique or len(word) > 4)
+        )
         if path[-1:] == (lists.first,):
             owner = feature
         elif not speaks:

@@ -15,8 +15,8 @@ from typeind.tdl.statements import AVM_PIECES, Statement, decode_name, is_name, 
 _MOST_ERRORS = 100
 
 
-def read_avms(source: Source) -> Lexicon:
-    """The entries of an AVM file, in TDL's style or the papers'. Raises `InputError`.
+def read_avms(*sources: Source) -> Lexicon:
+    """The entries of AVM files, in TDL's style or the papers'. Raises `InputError`.
 
     >>> read_avms(Source("example", "Uther -> [CAT: np]  sleeps := [ CAT vp ]."))
     <Lexicon of 2 entries>
@@ -24,17 +24,19 @@ def read_avms(source: Source) -> Lexicon:
     reader = _Reader()
     entries: list[Entry] = []
     problems: list[Problem] = []
-    for statement in split(source, AVM_PIECES):
-        try:
-            entries.append(reader.entry(statement))
-        except InputError as error:
-            problems += error.problems
-            if len(problems) >= _MOST_ERRORS:
-                break
+    for source in sources:
+        before = len(entries) + len(problems)
+        for statement in split(source, AVM_PIECES):
+            try:
+                entries.append(reader.entry(statement))
+            except InputError as error:
+                problems += error.problems
+                if len(problems) >= _MOST_ERRORS:
+                    break
+        if len(entries) + len(problems) == before:
+            problems.append(Problem("the file has no entries", source.place(0)))
     if problems:
         raise InputError(problems)
-    if not entries:
-        raise InputError("the file has no entries", source.place(0))
     return Lexicon(tuple(entries), None, reader.parser.spellings, tuple(reader.warnings))
 
 
@@ -84,7 +86,7 @@ class _Reader:
         first = self.defined.setdefault(name, statement)
         if first is not statement:
             raise InputError(
-                f"duplicate id '{name}': line {first.place.line} has it too", statement.place
+                f"duplicate id '{name}': it is first used at {first.place}", statement.place
             )
         return name
 

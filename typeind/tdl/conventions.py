@@ -36,7 +36,8 @@ def settle_statuses(sections: list[Section]) -> list[Section]:
         return sections
     used = _words({s.body for section in sections for s in section.statements})
     return [
-        Section(section.status or _status(section, used), section.statements) for section in sections
+        Section(section.status or _status(section, used), section.statements)
+        for section in sections
     ]
 
 

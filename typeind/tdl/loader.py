@@ -87,7 +87,10 @@ class _Reader:
             return
         if parts:
             self.warn_of_redefinition(parts[0], statement)
-        if _EMPTY_CONJUNCT.search(statement.body) and self.written.settings.top not in statement.body:
+        if (
+            _EMPTY_CONJUNCT.search(statement.body)
+            and self.written.settings.top not in statement.body
+        ):
             self.warn(f"'{name}' ends in '& [ ]', which the LKB takes for a redundancy", statement)
         self.written.types[name] = [definition]
 

@@ -211,7 +211,11 @@ class BodyParser:
         for token in self._tokens.of(text):
             feed(token)
         description: Any = feed(Token("$END", ""), True)
-        lone = (f"a tag that is used only once (#{tag})" for tag, uses in builder.tag_uses.items() if uses == 1)
+        lone = (
+            f"a tag that is used only once (#{tag})"
+            for tag, uses in builder.tag_uses.items()
+            if uses == 1
+        )
         return Body(description, (*dict.fromkeys(builder.quirks), *lone))
 
     def _syntax_error(self, statement: Statement) -> InputError:
@@ -227,7 +231,11 @@ class BodyParser:
         except UnexpectedToken as error:
             ended = error.token.type == "$END"
             offset = len(text) if ended else error.token.start_pos or 0
-            found = _DESCRIBED["$END"] if ended else repr(error.token.value).replace("'\"\"'", "a string")
+            found = (
+                _DESCRIBED["$END"]
+                if ended
+                else repr(error.token.value).replace("'\"\"'", "a string")
+            )
             cause = f"expected {self._expected(text[:offset])}, but found {found}"
         subject = f"in '{statement.name}': " if statement.name else ""
         return InputError(subject + cause, statement.source.place(statement.body_start + offset))
@@ -236,7 +244,9 @@ class BodyParser:
         parser = self._lark.parse_interactive(text_so_far)
         parser.exhaust_lexer()
         accepted = parser.accepts() - {"DEFAULT", "STATUS", "BOXED_TAG"}
-        literals = {terminal.name: f"'{terminal.pattern.value}'" for terminal in self._lark.terminals}
+        literals = {
+            terminal.name: f"'{terminal.pattern.value}'" for terminal in self._lark.terminals
+        }
         if {"NAME", "TAG"} <= accepted:
             return "a value"
         *others, last = sorted(_DESCRIBED.get(name) or literals[name] for name in accepted)

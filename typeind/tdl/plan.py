@@ -12,7 +12,9 @@ from typeind.errors import InputError, Place, Source
 TYPES, ENTRIES, INSTANCES, UNKNOWN = "type", "lex-entry", "instance", ""
 """Statuses of definitions. Any other status is that of some kind of rule, root or label."""
 
-_CODING = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*;[^\n]*?coding[:=]\s*([\w.-]+?)(?:-(?:unix|dos|mac))?(?![\w.-])", re.I)
+_CODING = re.compile(
+    rb"\A(?:\xef\xbb\xbf)?\s*;[^\n]*?coding[:=]\s*([\w.-]+?)(?:-(?:unix|dos|mac))?(?![\w.-])", re.I
+)
 
 
 class PlannedFile(NamedTuple):

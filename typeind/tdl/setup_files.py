@@ -37,7 +37,9 @@ def setup_files(settings: Settings, features: Mapping[str, str]) -> dict[str, st
         if value:
             words = [features.get(f, f) for f in value] if setting == "orth" else [value]
             text = " ".join(map(_symbol, words))
-            lines.append(f"(defparameter {name} '{f'({text})' if setting in _PATH_SETTINGS else text})")
+            lines.append(
+                f"(defparameter {name} '{f'({text})' if setting in _PATH_SETTINGS else text})"
+            )
     return {"script": _SCRIPT, "globals.lsp": "\n".join(lines) + "\n", "grammar.tdl": _TOP_FILE}
 
 

@@ -101,7 +101,9 @@ class Conditions:
                 trail[name] = None
                 name = next(parent for parent in parents[name] if parent not in ordered)
             cycle = [*list(trail)[list(trail).index(name) :], name]
-            self._error(f"the hierarchy is cyclic: {' < '.join(cycle)}", self._written.types[name][0])
+            self._error(
+                f"the hierarchy is cyclic: {' < '.join(cycle)}", self._written.types[name][0]
+            )
             self._broken.update(cycle)
             parents[name] = [p for p in parents[name] if p != cycle[1]] or [next(iter(parents))]
         return ordered
@@ -135,7 +137,9 @@ class Conditions:
                     self._doubtful_features.update(f for f, _ in arcs if f not in holders)
         for feature, found in holders.items():
             sound = [name for name in found if self._broken.isdisjoint(hierarchy.ancestors[name])]
-            if len(sound) > 1 and not (self._written.lacks_types or feature in self._doubtful_features):
+            if len(sound) > 1 and not (
+                self._written.lacks_types or feature in self._doubtful_features
+            ):
                 sound.sort(key=list(self._written.types).index)
                 listed = ", ".join(f"'{name}'" for name in sound)
                 self._error(

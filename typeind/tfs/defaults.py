@@ -124,9 +124,9 @@ def _default_part(description: Description) -> Description:
     """Only the lexical defaults. As in the LKB, a tag does not tie them to the hard part."""
     return rewrite(
         description,
-        lambda term: term.description
-        if isinstance(term, Default) and term.persistence == _LEXICAL
-        else [],
+        lambda term: (
+            term.description if isinstance(term, Default) and term.persistence == _LEXICAL else []
+        ),
     )
 
 

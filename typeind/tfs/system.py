@@ -141,7 +141,9 @@ class TypeSystem:
                 del arcs[feature]
         workspace.arcs[0] = arcs
 
-    def unfold(self, workspace: Workspace, is_blank: Callable[[str], bool] | None = None) -> Structure:
+    def unfold(
+        self, workspace: Workspace, is_blank: Callable[[str], bool] | None = None
+    ) -> Structure:
         """The structure with everything spelled out, and with types as labels.
 
         What goes without saying is left out where `is_blank` holds of its type.

@@ -25,7 +25,10 @@ def select(population: Population, glb_price: float = GLB_PRICE) -> list[int]:
     # The larger the lexicon, the likelier it is that a small saving is a coincidence.
     type_price = log10(sum(population.weights)) / 2
     for row, weight in zip(population.rows, population.weights, strict=True):
-        if weight > 1 and (leaf := ledger.candidate(population.extent(row), row)) not in ledger.chosen:
+        if (
+            weight > 1
+            and (leaf := ledger.candidate(population.extent(row), row)) not in ledger.chosen
+        ):
             ledger.add(leaf)
     pool = dict.fromkeys(map(ledger.candidate, filter(None, population.columns)))
     intents = population.rows
@@ -44,7 +47,8 @@ def grow(ledger: Ledger, pool: Iterable[Candidate], type_price: float, glb_price
     queue = [
         (-saving, number, candidate)
         for number, candidate in enumerate(pool)
-        if candidate not in ledger.chosen and (len(candidate.rows) > 1 or weights[candidate.rows[0]] > 1)
+        if candidate not in ledger.chosen
+        and (len(candidate.rows) > 1 or weights[candidate.rows[0]] > 1)
         if (saving := ledger.saving(candidate)) > type_price
     ]
     heapify(queue)

@@ -1,0 +1,94 @@
+"""Results go to stdout; progress, warnings and errors go to stderr."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from typeind.errors import Problem
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+_STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
+_PIPE_WIDTH = 100
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that takes no text for markup: types and words are full of brackets."""
+    from rich.console import Console
+
+    is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    width = None if is_terminal else _PIPE_WIDTH
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
+
+
+def table(*headers: str) -> Table:
+    """A table in the one style of all commands. A header that starts with `>` aligns right."""
+    from rich import box
+    from rich.table import Table
+
+    result = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for header in headers:
+        result.add_column(
+            header.lstrip(">"), justify="right" if header[:1] == ">" else "left", overflow="fold"
+        )
+    return result
+
+
+def some(items: Sequence[object], most: int) -> str:
+    """The first few items, and how many more there are."""
+    shown = printable(", ".join(map(str, items[:most])))
+    return f"{shown} and {len(items) - most:,} more" if len(items) > most else shown
+
+
+def printable(text: str) -> str:
+    """The user's text without control characters, which a terminal would obey."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
+
+
+def show_json(data: object) -> None:
+    click.echo(json.dumps(data, ensure_ascii=False))
+
+
+def problem_data(problem: Problem) -> dict[str, object]:
+    place = problem.place
+    where = {"file": place.file, "line": place.line, "column": place.column} if place else {}
+    return {**where, "severity": problem.severity, "message": problem.message}
+
+
+def show_problems(problems: Iterable[Problem]) -> None:
+    problems = list(problems)
+    if not problems:
+        return
+    from rich.text import Text
+
+    text = Text()
+    for problem in problems:
+        text.append(printable(f"{problem.place}: ") if problem.place else "", "bold")
+        text.append(f"{problem.severity}: ", _STYLES[problem.severity])
+        text.append(printable(problem.message) + "\n")
+        if problem.place and problem.severity == "error":
+            for line in problem.place.excerpt().splitlines():
+                text.append(f"    {line}\n", "dim")
+    console(stderr=True).print(text, end="", soft_wrap=True)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], None]]:
+    """Show the current step and the time so far, if stderr is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda step: None
+        return
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
+    with Progress(*columns, console=console(stderr=True), transient=True) as display:
+        task = display.add_task("")
+        yield lambda step: display.update(task, description=step)
