@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from typeind.api.check import Check as Check
     from typeind.api.check import check as check
     from typeind.api.concepts import concepts as concepts
+    from typeind.api.convert import convert as convert
+    from typeind.api.diff import Diff as Diff
+    from typeind.api.diff import diff as diff
     from typeind.api.induce import induce as induce
     from typeind.api.inputs import load_grammar as load_grammar
     from typeind.api.inputs import read_lexicon as read_lexicon
@@ -33,6 +36,8 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "api.check": "Check check",
     "api.concepts": "concepts",
+    "api.convert": "convert",
+    "api.diff": "Diff diff",
     "api.induce": "induce",
     "api.inputs": "load_grammar read_lexicon",
     "avm.lexicon": "Entry Lexicon",

@@ -109,7 +109,7 @@ class _Page:
         heads, arcs = self.node(description)
         if heads:
             self.put(" ")
-            yield self.heads(heads, "")
+            yield self.heads(heads, "", are_parents=True)
         if arcs:
             self.put(" &" if heads else "")
             self.break_line(2)
@@ -125,7 +125,7 @@ class _Page:
         elif not node.heads:
             self.put("[ ]")
 
-    def heads(self, terms: list[Term], owner: str) -> _Step:
+    def heads(self, terms: list[Term], owner: str, are_parents: bool = False) -> _Step:
         for position, term in enumerate(terms):
             self.put(" & " if position else "")
             if isinstance(term, Tag):
@@ -137,7 +137,7 @@ class _Page:
             elif isinstance(term, Default):
                 self.put(f"/{term.persistence} ")
                 yield self.value(self.node(term.description), owner)
-            elif term in (self.lists.null, Mark.OPEN_LIST):
+            elif term in (self.lists.null, Mark.OPEN_LIST) and not are_parents:
                 self.put("< ... >" if term is Mark.OPEN_LIST else "< >")
             else:
                 self.put(self.writer.spell_type(str(term)))
