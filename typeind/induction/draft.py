@@ -129,7 +129,7 @@ class Draft:
         for feature, value in (term for term in stated if isinstance(term, tuple)):
             has_type = any(isinstance(term, str) for term in value)
             arcs[feature] = value if has_type else arcs.get(feature, []) + value
-        order = self.material.lexicon.feature_order
+        order = self.material.feature_order
         return [(feature, arcs[feature]) for feature in sorted(arcs, key=order.__getitem__)]
 
     def tidy(self) -> None:

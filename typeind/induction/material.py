@@ -9,6 +9,7 @@ from heapq import nsmallest
 from typeind.avm.forest import Forest
 from typeind.avm.lexicon import Lexicon
 from typeind.avm.orthography import find_orthography, holder_of, word_of
+from typeind.avm.structure import FIRST, LIST
 
 
 class Material:
@@ -27,6 +28,10 @@ class Material:
             self.forest.follow(self.forest.roots, self.orth_holder) if self.orth else ()
         )
         """Spellings are each entry's own: not even their length makes a class."""
+        ranks = lexicon.feature_order
+        leading = (*self.orth_holder[:1], FIRST, LIST)
+        ordered = sorted(ranks, key=lambda feature: (feature not in leading, ranks[feature]))
+        self.feature_order = {feature: rank for rank, feature in enumerate(ordered)}
         self._words: dict[int, str] = {}
 
     @cached_property

@@ -62,7 +62,7 @@ class Rendering:
         draft, features = self._draft, self._draft.ontology.spelling.features
         position = {type_.name: rank for rank, type_ in enumerate(self.types)}
         spelled = {name.lower(): name for name in self.names.values()}
-        order = draft.material.lexicon.feature_order
+        order = draft.material.feature_order
         rows = [
             Appropriateness(self.names[draft.introducers[f]], features[f], spelled.get(v, v))
             for f in sorted(draft.introducers, key=lambda f: order.get(f, len(order)))

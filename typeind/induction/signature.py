@@ -43,7 +43,7 @@ def induce_signature(material: Material) -> Ontology:
 class _Signature:
     def __init__(self, material: Material) -> None:
         self.material = material
-        self.order = material.lexicon.feature_order
+        self.order = material.feature_order
         self.spelling = Spelling.of(material.lexicon)
         self.survey = Survey(material, self.spelling)
         self.numbers = count()

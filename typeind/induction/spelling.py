@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from typeind.avm.lexicon import Lexicon, feature_name
+from typeind.avm.structure import FIRST, LAST, LIST, REST
 
 BUILT_IN_TYPES = ("*top*", "string", "list", "null", "cons", "diff-list")
 
@@ -96,7 +97,7 @@ class Spelling:
     def of(cls, lexicon: Lexicon) -> Spelling:
         labels = (label for shape in lexicon.shapes for label in shape.labels)
         atoms = [label for label in dict.fromkeys(labels) if isinstance(label, str)]
-        features = list(lexicon.feature_order)
+        features = list(dict.fromkeys([*lexicon.feature_order, FIRST, REST, LIST, LAST]))
         return cls(
             Namespace().spell_all([entry.id for entry in lexicon.entries], "_"),
             dict(

@@ -50,7 +50,7 @@ class Stater:
         self._ontology = ontology
         self._system = system
         self._hierarchy = hierarchy = system.hierarchy
-        self._order = material.lexicon.feature_order
+        self._order = material.feature_order
         self._least_saving = least_saving
         self._value_facts: dict[str, list[Fact]] = {}
         self._join = cache(hierarchy.join)
@@ -131,6 +131,9 @@ class Stater:
             terms, inner = heads.get(node, []), _in_order(arcs.get(node, []))
             if node in known_before:
                 terms = self._not_inferred(terms, known_before[node], arcs.get(node, []))
+                if entry is None and not self._ontology.is_given:
+                    # That its members have some value here is nothing that a type need say.
+                    terms = [term for term in terms if term not in self._ontology.inferable]
             tag: Description = [Tag(f"!{node}")] if len(sites[node]) > 1 else []
             said = [*tag, *terms, *inner]
             for site in sites[node] if said else ():

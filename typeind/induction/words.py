@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from typeind.avm.description import ListNotation
@@ -14,7 +14,10 @@ from typeind.induction.spelling import legalise
 
 _TRUE = {"+", "true", "yes", "plus"}
 _FALSE = {"-", "false", "no", "minus"}
-_LENGTHS = ("no", "one", "two", "three", "four")
+_AFFIXES = re.compile(r"[_-]rel$|^[rf]_")
+_CATEGORY_FEATURES = {"head", "pos", "cat", "category", "part-of-speech"}
+_CELLS_IN_A_GROUP = 3
+_FADING = 0.93
 _LONGEST_WORD = 24
 
 
@@ -53,86 +56,98 @@ def sort_names(sort: Sort) -> list[str]:
 
 
 class Word(NamedTuple):
-    """A way to call one statement. Words of a low tier tell a reader most."""
-
-    tier: int
     text: str
-    statement: tuple[Path, object]
+    clarity: float
+    """How much it tells a reader, from 0 to 1."""
+    is_category: bool = False
+    """It is a value of the entry's own, such as `verb`, and can head a name."""
 
 
 class Wording:
-    def __init__(self, lists: ListNotation, features_of_atoms: dict[str, set[str]]) -> None:
+    """Finds a word for each statement of a type."""
+
+    def __init__(
+        self,
+        lists: ListNotation,
+        features_of_atoms: Mapping[str, set[str]],
+        is_abstract: Callable[[str], bool],
+    ) -> None:
+        self._is_abstract = is_abstract
         self._lists = lists
         self._features_of_atoms = features_of_atoms
 
-    def of_value(self, path: Path, value: str) -> Word:
-        lists, statement = self._lists, (path, value)
-        feature, owner = self._feature_and_owner(path)
-        if value == lists.null:
-            length = next(n for n, step in enumerate([*reversed(path), ""]) if step != lists.rest)
-            count = _LENGTHS[length] if length < len(_LENGTHS) else str(length)
-            return Word(3 + 2 * bool(owner), _joined(owner, count, feature), statement)
+    def of_values(self, values: Mapping[Path, str]) -> dict[Path, Word]:
+        """In a paradigm, three `PLUR-` cells with one ending are `plur-x`; a lone cell is `gen-x`."""
+        cells = Counter((_halves(path)[0], value) for path, value in values.items() if path)
+        words = {}
+        for path, value in values.items():
+            group, cell = _halves(path) if path else ("", "")
+            is_group = cells[group, value] >= _CELLS_IN_A_GROUP and group != cell
+            word = self._of_value(path, value, group if is_group else cell * ("*" in value))
+            is_vague = self._is_abstract(value) and word.clarity < 1
+            words[path] = word._replace(clarity=word.clarity * 0.7) if is_vague else word
+        return words
+
+    def _of_value(self, path: Path, value: str, cell: str) -> Word:
+        feature, holder = self._feature_and_holder(path)
+        nearness = _FADING ** len(path) * (0.7 if holder else 1)
+        if value == self._lists.null:
+            length = self._position(path)
+            return Word(
+                _joined(holder, f"{length or 'no'}", feature), nearness * (0.3 if holder else 0.8)
+            )
         if value in _TRUE | _FALSE:
-            polar = _joined("non" * (value in _FALSE), feature, owner)
-            return Word(2 + (value in _FALSE) + 2 * bool(owner), polar, statement)
-        word = "bare" if value == "*" else plain(re.sub(r"[_-]rel$|^[rf]_", "", value))
+            is_false = value in _FALSE
+            return Word(
+                _joined(holder, "non" * is_false, feature), nearness * (0.45 if is_false else 0.8)
+            )
+        word = "bare" if value == "*" else plain(_AFFIXES.sub("", value))
+        if path[-1:] == (self._lists.first,):
+            return Word(_joined(self._item(feature, path[:-1]), word), nearness * 0.7)
+        if word.startswith(feature) and self._is_abstract(value):
+            return Word(word, 0.05)  # `CAT cat` tells nothing
         is_unique = len(self._features_of_atoms.get(value, ())) <= 1
-        speaks = (
-            "*" not in value and re.search(r"[^\W\d_]{2}", word) and (is_unique or len(word) > 4)
+        speaks = not cell and re.search(r"[^\W\d_]", word) and (is_unique or len(word) > 4)
+        text = _joined(holder, word) if speaks else _joined(holder, cell or feature, word)
+        if feature in _CATEGORY_FEATURES and not holder and not cell and word.isalpha():
+            return Word(word, 1, True)
+        is_category = bool(speaks) and not holder and not self._is_abstract(value)
+        return Word(text, nearness * (1 if speaks else 0.8), is_category)
+
+    def of_equation(self, path: Path, other: Path, rarity: Callable[[str], int]) -> Word:
+        (feature, holder), (other_feature, other_holder) = map(
+            self._feature_and_holder, (path, other)
         )
-        if path[-1:] == (lists.first,):
-            owner = feature
-        elif not speaks:
-            word = _joined(feature, word)
-        return Word(2 * bool(owner), _joined(word, owner), statement)
+        if feature != other_feature:
+            return Word(f"with-{min(feature, other_feature, key=rarity)}", 0.12)
+        if {path[-1], other[-1]} == {self._lists.items, self._lists.last}:
+            return Word(_joined(holder, "no", feature), 0.1)
+        return Word(_joined(other_holder or holder or "shared", feature), 0.08)
 
-    def of_type(self, path: Path, stem: str, value: str) -> Word:
-        """For a value type, whose name begins with `stem`."""
-        feature, owner = self._feature_and_owner(path)
-        owner = feature if path[-1] == self._lists.first else owner
-        return Word(1 + bool(owner), _joined(stem, owner), (path, value))
-
-    def of_sort(self, path: Path, value: str) -> Word:
-        feature, owner = self._feature_and_owner(path)
-        return Word(7, _joined(owner, "has", feature), (path, value))
-
-    def of_equation(self, path: Path, other: Path) -> Word:
-        ends = [self._feature_and_owner(path), self._feature_and_owner(other)]
-        features = list(dict.fromkeys(feature for feature, _ in ends))
-        owner = ends[1][1] or ends[0][1]
-        if {path[-1], other[-1]} == {self._lists.items, self._lists.last} and len(features) == 1:
-            return Word(5, _joined(owner, "no", features[0]), (path, other))
-        start = owner or "shared" * (len(features) == 1)
-        return Word(6, _joined(start, *features), (path, other))
-
-    def _feature_and_owner(self, path: Path) -> tuple[str, str]:
-        """The last feature that is not about lists, and the list in which that stands, if any."""
+    def _feature_and_holder(self, path: Path) -> tuple[str, str]:
+        """The last feature that is not about lists, and the list item that it is in, if any."""
         lists = self._lists
-        steps = (lists.first, lists.rest, lists.items, lists.last)
-        feature = owner = ""
-        is_in_item = False
-        for step in path:
+        feature = holder = item = ""
+        for depth, step in enumerate(path):
             if step == lists.first:
-                is_in_item = True
-            elif step not in steps:
-                owner, feature = owner or (feature if is_in_item else ""), feature_word(step)
-        return feature or (feature_word(path[-1]) if path else ""), owner
+                item = item or self._item(feature, path[:depth])
+            elif step not in (lists.rest, lists.items, lists.last):
+                feature, holder = feature_word(step), item
+        return feature or (feature_word(path[-1]) if path else ""), holder
+
+    def _item(self, feature: str, cell: Path) -> str:
+        """`comps` and `comps2` for the items of COMPS; `arg1` and `arg2` for those of ARG-ST."""
+        position, (start, hyphen, _) = self._position(cell), feature.partition("-")
+        return f"{start}{position + 1}" if position or hyphen else start
+
+    def _position(self, path: Path) -> int:
+        return next(n for n, step in enumerate([*reversed(path), ""]) if step != self._lists.rest)
 
 
-def grouped(words: list[Word]) -> Iterator[Word]:
-    """Call `PLUR-NOM x` and `PLUR-ACC x` by one word, `plur-x`."""
-    groups: dict[object, list[Word]] = {}
-    for word in words:
-        path, value = word.statement
-        whole = feature_word(path[-1]) if path else ""
-        is_compound = "-" in whole and word.text.startswith(f"{whole}-")
-        groups.setdefault((whole.split("-")[0], value) if is_compound else word, []).append(word)
-    for first, *others in groups.values():
-        if others:
-            whole = feature_word(first.statement[0][-1])
-            yield first._replace(text=whole.split("-")[0] + first.text.removeprefix(whole))
-        else:
-            yield first
+def _halves(path: Path) -> tuple[str, str]:
+    """The paradigm's group and cell, from `PLUR-DAT` or `PLUR.DAT`."""
+    group, _, cell = "-".join(map(feature_word, path[-2:])).rpartition("-")
+    return group or cell, cell
 
 
 def _joined(*parts: str) -> str:

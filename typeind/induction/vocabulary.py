@@ -1,0 +1,69 @@
+"""The words that are true of each type of a draft."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from typeind.avm.description import Description, statements_of, terms_of
+from typeind.avm.structure import Path
+from typeind.induction.draft import Draft
+from typeind.induction.words import Word, Wording, feature_word
+
+Statement = tuple[Path, str | Path]
+
+
+class Vocabulary:
+    """The words for all that each type states or inherits, with its values' types spelled out."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._values: dict[str, dict[Path, str]] = {}
+        self._equations: dict[str, dict[tuple[Path, Path], None]] = {}
+        # The draft has each type after its parents and after the types of its values.
+        classes = [t for t in draft.parts if t in draft.shapes or t in draft.values.parents]
+        features_of_atoms: dict[str, set[str]] = {}
+        self._uses: Counter[str] = Counter()
+        for description in [*map(draft.description, classes), *draft.entries]:
+            for feature, value in (t for t in terms_of(description) if isinstance(t, tuple)):
+                self._uses[feature] += 1
+                for atom in value if feature != draft.ontology.settings.first else ():
+                    if isinstance(atom, str):
+                        features_of_atoms.setdefault(atom, set()).add(feature)
+        settings = draft.ontology.settings
+        abstract = {parent for above in draft.ontology.parents.values() for parent in above}
+        abstract.discard(settings.null)
+        self._uses = Counter({feature_word(feature): n for feature, n in self._uses.items()})
+        self._wording = Wording(settings.lists, features_of_atoms, abstract.__contains__)
+        self._of_equation: dict[tuple[Path, Path], Word] = {}
+        for type_ in classes:
+            self.collect(type_, draft.hierarchy.parents[type_], draft.description(type_))
+
+    def collect(self, type_: str, parents: Iterable[str], description: Description) -> None:
+        draft = self._draft
+        values, equations = self._values[type_], self._equations[type_] = {}, {}
+        for parent in parents:
+            values |= self._values.get(parent, {})
+            equations |= self._equations.get(parent, {})
+            if type_ in draft.shapes and draft.ontology.is_value(parent):
+                values[()] = parent
+        for path, value in statements_of(description):
+            if isinstance(value, tuple):
+                equations[path, value] = None
+            elif value in self._values:
+                values |= {path + inner: atom for inner, atom in self._values[str(value)].items()}
+            elif draft.ontology.is_value(str(value)):
+                values[path] = str(value)
+
+    def of(self, type_: str) -> dict[Statement, Word]:
+        values = self._values[type_]
+        words: dict[Statement, Word] = {
+            (path, values[path]): word for path, word in self._wording.of_values(values).items()
+        }
+        for equation in self._equations[type_]:
+            if equation not in self._of_equation:
+                self._of_equation[equation] = self._wording.of_equation(
+                    *equation, self._uses.__getitem__
+                )
+            words[equation] = self._of_equation[equation]
+        return words
