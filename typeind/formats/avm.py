@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from typeind.avm.lexicon import Entry, Lexicon
-from typeind.avm.structure import Label, Mark, Path, Structure, freeze
+from typeind.avm.structure import FIRST, LIST, REST, Label, Mark, Path, Structure, dotted, freeze
 from typeind.errors import Source, UsageError
 from typeind.formats.headers import header_path
 from typeind.formats.options import ReadOptions
@@ -23,6 +23,8 @@ def read_avm(sources: Sequence[Source], options: ReadOptions) -> Lexicon:
         [existing_path(lexicon, text, f"--{name}") for text in getattr(options, name)]
         for name in ("ignore", "strings", "atoms")
     )
+    for path in sorted(set(strings) & set(atoms)):
+        raise UsageError(f"{dotted(path)} cannot have both --strings and --atoms")
 
     @cache
     def reshape(
@@ -60,4 +62,12 @@ def existing_path(lexicon: Lexicon, text: str, option: str) -> Path:
 
 
 def _nodes(shape: Structure, paths: list[Path]) -> list[int]:
-    return [node for path in paths if (node := shape.follow(path)) is not None]
+    """The values at the paths and, where they are lists, their items."""
+    nodes = [node for path in paths if (node := shape.follow(path)) is not None]
+    seen = set(nodes)
+    for node in nodes:
+        for feature, value in shape.arcs[node]:
+            if feature in (FIRST, REST, LIST) and value not in seen:
+                seen.add(value)
+                nodes.append(value)
+    return nodes

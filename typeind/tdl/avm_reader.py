@@ -13,6 +13,7 @@ from typeind.tdl.parser import BodyParser
 from typeind.tdl.statements import AVM_PIECES, Statement, decode_name, is_name, split
 
 _MOST_ERRORS = 100
+_CURLY_QUOTES = "“„"
 
 
 def read_avms(*sources: Source) -> Lexicon:
@@ -26,14 +27,17 @@ def read_avms(*sources: Source) -> Lexicon:
     problems: list[Problem] = []
     for source in sources:
         before = len(entries) + len(problems)
-        for statement in split(source, AVM_PIECES):
-            try:
-                entries.append(reader.entry(statement))
-            except InputError as error:
-                problems += error.problems
+        try:
+            for statement in split(source, AVM_PIECES):
                 if len(problems) >= _MOST_ERRORS:
                     break
-        if len(entries) + len(problems) == before:
+                try:
+                    entries.append(reader.entry(statement))
+                except InputError as error:
+                    problems += error.problems
+        except InputError as error:
+            problems += error.problems
+        if len(entries) + len(problems) == before and len(problems) < _MOST_ERRORS:
             problems.append(Problem("the file has no entries", source.place(0)))
     if problems:
         raise InputError(problems)
@@ -70,11 +74,10 @@ class _Reader:
 
     def _name(self, statement: Statement) -> str:
         if not statement.operator:
-            indent = len(statement.aligned_body(AVM_PIECES).lstrip())
             raise InputError(
                 "expected an entry such as 'name := [ ... ].' or 'name -> [ ... ]'; "
                 "a comment starts with ';'",
-                statement.source.place(statement.end - indent),
+                statement.source.place(statement.first_word(AVM_PIECES)),
             )
         if not statement.name:
             raise InputError(f"an id must stand before '{statement.operator}'", statement.place)
@@ -100,15 +103,18 @@ class _Reader:
         # Where two strings met in one node, the next entry's strings must be compared again.
         if len(slots) == len(statement.strings):
             self.built[statement.body] = shape, slots
-        self._compare_cases(shape, statement)
+        self._warn_of_atoms(shape, statement)
         return shape, slots
 
-    def _compare_cases(self, shape: Structure, statement: Statement) -> None:
+    def _warn_of_atoms(self, shape: Structure, statement: Statement) -> None:
         for atom in dict.fromkeys(shape.labels):
             if atom is None or isinstance(atom, Mark) or atom in self.atoms:
                 continue
             other, there = self.first_spelling.setdefault(atom.lower(), (atom, statement))
             self.atoms.add(atom)
+            if atom[0] in _CURLY_QUOTES:
+                message = f"{atom} is read as an atom; a string needs straight quotes"
+                self.warnings.append(Problem(message, statement.place, "warning"))
             if other != atom:
                 message = (
                     f"'{atom}' and '{other}' (line {there.place.line}) differ only in letter "

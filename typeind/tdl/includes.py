@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 from typeind.avm.description import Regex
 from typeind.errors import InputError, Problem, Source
-from typeind.tdl.plan import INSTANCES, TYPES, UNKNOWN, Plan, PlannedFile, read_grammar_file
+from typeind.tdl.plan import (
+    INSTANCES,
+    TYPES,
+    UNKNOWN,
+    Plan,
+    PlannedFile,
+    encoding_of,
+    read_grammar_file,
+)
 from typeind.tdl.statements import DEFINING, TDL_PIECES, Statement, split
 
 INCLUDE_LIMIT = 50
@@ -33,6 +41,7 @@ class Walk:
         self.problems: list[Problem] = []
         self.files: list[Path] = []
         self.lacks_types = False
+        self.garbled: set[str] = set()
         self._plan = plan
         self._is_wanted = is_wanted
         self._open: list[Path] = []
@@ -71,6 +80,8 @@ class Walk:
             self._open.pop()
 
     def _decoded(self, source: Source) -> Iterable[Statement]:
+        if "\0" in source.text:
+            raise InputError([self._undecoded(source, source.text.index("\0"))])
         statements = split(source, TDL_PIECES)
         if not _UNDECODED.search(source.text):
             return statements
@@ -78,15 +89,18 @@ class Walk:
         for statement in kept:
             if _UNDECODED.search("".join([statement.name, statement.body, *statement.strings])):
                 byte = _UNDECODED.search(source.text, statement.start)
-                self.problems.append(
-                    Problem(
-                        f"the file is not in {self._plan.encoding or 'UTF-8'}: name its encoding "
-                        "with --encoding (such as latin-1), or in a '; coding:' first line",
-                        source.place(byte.start() if byte else statement.start),
-                    )
-                )
+                offset = byte.start() if byte else statement.start
+                self.problems.append(self._undecoded(source, offset))
                 break
         return kept
+
+    def _undecoded(self, source: Source, offset: int) -> Problem:
+        encoding = encoding_of(source.text[:200].encode(errors="replace"), self._plan.encoding)
+        return Problem(
+            f"the file is not in {encoding}: name its encoding with --encoding (such as latin-1), "
+            "or in a '; coding:' first line",
+            source.place(offset),
+        )
 
     def _sort(self, statements: Iterable[Statement], file: PlannedFile) -> None:
         environments: list[tuple[str, Statement]] = []
@@ -102,6 +116,7 @@ class Walk:
                 if self._is_wanted(status):
                     self.sections.append(Section(status, run))
             elif not statement.operator:
+                statement.start = statement.first_word(TDL_PIECES)
                 self._error("expected a definition such as 'name := parent.'", statement)
             else:
                 self._warn_for_lkb(f"'{statement.operator}'", statement.source, statement.start)
@@ -150,3 +165,4 @@ class Walk:
 
     def _error(self, message: str, statement: Statement) -> None:
         self.problems.append(Problem(message, statement.place))
+        self.garbled |= statement.words()

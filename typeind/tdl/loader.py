@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from typeind.avm.description import Default, Description
-from typeind.avm.lexicon import feature_name
+from typeind.avm.description import Description, Regex
 from typeind.errors import InputError, Problem, Source
 from typeind.tdl.conventions import settle_settings, settle_statuses
 from typeind.tdl.includes import Section, Walk
@@ -18,6 +18,11 @@ from typeind.tdl.statements import NAME, TDL_PIECES, Statement, is_name, split
 from typeind.tfs.definitions import Definition, Settings, WrittenGrammar
 
 _EMPTY_CONJUNCT = re.compile(r"&\s*\[\s*\]\s*\.\Z")
+_PARENTS = re.compile(rf"(?:{NAME.pattern}\s*&\s*)*{NAME.pattern}")
+_ALL_PARENTS = re.compile(rf"{_PARENTS.pattern}\s*(?:&?\s*\[|\.|\Z)")
+_OLD_DOCSTRING = re.compile(
+    rf'(?P<parents>{_PARENTS.pattern})\s*&?\s*""\s*&?\s*(?=[\[.])|""\s*&?\s*(?=[\[.])'
+)
 
 
 def read_grammar(
@@ -37,6 +42,7 @@ def read_grammar(
         settle_settings({**plan.settings, **(settings or {})}, sections),
         problems=walk.problems,
         lacks_types=walk.lacks_types,
+        garbled=walk.garbled,
         files=[*plan.setup_files, *walk.files],
     )
     if not sections and not walk.problems:
@@ -64,6 +70,7 @@ def _define(written: WrittenGrammar, sections: Iterable[Section]) -> WrittenGram
             if not statement.name or not is_name(statement.name):
                 found = f", not '{statement.name}'" if statement.name else ""
                 reader.error(f"a name must stand before '{statement.operator}'{found}", statement)
+                written.garbled |= statement.words()
             elif status == TYPES:
                 reader.add_type(statement)
             else:
@@ -75,15 +82,24 @@ class _Reader:
     def __init__(self, written: WrittenGrammar) -> None:
         self.written = written
         self.parser = BodyParser(written.settings.lists)
+        self.stray_addenda: dict[str, list[Definition]] = {}
 
     def add_type(self, statement: Statement) -> None:
+        if statement.strings:
+            statement = self.without_old_docstring(statement)
         definition, name = self.definition(statement), statement.name.lower()
         parts = self.written.types.get(name)
         if statement.operator == ":+":
+            if name == self.written.settings.top:
+                if definition.description:
+                    self.error(f"'{name}' is the top type and can take only a docstring", statement)
+                return
             if parts:
                 parts.append(definition)
-            elif not self.written.lacks_types:
+                return
+            if not self.written.lacks_types and name not in self.written.garbled:
                 self.error(f"the addendum to '{name}' comes before any definition of it", statement)
+            self.stray_addenda.setdefault(name, []).append(definition)
             return
         if parts:
             self.warn_of_redefinition(parts[0], statement)
@@ -92,7 +108,25 @@ class _Reader:
             and self.written.settings.top not in statement.body
         ):
             self.warn(f"'{name}' ends in '& [ ]', which the LKB takes for a redundancy", statement)
-        self.written.types[name] = [definition]
+        self.written.types[name] = [definition, *self.stray_addenda.pop(name, ())]
+
+    def without_old_docstring(self, statement: Statement) -> Statement:
+        """The classic LKB takes a plain string after a type's parents for its documentation."""
+        found = _OLD_DOCSTRING.match(statement.body)
+        text, *strings = statement.strings
+        if (
+            not found
+            or isinstance(text, Regex)
+            or not (found["parents"] or statement.operator == ":+")
+        ):
+            return statement
+        self.warn(
+            f"'{statement.name}' has a docstring in plain quotes, which LKB-FOS refuses", statement
+        )
+        parents, rest = found["parents"] or "", statement.body[found.end() :]
+        body = f"{parents} & {rest}" if parents and rest[0] == "[" else parents + rest
+        docstrings = (*statement.docstrings, text)
+        return replace(statement, body=body, strings=strings, docstrings=docstrings)
 
     def add_instance(self, statement: Statement, status: str) -> None:
         name = statement.name.lower()
@@ -112,6 +146,7 @@ class _Reader:
             description, quirks = self.parser.parse(statement)
         except InputError as error:
             self.written.problems += error.problems
+            self.written.garbled |= statement.words()
             description, quirks, is_malformed = _salvage(statement.body), (), True
         for quirk in quirks:
             self.warn(f"'{statement.name}' has {quirk}, which the LKB may refuse", statement)
@@ -124,6 +159,7 @@ class _Reader:
             statement.end,
             statement.docstrings,
             is_malformed,
+            lacks_parents=is_malformed and not _ALL_PARENTS.match(statement.body),
         )
 
     def warn_of_redefinition(self, first: Definition, statement: Statement) -> None:
@@ -138,7 +174,6 @@ class _Reader:
 
 
 def _salvage(body: str) -> Description:
-    """The likely parents and features of a malformed type, so that it causes no further errors."""
-    head, _, rest = body.partition("[")
-    features: Description = [(feature_name(word), []) for word in NAME.findall(rest)]
-    return [*NAME.findall(head.lower()), Default(features)]
+    """The parents that a malformed type starts with."""
+    parents = _PARENTS.match(body.lower())
+    return [*NAME.findall(parents[0])] if parents else []

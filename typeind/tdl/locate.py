@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from typeind.errors import InputError, UsageError
-from typeind.tdl.plan import TYPES, UNKNOWN, Plan, PlannedFile, read_grammar_file
+from typeind.tdl.plan import TYPES, UNKNOWN, Plan, PlannedFile, encoding_of, read_grammar_file
 from typeind.tdl.script import read_script
 
 _USUAL_PLACES = ("lkb/script", "script", "ace/config.tdl", "config.tdl")
@@ -31,6 +31,10 @@ def is_grammar(path: Path) -> bool:
 
 def locate(paths: Sequence[Path], encoding: str | None) -> Plan:
     """Plan an LKB script, an ACE configuration, TDL files, or a folder that holds one of these."""
+    try:
+        "a".encode(encoding_of(b"", encoding))
+    except (LookupError, ValueError):
+        raise UsageError(f"--encoding: '{encoding}' is not a known text encoding") from None
     if len(paths) == 1 and paths[0].is_dir():
         paths = _inside(paths[0])
     if len(paths) == 1 and paths[0].suffix.lower() != ".tdl":

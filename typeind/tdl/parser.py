@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from lark import Lark, Token
 from lark.exceptions import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from typeind.avm.description import Default, Description, ListNotation, Slot, Tag, nest
+from typeind.avm.description import Default, Description, ListNotation, Slot, Tag, nest, terms_of
 from typeind.avm.lexicon import feature_name
 from typeind.errors import InputError
 from typeind.tdl.statements import AVM_PIECES, TDL_PIECES, Statement, decode_name
@@ -87,6 +87,12 @@ class _Builder:
         return [Slot(self.strings - 1)]
 
     def default(self, children: Children) -> Description:
+        # A tag does not tie a default to the hard part, so its uses in defaults count apart.
+        for term in terms_of(children[-1]):
+            if isinstance(term, Tag) and self.tag_uses.get(term.name):
+                self.tag_uses[term.name] -= 1
+                apart = f"{term.name} in a default"
+                self.tag_uses[apart] = self.tag_uses.get(apart, 0) + 1
         return [Default(children[-1], children[-2].value[1:].strip().lower())]
 
     def conjoin_default(self, children: Children) -> Any:
@@ -220,6 +226,10 @@ class BodyParser:
 
     def _syntax_error(self, statement: Statement) -> InputError:
         """Parse again with Lark's own lexer, which knows positions."""
+        subject = f"in '{statement.name}': " if statement.name else ""
+        if statement.lost_quote is not None:
+            place = statement.source.place(statement.lost_quote)
+            return InputError(f"{subject}this string is never closed", place)
         text = statement.aligned_body(self._pieces).rstrip()
         offset, cause = 0, "this is malformed"
         parser = self._lark.parse_interactive(text)
@@ -236,8 +246,10 @@ class BodyParser:
                 if ended
                 else repr(error.token.value).replace("'\"\"'", "a string")
             )
-            cause = f"expected {self._expected(text[:offset])}, but found {found}"
-        subject = f"in '{statement.name}': " if statement.name else ""
+            expected = self._expected(text[:offset])
+            if expected == _DESCRIBED["$END"]:
+                subject, expected = "", f"a new definition ('name := ...') after '{statement.name}'"
+            cause = f"expected {expected}, but found {found}"
         return InputError(subject + cause, statement.source.place(statement.body_start + offset))
 
     def _expected(self, text_so_far: str) -> str:

@@ -15,6 +15,10 @@ TYPES, ENTRIES, INSTANCES, UNKNOWN = "type", "lex-entry", "instance", ""
 _CODING = re.compile(
     rb"\A(?:\xef\xbb\xbf)?\s*;[^\n]*?coding[:=]\s*([\w.-]+?)(?:-(?:unix|dos|mac))?(?![\w.-])", re.I
 )
+# What Emacs adds to the names that Python knows.
+_EMACS_AFFIX = re.compile(
+    r"^(?:iso-(?=latin)|mule-|japanese-|chinese-|cyrillic-)|-(?:emacs|auto|with-signature)$"
+)
 
 
 class PlannedFile(NamedTuple):
@@ -37,14 +41,16 @@ class Plan:
 def encoding_of(data: bytes, otherwise: str | None) -> str:
     """What a `coding:` comment on the first line declares, or else the given encoding, or UTF-8."""
     declared = _CODING.match(data)
-    return declared[1].decode() if declared else otherwise or "utf-8"
+    name = declared[1].decode() if declared else otherwise or "utf-8"
+    return _EMACS_AFFIX.sub("", name.lower()).replace("latin-", "latin").replace("-japan", "-jp")
 
 
 def read_grammar_file(path: Path, encoding: str | None, named_at: Place | None = None) -> Source:
     """Bytes that do not decode are kept as surrogates, since in a comment they do no harm."""
     try:
         data = path.read_bytes()
-        return Source(str(path), data.decode(encoding_of(data, encoding), "surrogateescape"))
+        text = data.decode(encoding_of(data, encoding), "surrogateescape")
+        return Source(str(path), text.replace("\r\n", "\n").replace("\r", "\n"))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}", named_at) from None
     except (LookupError, ValueError) as error:

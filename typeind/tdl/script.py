@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from typeind.errors import InputError, Source
-from typeind.tdl.lisp import Expression, Form, Text, read_lisp
+from typeind.tdl.lisp import FEATURES, Expression, Form, Text, read_lisp
 from typeind.tdl.plan import ENTRIES, TYPES, Plan, PlannedFile, read_grammar_file
 
 _STATUS_BY_LOADER = {
@@ -75,6 +75,9 @@ class _Script:
             if not paths and listed not in (["nil"], [[]], [["list"]]):
                 raise InputError(f"cannot tell without running Lisp what {head} loads", place)
             self.plan.files += [PlannedFile(path, status, place) for path in paths]
+        elif head in ("read-type-file-aux", "read-type-files-aux"):
+            message = "this grammar is in the LKB's path notation, not in TDL"
+            raise InputError(message, source.place(form.offset))
         elif head in ("lkb-load-lisp", "load"):
             for path in self.paths(form, here):
                 self.load_helper(path)
@@ -100,7 +103,7 @@ class _Script:
 
     def branch(self, head: str, test: Expression, body: list[Expression], source: Source) -> None:
         """Where the test cannot be told, the first branch that loads something is taken."""
-        holds = self.truth(test)
+        holds = self.truth(test, Path(source.name).parent)
         if head == "if":
             loaded = len(self.plan.files)
             for branch in body if holds is None else body[:1] if holds else body[1:]:
@@ -109,13 +112,23 @@ class _Script:
         elif holds is not (head == "unless"):
             self.visit(Form(body), source)
 
-    def truth(self, test: Expression) -> bool | None:
+    def truth(self, test: Expression, here: Path) -> bool | None:
+        """Whether the test holds in a plain LKB, or None if only running it could tell."""
+        if test == "*lexdb-params*":  # of a lexical database and its files, we can read the files
+            return False
         if isinstance(test, str):
             value = self.variables[test][0] if test in self.variables else test
             return {"t": True, "nil": False}.get(value) if isinstance(value, str) else None
-        if test.head in ("not", "null") and len(test) == 2:
-            inner = self.truth(test[1])
-            return None if inner is None else not inner
+        if test.head in ("find", "member") and test[2:3] == ["*features*"]:
+            return isinstance(test[1], str) and test[1] in FEATURES
+        if test.head == "probe-file" and len(test) == 2:
+            return next((path.exists() for path in self.paths(test[1], here)), None)
+        operands = {self.truth(operand, here) for operand in test[1:]}
+        if test.head in ("not", "null"):
+            return None if None in operands else False in operands
+        if test.head in ("and", "or"):
+            decisive = test.head == "or"
+            return decisive if decisive in operands else None if None in operands else not decisive
         return None
 
     def assign(self, name: Expression, value: Expression, here: Path) -> None:

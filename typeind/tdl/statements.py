@@ -13,11 +13,19 @@ from dataclasses import dataclass, field
 from typeind.avm.description import Regex
 from typeind.errors import InputError, Place, Source
 
+NAME = re.compile(r"""[^\s!"#$%&'(),./:;<=>\[\]^|]+""")
+
 _COMMENT = r";[^\n]*|#\|.*?\|#"
-_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
-_DOCSTRING = r'"""(?:[^"\\]++|\\.|"(?!""))*+"""'
-_UNCLOSED = r'"|#\|'
-_QUOTED_SYMBOL = r"""'(?<![^\s\[<,&!]')[^\s"&,.;<>\[\]!]+"""
+# A string stops short of a line that starts a definition, so a lost quote spoils only its own.
+_LINE_BREAK = rf"\n(?![ \t]*+{NAME.pattern}+\s*+(?::[=<+]|->|→|=\s*\[))"
+_STRING = rf'"(?!"")[^"\\\n]*+(?:(?:\\.|{_LINE_BREAK})[^"\\\n]*+)*+"'
+# A docstring may quote a definition, but then its own must visibly go on after it.
+_DOCSTRING = (
+    rf'"""(?:[^"\\\n]++|\\.|{_LINE_BREAK}|"(?!""))*+"""'
+    rf'|"""(?:[^"\\]++|\\.|"(?!""))*+"""(?=\s*(?:[.&\[;#]|{NAME.pattern}\s*(?:&|\.(?!\S))))'
+)
+_UNCLOSED = r'"""|"|#\|'
+_QUOTED_SYMBOL = r"""'(?<![^\s\[<,&!]')[^\s"&,.;<>\[\]!]++(?<!')"""
 _PARENTHESES = r"\((?:[^)\\]|\\.)*\)"
 
 TDL_PIECES = re.compile(
@@ -32,7 +40,6 @@ AVM_PIECES = re.compile(
 )
 DEFINING = frozenset((":=", ":<", ":+", "->", "→", "="))
 
-NAME = re.compile(r"""[^\s!"#$%&'(),./:;<=>\[\]^|]+""")
 _BACKSLASHED = re.compile(r"\\(.)", re.DOTALL)
 _ENCODED = re.compile(r"\\([0-9]+)\\")
 
@@ -53,10 +60,20 @@ class Statement:
     strings: list[str] = field(default_factory=list)
     docstrings: tuple[str, ...] = ()
     affix: str = ""
+    lost_quote: int | None = None
+    """Where a string opens that is never closed."""
 
     @property
     def place(self) -> Place:
         return self.source.place(self.start)
+
+    def words(self) -> set[str]:
+        """The names in it, in lower case."""
+        return set(NAME.findall(f"{self.name} {self.body}".lower()))
+
+    def first_word(self, pieces: re.Pattern[str]) -> int:
+        """Where the body starts, after any comments."""
+        return self.end - len(self.aligned_body(pieces).lstrip())
 
     def aligned_body(self, pieces: re.Pattern[str]) -> str:
         """The body as the parser sees it, but with everything at its offset in the file."""
@@ -73,18 +90,21 @@ def _stand_in(piece: str) -> str:
 
 
 def split(source: Source, pieces: re.Pattern[str]) -> Iterator[Statement]:
-    """The statements of a file. Raises `InputError` for a string or comment that never ends."""
+    """The statements of a file. Raises `InputError` for a comment that never ends."""
     parts = iter(pieces.split(source.text))
     current = Statement(source, "", "", 0, 0)
     body = [next(parts)]
     offset = len(body[0])
     for piece, plain in zip(parts, parts, strict=True):
         first = piece[0]
-        if piece == '"' or piece == "#|":
-            what = "string" if piece == '"' else "comment"
-            raise InputError(f"this {what} is never closed", _unclosed(current, offset))
+        if piece == "#|":
+            raise InputError("this comment is never closed", source.place(offset))
         if first == '"':
-            if piece.startswith('"""'):
+            if piece == '"' or piece == '"""':
+                if current.lost_quote is None:
+                    current.lost_quote = _lost_quote(current, offset, pieces)
+                body.append(' " ')
+            elif piece.startswith('"""'):
                 current.docstrings += (_unquote(piece[3:-3]),)
                 body.append(" ")
             else:
@@ -126,14 +146,12 @@ def _closers(text: str) -> int:
     return text.count("]") + text.count(">")
 
 
-def _unclosed(statement: Statement, offset: int) -> Place:
+def _lost_quote(statement: Statement, offset: int, pieces: re.Pattern[str]) -> int:
     """A lost quote shifts all later strings; the first one that spans lines is the likely cause."""
-    text = statement.source.text
-    if text[offset] == '"':
-        for piece in TDL_PIECES.finditer(text, 0, offset):
-            if piece[0][0] == '"' and "\n" in piece[0] and not piece[0].startswith('"""'):
-                return statement.source.place(piece.start())
-    return statement.source.place(offset)
+    for piece in pieces.finditer(statement.source.text, statement.body_start, offset):
+        if piece[0][0] == '"' and "\n" in piece[0] and not piece[0].startswith('"""'):
+            return piece.start()
+    return offset
 
 
 def _unquote(text: str) -> str:

@@ -29,7 +29,8 @@ _Step: TypeAlias = Iterator["_Step"]
 def quote(text: str) -> str:
     if isinstance(text, Regex):
         return text
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    # A bare line break could make the rest look like a new definition.
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\\n") + '"'
 
 
 def comment(text: str) -> str:

@@ -32,7 +32,7 @@ def explain(error: UnificationError | SelfEmbeddingError, name: str) -> str:
             f"which '{error.types[1]}' introduces"
         )
     if paths == [()]:
-        return f"in '{name}': '{error.types[0]}' and '{error.types[1]}' do not unify"
+        return f"in '{name}': {' and '.join(map(_quoted, error.types))} do not unify"
     return f"in '{name}', at {where}: {first} and {second} do not unify"
 
 

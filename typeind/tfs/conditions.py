@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from functools import cached_property
 
-from typeind.avm.description import Default, Description, Slot, terms_of
+from typeind.avm.description import Default, Description, Slot
 from typeind.errors import Problem
 from typeind.tfs.definitions import Definition, WrittenGrammar
-from typeind.tfs.hierarchy import Hierarchy, parents_first
+from typeind.tfs.hierarchy import Hierarchy, is_literal, parents_first
 from typeind.tfs.system import TypeSystem
 
 _MOST_SUGGESTIONS = 20
@@ -23,17 +24,35 @@ class Conditions:
         self._broken = {
             name for name, parts in written.types.items() if any(p.is_malformed for p in parts)
         }
+        self._misplaced: set[str] = set()  # types that may have lost a parent
         self._reported: set[tuple[str, str]] = set()
         self._doubtful_features: set[str] = set()
         self._hierarchy = Hierarchy(self._ordered(self._parents()), written.settings.string)
+        self._broken |= self._misplaced
         self._check_redundancy()
         self._introducers = dict(self._introduce())
         for name, parts in written.types.items():
             if not all([self.has_known_names(part) for part in parts]):  # noqa: C419
                 self._broken.add(name)
         own_parts = {name: [d.part for d in parts] for name, parts in written.types.items()}
+        own_parts.pop(written.settings.top, None)
         self.system = TypeSystem(self._hierarchy, self._introducers, own_parts)
         self.system.broken |= self._broken
+
+    def may_unify(self, types: tuple[str, str]) -> bool:
+        """Might the types have a common subtype, once each type has the parents it should have?"""
+        if any(map(is_literal, types)):
+            string = self._written.settings.string
+            return not all(map(is_literal, types)) and any(
+                string in above for above in self._doubtful_ancestors
+            )
+        ancestors = [self._hierarchy.ancestors[type_] for type_ in types]
+        return any(own <= above for own in ancestors for above in self._doubtful_ancestors)
+
+    @cached_property
+    def _doubtful_ancestors(self) -> list[frozenset[str]]:
+        every = map(self._hierarchy.ancestors.__getitem__, self._hierarchy.parents)
+        return [above for above in every if not above.isdisjoint(self._misplaced)]
 
     def has_known_names(self, definition: Definition) -> bool:
         """Are all its types and features defined? Reports each name where it first occurs."""
@@ -57,11 +76,14 @@ class Conditions:
 
     def _unknown(self, kind: str, name: str, definition: Definition) -> bool:
         is_explained = (
-            self._written.lacks_types or definition.is_malformed or name in self._doubtful_features
+            self._written.lacks_types
+            or name.lower() in self._written.garbled
+            or (kind == "feature" and name in self._doubtful_features)
         )
         if not is_explained and (kind, name) not in self._reported:
             self._reported.add((kind, name))
-            self._error(f"'{definition.name}' {self._complaint(kind, name)}", definition)
+            message = f"'{definition.name}' {self._complaint(kind, name)}"
+            self._problems.append(Problem(message, definition.place_of(name)))
         return False
 
     def _complaint(self, kind: str, name: str) -> str:
@@ -85,10 +107,10 @@ class Conditions:
                 continue
             if not parts[0].parents and name not in self._broken:
                 self._error(f"the type '{name}' has no parent", parts[0])
-                self._broken.add(name)
             parents[name] = [parent for parent in named if parent in types or parent == top]
-            if len(parents[name]) < len(named):
-                self._broken.add(name)
+            is_whole = parts[0].parents and not any(part.lacks_parents for part in parts)
+            if not is_whole or len(parents[name]) < len(named):
+                self._misplaced.add(name)
             parents[name] = parents[name] or [top]
         return parents
 
@@ -104,7 +126,7 @@ class Conditions:
             self._error(
                 f"the hierarchy is cyclic: {' < '.join(cycle)}", self._written.types[name][0]
             )
-            self._broken.update(cycle)
+            self._misplaced.update(cycle)
             parents[name] = [p for p in parents[name] if p != cycle[1]] or [next(iter(parents))]
         return ordered
 
@@ -119,7 +141,7 @@ class Conditions:
                     self._error(
                         f"redundancy in '{name}': its parent '{parent}' is also an ancestor of "
                         f"its parent '{nearer[0]}'",
-                        next(part for part in parts if parent in part.parents),
+                        next(p for p in reversed(parts) if {parent, nearer[0]} & {*p.parents}),
                     )
 
     def _introduce(self) -> Iterator[tuple[str, str]]:
@@ -131,15 +153,9 @@ class Conditions:
                 found = holders.setdefault(feature, [])
                 if hierarchy.ancestors[name].isdisjoint(found):
                     found.append(name)
-            for part in parts:
-                if part.is_malformed:
-                    arcs = (term for term in terms_of(part.description) if isinstance(term, tuple))
-                    self._doubtful_features.update(f for f, _ in arcs if f not in holders)
         for feature, found in holders.items():
             sound = [name for name in found if self._broken.isdisjoint(hierarchy.ancestors[name])]
-            if len(sound) > 1 and not (
-                self._written.lacks_types or feature in self._doubtful_features
-            ):
+            if len(sound) > 1 and not self._written.lacks_types:
                 sound.sort(key=list(self._written.types).index)
                 listed = ", ".join(f"'{name}'" for name in sound)
                 self._error(
@@ -149,8 +165,6 @@ class Conditions:
                 )
             if len(found) > 1:
                 self._doubtful_features.add(feature)
-            else:
-                self._doubtful_features.discard(feature)
             yield feature, found[0]
 
     def _error(self, message: str, definition: Definition) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pathlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -47,10 +48,21 @@ class Definition(NamedTuple):
     docstrings: tuple[str, ...] = ()
     is_malformed: bool = False
     """The body has a syntax error; the description holds what could be made out."""
+    lacks_parents: bool = False
+    """The syntax error may hide some of its parents."""
 
     @property
     def place(self) -> Place:
         return self.source.place(self.start)
+
+    def place_of(self, name: str) -> Place:
+        """Where the body first has a type or feature, or else the definition's own place."""
+        skipped = r';[^\n]*|#\|.*?\|#|""".*?"""|"(?:[^"\\]|\\.)*"'
+        word = rf"(?<=[\s\[<,&.=+!])({re.escape(name)})(?![^\s\[\]<>,&.!;])"
+        found = re.compile(f"{skipped}|{word}", re.I | re.S).finditer(
+            self.source.text, self.start + len(self.name), self.end
+        )
+        return self.source.place(next((use.start() for use in found if use[1]), self.start))
 
     @property
     def parents(self) -> list[str]:
@@ -75,3 +87,5 @@ class WrittenGrammar:
     files: list[pathlib.Path] = field(default_factory=list)
     lacks_types: bool = False
     """A file of types could not be read, so undefined names are no news."""
+    garbled: set[str] = field(default_factory=set)
+    """The words, in lower case, of what could not be parsed. It may have defined any of them."""

@@ -18,8 +18,8 @@ from typeind.tfs.conditions import Conditions
 from typeind.tfs.defaults import Defaults
 from typeind.tfs.definitions import Definition, WrittenGrammar
 from typeind.tfs.hierarchy import is_glb, is_literal, text_of
-from typeind.tfs.system import BrokenError, Part
-from typeind.tfs.workspace import UnificationError, Workspace
+from typeind.tfs.system import BrokenError, Part, SelfEmbeddingError
+from typeind.tfs.workspace import ClashError, UnificationError, Workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,12 +109,18 @@ class Grammar:
         for name, failure in system.failures.items():
             # What is wrong with a glb type is wrong with its subtypes, and is reported there.
             if not is_glb(name):
-                self._problems.append(Problem(explain(failure, name), types[name][0].place))
+                self._report(failure, name, types[name][0])
         for name in system.with_defaults - system.broken:
             with suppress(BrokenError):
                 if not self._defaults.are_consistent(name):
                     message = f"the defaults of '{name}' are inconsistent, so they are ignored"
                     self._problems.append(Problem(message, types[name][0].place, "warning"))
+
+    def _report(
+        self, error: UnificationError | SelfEmbeddingError, name: str, definition: Definition
+    ) -> None:
+        if not (isinstance(error, ClashError) and self._conditions.may_unify(error.types)):
+            self._problems.append(Problem(explain(error, name), definition.place))
 
     def _instantiate(self, definition: Definition) -> Instance | None:
         """Expand each body once, with stand-ins for strings; if that fails, with the real ones."""
@@ -128,7 +134,7 @@ class Grammar:
             try:
                 return self._instance(definition.part)
             except UnificationError as error:
-                self._problems.append(Problem(explain(error, definition.name), definition.place))
+                self._report(error, definition.name, definition)
             except BrokenError:
                 pass
         return None

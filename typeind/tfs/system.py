@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from typeind.avm.description import Description
@@ -103,8 +104,7 @@ class TypeSystem:
         if is_literal(type_):
             return Workspace(self, type_)
         if type_ in self._expanding:
-            chain = [*self._expanding, type_]
-            self.failures[type_] = SelfEmbeddingError(chain[chain.index(type_) :])
+            self._blame_embedding(type_)
         if type_ in self.broken or type_ in self._expanding:
             raise BrokenError
         self._expanding[type_] = None
@@ -129,6 +129,12 @@ class TypeSystem:
             self._declare(workspace, self._introduced[type_])
         self.constraints[type_] = workspace
         return workspace
+
+    def _blame_embedding(self, type_: str) -> None:
+        """A glb type has no definition to report on, so the first written type takes the blame."""
+        cycle = list(dropwhile(type_.__ne__, self._expanding))
+        start = next(position for position, name in enumerate(cycle) if not is_glb(name))
+        self.failures[cycle[start]] = SelfEmbeddingError(cycle[start:] + cycle[: start + 1])
 
     def _declare(self, workspace: Workspace, features: list[str]) -> None:
         """Record appropriate values, and drop the arcs that then go without saying."""
