@@ -73,6 +73,7 @@ def test_spellings():
     lexicon = read("w,noun class,SYN.größe,gen. sg.\nx,1,2,3")
     assert lexicon.spellings == {
         "NOUN CLASS": "noun class",
+        "SYN": "SYN",
         "GRÖßE": "größe",
         "GEN. SG.": "gen. sg.",
     }
