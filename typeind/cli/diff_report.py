@@ -1,0 +1,221 @@
+"""A `Diff` in words: what can be acted on first, the scores last."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from typeind.cli import terminal
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from typeind.review.classes import Score
+    from typeind.review.diff import findings
+
+_Finding = TypeVar("_Finding")
+
+_MOST_FINDINGS = 5
+_MOST_BESIDE_SUGGESTIONS = 2
+_MOST_DETAILS = 3
+_SCOPES = {
+    "grammar": "",
+    "lexicon": "Rules, and types without entries, are not compared.",
+    "values": "Rules, types without entries, and the types of inner nodes are not compared.",
+}
+
+
+def report(result: findings.Diff, *, in_full: bool) -> Text:
+    page = _Page(result, in_full)
+    if not result.differs:
+        page.line("No differences.\n", "bold")
+    page.findings()
+    page.summary()
+    page.text.rstrip()
+    return page.text
+
+
+def _count(number: int, one: str = "entry", many: str = "entries") -> str:
+    return f"{number:,} {one if number == 1 else many}"
+
+
+def _names(match: findings.Match) -> str:
+    return match.a if match.a == match.b else f"{match.a} → {match.b}"
+
+
+def _scores(score: Score | findings.Diff) -> str:
+    return f"precision {score.precision:.2f}, recall {score.recall:.2f}, F {score.f:.2f}"
+
+
+class _Page:
+    def __init__(self, result: findings.Diff, in_full: bool) -> None:
+        from rich.text import Text
+
+        self.result, self.text = result, Text()
+        self.most = sys.maxsize if in_full else _MOST_FINDINGS
+        self.details = sys.maxsize if in_full else _MOST_DETAILS
+        self.in_full, self.is_cut = in_full, False
+
+    def line(self, text: str, style: str = "") -> None:
+        self.text.append("\n".join(map(terminal.printable, text.split("\n"))) + "\n", style)
+
+    def some(self, items: Sequence[object]) -> str:
+        self.is_cut |= len(items) > self.details
+        return terminal.some(items, self.details)
+
+    def few(self, lines: Sequence[object]) -> Iterator[str]:
+        yield from map(str, lines[: self.details])
+        if len(lines) > self.details:
+            self.is_cut = True
+            yield f"and {len(lines) - self.details:,} more"
+
+    def section(
+        self, title: str, items: Sequence[_Finding], describe: Callable[[_Finding], Iterable[str]]
+    ) -> None:
+        if not items:
+            return
+        self.line(f"{title} ({len(items):,})", "bold")
+        for item in items[: self.most]:
+            head, *details = describe(item)
+            self.line(f"  {head}")
+            for detail in details:
+                self.line(f"      {detail}", "cyan")
+        self.is_cut |= len(items) > self.most
+        self.line("")
+
+    def findings(self) -> None:
+        result = self.result
+        new = [found for found in result.suggestions if not found.existing_type]
+        self.section("Shared by entries, and no type says so", new, self.suggestion)
+        if new and not self.in_full:
+            self.most = _MOST_BESIDE_SUGGESTIONS
+        liftable = [found for found in result.suggestions if found.existing_type]
+        self.section(
+            "Shared by all entries of a type, which could say so", liftable, self.suggestion
+        )
+        if result.scope == "grammar":
+            self.edits()
+        else:
+            self.section("Entries whose expansion changed", result.changed_entries, self.effect)
+            self.inventory("Entries", result.entries)
+            self.classes()
+
+    def edits(self) -> None:
+        result = self.result
+        changed = [match for match in result.nearly_same if match.changes]
+        self.section("Changed types", changed, self.changed_type)
+        self.section("Changed rules", result.rules.changed, self.changed_rule)
+        self.section("Moved entries", result.moved, self.move)
+        own = [group for group in result.changed_entries if not (group.cause or group.moved)]
+        self.section("Entries whose expansion changed", own, self.effect)
+        self.section("Split", result.split, self.regrouping)
+        self.section("Merged", result.merged, self.regrouping)
+        self.section("Renamed types", result.renamed, lambda match: [_names(match)])
+        # Other entries under an unchanged type only follow from what is shown above.
+        near = [m for m in result.nearly_same if not m.changes and (self.in_full or m.a != m.b)]
+        self.section("Nearly the same", near, self.near_match)
+        self.section("Types only in A", result.only_in_a, self.unmatched)
+        self.section("Types only in B", result.only_in_b, self.unmatched)
+        self.inventory("Entries", result.entries)
+        self.inventory("Rules", result.rules)
+        self.inventory("Features", result.features)
+
+    def classes(self) -> None:
+        result = self.result
+        near = [m for m in result.nearly_same if self.in_full or m.only_in_a or m.only_in_b]
+        if not self.in_full:
+            near.sort(key=lambda m: (len(m.only_in_a) + len(m.only_in_b)) / (m.entries or 1))
+        self.section("Nearly the same entries", near, self.near_match)
+        self.section("Split", result.split, self.regrouping)
+        self.section("Merged", result.merged, self.regrouping)
+        for side, types in (("A", result.only_in_a), ("B", result.only_in_b)):
+            shown = [t for t in types if self.in_full or (t.entries > 1 and not t.same_entries_as)]
+            self.section(f"Types that group entries as only {side} does", shown, self.unmatched)
+        if self.in_full:
+            self.section("Renamed types", result.renamed, lambda match: [_names(match)])
+
+    def inventory(self, title: str, inventory: findings.Inventory) -> None:
+        renamed = list(map(_names, inventory.renamed))
+        for what, names in (
+            ("only in A", inventory.only_in_a),
+            ("only in B", inventory.only_in_b),
+            ("renamed", renamed),
+        ):
+            if names:
+                self.line(f"{title} {what} ({len(names):,})", "bold")
+                self.line(f"  {self.some(names)}\n")
+
+    def suggestion(self, found: findings.Suggestion) -> Iterator[str]:
+        types = _count(len(found.types), "type", "types")
+        under = found.existing_type or (found.types[0] if len(found.types) == 1 else types)
+        yield f"{_count(len(found.entries))} under {under} ({', '.join(found.examples)}) share"
+        yield from self.few(found.shared)
+        places = [self.some(found.stated_by_types)] if found.stated_by_types else []
+        places += [_count(found.stated_by_entries)] if found.stated_by_entries else []
+        repeats = _count(found.repeats, "repeat", "repeats")
+        yield f"{repeats}; now said by {', and by '.join(places)}"
+
+    def changed_rule(self, match: findings.Match) -> Iterator[str]:
+        yield _names(match)
+        yield from self.few(match.changes)
+
+    def changed_type(self, match: findings.Match) -> Iterator[str]:
+        yield from self.changed_rule(match)
+        effects = [group for group in self.result.changed_entries if group.cause == match.a]
+        yield from self.few([f"in {self.entries(g.entries)}: {g.change}" for g in effects])
+
+    def move(self, move: findings.Move) -> Iterator[str]:
+        yield f"{self.some(move.entries)}: {move.a} → {move.b}"
+        ids, groups = set(move.entries), self.result.changed_entries
+        effects = (g for g in groups if g.moved and not g.cause and not ids.isdisjoint(g.entries))
+        yield from self.few([group.change for group in effects])
+
+    def effect(self, group: findings.EntryChange) -> Iterator[str]:
+        yield str(group.change)
+        yield f"in {self.entries(group.entries)}"
+
+    def entries(self, ids: Sequence[str]) -> str:
+        return ids[0] if len(ids) == 1 else f"{_count(len(ids))} ({self.some(ids)})"
+
+    def regrouping(self, found: findings.Regrouping) -> Iterator[str]:
+        yield f"{self.some(found.a)} → {self.some(found.b)} ({_count(found.entries)})"
+
+    def near_match(self, match: findings.Match) -> Iterator[str]:
+        yield f"{_names(match)} ({_count(match.entries)} in both)"
+        for side, ids in (("A", match.only_in_a), ("B", match.only_in_b)):
+            if ids:
+                yield f"only in {side}: {self.some(ids)}"
+        if self.in_full:
+            yield from map(str, match.changes)
+
+    def unmatched(self, type_: findings.Unmatched) -> Iterator[str]:
+        words = f": {_count(type_.entries)} ({', '.join(type_.examples)})" * bool(type_.entries)
+        yield f"{type_.name}, below {self.some(type_.parents)}{words}"
+
+    def summary(self) -> None:
+        result = self.result
+        kinds = {
+            "same": result.same,
+            "renamed": result.renamed,
+            "nearly the same": result.nearly_same,
+            "split": result.split,
+            "merged": result.merged,
+            "only in A": result.only_in_a,
+            "only in B": result.only_in_b,
+        }
+        changed = len({id_ for group in result.changed_entries for id_ in group.entries})
+        classes = result.classes
+        rows = {
+            "Types": ", ".join(f"{len(own):,} {kind}" for kind, own in kinds.items() if own),
+            "Entries": f"{result.entries.common:,} in both, {changed:,} with a changed expansion",
+            "Classes": f"{classes.a:,} in A, {classes.b:,} in B, {classes.common:,} in both",
+            "Exact match": _scores(result),
+            "Partial, nodes": _scores(result.partial.nodes),
+            "Partial, pairs": _scores(result.partial.pairs),
+        }
+        # Without common entries there are no classes, and a perfect score would mislead.
+        for name, text in list(rows.items())[: None if result.entries.common else 2]:
+            self.line(f"{name:<16}{text}")
+        notes = [_SCOPES[result.scope], "--all shows every finding." * self.is_cut]
+        self.line(" ".join(filter(None, notes)), "dim")

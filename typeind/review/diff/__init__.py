@@ -1,0 +1,1 @@
+"""Compare two grammars by meaning. `comparison.compare` puts the steps together."""
