@@ -14,9 +14,11 @@ if TYPE_CHECKING:
     from typeind.api.convert import convert as convert
     from typeind.api.diff import Diff as Diff
     from typeind.api.diff import diff as diff
+    from typeind.api.evaluate import evaluate as evaluate
     from typeind.api.induce import induce as induce
     from typeind.api.inputs import load_grammar as load_grammar
     from typeind.api.inputs import read_lexicon as read_lexicon
+    from typeind.api.train import train as train
     from typeind.avm.lexicon import Entry as Entry
     from typeind.avm.lexicon import Lexicon as Lexicon
     from typeind.avm.structure import Structure as Structure
@@ -29,8 +31,12 @@ if TYPE_CHECKING:
     from typeind.errors import VerificationError as VerificationError
     from typeind.fca.context import Context as Context
     from typeind.fca.order import ConceptOrder as ConceptOrder
+    from typeind.induction.explanation import Explanation as Explanation
+    from typeind.induction.methods.model import Model as Model
     from typeind.induction.result import InducedType as InducedType
     from typeind.induction.result import Induction as Induction
+    from typeind.review.evaluation import Evaluation as Evaluation
+    from typeind.review.evaluation import Measurement as Measurement
     from typeind.tfs.grammar import Grammar as Grammar
 
 _EXPORTS = {
@@ -38,6 +44,11 @@ _EXPORTS = {
     "api.concepts": "concepts",
     "api.convert": "convert",
     "api.diff": "Diff diff",
+    "api.evaluate": "evaluate",
+    "api.train": "train",
+    "induction.explanation": "Explanation",
+    "induction.methods.model": "Model",
+    "review.evaluation": "Evaluation Measurement",
     "api.induce": "induce",
     "api.inputs": "load_grammar read_lexicon",
     "avm.lexicon": "Entry Lexicon",

@@ -7,8 +7,12 @@ from typing import Unpack
 
 from typeind.api.inputs import FileName, Input, InputOptions, paused_collector, read
 from typeind.api.output import write_folder
+from typeind.formats.text import read_source
+from typeind.induction.methods.model import Model, read_model
+from typeind.induction.methods.tuning import Tuning
 from typeind.induction.pipeline import Progress, induce_grammar
 from typeind.induction.result import Induction
+from typeind.induction.steering import read_wishes
 
 
 @paused_collector()
@@ -16,19 +20,30 @@ def induce(
     source: Input,
     output: FileName | None = None,
     *,
-    method: str = "compact",
+    method: str | None = None,
+    detail: int = 0,
+    names: FileName | None = None,
+    model: FileName | Model | None = None,
     force: bool = False,
     progress: Progress = lambda step: None,
     **options: Unpack[InputOptions],
 ) -> Induction:
     """Induce a type hierarchy from a lexicon or a grammar, and write it to the folder `output`.
 
-    The result has been read back, expanded and compared with the input. `progress` is called with
-    the name of each step as it begins.
+    The default `method` is `compact` for a flat lexicon and `maxent` for a grammar. `detail` runs
+    from -5, coarse, to 5, fine. `names` is a names file, and `model` comes from `train`.
+    `progress` is called with the name of each step as it begins.
+
+    The result has been read back, expanded and compared with the input.
     """
     progress("Reading")
+    also_read = [Path(file) for file in (names, model) if file and not isinstance(file, Model)]
+    wishes = read_wishes(read_source(Path(names))) if names else None
+    if model is not None and not isinstance(model, Model):
+        model = read_model(read_source(Path(model)))
     given = read(source, options)
-    induction = induce_grammar(given.lexicon, method, given.grammar, progress)
+    tuning = Tuning(detail, model)
+    induction = induce_grammar(given.lexicon, given.grammar, method, tuning, wishes, progress)
     if output is not None:
-        write_folder(Path(output), induction.files, inputs=given.files, force=force)
+        write_folder(Path(output), induction.files, inputs=[*given.files, *also_read], force=force)
     return induction

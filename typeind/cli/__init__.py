@@ -15,7 +15,7 @@ import click
 from typeind.cli.terminal import show_problems
 from typeind.errors import TypeindError, UsageError
 
-_COMMANDS = ("induce", "concepts", "convert", "check", "diff")
+_COMMANDS = ("induce", "concepts", "convert", "check", "diff", "evaluate", "train")
 
 
 class _Commands(click.Group):

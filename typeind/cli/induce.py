@@ -19,21 +19,35 @@ _MOST_TYPES_WITH_FEATURES = 16
 
 @click.command()
 @options.files("inputs", "INPUT...")
+@click.option("-o", "--output", type=click.Path(), metavar="DIR", help="Where to write.")
 @click.option(
-    "-o", "--output", required=True, type=click.Path(), metavar="DIR", help="Where to write."
+    "--method",
+    metavar="NAME",
+    help="compact (the default for a lexicon), maxent (for a grammar), aoc or lattice.",
 )
-@click.option("--method", default="compact", show_default=True, help="compact, aoc or lattice.")
+@click.option("--detail", default=0, metavar="N", help="From -5, few classes, to 5, many.")
+@click.option("--names", type=click.Path(), metavar="FILE", help="Classes to name, keep or forbid.")
+@click.option("--model", type=click.Path(), metavar="FILE", help="A model from 'typeind train'.")
+@click.option("--explain", metavar="TYPE", help="Say why this type exists; -o is then optional.")
 @options.force
 @options.as_json
 @options.input_options
-def induce(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any) -> None:
+def induce(
+    inputs: tuple[str, ...], output: str | None, explain: str | None, as_json: bool, **choices: Any
+) -> None:
     """Induce a type hierarchy and write it as a grammar that the LKB loads.
 
     INPUT is a lexicon (.avm, .csv, .tsv or .cxt, also gzipped) or a grammar.
     """
+    if output is None and explain is None:
+        raise click.UsageError("Missing option '-o' / '--output'.")
     with terminal.progress() as step:
         result = typeind.induce(inputs, output, progress=step, **choices)
     terminal.show_problems(result.warnings)
+    if explain is not None:
+        explanation = result.explain(explain)
+        terminal.show_json(vars(explanation)) if as_json else _show_explanation(explanation)
+        return
     if as_json:
         terminal.show_json(_data(result))
         return
@@ -43,6 +57,20 @@ def induce(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any) 
     console.print(
         f"Verified: every entry expands to its input. Written to {output}", soft_wrap=True
     )
+
+
+def _show_explanation(explanation: typeind.Explanation) -> None:
+    click.echo(f"{explanation.tdl}\n")
+    click.echo(
+        f"Entries: {explanation.entries:,}, such as {terminal.some(explanation.examples, 4)}"
+    )
+    if explanation.subtypes:
+        click.echo(f"Subtypes: {terminal.some(explanation.subtypes, 6)}")
+    click.echo("It exists because")
+    for reason in explanation.reasons:
+        click.echo(f"  - {reason}")
+    if explanation.constraints:
+        click.echo(f"In a names file it is '{explanation.constraints}'")
 
 
 def _data(result: typeind.Induction) -> dict[str, object]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from typeind.fca.bits import as_key, members
+from typeind.fca.bits import members
 from typeind.fca.order import upper_covers
 from typeind.induction.population import Population
 from typeind.tfs.closure import count_glbs
@@ -21,16 +21,24 @@ class Classes:
     """The shapes at or below each class."""
     homes: dict[int, int]
     """The class of each shape."""
+    reasons: list[str]
 
     def has_more_glbs_than_types(self) -> bool:
         named = {str(own): list(map(str, above)) for own, above in enumerate(self.parents)}
         return count_glbs(Hierarchy(named), len(named) + 1) > len(named)
 
 
-def arrange(population: Population, chosen: Iterable[int], min_entries: int) -> Classes:
-    """An entry takes the class that says most about it. A class left too small is dropped."""
-    distinct = {as_key(extent): extent for extent in (*population.mandatory, *chosen) if extent}
-    extents = sorted(distinct.values(), key=lambda e: (-e.bit_count(), (e & -e).bit_length(), e))
+def arrange(population: Population, chosen: Mapping[int, str], min_entries: int) -> Classes:
+    """An entry takes the class that says most about it.
+
+    A class that is left too small is dropped, unless it only joins others for its one entry.
+    """
+    reasons = {e: reason for e, reason in chosen.items() if e and e not in population.forbidden}
+    reasons |= dict.fromkeys(
+        population.mandatory, "these entries have a label or features of their own"
+    )
+    reasons[population.everyone] = "it has what all entries share"
+    extents = sorted(reasons, key=lambda e: (-e.bit_count(), (e & -e).bit_length(), e))
     while True:
         parents = upper_covers(extents)
         homes = _homes(population, extents)
@@ -42,10 +50,11 @@ def arrange(population: Population, chosen: Iterable[int], min_entries: int) -> 
                 placed[parent] |= placed[position]
         kept = [
             extent
-            for extent, rows in zip(extents, placed, strict=True)
+            for extent, rows, above in zip(extents, placed, parents, strict=True)
             if rows.bit_count() >= min_entries
             or population.weight(rows) >= min_entries
             or extent in population.mandatory
+            or (rows == extent and len(above) > 1)
         ]
         if len(kept) == len(extents):
             break
@@ -55,6 +64,7 @@ def arrange(population: Population, chosen: Iterable[int], min_entries: int) -> 
         parents,
         [sorted(shape for row in members(rows) for shape in shapes[row]) for rows in placed],
         {shape: home for own, home in zip(shapes, homes, strict=True) for shape in own},
+        [reasons[extent] for extent in extents],
     )
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from typeind.avm.description import Description, terms_of
+from typeind.avm.description import Description, count_statements, terms_of
 from typeind.induction.classes import Classes
 from typeind.induction.material import Material
 from typeind.induction.ontology import Ontology, is_generated
 from typeind.induction.stating import Stater
+from typeind.induction.steering import Wish
 from typeind.induction.value_types import ValueTypes
 from typeind.tfs.hierarchy import Hierarchy, parents_first
 from typeind.tfs.system import Part, TypeSystem
@@ -36,6 +37,9 @@ class Draft:
         self.shapes = {LEXICAL_TOP: classes.shapes[0]}
         """The shapes at or below each lexical type."""
         self.shapes |= {class_type(own): shapes for own, shapes in enumerate(classes.shapes)}
+        self.reasons = {class_type(own): reason for own, reason in enumerate(classes.reasons)}
+        self.wished: dict[str, Wish] = {}
+        """The types that the names file asks for."""
         self.homes = [class_type(classes.homes[shape]) for shape in range(len(material.shapes))]
         self.parents = ontology.parents | values.parents | dict(self._lexical_parents(classes))
         self.hierarchy = Hierarchy(self.parents, ontology.settings.string)
@@ -68,6 +72,11 @@ class Draft:
 
     def description(self, type_: str) -> Description:
         return [term for part in self.parts.get(type_, ()) for term in part.description]
+
+    def count_statements(self) -> int:
+        types = (len(self.parents[t]) + count_statements(self.description(t)) for t in self.parents)
+        entries = zip(self.entries, self.material.weights, strict=True)
+        return sum(types) + sum((1 + count_statements(stated)) * n for stated, n in entries)
 
     def written(self) -> Iterator[tuple[Description, Sequence[int], int]]:
         """What lexical types and entries state, of which nodes, and how many times over."""
@@ -143,6 +152,8 @@ class Draft:
             parents = self.parents[type_]
             is_alias = len(parents) == 1 and parents != [self.hierarchy.top]
             is_class = type_ in self.shapes or type_ in self.values.parents
+            if type_ in self.wished:
+                continue
             # A type with several parents may be where they meet, without being named anywhere.
             if not needs[type_] and len(parents) == 1 and type_ not in introducing:
                 gone.add(type_)

@@ -34,9 +34,12 @@ def name_types(draft: Draft, examples: Mapping[str, tuple[str, ...]]) -> dict[st
     ontology = draft.ontology
     names = {type_: type_ for type_ in draft.parents if not is_generated(type_)}
     names |= {name.lower(): name for name in ontology.spelling.atoms.values()}
+    names |= {type_: wish.name for type_, wish in draft.wished.items() if wish.name}
     free = Namespace([*names.values(), *BUILT_IN_TYPES])
 
     def take(type_: str, proposals: Iterable[str]) -> None:
+        if type_ in names:
+            return
         legal = (name if is_legal(name) else legalise(name) for name in proposals)
         first = next(legal)
         found = first if free.claim(first) else next(filter(free.claim, legal), None)
@@ -59,9 +62,8 @@ def name_types(draft: Draft, examples: Mapping[str, tuple[str, ...]]) -> dict[st
                 vocabulary.collect(f"%entry-{shape}", [draft.homes[shape]], description)
         family = _Family({type_: vocabulary.of(type_) for type_ in rivals}, rivals)
         for type_ in types:
-            if type_ not in names:
-                stems = family.stems(type_, examples[type_], suffix == "lex")
-                take(type_, (f"{stem}-{suffix}" for stem in stems))
+            stems = family.stems(type_, examples[type_], suffix == "lex")
+            take(type_, (f"{stem}-{suffix}" for stem in stems))
     return names
 
 

@@ -12,7 +12,12 @@ _POOL = 48
 
 
 def neighbour_meets(sets: Sequence[int], count: int) -> Iterator[int]:
-    """What each set has in common with the `count` sets most like it.
+    """What each set has in common with the `count` sets most like it."""
+    return (sets[one] & sets[other] for one, other in neighbours(sets, count))
+
+
+def neighbours(sets: Sequence[int], count: int) -> Iterator[tuple[int, int]]:
+    """The position of each set, with those of the `count` sets most like it.
 
     Likeness is only measured against a small pool: the sets that share its rarest members.
     """
@@ -30,4 +35,4 @@ def neighbour_meets(sets: Sequence[int], count: int) -> Iterator[int]:
         pool.discard(index)
         own = sets[index]
         for _, other in nsmallest(count, [((own ^ sets[o]).bit_count(), o) for o in pool]):
-            yield own & sets[other]
+            yield index, other

@@ -15,7 +15,11 @@ class Population:
     """Shapes with equal facts and duties make one row. A class is a mask over the rows."""
 
     def __init__(
-        self, encoding: Encoding, weights: Sequence[int], duties: Sequence[frozenset[str]]
+        self,
+        encoding: Encoding,
+        weights: Sequence[int],
+        duties: Sequence[frozenset[str]],
+        forbidden: Sequence[frozenset[int]] = (),
     ) -> None:
         merged: dict[tuple[bytes, frozenset[str]], list[int]] = {}
         for shape, (row, duty) in enumerate(zip(encoding.rows, duties, strict=True)):
@@ -27,7 +31,10 @@ class Population:
         self.weights = [sum(weights[shape] for shape in shapes) for shapes in self.shapes]
         self.columns = transpose(self.rows, len(self.facts))
         self.everyone = (1 << len(self.rows)) - 1
-        self._distinct = mask_of({as_key(c): bit for bit, c in enumerate(self.columns)}.values())
+        self.forbidden = {
+            mask_of(r for r, own in enumerate(self.shapes) if own[0] in shapes)
+            for shapes in forbidden
+        }
 
         row_duties = [duty for _, duty in merged]
         needs = {*row_duties, *(frozenset([one]) for duty in row_duties for one in duty)}
@@ -45,10 +52,9 @@ class Population:
     def intent(self, extent: int) -> int:
         return reduce(and_, map(self.rows.__getitem__, members(extent)))
 
-    def extent(self, intent: int) -> int:
-        """The rows that have a closed set of facts."""
-        columns = map(self.columns.__getitem__, members(intent & self._distinct))
-        return reduce(and_, columns, self.everyone)
+    def extent(self, facts: int) -> int:
+        """The rows that have all the facts."""
+        return reduce(and_, map(self.columns.__getitem__, members(facts)), self.everyone)
 
     def weight(self, extent: int) -> int:
         """The number of entries in a class."""

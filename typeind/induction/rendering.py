@@ -7,7 +7,7 @@ import io
 from collections.abc import Iterator
 from itertools import groupby
 
-from typeind.avm.description import Description, count_statements
+from typeind.avm.description import Description
 from typeind.induction.draft import Draft
 from typeind.induction.naming import name_types
 from typeind.induction.result import Appropriateness, InducedType, Kind
@@ -29,14 +29,13 @@ class Rendering:
         shapes = self._shapes()
         examples = {type_: material.examples(shapes[type_]) for type_ in draft.parents}
         self.names = name_types(draft, examples)
-        self._writer = Writer(
+        self.writer = Writer(
             settings.lists,
             self.names.__getitem__,
             ontology.spelling.features.__getitem__,
             may_open_lists=settings.list in draft.parents,
             may_use_diff_lists=settings.diff_list in draft.parents,
         )
-        self.statements = 0
         self.types = tuple(
             InducedType(
                 self.names[type_],
@@ -91,9 +90,8 @@ class Rendering:
 
     def _definition(self, type_: str) -> str:
         description: Description = [*self._draft.parents[type_], *self._draft.description(type_)]
-        self.statements += count_statements(description)
         strings = [text_of(t) for part in self._draft.parts.get(type_, ()) for t in part.literals]
-        return f"{self.names[type_]} :={self._writer.body(description).fill(strings)}"
+        return f"{self.names[type_]} :={self.writer.body(description).fill(strings)}"
 
     def _types_file(self) -> Iterator[str]:
         yield _CODING
@@ -112,8 +110,7 @@ class Rendering:
             draft.homes, draft.entries, material.entries, strict=True
         ):
             description: Description = [home, *stated]
-            self.statements += count_statements(description) * len(positions)
-            fill = self._writer.body(description).fill
+            fill = self.writer.body(description).fill
             for position in positions:
                 texts[position] = f"\n{ids[position]} :={fill(entries[position].strings)}\n"
         return _CODING + "".join(texts)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from typeind.errors import Problem
+from typeind.induction.explanation import Explanation
 from typeind.tfs.grammar import Grammar
 
 if TYPE_CHECKING:
@@ -58,6 +59,8 @@ class Induction:
     """The text of each output file, by its name."""
     warnings: tuple[Problem, ...] = field(repr=False)
     grammar: Grammar = field(repr=False, compare=False)
+    explain: Callable[[str], Explanation] = field(repr=False, compare=False)
+    """Says why the type of that name exists."""
 
     def to_networkx(self) -> nx.DiGraph[str]:
         """The hierarchy, with edges from parent to child and each `InducedType` as `type`."""

@@ -41,7 +41,8 @@ class Vocabulary:
 
     def collect(self, type_: str, parents: Iterable[str], description: Description) -> None:
         draft = self._draft
-        values, equations = self._values[type_], self._equations[type_] = {}, {}
+        values = self._values.setdefault(type_, {})
+        equations = self._equations.setdefault(type_, {})
         for parent in parents:
             values |= self._values.get(parent, {})
             equations |= self._equations.get(parent, {})

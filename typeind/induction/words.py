@@ -77,7 +77,7 @@ class Wording:
         self._features_of_atoms = features_of_atoms
 
     def of_values(self, values: Mapping[Path, str]) -> dict[Path, Word]:
-        """In a paradigm, three `PLUR-` cells with one ending are `plur-x`; a lone cell is `gen-x`."""
+        """Three `PLUR-` cells of a paradigm with one ending are `plur-x`; one cell is `gen-x`."""
         cells = Counter((_halves(path)[0], value) for path, value in values.items() if path)
         words = {}
         for path, value in values.items():

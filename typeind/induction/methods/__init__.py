@@ -9,11 +9,20 @@ from typeind.fca.aoc import aoc_poset
 from typeind.fca.context import Context
 from typeind.fca.lattice import lattice
 from typeind.fca.order import ConceptOrder
+from typeind.induction.methods import compact, maxent
+from typeind.induction.methods.tuning import Selector, Tuning
+from typeind.induction.population import Population
 
 TYPE_LIMIT = 50_000
 """The most concepts that `lattice` turns into types. The LKB needs minutes for that many."""
 
-ORDERS: dict[str, Callable[[Context], ConceptOrder]] = {"lattice": lattice, "aoc": aoc_poset}
+SELECTORS: dict[str, Callable[[Population, Tuning], Selector]] = {
+    "compact": compact.selector,
+    "maxent": maxent.selector,
+}
+"""The methods that weigh each concept."""
+
+ORDERS: dict[str, Callable[[Context], ConceptOrder]] = {"aoc": aoc_poset, "lattice": lattice}
 """The methods that keep every concept of some order."""
 
 TYPED_ORDERS = ORDERS | {"lattice": partial(lattice, limit=TYPE_LIMIT)}

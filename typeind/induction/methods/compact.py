@@ -12,23 +12,25 @@ from math import log10
 
 from typeind.fca.bits import as_key
 from typeind.induction.methods.ledger import Candidate, GlbAccount, Ledger
+from typeind.induction.methods.tuning import Selection, Selector, Tuning
 from typeind.induction.neighbours import neighbour_meets
 from typeind.induction.population import Population
 
-GLB_PRICE = 1.0
 _ROUNDS = 3
 _NEIGHBOURS = 3
 
 
-def select(population: Population, glb_price: float = GLB_PRICE) -> list[int]:
-    ledger = Ledger(population)
+def selector(population: Population, tuning: Tuning) -> Selector:
     # The larger the lexicon, the likelier it is that a small saving is a coincidence.
-    type_price = log10(sum(population.weights)) / 2
+    price = log10(sum(population.weights)) / 2
+    price = price - tuning.detail if tuning.detail > 0 else price * 3**-tuning.detail
+    return lambda glb_price: select(population, price, glb_price)
+
+
+def select(population: Population, type_price: float, glb_price: float) -> Selection:
+    ledger = Ledger(population)
     for row, weight in zip(population.rows, population.weights, strict=True):
-        if (
-            weight > 1
-            and (leaf := ledger.candidate(population.extent(row), row)) not in ledger.chosen
-        ):
+        if weight > 1 and ledger.is_open(leaf := ledger.candidate(population.extent(row), row)):
             ledger.add(leaf)
     pool = dict.fromkeys(map(ledger.candidate, filter(None, population.columns)))
     intents = population.rows
@@ -38,7 +40,8 @@ def select(population: Population, glb_price: float = GLB_PRICE) -> list[int]:
         grow(ledger, pool, type_price, glb_price)
         prune(ledger, type_price)
         intents = [candidate.intent for candidate in ledger.chosen]
-    return [candidate.extent for candidate in ledger.chosen]
+    reason = "it saves more statements than a type and its glbs cost"
+    return {candidate.extent: reason for candidate in ledger.chosen}
 
 
 def grow(ledger: Ledger, pool: Iterable[Candidate], type_price: float, glb_price: float) -> None:
@@ -47,8 +50,7 @@ def grow(ledger: Ledger, pool: Iterable[Candidate], type_price: float, glb_price
     queue = [
         (-saving, number, candidate)
         for number, candidate in enumerate(pool)
-        if candidate not in ledger.chosen
-        and (len(candidate.rows) > 1 or weights[candidate.rows[0]] > 1)
+        if ledger.is_open(candidate) and (len(candidate.rows) > 1 or weights[candidate.rows[0]] > 1)
         if (saving := ledger.saving(candidate)) > type_price
     ]
     heapify(queue)

@@ -41,6 +41,11 @@ class Ledger:
             self._candidates[key] = Candidate(extent, intent, members(extent))
         return self._candidates[key]
 
+    def is_open(self, candidate: Candidate) -> bool:
+        """Is it neither chosen yet nor forbidden?"""
+        forbidden = self.population.forbidden
+        return candidate not in self.chosen and not (forbidden and candidate.extent in forbidden)
+
     def saving(self, candidate: Candidate) -> int:
         """How many statements choosing it would save."""
         stated, weights, covered = self.population.stated, self.population.weights, self._covered

@@ -1,0 +1,37 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import typeind
+from typeind.cli import options, terminal
+
+
+@click.command()
+@options.files("grammars", "GRAMMAR...")
+@click.option("--method", "methods", multiple=True, metavar="NAME", help="Score only this method.")
+@click.option("--seed", default=0, show_default=True, help="For the random baselines.")
+@options.as_json
+@options.grammar_options
+def evaluate(grammars: tuple[str, ...], as_json: bool, **choices: Any) -> None:
+    """Score each method against the classes of hand-written grammars.
+
+    For each grammar, maxent is trained on the others that do not share its lexicon.
+    """
+    with terminal.progress() as step:
+        result = typeind.evaluate(grammars, progress=step, **choices)
+    if as_json:
+        measurements = [vars(measurement) for measurement in result.measurements]
+        terminal.show_json({"measurements": measurements, "mean_f": result.mean_f})
+        return
+    numbers = (">Precision", ">Recall", ">F", ">Types", ">Glbs", ">Statements")
+    table = terminal.table("Grammar", "Method", *numbers, "")
+    for row in result.measurements:
+        scores = ("-" if n is None else f"{n:.2f}" for n in (row.precision, row.recall, row.f))
+        sizes = ("-" if n is None else f"{n:,}" for n in (row.types, row.glbs, row.statements))
+        table.add_row(row.grammar, row.method, *scores, *sizes, row.note)
+    table.add_section()
+    for method, f in result.mean_f.items():
+        table.add_row("mean", method, "", "", f"{f:.2f}", style="bold")
+    terminal.console().print(table)

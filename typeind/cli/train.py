@@ -1,0 +1,27 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import typeind
+from typeind.cli import options, terminal
+
+
+@click.command()
+@options.files("grammars", "GRAMMAR...")
+@click.option("-o", "--output", required=True, type=click.Path(), metavar="FILE", help="The model.")
+@options.force
+@options.as_json
+@options.grammar_options
+def train(grammars: tuple[str, ...], output: str, as_json: bool, **choices: Any) -> None:
+    """Learn from hand-written grammars which classes to keep.
+
+    The model is plain JSON, for 'induce --model'.
+    """
+    with terminal.progress() as step:
+        model = typeind.train(grammars, output, progress=step, **choices)
+    if as_json:
+        terminal.show_json({"output": output, "trained_on": model.trained_on})
+    else:
+        click.echo(f"Trained on {', '.join(model.trained_on)}. Written to {output}")

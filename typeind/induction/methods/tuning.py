@@ -1,0 +1,24 @@
+"""What the selection methods take and give."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typeind.induction.methods.model import Model
+
+MOST_DETAIL = 5
+
+Selection = dict[int, str]
+"""The extent of each chosen class, with the reason for it."""
+Selector = Callable[[float], Selection]
+"""Selects at a given price, in statements, for each glb."""
+
+
+@dataclass(frozen=True)
+class Tuning:
+    detail: int = 0
+    """From -5, a few large classes, to 5, many small ones."""
+    model: Model | None = None

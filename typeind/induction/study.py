@@ -1,0 +1,132 @@
+"""One lexicon, prepared once, from which each method makes its draft."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from typeind.avm.lexicon import Lexicon
+from typeind.errors import InputError, LimitError, Problem
+from typeind.induction.classes import Classes, arrange
+from typeind.induction.draft import Draft
+from typeind.induction.encoding import encode
+from typeind.induction.given import given_ontology
+from typeind.induction.material import Material
+from typeind.induction.methods import TYPE_LIMIT, TYPED_ORDERS
+from typeind.induction.methods.tuning import Selector
+from typeind.induction.population import Population
+from typeind.induction.signature import induce_signature
+from typeind.induction.steering import Steering, Wishes
+from typeind.induction.value_types import ValueTypes, concept_value_types, paying_value_types
+from typeind.tfs.grammar import Grammar
+
+_GLB_PRICES = (1, 4, 16, 64, 256, 1024)
+
+
+class Study:
+    def __init__(
+        self, lexicon: Lexicon, given: Grammar | None, wishes: Wishes | None = None
+    ) -> None:
+        """`given` is the grammar that the lexicon was expanded from, if it is typed."""
+        if not lexicon.entries:
+            raise InputError("there are no lexical entries to induce from")
+        self.given = given
+        self.material = material = Material(lexicon)
+        self.ontology = given_ontology(given, material) if given else induce_signature(material)
+        self.steering = Steering(wishes or Wishes(), material, self.ontology)
+        self.notes: list[Problem] = []
+
+    @cached_property
+    def population(self) -> Population:
+        """Without the facts that only one entry has."""
+        return self._populate(keep_all=False)
+
+    @cached_property
+    def whole_population(self) -> Population:
+        return self._populate(keep_all=True)
+
+    def _populate(self, keep_all: bool) -> Population:
+        material, forest = self.material, self.material.forest
+        encoding = encode(
+            forest,
+            forest.roots,
+            opaque=material.orth_nodes,
+            hierarchy=self.given.hierarchy if self.given else None,
+            needed=self._needed,
+            singletons=() if keep_all else {s for s, n in enumerate(material.weights) if n == 1},
+            with_features=keep_all,
+        )
+        duties = list(self.ontology.duties)
+        for number, shapes in enumerate(self.steering.kept):
+            for shape in shapes:
+                duties[shape] |= {f"%kept-{number}"}
+        return Population(encoding, material.weights, duties, self.steering.forbidden)
+
+    @cached_property
+    def _needed(self) -> set[int | tuple[int, str]] | None:
+        """Value types imply most of a typed entry. This is what it must say under a bare type."""
+        if not self.given:
+            return None
+        material, forest = self.material, self.material.forest
+        nothing = encode(forest, forest.roots, opaque=set(forest.roots))
+        classes = arrange(Population(nothing, material.weights, self.ontology.duties), {}, 1)
+        too_many = len(material.lexicon.entries) + 1
+        return Draft(material, self.ontology, classes, ValueTypes(), too_many).stater.needed
+
+    def select(self, selector: Selector) -> Classes:
+        """Glbs are only estimated during selection, so their price rises until they are few."""
+        for price in _GLB_PRICES:
+            classes = arrange(self.population, selector(price), 2)
+            if not classes.has_more_glbs_than_types():
+                break
+        return classes
+
+    def draft(self, classes: Classes) -> Draft:
+        """With the value types that pay."""
+        draft = Draft(self.material, self.ontology, classes, ValueTypes(), 2)
+        if not self.given:
+            values = paying_value_types(self.material, self.ontology, draft.written())
+            draft = (
+                Draft(self.material, self.ontology, classes, values, 2) if values.parents else draft
+            )
+        return self._tidied(draft)
+
+    def classes_of_order(self, method: str) -> Classes:
+        try:
+            order = TYPED_ORDERS[method](self.whole_population.context())
+        except LimitError as error:
+            raise _too_many(error) from None
+        extents = [concept.extent for concept in order.concepts]
+        if not all(extents):
+            message = "the bottom concept is left out: no entry could belong to it"
+            self.notes.append(Problem(message, severity="note"))
+        return arrange(
+            self.whole_population, dict.fromkeys(extents, f"{method} keeps every concept"), 1
+        )
+
+    def draft_of_order(self, method: str, classes: Classes) -> Draft:
+        """With a value type for each concept of the substructures."""
+        values = ValueTypes()
+        if not self.given:
+            try:
+                values = concept_value_types(self.material, self.ontology, TYPED_ORDERS[method])
+            except LimitError as error:
+                raise _too_many(error) from None
+        return self._tidied(Draft(self.material, self.ontology, classes, values, 1))
+
+    def _tidied(self, draft: Draft) -> Draft:
+        kept = self.steering.kept
+        for type_, shapes in draft.shapes.items() if kept else ():
+            if (wish := kept.get(frozenset(shapes))) and type_ in draft.reasons:
+                draft.reasons[type_] = f"{wish.place} asks for it"
+                # Where two types have the same entries, the lower one takes the name.
+                draft.wished = {t: other for t, other in draft.wished.items() if other is not wish}
+                draft.wished[type_] = wish
+        draft.tidy()
+        return draft
+
+
+def _too_many(error: LimitError) -> LimitError:
+    return LimitError(
+        f"{error}; the LKB cannot load {TYPE_LIMIT:,} types in reasonable time, "
+        "so use --method compact"
+    )
