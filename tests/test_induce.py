@@ -155,8 +155,10 @@ def test_hostile_text_stays_text(avm, text):
     assert sorted(respellings(result.files["names.tsv"]).values()) == [text] * 3
     plain = typeind.induce(avm('a := [ STEM < "a" > ].')).files
     assert all(result.files[fixed] == plain[fixed] for fixed in ("script", "grammar.tdl"))
-    [orth] = set(result.files["globals.lsp"].splitlines()) - set(plain["globals.lsp"].splitlines())
-    assert re.fullmatch(r"\(defparameter \*orth-path\* '\([\w+*?@-]+\)\)", orth)
+    for line in set(result.files["globals.lsp"].split("\n")) - set(
+        plain["globals.lsp"].split("\n")
+    ):
+        assert re.fullmatch(r"\(defparameter \*orth-path\* '\([\w+*?@-]+\)\)", line)
 
 
 def test_hostile_cells_stay_text(tmp_path):

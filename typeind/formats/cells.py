@@ -7,13 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from typeind.avm.description import Description, Slot
+from typeind.avm.description import Description, Slot, Tag, Term, rewrite
 from typeind.errors import InputError, LimitError
 from typeind.formats.grid import Column
 
 OPENING, CLOSING = ("<", "[", "⟨"), (">", "]", "⟩")
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"', re.DOTALL)
+_BACKSLASHED_OR_STRING = re.compile(rf"\\.|{_STRING.pattern}", re.DOTALL)
 _BRACKETED = re.compile(r"(?:[^\s&]+\s*&\s*)*[<\[⟨].*[>\]⟩]", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[[0-9]+\]")
 _EMPTY = re.compile(r"[<⟨]\s*[>⟩]|\[\s*\]")
@@ -49,20 +50,25 @@ def parse_cell(cell: str) -> Value | None:
     """
     if not _BRACKETED.fullmatch(cell) or _FOOTNOTE.fullmatch(cell):
         return None
-    form = _STRING.sub('""', cell)
+    form = _BACKSLASHED_OR_STRING.sub("", cell)
     # The parser would drop all that follows as a comment.
     if ";" in form or "#|" in form:
         return None
-    # Most tables have no such cell, and need not wait for the parser to load.
-    from typeind.tdl.avm_reader import parse_value
-
     try:
-        # Behind a backslash, a quote need not be that of a string.
-        return Value(cell if "\\" in cell else form, *parse_value(cell))
+        return parse_notation(cell)
     except LimitError:
         raise
     except InputError:
         return None
+
+
+def parse_notation(cell: str) -> Value:
+    """Any value that an AVM file can have. Raises `InputError`."""
+    # Most tables have no such cell, and need not wait for the parser to load.
+    from typeind.tdl.avm_reader import parse_value
+
+    # Behind a backslash, a quote need not be that of a string.
+    return Value(cell if "\\" in cell else _STRING.sub('""', cell), *parse_value(cell))
 
 
 def may_be_structure(cell: str, *, among_strings: bool) -> bool:
@@ -94,17 +100,12 @@ def read_values(column: Column, parsed: Mapping[str, Value], *, strings: bool) -
     )
 
 
-def shift_slots(description: Description, by: int) -> Description:
-    """A copy whose slots are numbered from `by`, so that it can join others in one entry."""
-    copy: Description = []
-    stack = [(description, copy)]
-    while stack:
-        terms, copied = stack.pop()
-        for term in terms:
-            if isinstance(term, tuple):
-                value: Description = []
-                stack.append((term[1], value))
-                copied.append((term[0], value))
-            else:
-                copied.append(Slot(term.index + by) if isinstance(term, Slot) else term)
-    return copy
+def in_row(description: Description, column: int, first_slot: int) -> Description:
+    """A copy that can join other cells in one entry: slots and unwritten tags are its own."""
+
+    def moved(term: Term) -> Description:
+        if isinstance(term, Tag) and term.name.startswith("!"):
+            return [Tag(f"{term.name}!{column}")]
+        return [Slot(term.index + first_slot) if isinstance(term, Slot) else term]
+
+    return rewrite(description, moved)

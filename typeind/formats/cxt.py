@@ -17,6 +17,7 @@ from typeind.avm.structure import FIRST, REST, Mark, Structure
 from typeind.errors import InputError, Place, Source, UsageError
 from typeind.fca.bits import members
 from typeind.fca.context import Context
+from typeind.formats.numbering import made_distinct
 from typeind.formats.options import ReadOptions
 
 _STEM = "STEM"
@@ -128,17 +129,7 @@ def _distinct_features(attributes: Sequence[str]) -> list[str]:
     >>> _distinct_features(["a", "A", "a-2", "stem"])
     ['A', 'A-3', 'A-2', 'STEM-2']
     """
-    wanted = [feature_name(attribute) for attribute in attributes]
-    reserved = set(wanted)
-    last_number = dict.fromkeys((_STEM, FIRST, REST), 1)
-    features = []
-    for name in wanted:
-        number = last_number.get(name, 0) + 1
-        while number > 1 and f"{name}-{number}" in reserved:
-            number += 1
-        last_number[name] = number
-        features.append(f"{name}-{number}" if number > 1 else name)
-    return features
+    return made_distinct(list(map(feature_name, attributes)), "-", (_STEM, FIRST, REST))
 
 
 def _shape(row: int, features: Sequence[str]) -> Structure:

@@ -58,7 +58,7 @@ class Table:
 def find_table(grid: Grid) -> Table:
     """The table in a grid. Raises `InputError` if there is none, or a value has no header."""
     header_row, titles = _find_header(grid)
-    header = [" ".join(_trim(cell).split()) for cell in grid.rows[header_row]]
+    header = [" ".join(trim(cell).split()) for cell in grid.rows[header_row]]
     body = grid.rows[header_row + 1 :]
     cells = [_trim_all(column) for column in zip_longest(*body, fillvalue="")]
     kept = list(map(any, zip(*cells, strict=True)))
@@ -87,7 +87,7 @@ def find_table(grid: Grid) -> Table:
     return table
 
 
-def _trim(cell: str) -> str:
+def trim(cell: str) -> str:
     trimmed = cell.strip().strip(_INVISIBLE).strip()
     # A lone quote makes a cell of the rest of its row. The line break is what gives that away.
     return cell if trimmed and "\n" in cell and cell[0] in ",;\t" else trimmed
@@ -97,7 +97,7 @@ def _trim_all(cells: Sequence[str]) -> Sequence[str]:
     distinct = set(cells)
     if not _PADDING.search("\0".join(["", *distinct, ""])):
         return cells
-    trimmed = {cell: _trim(cell) for cell in distinct}
+    trimmed = {cell: trim(cell) for cell in distinct}
     return list(map(trimmed.__getitem__, cells))
 
 
@@ -135,7 +135,7 @@ def _is_set_off(grid: Grid, row: int, width: int) -> bool:
 
 
 def _filled(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if _trim(cell))
+    return sum(1 for cell in cells if trim(cell))
 
 
 def _repeats(header: list[str], columns: list[Sequence[str]]) -> list[int]:

@@ -14,6 +14,10 @@ from typeind.formats.grid import Column, Table
 from typeind.formats.options import ReadOptions
 
 STEM = ("STEM",)
+ID = ("ID",)
+ROOT_HEADER = "< >"
+AVM_MARK = " (avm)"
+"""Ends the header of a column whose cells are all in AVM notation, so that nothing is guessed."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,12 @@ def split_header(header: str) -> Path:
     [('SYN', 'HEAD'), ('SYN', 'HEAD'), ('sing', 'nom')]
     >>> split_header("noun class"), split_header("gen. sg.")
     (('noun class',), ('gen. sg.',))
+    >>> split_header("SEM.PRED (avm)"), split_header("< >")
+    (('SEM', 'PRED'), ())
     """
-    header = " ".join(header.split())
+    header = " ".join(header.split()).removesuffix(AVM_MARK)
+    if header == ROOT_HEADER:
+        return ()
     if bracketed := re.fullmatch(r"[<⟨](.*)[>⟩]", header):
         steps = re.findall(r"[^ .|]+", bracketed[1])
     else:
@@ -68,7 +76,7 @@ def read_layout(table: Table, options: ReadOptions) -> Layout:
     ids = columns.pop(id_header)
     id_path: Path | None = STEM
     if any(path[:1] == STEM for path in columns):
-        id_path = None if id_header == ("ID",) else id_header
+        id_path = None if id_header in (ID, ()) else id_header
     spelled = [ids] if id_path == id_header else []
     spellings = _spellings([*spelled, *columns.values()])
     return Layout(ids, id_path, columns, strings, atoms, spellings)

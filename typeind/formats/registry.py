@@ -1,4 +1,4 @@
-"""Which reader a file gets."""
+"""Which format a file has, and which reader it gets."""
 
 from __future__ import annotations
 
@@ -10,18 +10,20 @@ from typeind.avm.lexicon import Lexicon
 from typeind.errors import UsageError
 from typeind.formats.avm import read_avm
 from typeind.formats.cxt import read_cxt
+from typeind.formats.jsonl import read_jsonl
 from typeind.formats.options import ReadOptions
 from typeind.formats.table import read_table
 from typeind.formats.text import read_source
 
 _FORMAT_BY_ENDING = {
     ".avm": "avm",
-    ".csv": "table",
-    ".tsv": "table",
-    ".tab": "table",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".jsonl": "jsonl",
     ".cxt": "cxt",
 }
-_READERS = {"table": read_table, "cxt": read_cxt}
+_READERS = {"csv": read_table, "tsv": read_table, "jsonl": read_jsonl, "cxt": read_cxt}
 
 
 def format_of(path: Path) -> str:

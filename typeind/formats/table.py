@@ -3,30 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain
 
 from typeind.avm.build import ConflictError, build
 from typeind.avm.description import Description, ListNotation, Slot, nest, terms_of
 from typeind.avm.lexicon import Entry, Lexicon
 from typeind.avm.structure import Mark, Path, Structure
-from typeind.errors import InputError, LimitError, Place, Problem, Source
-from typeind.formats.cells import (
-    Value,
-    Values,
-    may_be_structure,
-    parse_cell,
-    read_values,
-    shift_slots,
-)
+from typeind.errors import InputError, Place, Problem, Source
+from typeind.formats.cells import Values, in_row, read_values
+from typeind.formats.columns import CellError, expects_strings, parse_column, parse_ids
 from typeind.formats.delimited import split_rows
 from typeind.formats.grid import Column, Grid, Table, find_table
 from typeind.formats.headers import STEM, Layout, read_layout
 from typeind.formats.options import ReadOptions
-from typeind.formats.string_paths import (
-    are_mostly_distinct,
-    is_named_as_string,
-    without_list_steps,
-)
+from typeind.formats.string_paths import without_list_steps
 from typeind.formats.table_checks import check_cells, doubt_ids, find_warnings
 
 
@@ -63,31 +54,26 @@ def read_grid(grid: Grid, options: ReadOptions) -> Lexicon:
 def _read_column(table: Table, layout: Layout, path: Path) -> tuple[Values, bool]:
     """The values of a column, and whether they are taken as strings without the user's word."""
     column = layout.columns[path]
-    labels_a_node = any(other[: len(path)] == path != other for other in layout.columns)
-    undecided = not (labels_a_node or path in layout.strings or path in layout.atoms)
-    is_orth = layout.id_path is None and without_list_steps(path) == STEM
-    strings = path in layout.strings or (undecided and (is_orth or is_named_as_string(path)))
-    parsed = _parse_structures(table, column, among_strings=strings)
-    distinct = len(column.distinct) - len(parsed)
-    plain = len(column.cells) - column.cells.count("")
-    plain -= sum(map(parsed.__contains__, column.cells)) if parsed else 0
-    if undecided and not strings and are_mostly_distinct(plain, distinct):
-        strings = True
-        parsed = _parse_structures(table, column, among_strings=True)
-    values = read_values(column, parsed, strings=strings)
-    return values, undecided and strings and plain > 0
+    chosen = path in layout.strings if path in layout.strings | layout.atoms else None
+    is_named = expects_strings(path, layout.columns, has_own_stem=layout.id_path is None)
+    with _placing(table, column):
+        parsed, strings = parse_column(column, is_named if chosen is None else chosen)
+    is_guess = chosen is None and strings and len(parsed) < len(column.distinct)
+    return read_values(column, parsed, strings=strings), is_guess
 
 
-def _parse_structures(table: Table, column: Column, *, among_strings: bool) -> dict[str, Value]:
-    parsed = {}
-    for cell in column.distinct:
-        try:
-            if may_be_structure(cell, among_strings=among_strings) and (value := parse_cell(cell)):
-                parsed[cell] = value
-        except LimitError as error:
-            place = table.place(column.cells.index(cell), column)
-            raise LimitError(error.problems[0].message, place) from None
-    return parsed
+def _ids(table: Table, layout: Layout) -> Sequence[str]:
+    with _placing(table, layout.ids):
+        return parse_ids(layout.ids)
+
+
+@contextmanager
+def _placing(table: Table, column: Column) -> Iterator[None]:
+    try:
+        yield
+    except CellError as error:
+        place = table.place(column.cells.index(error.cell), column)
+        raise type(error.cause)(error.cause.problems[0].message, place) from None
 
 
 def _orth(layout: Layout, values: Mapping[Path, Values]) -> Path | None:
@@ -98,7 +84,7 @@ def _orth(layout: Layout, values: Mapping[Path, Values]) -> Path | None:
 
 
 def _entries(table: Table, layout: Layout, values: Mapping[Path, Values]) -> Iterator[Entry]:
-    ids = layout.ids.cells
+    ids = _ids(table, layout)
     columns = dict(values)
     if layout.id_path is not None:
         spelling = ListNotation().chain([[Slot(0)]], [Mark.NULL])
@@ -134,11 +120,9 @@ def _join(columns: list[Sequence[tuple[str, ...]]], height: int) -> Sequence[tup
 def _describe(columns: Mapping[Path, Values], forms: Sequence[str]) -> Description:
     description: Description = []
     slots = 0
-    for (path, column), form in zip(columns.items(), forms, strict=True):
-        value = column.descriptions[form]
-        if column.strings:
-            value = shift_slots(value, slots)
-            slots += sum(isinstance(term, Slot) for term in terms_of(value))
-        if value:
-            description += nest(path, value)
+    for position, ((path, column), form) in enumerate(zip(columns.items(), forms, strict=True)):
+        if value := column.descriptions[form]:
+            description += nest(path, in_row(value, position, slots))
+            if column.strings:
+                slots += sum(isinstance(term, Slot) for term in terms_of(value))
     return description

@@ -32,10 +32,10 @@ def read_source(path: Path, encoding: str | None = None) -> Source:
     marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark))
     encoding = next(marked, encoding or "utf-8")
     try:
-        source = Source(str(path), _normalise(data.decode(encoding)))
+        source = Source(str(path), normalise(data.decode(encoding)))
     except UnicodeDecodeError as error:
-        before = _normalise(data[: error.start].decode(encoding, "replace"))
-        damaged = Source(str(path), _normalise(data.decode(encoding, "replace")))
+        before = normalise(data[: error.start].decode(encoding, "replace"))
+        damaged = Source(str(path), normalise(data.decode(encoding, "replace")))
         cause = f"the byte 0x{data[error.start]:02X} is not valid {encoding}: {_ADVICE}"
         raise InputError(cause, damaged.place(len(before))) from None
     except (LookupError, UnicodeError):
@@ -67,6 +67,7 @@ def _read_bytes(path: Path) -> bytes:
     return data
 
 
-def _normalise(text: str) -> str:
+def normalise(text: str) -> str:
+    """The one form in which all readers deliver text."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text)

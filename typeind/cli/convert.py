@@ -1,0 +1,32 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import typeind
+from typeind.cli import options, terminal
+
+
+@click.command()
+@options.files("inputs", "INPUT...")
+@click.option(
+    "-o", "--output", required=True, type=click.Path(), metavar="FILE", help="Where to write."
+)
+@options.force
+@options.as_json
+@options.input_options
+def convert(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any) -> None:
+    """Write a lexicon, or a grammar's expanded entries, in another format.
+
+    The ending of FILE picks the format: .avm, .csv, .tsv, .jsonl or .cxt, each also with .gz.
+    """
+    with terminal.progress() as step:
+        result = typeind.convert(inputs, output, progress=step, **choices)
+    terminal.show_problems(result.warnings)
+    if as_json:
+        warnings = list(map(terminal.problem_data, result.warnings))
+        terminal.show_json(vars(result) | {"warnings": warnings})
+    else:
+        entries = "1 entry" if result.entries == 1 else f"{result.entries:,} entries"
+        click.echo(f"{entries} written to {terminal.printable(output)}")

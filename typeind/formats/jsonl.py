@@ -1,0 +1,132 @@
+"""JSON Lines: each entry as a graph, `{"id": ..., "nodes": [[label, {FEATURE: node}], ...]}`."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from typeind.avm.lexicon import Entry, Lexicon, feature_name
+from typeind.avm.structure import CycleError, Label, Mark, Structure, freeze
+from typeind.errors import InputError, Place, Source, UsageError
+from typeind.formats.options import ReadOptions
+from typeind.formats.text import normalise
+from typeind.formats.written import Written
+from typeind.tfs.hierarchy import literal
+
+_LISTS = {Mark.NULL: "< >", Mark.OPEN_LIST: "< ... >"}
+_MARKS = {text: mark for mark, text in _LISTS.items()}
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_NAMES_TO_REMEMBER = 10_000
+_FORM = 'expected {"id": ..., "nodes": [[label, {FEATURE: node}], ...]}'
+
+_dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def write_jsonl(lexicon: Lexicon, *, lower_ids: bool = False) -> Written:
+    """The LKB gives ids in lower case, which loses nothing if they come from TDL."""
+    pieces = {shape: _pieces(shape) for shape in lexicon.shapes}
+    parts = []
+    for entry in lexicon.entries:
+        first, *others = pieces[entry.shape]
+        parts += ['{"id":', _dump(entry.id.lower() if lower_ids else entry.id), first]
+        for text, piece in zip(entry.strings, others, strict=True):
+            parts += [_dump(literal(text)), piece]
+    return Written("".join(parts))
+
+
+def _pieces(shape: Structure) -> list[str]:
+    """The rest of a line, cut where its strings go."""
+    nodes = list(zip(map(_label_text, shape.labels), map(dict, shape.arcs), strict=True))
+    return re.split(r'(?<=\[)""(?=,\{\}\])', f',"nodes":{_dump(nodes)}}}\n')
+
+
+def _label_text(label: Label) -> str | None:
+    if isinstance(label, Mark):
+        return _LISTS.get(label, "")
+    return f"\\{label}" if label and label[0] in '"<\\' else label
+
+
+def read_jsonl(source: Source, options: ReadOptions) -> Lexicon:
+    """Labels are read as atoms, also where they were a grammar's types."""
+    if options != ReadOptions(options.encoding):
+        raise UsageError(f"--id, --strings, --atoms and --ignore do not apply to {source.name}")
+    entries = tuple(_entries(source))
+    if not entries:
+        raise InputError("the file has no entries", Place(source.name, 1))
+    return Lexicon(entries)
+
+
+def _entries(source: Source) -> Iterator[Entry]:
+    shapes: dict[Structure, Structure] = {}
+    for start, line in zip(source.line_starts, source.text.split("\n"), strict=True):
+        if not line.strip():
+            continue
+        try:
+            entry = _entry(json.loads(line))
+        except json.JSONDecodeError as error:
+            cause = f"this is not JSON: {error.msg}"
+            raise InputError(cause, source.place(start + error.pos)) from None
+        except (ValueError, CycleError) as error:
+            raise InputError(str(error), source.place(start)) from None
+        except RecursionError:
+            raise InputError(_FORM, source.place(start)) from None
+        yield entry._replace(shape=shapes.setdefault(entry.shape, entry.shape))
+
+
+def _entry(record: object) -> Entry:
+    match record:
+        case {"id": str(name), "nodes": list(nodes)} if nodes:
+            labels, texts, arcs = zip(*(_node(node, len(nodes)) for node in nodes), strict=True)
+        case _:
+            raise ValueError(_FORM)
+    if isinstance(labels[0], Mark):
+        raise ValueError("an entry must be a feature structure, not a string or a list")
+    shape, old_nodes = freeze(labels, arcs)
+    return Entry(_name(name), shape, tuple(texts[old_nodes[node]] for node in shape.string_nodes))
+
+
+def _node(node: object, count: int) -> tuple[Label, str, dict[str, int]]:
+    match node:
+        case [str() | None as written, dict(own)]:
+            label, text = _label(written)
+            arcs = {_feature(feature): value for feature, value in own.items()}
+        case _:
+            raise ValueError(_FORM)
+    for feature, value in arcs.items():
+        if type(value) is not int or not 0 <= value < count:
+            raise ValueError(f"{feature} must give the number of a node, from 0 to {count - 1}")
+    if len(arcs) < len(own):
+        raise ValueError(f"one feature has two spellings among {', '.join(own)}")
+    if arcs and isinstance(label, Mark):
+        raise ValueError(f"{written} cannot have features")
+    return label, text, arcs
+
+
+@lru_cache(maxsize=_NAMES_TO_REMEMBER)
+def _label(written: str | None) -> tuple[Label, str]:
+    """The label, and the text if it is a string."""
+    if written is None:
+        return None, ""
+    if len(written) > 1 and written[0] == written[-1] == '"':
+        return Mark.STRING, _text(written)[1:-1]
+    return _MARKS.get(written) or _name(written.removeprefix("\\")), ""
+
+
+@lru_cache(maxsize=_NAMES_TO_REMEMBER)
+def _feature(written: str) -> str:
+    return feature_name(_name(written))
+
+
+def _name(written: str) -> str:
+    if name := _text(written):
+        return name
+    raise ValueError("an id, a label or a feature is empty")
+
+
+def _text(written: str) -> str:
+    """JSON's escapes can say what no text file would."""
+    if stray := _NOT_TEXT.search(written):
+        raise ValueError(f"U+{ord(stray[0]):04X} is not a character of text")
+    return normalise(written)

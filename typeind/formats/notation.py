@@ -1,0 +1,56 @@
+"""Untyped structures in the notation of AVM files, which cells of tables use too."""
+
+from __future__ import annotations
+
+import re
+
+from typeind.avm.description import Description, describe
+from typeind.avm.lexicon import Lexicon, feature_name
+from typeind.avm.structure import Mark, Structure
+from typeind.tdl.statements import is_name
+from typeind.tdl.writer import Layout, Writer
+
+_LINE_BREAK = re.compile(r"(?<!\\)\n *")
+
+
+def escape(name: str) -> str:
+    r"""The name with a backslash before each character that could not stand in one.
+
+    >>> print(escape("sea gull"), escape("a->b"))
+    sea\ gull a-\>b
+    """
+    if _stands_in_names(name):
+        return name
+    return "".join(c if _stands_in_names(c) else f"\\{c}" for c in name)
+
+
+def _stands_in_names(text: str) -> bool:
+    return is_name(text) and text.isprintable() and set("\\→⟨⟩").isdisjoint(text)
+
+
+class Notation:
+    """Features come in the order and the spelling that the input gave them."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.rank = lexicon.feature_order
+        spellings = lexicon.spellings.items()
+        self.spelled = {feature: feature for feature in self.rank}
+        self.spelled |= {f: text for f, text in spellings if feature_name(text) == f}
+        escaped = {feature: escape(text) for feature, text in self.spelled.items()}
+        self._writer = Writer(spell_type=escape, spell_feature=lambda f: escaped.get(f, f))
+
+    def describe(self, shape: Structure) -> Description:
+        return describe(shape, self.rank.__getitem__)
+
+    def body(self, shape: Structure) -> Layout:
+        """What follows `name :=`."""
+        return self._writer.body(self.describe(shape))
+
+    def value(self, description: Description) -> Layout:
+        """A value in one line."""
+        # The writer lays out only whole bodies, and leaves just a list's items as they are.
+        body = self._writer.body([("", self._writer.lists.chain([description], [Mark.NULL]))])
+        pieces = [_LINE_BREAK.sub(" ", piece) for piece in body.pieces]
+        pieces[0] = pieces[0].partition("< ")[2]
+        pieces[-1] = pieces[-1].rpartition(" >")[0]
+        return Layout(tuple(pieces), body.slots)
