@@ -30,7 +30,7 @@ def report(result: findings.Diff, *, in_full: bool) -> Text:
     page = _Page(result, in_full)
     if not result.differs:
         page.line("No differences.\n", "bold")
-    page.findings()
+    page.sections()
     page.summary()
     page.text.rstrip()
     return page.text
@@ -84,7 +84,7 @@ class _Page:
         self.is_cut |= len(items) > self.most
         self.line("")
 
-    def findings(self) -> None:
+    def sections(self) -> None:
         result = self.result
         new = [found for found in result.suggestions if not found.existing_type]
         self.section("Shared by entries, and no type says so", new, self.suggestion)
@@ -126,7 +126,7 @@ class _Page:
         near = [m for m in result.nearly_same if self.in_full or m.only_in_a or m.only_in_b]
         if not self.in_full:
             near.sort(key=lambda m: (len(m.only_in_a) + len(m.only_in_b)) / (m.entries or 1))
-        self.section("Nearly the same entries", near, self.near_match)
+        self.section("Types with nearly the same entries", near, self.near_match)
         self.section("Split", result.split, self.regrouping)
         self.section("Merged", result.merged, self.regrouping)
         for side, types in (("A", result.only_in_a), ("B", result.only_in_b)):

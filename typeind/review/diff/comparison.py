@@ -47,7 +47,9 @@ def compare(first: Operand, second: Operand, *, lexicon_only: bool = False) -> D
         )
         return changes_between(old, new)
 
-    same, renamed, nearly_same = [], [], []
+    same: list[Match] = []
+    renamed: list[Match] = []
+    nearly_same: list[Match] = []
     for one, other in pairing.partners[a].items():
         if is_whole or a.extent(one) or b.extent(other):
             match = _match(pairing, one, other, changes(one, other))

@@ -38,7 +38,7 @@ def find_changes(
         one: Structure, other: Structure
     ) -> tuple[list[tuple[Change, str | None]], list[tuple[Spot, str | None]]]:
         left, right = a.seen(one)[0], b.seen(other)[0]
-        changes, strings = _contrast_unless_equal(a, b, left, right)
+        changes, strings = contrast(a, b, left, right)
         causes = in_a.by_node(left), in_b.by_node(right)
 
         def cause(spot: Spot) -> str | None:
@@ -46,7 +46,16 @@ def find_changes(
 
         return [(c, cause(spot)) for c, spot in changes], [(spot, cause(spot)) for spot in strings]
 
+    @cache
+    def are_equal(one: Structure, other: Structure) -> bool:
+        """Most shapes are, which is quicker to see than where they differ."""
+        left, right = a.side.with_common_features(one), b.side.with_common_features(other)
+        ours, theirs = map(a.common, left.labels[1:]), map(b.common, right.labels[1:])
+        return left.arcs == right.arcs and list(ours) == list(theirs)
+
     def of_entries(one: Entry, other: Entry) -> Iterator[tuple[Change, str | None]]:
+        if one.strings == other.strings and are_equal(one.shape, other.shape):
+            return
         changes, strings = of_shapes(one.shape, other.shape)
         yield from changes
         for spot, cause in strings:
@@ -63,17 +72,6 @@ def find_changes(
         for (change, cause, is_moved), ids in groups.items()
     ]
     return sorted(found, key=lambda group: (-len(group.entries), group.change.path.count(".")))
-
-
-def _contrast_unless_equal(
-    a: View, b: View, left: Structure, right: Structure
-) -> tuple[list[tuple[Change, Spot]], list[Spot]]:
-    """Most shapes are equal, and then only their strings need a look."""
-    ours, theirs = map(a.common, left.labels[1:]), map(b.common, right.labels[1:])
-    if left.arcs != right.arcs or list(ours) != list(theirs):
-        return contrast(a, b, left, right)
-    paths = left.paths()
-    return [], [Spot(paths[node], node, node) for node in left.string_nodes]
 
 
 def _value(view: View, entry: Entry, node: int | None) -> str | None:

@@ -72,10 +72,5 @@ def _users(pairing: Pairing, side: Side) -> Iterator[tuple[Hashable, list[Statem
         yield pairing.name_in_a(side, type_), side.said_by(type_)
     for name, rule in side.rules.items():
         yield ("rule", name), side.statements([rule.part])
-    # Of the entries that have one body, the first speaks for all.
-    bodies = set()
-    for position, entry in enumerate(side.entries):
-        definition = side.grammar.written.entries[entry.id.lower()]
-        if id(definition.description) not in bodies:
-            bodies.add(id(definition.description))
-            yield position, side.statements([definition.part])
+    for positions, said in side.bodies:
+        yield positions[0], said

@@ -96,6 +96,8 @@ class Suggestion:
     stated_by_entries: int
     repeats: int
     """How many statements of what is shared repeat another."""
+    weight: float
+    """The repeats, with n entries counting as log2(1 + n) types."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 
 from typeind.review.diff import evidence
@@ -84,6 +85,7 @@ def _divisions(pairing: Pairing, side: Side, taken: dict[Side, set[str]]) -> Ite
     other = pairing.other(side)
     new = [t for t in pairing.free(other) if other.extent(t) and t not in taken[other]]
     new.sort(key=lambda t: (-other.extent(t).bit_count(), -len(other.hierarchy.ancestors[t]), t))
+    extents = list(map(other.extent, new))
     with_subtypes = {parent for t in side.extents for parent in side.hierarchy.parents[t]}
     for whole in sorted(side.extents, key=lambda t: (side.extent(t).bit_count(), t)):
         extent, partner = side.extent(whole), pairing.partners[side].get(whole)
@@ -94,9 +96,9 @@ def _divisions(pairing: Pairing, side: Side, taken: dict[Side, set[str]]) -> Ite
             continue
         parts = [partner] if partner and 0 < kept < extent else []
         rest = extent ^ kept if parts else extent
-        for type_ in new:
-            part = other.extent(type_)
-            if part & rest == part != extent and type_ not in taken[other]:
+        first = bisect_right(extents, -extent.bit_count(), key=lambda part: -part.bit_count())
+        for type_, part in zip(new[first:], extents[first:], strict=True):
+            if part & rest == part and type_ not in taken[other]:
                 parts.append(type_)
                 rest ^= part
         if not rest:

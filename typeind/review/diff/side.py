@@ -68,6 +68,15 @@ class Side:
         by_status = self.grammar.written.instances.values()
         return {name: rule for rules in by_status for name, rule in rules.items()}
 
+    @cached_property
+    def bodies(self) -> list[tuple[list[int], list[Statement]]]:
+        """The entries that are written alike but for their strings, and what the first one says."""
+        definitions = [self.grammar.written.entries[entry.id.lower()] for entry in self.entries]
+        alike: dict[int, list[int]] = {}
+        for position, definition in enumerate(definitions):
+            alike.setdefault(id(definition.description), []).append(position)
+        return [(own, self.statements([definitions[own[0]].part])) for own in alike.values()]
+
     def statements(self, parts: Iterable[Part]) -> list[Statement]:
         return statements(parts, self.features, self.hierarchy.top)
 

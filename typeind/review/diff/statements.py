@@ -48,5 +48,7 @@ def statements(parts: Iterable[Part], features: Mapping[str, str], top: str) -> 
                     found.add(Statement(path, value, persistence))
         for (_, persistence), paths in tagged.items():
             first, *others = sorted(paths, key=lambda path: (len(path), path))
-            found.update(Statement(first, value, persistence) for value in others or [top])
+            found.update(Statement(first, other, persistence) for other in others)
+            if not others:
+                found.add(Statement(first, top, persistence))
     return sorted(found, key=lambda said: (said.path, str(said.value), said.persistence))

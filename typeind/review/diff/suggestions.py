@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, reduce
+from math import log2
 from operator import or_
+from typing import NamedTuple
 
 from typeind.avm.facts import PathIndex
 from typeind.avm.forest import Forest
@@ -17,69 +19,77 @@ from typeind.review.diff.view import View
 
 
 def suggest(written: View, induced: View) -> list[Suggestion]:
-    """The most repeated first."""
+    """The weightiest first."""
     sources = _Sources(written)
     found = (_suggestion(sources, induced, extent) for extent in induced.side.types_with)
-    return sorted(filter(None, found), key=lambda one: (-one.repeats, one.induced_type))
+    return sorted(filter(None, found), key=lambda one: (-one.weight, one.induced_type))
+
+
+class _Place(NamedTuple):
+    """A lexical type, or the entries that have one body and so one expansion."""
+
+    type_: str | None
+    extent: int
+    structure: Structure
+    said: list[Statement]
 
 
 class _Sources:
-    """Which of a grammar's lexical types and entries bring a statement in."""
+    """Which of a grammar's lexical types and entries write a statement."""
 
     def __init__(self, view: View) -> None:
-        self.view, side = view, view.side
-        self._types = list(side.extents)
-        by_shape: dict[Structure, list[int]] = {}
-        for position, entry in enumerate(side.entries):
-            by_shape.setdefault(entry.shape, []).append(position)
-        self._entries = list(map(mask_of, by_shape.values()))
-        shapes = (view.seen(shape)[0] for shape in by_shape)
-        forest = Forest([*map(view.prototype, self._types), *shapes])
+        self.view = view
+        self._places = list(_places(view))
+        forest = Forest(place.structure for place in self._places)
         self._index = PathIndex(forest, forest.roots)
-        self._by_label = cache(self._index.by_label)
-        self._named = {(s.path[-1:], s.value) for t in self._types for s in side.said_by(t)}
-        self._introducers = set(side.grammar.system.introducers.values())
+        # Sharing gives a node many paths, so statements are known by their nodes.
+        self._written: dict[str | None, set[int]] = {}
+        for place, root in zip(self._places, forest.roots, strict=True):
+            for path, value, _ in place.said:
+                nodes = self._written.setdefault(value if isinstance(value, str) else None, set())
+                nodes.update(forest.follow([root], path))
         self.of = cache(self._of)
 
-    def is_telling(self, said: Statement) -> bool:
-        """Not so a type that follows from the feature above it, or from those below it."""
+    def _of(self, said: Statement) -> list[_Place]:
         path, value, _ = said
+        nodes = self._index.nodes_at(path)
         if isinstance(value, tuple):
-            return True
-        if value in self.view.supertypes(self.view.appropriate.get(path[-1])):
-            return False
-        return value not in self._introducers or (path[-1:], value) in self._named
-
-    def _of(self, said: Statement) -> tuple[list[str], int]:
-        """The types and the entries that have just this value, and do not inherit it."""
-        view, side, count = self.view, self.view.side, len(self._types)
-        if isinstance(said.value, tuple):
-            exact = owners = self._index.sharing(said.path, said.value)
+            written = self._written.get(None, set())
+            owners = [n for n in self._index.sharing(path, value) if nodes[n] in written]
+        elif value in self.view.supertypes(self.view.appropriate.get(path[-1])):
+            return []
         else:
-            labels = self._by_label(said.path).items()
-            owners = [n for t, own in labels if said.value in view.supertypes(t) for n in own]
-            exact = [n for t, own in labels if said.value == view.common(t) for n in own]
-        holders = {self._types[n] for n in owners if n < count}
-        highest = {type_ for type_ in holders if holders.isdisjoint(side.hierarchy.parents[type_])}
-        inheriting = reduce(or_, map(side.extent, highest), 0)
-        having = reduce(or_, (self._entries[n - count] for n in exact if n >= count), 0)
-        types = [self._types[n] for n in exact if n < count and self._types[n] in highest]
-        return types, having & ~inheriting
+            written = self._written.get(value, set())
+            owners = [owner for owner, node in nodes.items() if node in written]
+        return [self._places[owner] for owner in owners]
+
+
+def _places(view: View) -> Iterator[_Place]:
+    side = view.side
+    for type_, extent in side.extents.items():
+        if said := [said for said in side.said_by(type_) if said.path]:
+            yield _Place(type_, extent, view.prototype(type_), said)
+    for positions, said in side.bodies:
+        structure = view.seen(side.entries[positions[0]].shape)[0]
+        yield _Place(None, mask_of(positions), structure, said)
 
 
 def _suggestion(sources: _Sources, induced: View, extent: int) -> Suggestion | None:
     side = sources.view.side
     repeats: dict[Statement, int] = {}
     stating_types: set[str] = set()
-    stating_entries = 0
-    for said in filter(sources.is_telling, _stated(induced, extent)):
-        types, entries = sources.of(said)
+    stating_entries, weight = 0, 0.0
+    for said in dict.fromkeys(_stated(induced, extent)):
+        places = sources.of(said)
         # A type that reaches beyond the class would have to go on saying it.
-        inside = [type_ for type_ in types if side.extent(type_) | extent == extent]
-        if (places := len(inside) + (entries & extent).bit_count()) > 1:
-            repeats[said] = places - 1
-            stating_types.update(inside)
-            stating_entries |= entries & extent
+        types = [p.type_ for p in places if p.type_ and p.extent & extent == p.extent]
+        entries = extent & reduce(or_, (p.extent for p in places if not p.type_), 0)
+        if len(types) + entries.bit_count() > 1:
+            repeats[said] = len(types) + entries.bit_count() - 1
+            # Thousands of nouns that each give their gender are one finding, not thousands.
+            weight += len(types) + log2(1 + entries.bit_count()) - 1
+            stating_types.update(types)
+            stating_entries |= entries
     if not repeats:
         return None
     own_types = Counter(map(side.own_type, members(extent)))
@@ -93,6 +103,7 @@ def _suggestion(sources: _Sources, induced: View, extent: int) -> Suggestion | N
         tuple(sorted(stating_types)),
         stating_entries.bit_count(),
         sum(repeats.values()),
+        round(weight, 3),
     )
 
 
