@@ -21,8 +21,10 @@ from typeind.induction.population import Population
 THRESHOLD = 0.3
 """F is highest where the threshold is half the F that can be reached."""
 _UNJUDGED = 0.05
-_STATEMENTS_FOR_A_SURE_CLASS = 100
+_STATEMENTS_FOR_A_SURE_CLASS = 300
 _PASSES = 3
+_HOPELESS = 0.01
+_TOLERATED_REPEATS = 2
 _JOIN = "its parents share these entries, and an entry can have only one type"
 
 
@@ -54,6 +56,21 @@ def prune(
         for extent in likely
         if extent in cells.chosen
     }
+    # However unsure the model is, no linguist would repeat much on each of many entries.
+    for extent in sorted(chances.keys() - cells.chosen, key=lambda e: (-chances[e], e)):
+        gain = cells.gain(extent) if chances[extent] > _HOPELESS else -inf
+        if gain > -1:
+            candidate = ledger.candidate(extent)
+            tolerated = _TOLERATED_REPEATS * population.weight(extent)
+            surplus = (
+                ledger.saving(candidate)
+                - tolerated
+                + gain * _STATEMENTS_FOR_A_SURE_CLASS * exp(-0.7 * detail)
+            )
+            if surplus > 0 and glbs.admit(candidate, surplus / glb_price):
+                ledger.add(candidate)
+                cells.choose(extent)
+                kept[extent] = "without it each of its entries would repeat too much"
     return dict.fromkeys(cells.of_row, _JOIN) | kept
 
 
