@@ -258,6 +258,13 @@ def test_entries_that_come_and_go_change_no_type(garden, edited):
     assert (result.entries.only_in_a, result.entries.only_in_b) == (("bee",), ("dew",))
 
 
+def test_grammars_without_a_common_entry_score_nothing(garden, edited):
+    other = edited()
+    (other / "lexicon.tdl").write_text('fern := count-noun-lex & [ STEM < "fern" > ].')
+    result = typeind.diff(garden, other)
+    assert (kinds(result), result.entries.common, result.f) == ({"entries"}, 0, 0)
+
+
 def test_a_type_put_in_between_changes_no_other(garden, edited):
     other = edited(
         after("report-lex", "two := main-verb-lex & [ CAT.COMPS.FIRST np ]."),
@@ -348,10 +355,13 @@ def test_output_is_the_same_in_every_run(edited):
 
 
 @pytest.mark.parametrize(
-    ("name", "classes", "type_", "value"),
-    [("textbook", 30, "cn-lxm", "acc"), ("abui", 32, "intr-verb-lex", "ref-ind")],
+    ("name", "classes", "type_", "other_type", "value"),
+    [
+        ("textbook", 30, "cn-lxm", "cn-pp-lxm", "acc"),
+        ("abui", 32, "intr-verb-lex", "trans-verb-lex", "ref-ind"),
+    ],
 )
-def test_planted_changes_in_real_grammars(corpus, edited, name, classes, type_, value):
+def test_planted_changes_in_real_grammars(corpus, edited, name, classes, type_, other_type, value):
     source = corpus / "grammars" / name
     grammar = typeind.load_grammar(source / "lkb" / "script")
 
@@ -372,6 +382,12 @@ def test_planted_changes_in_real_grammars(corpus, edited, name, classes, type_, 
     halves = define(f"half-1 := {type_}. half-2 := {type_}.")
     result = against(halves, retype("half-1", *own[:3]), retype("half-2", *own[3:]))
     assert (kinds(result), pairs(result.split)) == ({"split"}, [((type_,), ("half-1", "half-2"))])
+
+    result = against(retype(other_type, own[0]))
+    assert [(m.a, m.b, m.entries) for m in result.moved] == [(type_, other_type, (own[0],))]
+    assert kinds(result) == {"moved", "nearly_same", "changed_entries"}
+    assert not changes(result.nearly_same)
+    assert {group.entries for group in result.changed_entries} == {(own[0],)}
 
     (definition, *_) = grammar.written.types[type_]
     text = definition.source.text[definition.start : definition.end]

@@ -51,8 +51,6 @@ def diff(
     first = _operand(a, options, with_rules=b is not None)
     if b is not None:
         second = _operand(b, options, with_rules=True)
-    elif method is None:
-        second = Operand(induce(first.grammar, progress=progress).grammar, True)
     else:
         second = Operand(induce(first.grammar, method=method, progress=progress).grammar, True)
     progress("Comparing")

@@ -214,8 +214,8 @@ class _Page:
             "Partial, nodes": _scores(result.partial.nodes),
             "Partial, pairs": _scores(result.partial.pairs),
         }
-        # Without common entries there are no classes, and a perfect score would mislead.
-        for name, text in list(rows.items())[: None if result.entries.common else 2]:
+        # Without classes, a score would mislead.
+        for name, text in list(rows.items())[: None if classes.a or classes.b else 2]:
             self.line(f"{name:<16}{text}")
         notes = [_SCOPES[result.scope], "--all shows every finding." * self.is_cut]
         self.line(" ".join(filter(None, notes)), "dim")

@@ -28,7 +28,7 @@ class Operand:
 def pair_by_key(
     a: Iterable[tuple[_Item, Hashable]], b: Iterable[tuple[_Item, Hashable]], *, unique: bool
 ) -> dict[_Item, _Item]:
-    """Pair items that have equal keys, in order. With `unique`, leave out whatever is in doubt.
+    """Pair items that have equal keys. Several pair up in order, unless they must be `unique`.
 
     >>> pair_by_key([("a", 1), ("b", 2), ("c", 2)], [("x", 2), ("y", 1)], unique=True)
     {'a': 'y'}
@@ -40,13 +40,13 @@ def pair_by_key(
     return {
         one: other
         for left, right in groups.values()
-        if not unique or len(left) == len(right) == 1
-        for one, other in zip(left, right, strict=False)
+        if len(left) == len(right) and (len(left) == 1 or not unique)
+        for one, other in zip(left, right, strict=True)
     }
 
 
 def align_entries(a: Operand, b: Operand) -> list[tuple[Entry, Entry]]:
-    """By the id before any respelling, then by the id, then by strings that no other entry has."""
+    """By the id before any respelling, then by the id, then by an expansion unlike any other."""
     keys: tuple[tuple[Callable[[Operand, Entry], Hashable], bool], ...] = (
         (lambda side, entry: side.original("id", entry.id), False),
         (lambda side, entry: side.original("id", entry.id).lower(), False),
@@ -75,7 +75,8 @@ def align_features(a: Operand, b: Operand) -> dict[str, str]:
 
     def declaration(side: Operand, feature: str) -> Hashable:
         system = side.grammar.system
-        return system.introducers[feature], system.appropriate[feature]
+        introducer = system.introducers[feature]
+        return introducer, len(system.features_of(introducer)), system.appropriate[feature]
 
     keys: tuple[Callable[[Operand, str], Hashable], ...] = (
         lambda side, feature: feature_name(side.original("feature", feature)),

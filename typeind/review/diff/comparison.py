@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from typeind.review.classes import score
+from typeind.review.classes import Score, score
 from typeind.review.diff.alignment import Operand, align_entries, align_features
 from typeind.review.diff.constraints import Constraint, changes_between
 from typeind.review.diff.entries import find_changes, find_moves
-from typeind.review.diff.findings import Change, Classes, Diff, Inventory, Match, Scope, Unmatched
+from typeind.review.diff.findings import (
+    Change,
+    Classes,
+    Diff,
+    EntryChange,
+    Inventory,
+    Match,
+    PartialScore,
+    Scope,
+    Unmatched,
+)
 from typeind.review.diff.matching import match_types
 from typeind.review.diff.pairing import Pairing
 from typeind.review.diff.partial import partial_score
@@ -63,24 +73,28 @@ def compare(first: Operand, second: Operand, *, lexicon_only: bool = False) -> D
     causes = [match for match in nearly_same if match.changes and is_whole]
     moved = {id_ for move in moves for id_ in move.entries}
     regroupings.sort(key=lambda found: (-found.entries, found.a))
-    exact = score(b.classes, a.classes)
+    changed_entries = find_changes(left, right, causes, moved)
+    exact, partial = score(b.classes, a.classes), partial_score(left, right)
+    if not entries and (a.grammar.instances or b.grammar.instances):
+        exact = Score(0.0, 0.0, 0.0)
+        partial = PartialScore(exact, exact)
     return Diff(
         exact.precision,
         exact.recall,
         exact.f,
-        partial_score(left, right),
+        partial,
         Classes(len(a.classes), len(b.classes), len(a.classes & b.classes)),
         scope,
         suggestions=tuple(suggest(left, right) if second.is_induced and not is_whole else ()),
         same=_ranked(same),
         renamed=_ranked(renamed),
-        nearly_same=_ranked(nearly_same),
+        nearly_same=_ranked(nearly_same, changed_entries),
         split=tuple(found for found in regroupings if len(found.b) > 1),
         merged=tuple(found for found in regroupings if len(found.a) > 1),
         only_in_a=_unmatched(pairing, a, regrouped[a], is_whole),
         only_in_b=_unmatched(pairing, b, regrouped[b], is_whole),
         moved=tuple(moves),
-        changed_entries=tuple(find_changes(left, right, causes, moved)),
+        changed_entries=tuple(changed_entries),
         entries=_entry_inventory(a, b),
         rules=compare_rules(left, right, compared) if is_whole else Inventory(),
         features=_feature_inventory(a, b, features) if is_whole else Inventory(),
@@ -136,8 +150,12 @@ def _match(pairing: Pairing, one: str, other: str, changes: tuple[Change, ...]) 
     )
 
 
-def _ranked(matches: Iterable[Match]) -> tuple[Match, ...]:
-    return tuple(sorted(matches, key=lambda match: (-match.entries, match.a)))
+def _ranked(matches: Iterable[Match], effects: Iterable[EntryChange] = ()) -> tuple[Match, ...]:
+    """By the entries that a type changes, then by those below it."""
+    reach: dict[str | None, int] = {}
+    for group in effects:
+        reach[group.cause] = max(reach.get(group.cause, 0), len(group.entries))
+    return tuple(sorted(matches, key=lambda m: (-reach.get(m.a, 0), -m.entries, m.a)))
 
 
 def _unmatched(

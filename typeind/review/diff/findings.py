@@ -25,7 +25,8 @@ class Change:
         if self.kind == "sharing":
             return f"{self.path} = {self.a or self.b} only in {'A' if self.a else 'B'}"
         subject = f"{'' if self.kind == 'value' else self.kind} {self.path}".strip()
-        return f"{subject}: {self.a or '(none)'} → {self.b or '(none)'}"
+        note = " (another type of that name)" if self.a == self.b else ""
+        return f"{subject}: {self.a or '(none)'} → {self.b or '(none)'}{note}"
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,11 @@ def _pair_equal_extents(pairing: Pairing, are_versions: bool) -> None:
     for extent, types in a.types_with.items():
         for one in (type_ for type_ in types if type_ not in pairing.partners[a]):
             for other in b.types_with.get(extent, ()):
-                unlike = len(traits(a, one) ^ traits(b, other))
+                ours, theirs = traits(a, one), traits(b, other)
+                unlike = len(ours ^ theirs)
+                # To have one entry, or all, says too little by itself.
+                if extent not in a.classes and unlike > 2 * len(ours & theirs):
+                    continue
                 depths = -len(a.hierarchy.ancestors[one]), -len(b.hierarchy.ancestors[other])
                 candidates.append((unlike, depths, one, other))
     pairing.add((one, other) for *_, one, other in sorted(candidates))
