@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from typeind.api.diff import Diff as Diff
     from typeind.api.diff import diff as diff
     from typeind.api.evaluate import evaluate as evaluate
+    from typeind.api.add import add as add
+    from typeind.api.lint import lint as lint
+    from typeind.api.refactor import refactor as refactor
     from typeind.api.induce import induce as induce
     from typeind.api.inputs import load_grammar as load_grammar
     from typeind.api.inputs import read_lexicon as read_lexicon
@@ -49,6 +52,9 @@ _EXPORTS = {
     "induction.explanation": "Explanation",
     "induction.methods.model": "Model",
     "review.evaluation": "Evaluation Measurement",
+    "api.add": "add",
+    "api.lint": "lint",
+    "api.refactor": "refactor",
     "api.induce": "induce",
     "api.inputs": "load_grammar read_lexicon",
     "avm.lexicon": "Entry Lexicon",

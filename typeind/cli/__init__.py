@@ -15,7 +15,18 @@ import click
 from typeind.cli.terminal import show_problems
 from typeind.errors import TypeindError, UsageError
 
-_COMMANDS = ("induce", "concepts", "convert", "check", "diff", "evaluate", "train")
+_COMMANDS = (
+    "induce",
+    "concepts",
+    "convert",
+    "check",
+    "diff",
+    "evaluate",
+    "train",
+    "lint",
+    "refactor",
+    "add",
+)
 
 
 class _Commands(click.Group):

@@ -26,12 +26,14 @@ def evaluate(grammars: tuple[str, ...], as_json: bool, **choices: Any) -> None:
         terminal.show_json({"measurements": measurements, "mean_f": result.mean_f})
         return
     numbers = (">Precision", ">Recall", ">F", ">Types", ">Glbs", ">Statements")
-    table = terminal.table("Grammar", "Method", *numbers, "")
+    table = terminal.table("Grammar", "Method", *numbers)
+    notes = []
     for row in result.measurements:
         scores = ("-" if n is None else f"{n:.2f}" for n in (row.precision, row.recall, row.f))
         sizes = ("-" if n is None else f"{n:,}" for n in (row.types, row.glbs, row.statements))
-        table.add_row(row.grammar, row.method, *scores, *sizes, row.note)
+        table.add_row(row.grammar, row.method, *scores, *sizes)
+        notes += [f"{row.method} on {row.grammar}: {row.note}"] * bool(row.note)
     table.add_section()
     for method, f in result.mean_f.items():
         table.add_row("mean", method, "", "", f"{f:.2f}", style="bold")
-    terminal.console().print(table)
+    terminal.console().print(table, *notes, sep="\n")

@@ -10,12 +10,12 @@ from statistics import fmean
 
 from typeind.errors import LimitError
 from typeind.induction.classes import Classes, arrange
-from typeind.induction.methods import SELECTORS, TYPED_ORDERS, maxent
+from typeind.induction.methods import SELECTORS, TYPE_LIMIT, TYPED_ORDERS, maxent
 from typeind.induction.methods.model import Model
 from typeind.induction.methods.tuning import Tuning
 from typeind.review.classes import score
 from typeind.review.training import Example, fit
-from typeind.tfs.closure import count_glbs
+from typeind.tfs.closure import GLB_LIMIT, count_glbs
 from typeind.tfs.hierarchy import Hierarchy
 
 BASELINES = ("random-uniform", "random-n-best")
@@ -92,7 +92,7 @@ def _measure(example: Example, method: str, model: Model | None, seed: int) -> M
     try:
         classes = _classes(example, method, model, seed)
     except LimitError:
-        return result(note="too many concepts")
+        return result(note=f"over {TYPE_LIMIT:,} concepts")
     draft = None
     if len(classes.shapes) <= MOST_TYPES:
         draft = (
@@ -108,10 +108,11 @@ def _measure(example: Example, method: str, model: Model | None, seed: int) -> M
     agreement = score(found, example.wanted)
     result = partial(result, agreement.precision, agreement.recall, agreement.f)
     if draft is None:
-        return result(note=f"{len(classes.shapes):,} concepts")
+        return result(note=f"{len(classes.shapes):,} concepts are scored but not written out")
     trained_on = model.trained_on if model and method == "maxent" else ()
     glbs = count_glbs(Hierarchy(draft.parents))
-    return result(len(draft.parents), glbs, draft.count_statements(), trained_on)
+    note = "glbs are counted no further" * (glbs >= GLB_LIMIT)
+    return result(len(draft.parents), glbs, draft.count_statements(), trained_on, note)
 
 
 def _classes(example: Example, method: str, model: Model | None, seed: int) -> Classes:

@@ -22,6 +22,7 @@ THRESHOLD = 0.3
 """F is highest where the threshold is half the F that can be reached."""
 _UNJUDGED = 0.05
 _STATEMENTS_FOR_A_SURE_CLASS = 300
+_TYPE_FOR_ONE_ENTRY = -0.05
 _PASSES = 3
 _HOPELESS = 0.01
 _TOLERATED_REPEATS = 2
@@ -94,8 +95,10 @@ class _Cells:
         self._sizes = Counter(self.of_row)
 
     def _worth(self, cell: int) -> float:
+        if cell in self.chosen:
+            return 0
         is_class = cell & (cell - 1) or self._population.weight(cell) > 1
-        return self._worths.get(cell, self.unjudged) if is_class and cell not in self.chosen else 0
+        return self._worths.get(cell, self.unjudged) if is_class else _TYPE_FOR_ONE_ENTRY
 
     def gain(self, extent: int) -> float:
         inside = Counter(self.of_row[row] for row in members(extent))
