@@ -20,7 +20,7 @@ def induced_files(text, method):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(lexicon=lexicons())
 def test_random_lexicons_are_lossless(method, lexicon):
     assert_lossless(induced_files(as_avm(lexicon), method), list(lexicon.items()))

@@ -9,7 +9,7 @@ from typeind.avm.structure import Path
 from typeind.errors import InputError
 from typeind.formats.cells import Value, may_be_structure, parse_cell, parse_notation
 from typeind.formats.grid import Column
-from typeind.formats.headers import AVM_MARK, STEM
+from typeind.formats.headers import STEM, is_marked
 from typeind.formats.string_paths import are_mostly_distinct, is_named_as_string, without_list_steps
 
 
@@ -30,7 +30,7 @@ def expects_strings(path: Path, paths: Iterable[Path], *, has_own_stem: bool) ->
 
 def parse_column(column: Column, strings: bool | None) -> tuple[dict[str, Value], bool]:
     """The cells that are in AVM notation, and whether the others are strings."""
-    if column.header.endswith(AVM_MARK):
+    if is_marked(column.header):
         return _parse_each(column.distinct, parse_notation), False
     candidates = (c for c in column.distinct if may_be_structure(c, among_strings=bool(strings)))
     parsed = _parse_each(candidates, parse_cell)
@@ -41,7 +41,7 @@ def parse_column(column: Column, strings: bool | None) -> tuple[dict[str, Value]
 
 def parse_ids(column: Column) -> Sequence[str]:
     """Under a marked header, an id in quotes is read as a string."""
-    if not column.header.endswith(AVM_MARK):
+    if not is_marked(column.header):
         return column.cells
     parsed = _parse_each((cell for cell in column.distinct if cell[0] == '"'), parse_notation)
     for cell, value in parsed.items():

@@ -18,6 +18,7 @@ ID = ("ID",)
 ROOT_HEADER = "< >"
 AVM_MARK = " (avm)"
 """Ends the header of a column whose cells are all in AVM notation, so that nothing is guessed."""
+_MARKED = re.compile(r"(?<=\S) ?[(（]avm[)）]$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,15 @@ class Layout:
     spellings: Mapping[str, str]
 
 
+def is_marked(header: str) -> bool:
+    """Whether the header ends in `AVM_MARK`, however that is typed.
+
+    >>> is_marked("PRED (avm)"), is_marked("pred(AVM)"), is_marked("avm")
+    (True, True, False)
+    """
+    return _MARKED.search(header) is not None
+
+
 def split_header(header: str) -> Path:
     """The features of a header, as they are spelled.
 
@@ -44,7 +54,7 @@ def split_header(header: str) -> Path:
     >>> split_header("SEM.PRED (avm)"), split_header("< >")
     (('SEM', 'PRED'), ())
     """
-    header = " ".join(header.split()).removesuffix(AVM_MARK)
+    header = _MARKED.sub("", " ".join(header.split()))
     if header == ROOT_HEADER:
         return ()
     if bracketed := re.fullmatch(r"[<⟨](.*)[>⟩]", header):
