@@ -5,6 +5,7 @@ import gzip
 import json
 import tempfile
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -225,10 +226,23 @@ def test_the_erg_without_types_is_its_flat_lexicon(corpus):
 
 def differing(lexicon, flat):
     found, expected = (
-        {entry.id.lower(): entry[1:] for entry in own.entries}
+        {e.id.lower(): (e.shape, [normalize("NFC", s) for s in e.strings]) for e in own.entries}
         for own in (lexicon, typeind.read_lexicon(flat))
     )
     return [name for name in found | expected if found.get(name) != expected.get(name)]
+
+
+def test_a_string_that_reading_would_compose_is_kept_and_named(tmp_path):
+    (tmp_path / "types.tdl").write_text(
+        """
+        string := *top*. word := *top* & [ ORTH string ].
+        :begin :instance :status lex-entry. unit := word & [ ORTH "\u212b" ]. :end :instance.
+        """,
+        encoding="utf-8",
+    )
+    result = typeind.convert(tmp_path / "types.tdl", tmp_path / "x.avm")
+    assert "\u212b" in (tmp_path / "x.avm").read_text(encoding="utf-8")
+    assert "'unit'" in result.warnings[-1].message
 
 
 def graph_meanings(lines):

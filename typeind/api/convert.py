@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import gzip
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
 from typeind.api.inputs import FileName, Input, InputOptions, paused_collector, read
 from typeind.api.output import write_file
+from typeind.avm.lexicon import Lexicon
 from typeind.errors import InputError, Place, Problem
 from typeind.formats.registry import format_of
 from typeind.formats.writers import WRITERS
@@ -51,5 +53,15 @@ def convert(
     if path.suffix.lower() == ".gz":
         content = gzip.compress(content, _GZIP_LEVEL, mtime=0)
     write_file(path, content, inputs=given.files, force=force)
-    remarks = (Problem(note, Place(str(path)), "note") for note in notes)
+    remarks = (Problem(note, Place(str(path)), "note") for note in (*notes, *_uncomposed(lexicon)))
     return Conversion(format_, len(lexicon.entries), (*lexicon.warnings, *remarks))
+
+
+def _uncomposed(lexicon: Lexicon) -> Iterator[str]:
+    """A grammar keeps its strings as they are, but lexicon files are read in NFC."""
+    entries = lexicon.entries
+    if ids := [e.id for e in entries if not unicodedata.is_normalized("NFC", " ".join(e.strings))]:
+        yield (
+            "strings that are not in Unicode's composed form (NFC) are written as they are, but "
+            f"typeind composes them on reading; the first is in '{ids[0]}'"
+        )
