@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typeind.api.check import Check as Check
     from typeind.api.check import check as check
     from typeind.api.concepts import concepts as concepts
+    from typeind.api.convert import Conversion as Conversion
     from typeind.api.convert import convert as convert
     from typeind.api.diff import Diff as Diff
     from typeind.api.diff import diff as diff
@@ -45,7 +46,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "api.check": "Check check",
     "api.concepts": "concepts",
-    "api.convert": "convert",
+    "api.convert": "Conversion convert",
     "api.diff": "Diff diff",
     "api.evaluate": "evaluate",
     "api.train": "train",

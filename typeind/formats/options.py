@@ -18,3 +18,7 @@ class ReadOptions:
     """Paths whose values become types, even if they look like strings."""
     ignore: tuple[str, ...] = ()
     """Paths to leave out, with all that is below them."""
+    min_count: int | None = None
+    """How often a verb must have a frame in a corpus."""
+    verb: str | None = None
+    """Read the frames of this one verb from a corpus, instead of all verbs."""
