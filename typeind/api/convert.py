@@ -5,15 +5,15 @@ from __future__ import annotations
 import gzip
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Unpack
 
 from typeind.api.inputs import FileName, Input, InputOptions, paused_collector, read
 from typeind.api.output import write_file
 from typeind.avm.lexicon import Lexicon
-from typeind.errors import InputError, Place, Problem
-from typeind.formats.registry import format_of
+from typeind.errors import InputError, Place, Problem, UsageError
+from typeind.formats.names import chosen_format, format_of
 from typeind.formats.writers import WRITERS
 
 _GZIP_LEVEL = 6  # Python's default of 9 is several times slower, for files barely smaller.
@@ -25,23 +25,26 @@ class Conversion:
     entries: int
     warnings: tuple[Problem, ...]
     """Remarks on the input, and on what the format could not hold."""
+    content: bytes = field(repr=False)
 
 
 @paused_collector()
 def convert(
     source: Input,
-    output: FileName,
+    output: FileName | None = None,
     *,
+    to: str | None = None,
     force: bool = False,
     progress: Callable[[str], None] = lambda step: None,
     **options: Unpack[InputOptions],
 ) -> Conversion:
     """Write a lexicon, or the expanded entries of a grammar, to the file `output`.
 
-    Its ending picks the format: `.avm`, `.csv`, `.tsv`, `.jsonl` or `.cxt`, each also with `.gz`.
+    Its ending picks the format, unless `to` names one. Without `output`, nothing is written and
+    the result's `content` is all there is.
     """
-    path = Path(output)
-    format_ = format_of(path)
+    path = None if output is None else Path(output)
+    format_ = _output_format(path, to)
     progress("Reading")
     given = read(source, options)
     lexicon = given.lexicon
@@ -50,11 +53,23 @@ def convert(
     progress("Writing")
     text, notes = WRITERS[format_](lexicon, given.grammar)
     content = text.encode()
-    if path.suffix.lower() == ".gz":
+    if path and path.suffix.lower() == ".gz":
         content = gzip.compress(content, _GZIP_LEVEL, mtime=0)
-    write_file(path, content, inputs=given.files, force=force)
-    remarks = (Problem(note, Place(str(path)), "note") for note in (*notes, *_uncomposed(lexicon)))
-    return Conversion(format_, len(lexicon.entries), (*lexicon.warnings, *remarks))
+    if path:
+        write_file(path, content, inputs=given.files, force=force)
+    place = Place(str(path)) if path else None
+    remarks = (Problem(note, place, "note") for note in (*notes, *_uncomposed(lexicon)))
+    return Conversion(format_, len(lexicon.entries), (*lexicon.warnings, *remarks), content)
+
+
+def _output_format(path: Path | None, to: str | None) -> str:
+    if to is not None:
+        return chosen_format("--to", to, WRITERS)
+    named = format_of(path) if path else None
+    if named is None or named not in WRITERS:
+        cause = f"{named} is only read" if named else "cannot tell which format to write"
+        raise UsageError(f"{cause}; name one with --to or the ending: {', '.join(WRITERS)}")
+    return named
 
 
 def _uncomposed(lexicon: Lexicon) -> Iterator[str]:

@@ -14,7 +14,8 @@ from typeind.avm.lexicon import Lexicon
 from typeind.errors import InputError, UsageError
 from typeind.formats.avm import existing_path
 from typeind.formats.options import ReadOptions
-from typeind.formats.registry import read_files
+from typeind.formats.registry import is_paralex, read_files
+from typeind.formats.text import STANDARD_STREAM
 from typeind.tdl.loader import read_grammar
 from typeind.tdl.locate import is_grammar
 from typeind.tfs.grammar import Grammar
@@ -30,6 +31,10 @@ class GrammarOptions(TypedDict, total=False):
 
 
 class InputOptions(GrammarOptions, total=False):
+    format: str | None
+    sheet: str | None
+    min_count: int | None
+    verb: str | None
     orth: str | None
     id_column: str | None
     strings: Sequence[str]
@@ -61,8 +66,10 @@ def as_paths(files: Files) -> list[Path]:
     paths = [Path(files)] if isinstance(files, str | PathLike) else list(map(Path, files))
     if not paths:
         raise UsageError("name at least one input")
+    if paths.count(STANDARD_STREAM) > 1:
+        raise UsageError("standard input (-) can be read only once")
     for path in paths:
-        if not path.exists():
+        if path != STANDARD_STREAM and not path.exists():
             raise InputError(f"there is no file or folder {path}")
     return paths
 
@@ -72,6 +79,8 @@ def open_grammar(files: Files, options: GrammarOptions, *, with_rules: bool) -> 
     """The grammar with its errors still in it."""
     encoding, settings = options.get("encoding"), options.get("settings")
     paths = as_paths(files)
+    if STANDARD_STREAM in paths:
+        raise UsageError("a grammar cannot come from standard input; name its file or folder")
     return Grammar(read_grammar(paths, encoding=encoding, settings=settings, with_rules=with_rules))
 
 
@@ -93,8 +102,7 @@ def read_lexicon(source: Input, **options: Unpack[InputOptions]) -> Lexicon:
     return read(source, options).lexicon
 
 
-@paused_collector()
-def read(source: Input, options: InputOptions) -> Read:
+def reading_options(options: InputOptions) -> ReadOptions:
     reject_unknown(options, InputOptions)
     strings, atoms, ignore = (
         (names,) if isinstance(names, str) else tuple(names)
@@ -104,24 +112,45 @@ def read(source: Input, options: InputOptions) -> Read:
             options.get("ignore", ()),
         )
     )
-    reading = ReadOptions(options.get("encoding"), options.get("id_column"), strings, atoms, ignore)
+    return ReadOptions(
+        encoding=options.get("encoding"),
+        id_column=options.get("id_column"),
+        strings=strings,
+        atoms=atoms,
+        ignore=ignore,
+        min_count=options.get("min_count"),
+        verb=options.get("verb"),
+        sheet=options.get("sheet"),
+    )
+
+
+@paused_collector()
+def read(source: Input, options: InputOptions) -> Read:
+    reading, format_ = reading_options(options), options.get("format")
     if isinstance(source, Lexicon):
         result = Read(source, None, ())
     elif isinstance(source, Grammar):
         result = Read(source.lexicon, source, source.written.files)
-    elif any(map(is_grammar, paths := as_paths(source))):
-        if not all(map(is_grammar, paths)):
+    elif any(map(_is_grammar, paths := as_paths(source))) and format_ is None:
+        if not all(map(_is_grammar, paths)):
             raise UsageError("a grammar and a flat lexicon cannot be read together")
         if reading != ReadOptions(reading.encoding):
-            raise UsageError("--id, --strings, --atoms and --ignore are not for grammars")
+            raise UsageError(
+                "--id, --strings, --atoms, --ignore, --sheet, --min-count and --verb "
+                "are not for grammars"
+            )
         grammar = open_grammar(paths, options, with_rules=False)
         result = Read(grammar.lexicon, grammar, grammar.written.files)
     else:
-        result = Read(read_files(paths, reading), None, paths)
+        result = Read(read_files(paths, reading, format_), None, paths)
     if orth := options.get("orth"):
         path = existing_path(result.lexicon, orth, "--orth")
         result = replace(result, lexicon=replace(result.lexicon, orth=path))
     return result
+
+
+def _is_grammar(path: Path) -> bool:
+    return is_grammar(path) and not is_paralex(path)
 
 
 def reject_unknown(options: Mapping[str, object], allowed: type) -> None:

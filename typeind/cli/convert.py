@@ -13,6 +13,7 @@ from typeind.cli import options, terminal
 @click.option(
     "-o", "--output", required=True, type=click.Path(), metavar="FILE", help="Where to write."
 )
+@click.option("--to", metavar="FORMAT", help="The format to write, whatever FILE's ending.")
 @options.force
 @options.as_json
 @options.input_options
@@ -20,13 +21,21 @@ def convert(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any)
     """Write a lexicon, or a grammar's expanded entries, in another format.
 
     The ending of FILE picks the format: .avm, .csv, .tsv, .jsonl or .cxt, each also with .gz.
+    - is standard input or output.
     """
+    is_piped = output == "-"
+    if is_piped and as_json:
+        raise click.UsageError("--json and '-o -' would both write to standard output")
     with terminal.progress() as step:
-        result = typeind.convert(inputs, output, progress=step, **choices)
+        result = typeind.convert(inputs, None if is_piped else output, progress=step, **choices)
     terminal.show_problems(result.warnings)
-    if as_json:
+    if is_piped:
+        click.echo(result.content, nl=False)
+    elif as_json:
         warnings = list(map(terminal.problem_data, result.warnings))
-        terminal.show_json(vars(result) | {"warnings": warnings})
+        terminal.show_json(
+            {"format": result.format, "entries": result.entries, "warnings": warnings}
+        )
     else:
         entries = "1 entry" if result.entries == 1 else f"{result.entries:,} entries"
         click.echo(f"{entries} written to {terminal.printable(output)}")

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
+from typeind.formats.names import ENDINGS
+
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
@@ -45,10 +47,24 @@ grammar_options = _together(
     ),
 )
 input_options = _together(
+    click.option(
+        "--from",
+        "format",
+        metavar="FORMAT",
+        help=f"The input's format, whatever its ending: {', '.join(ENDINGS)}.",
+    ),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
     click.option("--orth", metavar="PATH", help="Where entries have their spelling."),
     click.option("--id", "id_column", metavar="COLUMN", help="The column that names the entries."),
     click.option("--strings", multiple=True, metavar="PATH", help="Keep these values on entries."),
     click.option("--atoms", multiple=True, metavar="PATH", help="Make types of these values."),
     click.option("--ignore", multiple=True, metavar="PATH", help="Leave this path out."),
+    click.option(
+        "--min-count",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="How often a verb must have a frame in a corpus.",
+    ),
+    click.option("--verb", metavar="LEMMA", help="Read one verb's frames from a corpus."),
     grammar_options,
 )

@@ -22,3 +22,5 @@ class ReadOptions:
     """How often a verb must have a frame in a corpus."""
     verb: str | None = None
     """Read the frames of this one verb from a corpus, instead of all verbs."""
+    sheet: str | None = None
+    """The name or number of a workbook's sheet."""

@@ -1,49 +1,136 @@
-"""Which format a file has, and which reader it gets."""
+"""Which reader a file gets. A reader is imported only when it is used."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from importlib import import_module
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from typeind.avm.lexicon import Lexicon
-from typeind.errors import UsageError
-from typeind.formats.avm import read_avm
-from typeind.formats.cxt import read_cxt
-from typeind.formats.jsonl import read_jsonl
+from typeind.errors import Source, UsageError
+from typeind.formats.grid import Grid
+from typeind.formats.names import ENDINGS, chosen_format, ending_of, format_of
 from typeind.formats.options import ReadOptions
-from typeind.formats.table import read_table
-from typeind.formats.text import read_source
+from typeind.formats.text import name_of, read_source
 
-_FORMAT_BY_ENDING = {
-    ".avm": "avm",
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".tab": "tsv",
-    ".jsonl": "jsonl",
-    ".cxt": "cxt",
+__all__ = ["format_of", "is_paralex", "read_files"]
+
+_READERS_OF_TEXT = {
+    "json": "json_reader.read_json",
+    "jsonl": "jsonl.read_jsonl",
+    "cxt": "cxt.read_cxt",
+    "toolbox": "toolbox.read_toolbox",
+    "fcfg": "fcfg.read_fcfg",
+    "patr": "patr.read_patr",
+    "unimorph": "paradigms.unimorph.read_unimorph",
+    "theory": "theory.read_theory_lexicon",
 }
-_READERS = {"csv": read_table, "tsv": read_table, "jsonl": read_jsonl, "cxt": read_cxt}
+_READERS_OF_CELLS = {
+    "csv": "table.read_grid",
+    "tsv": "table.read_grid",
+    "xlsx": "table.read_grid",
+    "forms": "paradigms.wide.read_forms",
+}
+_READERS_OF_PATHS = {"lift": "lift.read_lift", "paralex": "paradigms.paralex.read_paralex"}
+# Ids are checked, and frames are counted, across files.
+_READERS_OF_ALL_TEXTS = {"avm": "avm.read_avm", "conllu": "conllu.read_conllu"}
+_VAGUE_ENDINGS = ("", ".txt")
+_FIELD_MARKER = re.compile(r"\s*\\\S")
 
 
-def format_of(path: Path) -> str:
-    ending = Path(path.name.lower().removesuffix(".gz")).suffix
-    if ending not in _FORMAT_BY_ENDING:
-        known = ", ".join(_FORMAT_BY_ENDING)
-        raise UsageError(f"cannot tell the format of {path}: a lexicon's name ends in {known}")
-    return _FORMAT_BY_ENDING[ending]
+class InputFile:
+    """A file that is read once, however many formats it is tried for."""
+
+    def __init__(self, path: Path, options: ReadOptions, format_: str | None) -> None:
+        self.path, self.options = path, options
+        self._given = format_ and chosen_format("--from", format_, ENDINGS)
+
+    @cached_property
+    def source(self) -> Source:
+        return read_source(self.path, self.options.encoding)
+
+    @property
+    def is_workbook(self) -> bool:
+        named = format_of(self.path)
+        return (named if self._given in (None, "forms") else self._given) == "xlsx"
+
+    @cached_property
+    def grid(self) -> Grid:
+        if self.is_workbook:
+            from typeind.formats.workbook import read_sheet
+
+            return read_sheet(self.path, self.options.sheet)
+        from typeind.formats.delimited import split_rows
+
+        return split_rows(self.source)
+
+    @cached_property
+    def format(self) -> str:
+        if self._given:
+            return self._given
+        if is_paralex(self.path):
+            return "paralex"
+        named = format_of(self.path)
+        is_vague = ending_of(self.path) in _VAGUE_ENDINGS and self.path != Path("-")
+        if is_vague and _FIELD_MARKER.match(self.source.text):
+            return "toolbox"
+        if (is_vague or named == "tsv") and _holds("paradigms.unimorph.is_unimorph", self.source):
+            return "unimorph"
+        if named in _READERS_OF_CELLS and _holds("paradigms.wide.has_word_forms", self.grid):
+            return "forms"
+        if named is None:
+            raise UsageError(
+                f"cannot tell the format of {name_of(self.path)}; "
+                f"name it with --from: {', '.join(ENDINGS)}"
+            )
+        return named
 
 
-def read_files(paths: Sequence[Path], options: ReadOptions) -> Lexicon:
+def is_paralex(path: Path) -> bool:
+    may_be = path.is_dir() or format_of(path) in ("csv", "json")
+    return may_be and _holds("paradigms.paralex.is_paralex", path)
+
+
+def read_files(paths: Sequence[Path], options: ReadOptions, format_: str | None = None) -> Lexicon:
     """The entries of all the files, in order."""
-    parts = []
-    for name, group in groupby(paths, format_of):
-        sources = [read_source(path, options.encoding) for path in group]
-        if name == "avm":  # read together, so that an id is checked against the other files too
-            parts.append(read_avm(sources, options))
-        else:
-            parts += [_READERS[name](source, options) for source in sources]
+    files = [InputFile(path, options, format_) for path in paths]
+    if options.sheet is not None and not any(file.is_workbook for file in files):
+        raise UsageError("--sheet is for workbooks (.xlsx)")
+    is_counting = options.min_count is not None or options.verb is not None
+    if is_counting and all(file.format != "conllu" for file in files):
+        raise UsageError("--min-count and --verb are for corpora (.conllu)")
+    parts = list(_parts(files, options))
     return parts[0] if len(parts) == 1 else _joined(parts)
+
+
+def _parts(files: list[InputFile], options: ReadOptions) -> Iterator[Lexicon]:
+    for name, group in groupby(files, lambda file: file.format):
+        if name in _READERS_OF_ALL_TEXTS:
+            yield _function(_READERS_OF_ALL_TEXTS[name])([file.source for file in group], options)
+            continue
+        for file in group:
+            if name in _READERS_OF_CELLS:
+                yield _function(_READERS_OF_CELLS[name])(file.grid, options)
+            elif name in _READERS_OF_PATHS:
+                yield _function(_READERS_OF_PATHS[name])(file.path, options)
+            else:
+                yield _function(_READERS_OF_TEXT[name])(file.source, options)
+
+
+def _function(name: str) -> Any:
+    module, _, function = name.rpartition(".")
+    return getattr(import_module(f"typeind.formats.{module}"), function)
+
+
+def _holds(test: str, subject: object) -> bool:
+    try:
+        return bool(_function(test)(subject))
+    except ModuleNotFoundError:
+        return False
 
 
 def _joined(parts: list[Lexicon]) -> Lexicon:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import codecs
 import gzip
+import io
+import sys
 import unicodedata
 import zlib
 from pathlib import Path
@@ -11,6 +13,8 @@ from pathlib import Path
 from typeind.errors import InputError, LimitError, Place, Source, UsageError
 
 MAX_DECOMPRESSED_BYTES = 2**29
+STANDARD_STREAM = Path("-")
+_GZIP_MARK = b"\x1f\x8b"
 
 # The mark of little-endian UTF-32 begins with that of UTF-16, so it comes first.
 _BYTE_ORDER_MARKS = {
@@ -28,14 +32,17 @@ def read_source(path: Path, encoding: str | None = None) -> Source:
 
     A byte-order mark decides the encoding; without one it is `encoding`, or else UTF-8.
     """
-    data = _read_bytes(path)
+    return decode(name_of(path), read_bytes(path), encoding)
+
+
+def decode(file: str, data: bytes, encoding: str | None) -> Source:
     marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark))
     encoding = next(marked, encoding or "utf-8")
     try:
-        source = Source(str(path), normalise(data.decode(encoding)))
+        source = Source(file, normalise(data.decode(encoding)))
     except UnicodeDecodeError as error:
         before = normalise(data[: error.start].decode(encoding, "replace"))
-        damaged = Source(str(path), normalise(data.decode(encoding, "replace")))
+        damaged = Source(file, normalise(data.decode(encoding, "replace")))
         cause = f"the byte 0x{data[error.start]:02X} is not valid {encoding}: {_ADVICE}"
         raise InputError(cause, damaged.place(len(before))) from None
     except (LookupError, UnicodeError):
@@ -46,14 +53,20 @@ def read_source(path: Path, encoding: str | None = None) -> Source:
     return source
 
 
-def _read_bytes(path: Path) -> bytes:
-    place = Place(str(path))
+def name_of(path: Path) -> str:
+    return "<stdin>" if path == STANDARD_STREAM else str(path)
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a file or of standard input, unpacked if it is gzipped."""
+    place = Place(name_of(path))
     try:
-        if path.is_dir():
+        if path != STANDARD_STREAM and path.is_dir():
             raise InputError("this is a folder, not a file", place)
-        if path.suffix.lower() != ".gz":
-            return path.read_bytes()
-        with gzip.open(path) as file:
+        data = sys.stdin.buffer.read() if path == STANDARD_STREAM else path.read_bytes()
+        if path.suffix.lower() != ".gz" and not data.startswith(_GZIP_MARK):
+            return data
+        with gzip.open(io.BytesIO(data)) as file:
             data = file.read(MAX_DECOMPRESSED_BYTES + 1)
     except FileNotFoundError:
         raise InputError("there is no such file", place) from None
