@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from typeind.api.add import add as add
     from typeind.api.check import Check as Check
     from typeind.api.check import check as check
     from typeind.api.concepts import concepts as concepts
@@ -16,12 +17,13 @@ if TYPE_CHECKING:
     from typeind.api.diff import Diff as Diff
     from typeind.api.diff import diff as diff
     from typeind.api.evaluate import evaluate as evaluate
-    from typeind.api.add import add as add
-    from typeind.api.lint import lint as lint
-    from typeind.api.refactor import refactor as refactor
+    from typeind.api.explore import explore as explore
     from typeind.api.induce import induce as induce
     from typeind.api.inputs import load_grammar as load_grammar
     from typeind.api.inputs import read_lexicon as read_lexicon
+    from typeind.api.lint import lint as lint
+    from typeind.api.refactor import refactor as refactor
+    from typeind.api.rules import rules as rules
     from typeind.api.train import train as train
     from typeind.avm.lexicon import Entry as Entry
     from typeind.avm.lexicon import Lexicon as Lexicon
@@ -56,6 +58,8 @@ _EXPORTS = {
     "api.add": "add",
     "api.lint": "lint",
     "api.refactor": "refactor",
+    "api.explore": "explore",
+    "api.rules": "rules",
     "api.induce": "induce",
     "api.inputs": "load_grammar read_lexicon",
     "avm.lexicon": "Entry Lexicon",

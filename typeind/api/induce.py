@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from types import MappingProxyType
 from typing import Unpack
 
 from typeind.api.inputs import FileName, Input, InputOptions, paused_collector, read
 from typeind.api.output import write_folder
+from typeind.errors import UsageError
+from typeind.formats.hierarchies import EXPORTS
 from typeind.formats.text import read_source
 from typeind.induction.methods.model import Model, read_model
 from typeind.induction.methods.tuning import Tuning
@@ -24,6 +29,9 @@ def induce(
     detail: int = 0,
     names: FileName | None = None,
     model: FileName | Model | None = None,
+    defaults: bool = False,
+    docstrings: bool = False,
+    export: Sequence[str] = (),
     force: bool = False,
     progress: Progress = lambda step: None,
     **options: Unpack[InputOptions],
@@ -32,18 +40,27 @@ def induce(
 
     The default `method` is `compact` for a flat lexicon and `maxent` for a grammar. `detail` runs
     from -5, coarse, to 5, fine. `names` is a names file, and `model` comes from `train`.
+    `defaults` lets subtypes override values, and `export` names further notations to write.
     `progress` is called with the name of each step as it begins.
 
     The result has been read back, expanded and compared with the input.
     """
+    export = [export] if isinstance(export, str) else export
+    for notation in set(export) - EXPORTS.keys():
+        raise UsageError(f"cannot export '{notation}'; choose from {', '.join(EXPORTS)}")
+    writers = [EXPORTS[notation] for notation in export]
     progress("Reading")
     also_read = [Path(file) for file in (names, model) if file and not isinstance(file, Model)]
     wishes = read_wishes(read_source(Path(names))) if names else None
     if model is not None and not isinstance(model, Model):
         model = read_model(read_source(Path(model)))
     given = read(source, options)
-    tuning = Tuning(detail, model)
-    induction = induce_grammar(given.lexicon, given.grammar, method, tuning, wishes, progress)
+    tuning = Tuning(detail, model, defaults)
+    induction = induce_grammar(
+        given.lexicon, given.grammar, method, tuning, wishes, progress, docstrings
+    )
+    exported = {file: write(induction) for file, write in writers}
+    induction = replace(induction, files=MappingProxyType({**induction.files, **exported}))
     if output is not None:
         write_folder(Path(output), induction.files, inputs=[*given.files, *also_read], force=force)
     return induction

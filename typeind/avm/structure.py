@@ -73,9 +73,12 @@ class Structure:
     def paths(self) -> list[Path]:
         """The shortest path to each node."""
         paths: dict[int, Path] = {0: ()}
-        for node, feature, value in self.all_arcs():
-            if value not in paths or len(paths[node]) + 1 < len(paths[value]):
-                paths[value] = (*paths[node], feature)
+        reached = [0]
+        for node in reached:
+            for feature, value in self.arcs[node]:
+                if value not in paths:
+                    paths[value] = (*paths[node], feature)
+                    reached.append(value)
         return [paths[node] for node in range(len(self.labels))]
 
     def all_arcs(self) -> Iterator[tuple[int, str, int]]:

@@ -26,6 +26,8 @@ _COMMANDS = (
     "lint",
     "refactor",
     "add",
+    "rules",
+    "explore",
 )
 
 

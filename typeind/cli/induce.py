@@ -29,6 +29,11 @@ _MOST_TYPES_WITH_FEATURES = 16
 @click.option("--names", type=click.Path(), metavar="FILE", help="Classes to name, keep or forbid.")
 @click.option("--model", type=click.Path(), metavar="FILE", help="A model from 'typeind train'.")
 @click.option("--explain", metavar="TYPE", help="Say why this type exists; -o is then optional.")
+@click.option("--defaults", is_flag=True, help="Let subtypes and entries override values.")
+@click.option("--docstrings", is_flag=True, help="Document types in TDL; only LKB-FOS reads that.")
+@click.option(
+    "--export", multiple=True, metavar="NAME", help="Also write trale, ale, json, graphml or datr."
+)
 @options.force
 @options.as_json
 @options.input_options
@@ -37,7 +42,7 @@ def induce(
 ) -> None:
     """Induce a type hierarchy and write it as a grammar that the LKB loads.
 
-    INPUT is a lexicon (.avm, .csv, .tsv or .cxt, also gzipped) or a grammar.
+    INPUT is a lexicon, in any format, or a grammar.
     """
     if output is None and explain is None:
         raise click.UsageError("Missing option '-o' / '--output'.")

@@ -38,6 +38,7 @@ class Draft:
         """The shapes at or below each lexical type."""
         self.shapes |= {class_type(own): shapes for own, shapes in enumerate(classes.shapes)}
         self.reasons = {class_type(own): reason for own, reason in enumerate(classes.reasons)}
+        self.has_defaults = False
         self.wished: dict[str, Wish] = {}
         """The types that the names file asks for."""
         self.homes = [class_type(classes.homes[shape]) for shape in range(len(material.shapes))]

@@ -60,7 +60,9 @@ def name_types(draft: Draft, examples: Mapping[str, tuple[str, ...]]) -> dict[st
             for shape, description in enumerate(draft.entries):
                 rivals[f"%entry-{shape}"] = [draft.homes[shape]]
                 vocabulary.collect(f"%entry-{shape}", [draft.homes[shape]], description)
-        family = _Family({type_: vocabulary.of(type_) for type_ in rivals}, rivals)
+        family = _Family(
+            {type_: vocabulary.of(type_) for type_ in rivals}, rivals, draft.has_defaults
+        )
         for type_ in types:
             stems = family.stems(type_, examples[type_], suffix == "lex")
             take(type_, (f"{stem}-{suffix}" for stem in stems))
@@ -91,7 +93,10 @@ class _Family:
     """Types that must be told apart. A set of them is a mask."""
 
     def __init__(
-        self, words: dict[str, dict[Statement, Word]], parents: Mapping[str, Sequence[str]]
+        self,
+        words: dict[str, dict[Statement, Word]],
+        parents: Mapping[str, Sequence[str]],
+        has_defaults: bool,
     ) -> None:
         self._words, self._parents = words, parents
         self._everyone = (1 << len(words)) - 1
@@ -100,9 +105,10 @@ class _Family:
             for parent in filter(words.__contains__, parents[type_]):
                 self._below[parent] |= self._below[type_]
         self._holders: dict[Statement, int] = {}
-        for type_, own in words.items():
+        for position, (type_, own) in enumerate(words.items()):
+            holders = 1 << position if has_defaults else self._below[type_]
             for statement in own:
-                self._holders[statement] = self._holders.get(statement, 0) | self._below[type_]
+                self._holders[statement] = self._holders.get(statement, 0) | holders
         self._implications: dict[int, int] = {}
 
     def stems(self, type_: str, examples: tuple[str, ...], is_lexical: bool) -> Iterator[str]:

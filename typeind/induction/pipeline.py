@@ -10,6 +10,7 @@ from types import MappingProxyType
 
 from typeind.avm.lexicon import Lexicon
 from typeind.errors import Problem, UsageError
+from typeind.induction.datr import datr_theory
 from typeind.induction.draft import Draft
 from typeind.induction.explanation import Explanation, defining_constraints, reasons_for
 from typeind.induction.material import Material
@@ -37,13 +38,16 @@ def induce_grammar(
     tuning: Tuning,
     wishes: Wishes | None,
     progress: Progress,
+    with_docstrings: bool = False,
 ) -> Induction:
     """`given` is the grammar that the lexicon was expanded from, if it is typed."""
     method = _settle_method(method, tuning, is_typed=given is not None)
     progress("Finding the signature")
     study = Study(lexicon, given, wishes)
     progress("Choosing classes")
-    if method in SELECTORS:
+    if tuning.defaults:
+        draft = study.draft_with_defaults(tuning)
+    elif method in SELECTORS:
         classes = study.select(SELECTORS[method](study.population, tuning))
         progress("Stating types and entries")
         draft = study.draft(classes)
@@ -52,7 +56,7 @@ def induce_grammar(
         progress("Stating types and entries")
         draft = study.draft_of_order(method, classes)
     progress("Writing TDL")
-    rendering = Rendering(draft)
+    rendering = Rendering(draft, with_docstrings)
     progress("Verifying")
     grammar = verify(rendering.files, lexicon, study.ontology)
     after = _size(grammar, draft.count_statements())
@@ -69,6 +73,7 @@ def induce_grammar(
         (*warnings, *_warnings(study.material, after, method)),
         grammar,
         partial(_explain, study, draft, rendering),
+        partial(datr_theory, draft, rendering.names) if tuning.defaults else None,
     )
 
 
@@ -77,6 +82,12 @@ def _settle_method(method: str | None, tuning: Tuning, is_typed: bool) -> str:
     method = method or ("maxent" if is_typed or tuning.model else "compact")
     if method not in METHODS:
         raise UsageError(f"there is no method '{method}'; choose from {', '.join(METHODS)}")
+    if tuning.defaults and is_typed:
+        raise UsageError(
+            "--defaults takes a flat lexicon; 'typeind convert' makes one of a grammar"
+        )
+    if tuning.defaults and method != "compact":
+        raise UsageError("--defaults goes with --method compact")
     if tuning.model and method != "maxent":
         raise UsageError("--model goes with --method maxent")
     if abs(tuning.detail) > MOST_DETAIL:

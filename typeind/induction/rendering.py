@@ -12,9 +12,10 @@ from typeind.induction.draft import Draft
 from typeind.induction.naming import name_types
 from typeind.induction.result import Appropriateness, InducedType, Kind
 from typeind.tdl.setup_files import setup_files
-from typeind.tdl.writer import Writer, comment
+from typeind.tdl.writer import Writer, comment, quote
 from typeind.tfs.hierarchy import text_of
 
+_CODING = ";;; -*- Mode: tdl; Coding: utf-8; -*-\n"
 _HEADINGS: dict[Kind, str] = {
     "signature": "Sorts, atoms and features",
     "value": "Values that recur",
@@ -23,7 +24,8 @@ _HEADINGS: dict[Kind, str] = {
 
 
 class Rendering:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, with_docstrings: bool) -> None:
+        self._with_docstrings = with_docstrings
         self._draft = draft
         material, ontology, settings = draft.material, draft.ontology, draft.ontology.settings
         shapes = self._shapes()
@@ -100,7 +102,11 @@ class Rendering:
             for type_ in types:
                 words = ", ".join(type_.examples) + ", ..." * (type_.entries > 4)
                 count = "1 entry" if type_.entries == 1 else f"{type_.entries:,} entries"
-                yield f"\n{comment(f'{count}: {words}' if words else count)}\n{type_.tdl}\n"
+                yield f"\n{comment(f'{count}: {words}' if words else count)}\n"
+                if self._with_docstrings and kind != "signature":
+                    yield f"{type_.tdl.removesuffix('.')}\n{_docstring(count, type_.examples)}.\n"
+                else:
+                    yield f"{type_.tdl}\n"
 
     def _lexicon_file(self) -> str:
         draft, material = self._draft, self._draft.material
@@ -123,4 +129,6 @@ class Rendering:
         return text.getvalue()
 
 
-_CODING = ";;; -*- Mode: tdl; Coding: utf-8; -*-\n"
+def _docstring(count: str, examples: tuple[str, ...]) -> str:
+    lines = (f"<ex>{quote(comment(word)[2:])[1:-1]}" for word in examples)
+    return "\n".join(['"""', f"<description>A class of {count}.", *lines, '"""'])

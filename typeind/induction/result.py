@@ -61,6 +61,8 @@ class Induction:
     grammar: Grammar = field(repr=False, compare=False)
     explain: Callable[[str], Explanation] = field(repr=False, compare=False)
     """Says why the type of that name exists."""
+    to_datr: Callable[[], str] | None = field(repr=False, compare=False)
+    """Gives the hierarchy as a DATR theory, if it was induced with defaults."""
 
     def to_networkx(self) -> nx.DiGraph[str]:
         """The hierarchy, with edges from parent to child and each `InducedType` as `type`."""

@@ -11,8 +11,10 @@ from typeind.induction.draft import Draft
 from typeind.induction.encoding import encode
 from typeind.induction.given import given_ontology
 from typeind.induction.material import Material
-from typeind.induction.methods import TYPE_LIMIT, TYPED_ORDERS
-from typeind.induction.methods.tuning import Selector
+from typeind.induction.methods import TYPE_LIMIT, TYPED_ORDERS, compact
+from typeind.induction.methods.default_tree import grow_default_tree
+from typeind.induction.methods.tuning import Selector, Tuning
+from typeind.induction.overriding import open_atoms, use_defaults
 from typeind.induction.population import Population
 from typeind.induction.signature import induce_signature
 from typeind.induction.steering import Steering, Wishes
@@ -88,6 +90,21 @@ class Study:
             draft = (
                 Draft(self.material, self.ontology, classes, values, 2) if values.parents else draft
             )
+        return self._tidied(draft)
+
+    def draft_with_defaults(self, tuning: Tuning) -> Draft:
+        """Without value types, since the defaults of a value's type do not apply."""
+        population, price = self.population, compact.type_price(self.population, tuning.detail)
+        atoms = open_atoms(self.material, self.ontology.node_types)
+        classes = grow_default_tree(
+            population,
+            arrange(population, {}, 1),
+            compact.select(population, price, _GLB_PRICES[0]),
+            {path for own in atoms for path in own},
+            price,
+        )
+        draft = Draft(self.material, self.ontology, classes, ValueTypes(), 2)
+        use_defaults(draft, atoms)
         return self._tidied(draft)
 
     def classes_of_order(self, method: str) -> Classes:

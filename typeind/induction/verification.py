@@ -12,6 +12,7 @@ from typeind.avm.structure import Label, Mark, Structure
 from typeind.errors import InputError, Problem, Source, VerificationError
 from typeind.induction.ontology import Ontology
 from typeind.tdl.loader import read_texts
+from typeind.tfs.defaults import Defaults
 from typeind.tfs.grammar import Grammar, Instance, Template
 from typeind.tfs.hierarchy import is_literal
 
@@ -55,6 +56,7 @@ def _compare_untyped(grammar: Grammar, lexicon: Lexicon, ontology: Ontology) -> 
     system, spelling = grammar.system, ontology.spelling
     values: dict[str, Label] = {name.lower(): atom for atom, name in spelling.atoms.items()}
     values[grammar.settings.null] = Mark.NULL
+    defaults = Defaults(system)
 
     @cache
     def value_of(label: Label) -> Label:
@@ -78,7 +80,11 @@ def _compare_untyped(grammar: Grammar, lexicon: Lexicon, ontology: Ontology) -> 
     @cache
     def string_pairs(instance: Instance, shape: Structure) -> list[tuple[int | str, int]]:
         """Which written string must equal which of the input's, if the rest is equal."""
-        template = Template(system.unfold(instance.workspace, is_blank))
+        template = Template(
+            defaults.resolve(instance.workspace, None)
+            if system.with_defaults
+            else system.unfold(instance.workspace, is_blank)
+        )
         (found, found_slots), (wanted, slots) = _telling(template.shape, value_of), expected(shape)
         _require_equal(entry, found, wanted)
         return [(template.fillers[a], b) for a, b in zip(found_slots, slots, strict=True)]

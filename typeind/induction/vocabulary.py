@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from typeind.avm.description import Description, statements_of, terms_of
+from typeind.avm.description import Default, Description, Term, rewrite, statements_of, terms_of
 from typeind.avm.structure import Path
 from typeind.induction.draft import Draft
 from typeind.induction.words import Word, Wording, feature_word
 
 Statement = tuple[Path, str | Path]
+
+
+def _hard(term: Term) -> Description:
+    return term.description if isinstance(term, Default) else [term]
 
 
 class Vocabulary:
@@ -19,6 +23,7 @@ class Vocabulary:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._values: dict[str, dict[Path, str]] = {}
+        self._soft: dict[str, set[Path]] = {}
         self._equations: dict[str, dict[tuple[Path, Path], None]] = {}
         # The draft has each type after its parents and after the types of its values.
         classes = [t for t in draft.parts if t in draft.shapes or t in draft.values.parents]
@@ -27,7 +32,11 @@ class Vocabulary:
         for description in [*map(draft.description, classes), *draft.entries]:
             for feature, value in (t for t in terms_of(description) if isinstance(t, tuple)):
                 self._uses[feature] += 1
-                for atom in value if feature != draft.ontology.settings.first else ():
+                for atom in (
+                    (hard for term in value for hard in _hard(term))
+                    if feature != draft.ontology.settings.first
+                    else ()
+                ):
                     if isinstance(atom, str):
                         features_of_atoms.setdefault(atom, set()).add(feature)
         settings = draft.ontology.settings
@@ -43,12 +52,16 @@ class Vocabulary:
         draft = self._draft
         values = self._values.setdefault(type_, {})
         equations = self._equations.setdefault(type_, {})
+        soft = self._soft[type_] = set()
         for parent in parents:
+            soft |= self._soft.get(parent, set())
             values |= self._values.get(parent, {})
             equations |= self._equations.get(parent, {})
             if type_ in draft.shapes and draft.ontology.is_value(parent):
                 values[()] = parent
-        for path, value in statements_of(description):
+        for path, value in statements_of(
+            rewrite(description, _hard) if draft.has_defaults else description
+        ):
             if isinstance(value, tuple):
                 equations[path, value] = None
             elif value in self._values:
@@ -56,10 +69,18 @@ class Vocabulary:
             elif draft.ontology.is_value(str(value)):
                 values[path] = str(value)
 
+        if draft.has_defaults:
+            soft |= {path for path, _ in statements_of(rewrite(description, _hard))}
+            soft -= {path for path, _ in statements_of(description)}
+
     def of(self, type_: str) -> dict[Statement, Word]:
         values = self._values[type_]
         words: dict[Statement, Word] = {
-            (path, values[path]): word for path, word in self._wording.of_values(values).items()
+            # What has exceptions does not characterise a type well.
+            (path, values[path]): Word(word.text, word.clarity / 2)
+            if path in self._soft[type_]
+            else word
+            for path, word in self._wording.of_values(values).items()
         }
         for equation in self._equations[type_]:
             if equation not in self._of_equation:

@@ -7,6 +7,7 @@ and drops the classes that no longer do.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from heapq import heapify, heappop, heappush
 from math import log10
 
@@ -21,10 +22,13 @@ _NEIGHBOURS = 3
 
 
 def selector(population: Population, tuning: Tuning) -> Selector:
-    # The larger the lexicon, the likelier it is that a small saving is a coincidence.
+    return partial(select, population, type_price(population, tuning.detail))
+
+
+def type_price(population: Population, detail: int) -> float:
+    """The larger the lexicon, the likelier it is that a small saving is a coincidence."""
     price = log10(sum(population.weights)) / 2
-    price = price - tuning.detail if tuning.detail > 0 else price * 3**-tuning.detail
-    return lambda glb_price: select(population, price, glb_price)
+    return price - detail if detail > 0 else price * 3.0**-detail
 
 
 def select(population: Population, type_price: float, glb_price: float) -> Selection:

@@ -22,3 +22,5 @@ class Tuning:
     detail: int = 0
     """From -5, a few large classes, to 5, many small ones."""
     model: Model | None = None
+    defaults: bool = False
+    """Let subtypes and entries override atoms."""

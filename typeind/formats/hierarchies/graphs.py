@@ -1,0 +1,48 @@
+"""The hierarchy as data for other programs."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from typeind.induction.result import Induction
+
+
+def as_json(induction: Induction) -> str:
+    data = {"top": induction.grammar.settings.top, "types": _types(induction)}
+    return json.dumps(data, ensure_ascii=False, indent=1) + "\n"
+
+
+def as_graphml(induction: Induction) -> str:
+    """Edges lead from parent to child. GraphML has no lists, so those are joined by commas."""
+    import networkx as nx
+
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_node(induction.grammar.settings.top, label=induction.grammar.settings.top)
+    for type_ in _types(induction):
+        # XML cannot hold control characters, which a word may have.
+        examples = "".join(c if c.isprintable() else " " for c in ", ".join(type_["examples"]))
+        features = ", ".join(f"{f} {value}" for f, value in type_["introduces"].items())
+        plain = {key: type_[key] for key in ("kind", "entries", "tdl")}
+        graph.add_node(
+            type_["name"], label=type_["name"], examples=examples, introduces=features, **plain
+        )
+        graph.add_edges_from((parent, type_["name"]) for parent in type_["parents"])
+    return "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *nx.generate_graphml(graph), ""])
+
+
+def _types(induction: Induction) -> list[dict[str, Any]]:
+    introduced: dict[str, dict[str, str]] = {}
+    for row in induction.appropriateness:
+        introduced.setdefault(row.type, {})[row.feature] = row.value
+    own: dict[str, list[str]] = {}
+    for definition in induction.grammar.written.entries.values():
+        own.setdefault(definition.parents[0], []).append(definition.name)
+    return [
+        vars(type_)
+        | {
+            "introduces": introduced.get(type_.name, {}),
+            "own_entries": own.get(type_.name.lower(), []),
+        }
+        for type_ in induction.types
+    ]

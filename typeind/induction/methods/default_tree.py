@@ -1,0 +1,163 @@
+"""Arrange entries as regularities, subregularities and exceptions.
+
+Each type is a prototype, and inherits from the one that it differs from least. It may override an
+atom but not cancel one, so a parent can have no path that its child lacks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from math import inf
+
+from typeind.avm.structure import Path
+from typeind.fca.bits import mask_of, members
+from typeind.induction.classes import Classes
+from typeind.induction.population import Population
+
+_PASSES = 3
+
+
+@dataclass(eq=False)
+class _Node:
+    """A prototype, or the entries of a row."""
+
+    facts: int
+    stated: int
+    weight: int = 1
+    overridable: int = 0
+    """The facts that a parent may have: its own, and the other values of its open paths."""
+    parent: _Node | None = None
+    children: dict[_Node, None] = field(default_factory=dict)
+
+    def cost_under(self, parent: _Node) -> float:
+        if parent.facts & ~self.overridable:
+            return inf
+        return (self.stated & ~parent.facts).bit_count() * self.weight
+
+    def move(self, parent: _Node | None) -> None:
+        if self.parent:
+            del self.parent.children[self]
+        self.parent = parent
+        if parent:
+            parent.children[self] = None
+
+    def subtree(self) -> list[_Node]:
+        nodes = [self]
+        for node in nodes:
+            nodes += node.children
+        return nodes
+
+
+def grow_default_tree(
+    population: Population,
+    frame: Classes,
+    extents: Iterable[int],
+    open_paths: Collection[Path],
+    price: float,
+) -> Classes:
+    """Grow a tree below each class of the `frame`, from the rows and from the given concepts.
+
+    At the `open_paths`, one atom may override another.
+    """
+    row_of = {shapes[0]: row for row, shapes in enumerate(population.shapes)}
+    parents, reasons = [list(own) for own in frame.parents], list(frame.reasons)
+    homes = dict(frame.homes)
+    extents = sorted(extents, key=lambda extent: (-population.weight(extent), extent))
+    for home in range(len(frame.parents)):
+        rows = [row for shape, row in row_of.items() if frame.homes[shape] == home]
+        if not rows:
+            continue
+        tree = _Tree(population, rows, extents, open_paths)
+        tree.improve(price)
+        numbers = {tree.root: home}
+        for node in tree.root.subtree()[1:]:
+            if node.parent and len(node.parent.children) == 1:
+                numbers[node] = numbers[node.parent]  # the same entries need no second type
+            elif node in tree.types and node.parent:
+                numbers[node] = len(parents)
+                parents.append([numbers[node.parent]])
+                reasons.append("enough entries differ from its parent in the same way")
+        for row, node in tree.rows.items():
+            homes |= dict.fromkeys(population.shapes[row], numbers[node.parent or tree.root])
+    below: list[set[int]] = [set() for _ in parents]
+    for shape, home in homes.items():
+        below[home].add(shape)
+    for own in reversed(range(len(parents))):
+        for parent in parents[own]:
+            below[parent] |= below[own]
+    return Classes(parents, [sorted(shapes) for shapes in below], homes, reasons)
+
+
+class _Tree:
+    def __init__(
+        self,
+        population: Population,
+        rows: list[int],
+        extents: list[int],
+        open_paths: Collection[Path],
+    ) -> None:
+        alternatives: dict[Path, int] = {}
+        for bit, fact in enumerate(population.facts):
+            if fact.path in open_paths and isinstance(fact.value, str):
+                alternatives[fact.path] = alternatives.get(fact.path, 0) | 1 << bit
+        open_facts = sum(alternatives.values())
+
+        def node(facts: int, row: int, weight: int = 1) -> _Node:
+            paths = {population.facts[bit].path for bit in members(facts & open_facts)}
+            overridable = facts | sum(alternatives[path] for path in paths)
+            return _Node(facts, facts & population.stated[row], weight, overridable)
+
+        cell = mask_of(rows)
+        self.root = node(population.intent(cell), rows[0])
+        self.rows = {row: node(population.rows[row], row, population.weights[row]) for row in rows}
+        common = sorted(
+            (r for r in rows if population.weights[r] > 1), key=lambda r: -population.weights[r]
+        )
+        prototypes = {self.root.facts: rows[0]}
+        for extent in (extent & cell for extent in extents):
+            if extent & (extent - 1):
+                prototypes.setdefault(population.intent(extent), members(extent)[0])
+        for row in common:
+            prototypes.setdefault(population.rows[row], row)
+        # The commoner come first, so that exceptions inherit from the rule and not the reverse.
+        self.types = {self.root: None}
+        for facts, row in list(prototypes.items())[1:]:
+            new = node(facts, row)
+            new.move(min(self.types, key=new.cost_under))
+            self.types[new] = None
+        for entries in self.rows.values():
+            entries.move(min(self.types, key=entries.cost_under))
+
+    def improve(self, price: float) -> None:
+        for _ in range(_PASSES):
+            for node in reversed(list(self.types)[1:]):
+                self._drop_if_useless(node, price)
+            for node in [*list(self.types)[1:], *self.rows.values()]:
+                best = self._best_parent(node, node)
+                if node.parent and node.cost_under(best) < node.cost_under(node.parent):
+                    node.move(best)
+        for node in reversed(self.root.subtree()[1:]):
+            if node in self.types and not node.children:
+                node.move(None)
+                del self.types[node]
+
+    def _best_parent(self, node: _Node, excluded: _Node) -> _Node:
+        inside = {excluded, *node.subtree()}
+        return min((other for other in self.types if other not in inside), key=node.cost_under)
+
+    def _drop_if_useless(self, node: _Node, price: float) -> None:
+        saving = 1 + price + node.cost_under(node.parent or self.root)
+        moved = []
+        for child in list(node.children):
+            child.move(self._best_parent(child, node))
+            moved.append(child)
+            saving -= child.cost_under(child.parent or self.root) - child.cost_under(node)
+            if saving < 0:
+                break
+        if saving < 0:
+            for child in moved:
+                child.move(node)
+        else:
+            node.move(None)
+            del self.types[node]
