@@ -1,0 +1,152 @@
+"""Write entries for new words under the types of an existing grammar."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+from typeind.api.diff import _operand
+from typeind.api.inputs import (
+    FileName,
+    Files,
+    GrammarOptions,
+    InputOptions,
+    Read,
+    as_paths,
+    load_grammar,
+    paused_collector,
+    read,
+    reject_unknown,
+)
+from typeind.api.output import write_file
+from typeind.avm.lexicon import Entry, Lexicon
+from typeind.avm.structure import Structure
+from typeind.errors import InputError, Place, Source, UsageError
+from typeind.formats.options import ReadOptions
+from typeind.formats.text import read_source
+from typeind.formats.untyping import untyped
+from typeind.formats.word_rows import has_word_rows, read_word_rows
+from typeind.review.placement.placing import place_words
+from typeind.review.placement.precedents import Precedents
+from typeind.review.placement.results import Addition
+from typeind.review.placement.words import Translator
+from typeind.tdl.locate import is_grammar
+from typeind.tdl.plan import encoding_of
+from typeind.tfs.grammar import Grammar
+
+__all__ = ["Addition", "add"]
+
+
+@paused_collector()
+def add(
+    words: Files | Lexicon,
+    to: Files | Grammar,
+    output: FileName | None = None,
+    *,
+    force: bool = False,
+    progress: Callable[[str], None] = lambda step: None,
+    **options: Unpack[InputOptions],
+) -> Addition:
+    """Write an entry for each of `words` under the best lexical type of the grammar `to`.
+
+    `words` is a flat lexicon, a text file of rows such as `glorp, like: sleep`, or one such row.
+    The entries have been read back and expanded with the grammar, which is left as it is.
+    """
+    progress("Reading")
+    given = read_words(words, options)
+    grammar = target_grammar(to, options, with_rules=False)
+    precedents = Precedents(grammar)
+    respelled = _operand(grammar, {}, with_rules=False).respelled
+    locate = partial(first_place, given.files, options)
+    translator = Translator(given.lexicon, precedents, respelled, locate)
+    translated = list(map(translator.word, given.lexicon.entries))
+    encoding = lexicon_encoding(grammar, options)
+    result = place_words(translated, precedents, partial(_untyped, grammar), encoding, progress)
+    if output is not None:
+        inputs = [*given.files, *grammar.written.files]
+        write_file(Path(output), encoded(result.tdl, encoding), inputs=inputs, force=force)
+    return replace(result, warnings=(*given.lexicon.warnings, *result.warnings))
+
+
+def read_words(words: Files | Lexicon, options: InputOptions) -> Read:
+    reject_unknown(options, InputOptions)
+    if isinstance(words, Lexicon):
+        return read(words, options)
+    names = [words] if isinstance(words, str | PathLike) else list(words)
+    ignore = options.get("ignore", ())
+    reading = ReadOptions(ignore=(ignore,) if isinstance(ignore, str) else tuple(ignore))
+    if names and all(isinstance(name, str) and has_word_rows(name) for name in names):
+        rows = Source("the command line", "\n".join(map(str, names)))
+        return Read(read_word_rows(rows, reading), None, ())
+    paths = as_paths(names)
+    if any(map(is_grammar, paths)):
+        raise UsageError("the new words must be a flat lexicon; 'typeind convert' makes one")
+    sources = [_source(path, options) for path in paths]
+    is_rows = [
+        p.suffix.lower() == ".txt" or has_word_rows(s.text)
+        for p, s in zip(paths, sources, strict=True)
+    ]
+    if not any(is_rows):
+        return read(paths, {**options, "encoding": _encoding_of_words(paths, options)})
+    if len(paths) > 1:
+        raise UsageError("a file of rows such as 'glorp, like: sleep' must be the only WORDS")
+    return Read(read_word_rows(sources[0], reading), None, paths)
+
+
+def _encoding_of_words(paths: Sequence[Path], options: GrammarOptions) -> str | None:
+    """An old grammar may need --encoding while the new words are Unicode."""
+    try:
+        for path in paths if options.get("encoding") else ():
+            read_source(path)
+    except InputError:
+        return options.get("encoding")
+    return None
+
+
+def _source(path: Path, options: GrammarOptions) -> Source:
+    return read_source(path, _encoding_of_words([path], options))
+
+
+def first_place(files: Sequence[Path], options: GrammarOptions, text: str) -> Place | None:
+    """Entries do not remember where they stood, so a name is looked for when it is at fault."""
+    for source in (_source(path, options) for path in files):
+        if found := re.search(rf"(?<!\w){re.escape(text)}(?!\w)", source.text, re.IGNORECASE):
+            return source.place(found.start())
+    return Place(str(files[0])) if files else None
+
+
+def target_grammar(
+    grammar: Files | Grammar, options: GrammarOptions, *, with_rules: bool
+) -> Grammar:
+    if isinstance(grammar, Grammar):
+        return grammar
+    for path in as_paths(grammar):
+        if not is_grammar(path):
+            raise UsageError(f"{path} is no grammar; run 'typeind induce' on a lexicon first")
+    encoding, settings = options.get("encoding"), options.get("settings", {})
+    return load_grammar(grammar, with_rules=with_rules, encoding=encoding, settings=settings)
+
+
+def lexicon_encoding(grammar: Grammar, options: GrammarOptions) -> str:
+    """New files are read with the grammar, so they are encoded as its lexicon is."""
+    path = Path(next(iter(grammar.written.entries.values())).source.name)
+    return encoding_of(path.read_bytes() if path.is_file() else b"", options.get("encoding"))
+
+
+def encoded(text: str, encoding: str) -> bytes:
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError as error:
+        line = Source("", text).place(error.start).text.strip()
+        cause = f"the grammar's encoding, {encoding}, has no '{text[error.start]}' for: {line}"
+        raise InputError(cause) from None
+
+
+def _untyped(grammar: Grammar, shape: Structure) -> Structure:
+    entry = Entry("", shape, ("",) * len(shape.string_nodes))
+    return untyped(replace(grammar.lexicon, entries=(entry,)), grammar).entries[0].shape

@@ -1,0 +1,70 @@
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import typeind
+from typeind.cli import options, terminal
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from typeind.review.placement.results import Addition
+
+_MOST_ROWS = 20
+
+
+@click.command()
+@options.files("words", "WORDS...")
+@click.option(
+    "--to", required=True, multiple=True, type=click.Path(), metavar="GRAMMAR", help="The grammar."
+)
+@click.option(
+    "-o", "--output", required=True, type=click.Path(), metavar="FILE", help="Where to write."
+)
+@options.force
+@options.as_json
+@options.input_options
+def add(
+    words: tuple[str, ...], to: tuple[str, ...], output: str, as_json: bool, **choices: Any
+) -> None:
+    """Write entries for new words under a grammar's own lexical types.
+
+    WORDS is a flat lexicon of partly described words, a .txt file of rows such as
+    "glorp, like: sleep_v1", or such a row itself. Guesses are marked in comments.
+    """
+    with terminal.progress() as step:
+        result = typeind.add(words, to, output, progress=step, **choices)
+    terminal.show_problems(result.warnings)
+    if as_json:
+        data = {
+            name: list(map(asdict, getattr(result, name)))
+            for name in ("entries", "duplicates", "misfits")
+        }
+        terminal.show_json(data | {"warnings": list(map(terminal.problem_data, result.warnings))})
+        return
+    if result.entries:
+        terminal.console().print(_table(result), "")
+    lines = []
+    if known := [f"{found.word} ({found.id})" for found in result.duplicates]:
+        lines.append(f"Already there: {terminal.some(known, 6)}")
+    for misfit in result.misfits[:_MOST_ROWS]:
+        lines.append(f"No type fits '{misfit.word}'. The nearest is {misfit.nearest}, but")
+        lines += [f"  {clash}" for clash in misfit.clashes]
+    entries = "1 entry" if len(result.entries) == 1 else f"{len(result.entries):,} entries"
+    left = f"; {len(result.misfits):,} without a type, listed at its end" * bool(result.misfits)
+    lines.append(f"{entries} verified and written to {output}{left}")
+    click.echo("\n".join(map(terminal.printable, lines)))
+
+
+def _table(result: Addition) -> Table:
+    table = terminal.table("Entry", "Type", "Or", "Guessed")
+    for entry in result.entries[:_MOST_ROWS]:
+        guessed = [guess.path.rpartition(".")[2] for guess in entry.guesses]
+        rivals = [rival.type for rival in entry.rivals[:1]] + ["..."] * (len(entry.rivals) > 1)
+        table.add_row(entry.id, entry.type, ", ".join(rivals), terminal.some(guessed, 3))
+    if len(result.entries) > _MOST_ROWS:
+        table.add_row(f"and {len(result.entries) - _MOST_ROWS:,} more", style="dim")
+    return table

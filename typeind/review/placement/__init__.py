@@ -1,0 +1,1 @@
+"""Place new words under the lexical types of an existing grammar."""

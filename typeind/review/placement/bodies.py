@@ -1,0 +1,81 @@
+"""Write a type with the least that must be stated beside it, once for all words that share it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from typeind.avm.description import Slot
+from typeind.avm.structure import Structure
+from typeind.review.placement.precedents import Precedents
+from typeind.review.placement.statements import (
+    Statement,
+    Statements,
+    beyond,
+    describe,
+    node_at,
+    unified,
+)
+from typeind.tdl.writer import Layout, Writer
+from typeind.tfs.grammar import Template
+from typeind.tfs.workspace import Workspace
+
+Expansion = tuple[Structure, tuple[str, ...]]
+
+
+class Text(NamedTuple):
+    layout: Layout
+    fillers: list[Slot | str]
+
+    @classmethod
+    def of(cls, parents: Iterable[str], stated: Iterable[Statement], writer: Writer) -> Text:
+        description, fillers = describe(parents, stated)
+        return cls(writer.body(description), fillers)
+
+    def definition(self, name: str, strings: Sequence[str] = ()) -> str:
+        own = [strings[f.index] if isinstance(f, Slot) else f for f in self.fillers]
+        return f"{name} :={self.layout.fill(own)}"
+
+
+class Body(NamedTuple):
+    text: Text
+    template: Template
+
+    def expansion(self, strings: Sequence[str]) -> Expansion:
+        own = [strings[f] if isinstance(f, int) else f for f in self.template.fillers]
+        return self.template.shape, tuple(own)
+
+
+def make_body(
+    precedents: Precedents, type_: str, spelling: Statements, stated: Statements
+) -> Body | None:
+    """None if the type does not take this spelling."""
+    constraint = precedents.system.constraints[type_]
+    spelled = unified(constraint, spelling)
+    whole = spelled and unified(spelled, stated)
+    if not spelled or not whole:
+        return None
+    expansion = precedents.expand(whole)
+    needed = _at_usual_paths(beyond(spelled, stated), whole, precedents)
+    if precedents.system.with_defaults & precedents.system.hierarchy.ancestors[type_]:
+        for statement in needed.copy():
+            others = [other for other in needed if other != statement]
+            if (work := unified(spelled, others)) and precedents.expand(work) == expansion:
+                needed = others
+    text = Text.of([type_], [*spelling, *precedents.in_order(needed)], precedents.writer)
+    return Body(text, Template(expansion))
+
+
+def _at_usual_paths(
+    needed: list[Statement], whole: Workspace, precedents: Precedents
+) -> list[Statement]:
+    """Of several paths to one node, take the one that the grammar's entries use."""
+    if all(s.path in precedents.paths or isinstance(s.value, tuple) for s in needed):
+        return needed
+    usual = {node_at(whole, path): path for path in reversed(precedents.paths)}
+    return [
+        s
+        if s.path in precedents.paths or isinstance(s.value, tuple)
+        else Statement(usual.get(node_at(whole, s.path), s.path), s.value)
+        for s in needed
+    ]
