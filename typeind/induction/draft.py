@@ -169,6 +169,7 @@ class Draft:
             return self.hierarchy.most_specific(above - gone)
 
         self.homes = [nearest([home])[0] for home in self.homes]
-        self.parents = parents_first(
-            {t: nearest(ps) for t, ps in self.parents.items() if t not in gone}
-        )
+        # Of two sister classes, the larger is written first.
+        kept = [type_ for type_ in self.parents if type_ not in gone]
+        kept.sort(key=lambda type_: -self.material.weight(self.shapes.get(type_, ())))
+        self.parents = parents_first({type_: nearest(self.parents[type_]) for type_ in kept})

@@ -1,4 +1,4 @@
-"""State each value where that takes fewest statements, given that subtypes may override it."""
+"""State values on types, given that subtypes and entries may override them."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from typeind.avm.description import Default, Description, Term, nest
 from typeind.avm.structure import Path
-from typeind.induction.draft import Draft
+from typeind.induction.draft import LEXICAL_TOP, Draft
 from typeind.induction.material import Material
 from typeind.tfs.system import Part
 
@@ -16,9 +16,10 @@ _Value = TypeVar("_Value", bound=Hashable)
 
 
 class Placement(Generic[_Value]):
-    """Small parsimony (Hartigan 1973), for each path on its own.
+    """A type's values are those of the commonest kind of entry below it.
 
-    An entry cannot cancel a value, so a type has one only at a path where all its entries do.
+    Each is stated where that saves statements. An entry cannot cancel a value, so a type has one
+    only at a path where all its entries do.
     """
 
     def __init__(
@@ -30,45 +31,42 @@ class Placement(Generic[_Value]):
         """`values` has those of each shape."""
         types = [type_ for type_ in draft.parents if type_ in draft.shapes]
         parents = {t: [p for p in draft.parents[t] if p in draft.shapes] for t in types}
+        weights = draft.material.weights
         # Defaults from two parents could conflict, so none stands above a junction.
         above_junctions = set().union(
             *(draft.hierarchy.ancestors[t] - {t} for t in types if len(parents[t]) > 1)
         )
-        votes: dict[str, dict[Path, Counter[_Value]]] = {type_: {} for type_ in types}
-        covered: dict[str, Counter[Path]] = {type_: Counter() for type_ in types}
-        self.occurring: dict[str, dict[Path, set[_Value]]] = {type_: {} for type_ in types}
-        for own, home, weight in zip(values, draft.homes, draft.material.weights, strict=True):
-            for path, value in own.items():
-                votes[home].setdefault(path, Counter())[value] += weight
-                covered[home][path] += 1
-                self.occurring[home].setdefault(path, set()).add(value)
-        for type_ in reversed(types):
-            size = len(draft.shapes[type_])
-            is_open = type_ not in above_junctions
-            votes[type_] = {
-                p: v for p, v in votes[type_].items() if is_open and covered[type_][p] == size
-            }
+
+        self.overridden: set[tuple[str, Path]] = set()
+        """Where not all of a type's entries have the same value."""
+        typical: dict[str, dict[Path, _Value]] = {type_: {} for type_ in types}
+        # How many statements of its own entries and subtypes each value would save a type.
+        savings: dict[str, Counter[tuple[Path, _Value]]] = {type_: Counter() for type_ in types}
+        for own, home, weight in zip(values, draft.homes, weights, strict=True):
+            savings[home].update(dict.fromkeys(own.items(), weight))
+        for type_ in (t for t in reversed(types) if t not in above_junctions):
+            shapes = draft.shapes[type_]
+            for path, value in values[max(shapes, key=weights.__getitem__)].items():
+                found = {values[shape].get(path) for shape in shapes}
+                if None not in found:
+                    typical[type_][path] = value
+                    self.overridden |= {(type_, path)} if len(found) > 1 else set()
             for parent in parents[type_]:
-                for path, counts in votes[type_].items():
-                    most = max(counts.values())
-                    favourites = [value for value, count in counts.items() if count == most]
-                    votes[parent].setdefault(path, Counter()).update(favourites)
-                    covered[parent][path] += size
-                    self.occurring[parent].setdefault(path, set()).update(
-                        self.occurring[type_][path]
-                    )
+                savings[parent].update(typical[type_].items())
 
         self.of_types: dict[str, dict[Path, _Value]] = {}
         holding: dict[str, dict[Path, _Value]] = {}
         for type_ in types:
-            inherited = holding[parents[type_][0]] if parents[type_] else {}
-            stated = self.of_types[type_] = {}
-            for path, counts in votes[type_].items():
-                ((best, most),) = counts.most_common(1)
-                now = counts[inherited[path]] if path in inherited else 0
-                if most > now + 1 and may_state(type_, path):
-                    stated[path] = best
-            holding[type_] = inherited | stated
+            inherited, saved = holding[parents[type_][0]] if parents[type_] else {}, savings[type_]
+            self.of_types[type_] = {
+                path: value
+                for path, value in typical[type_].items()
+                if saved[path, value]
+                > (saved[path, inherited[path]] + 1 if path in inherited else 0)
+                and draft.material.weight(draft.shapes[type_][:2]) > 1
+                and may_state(type_, path)
+            }
+            holding[type_] = inherited | self.of_types[type_]
         self.of_shapes = [
             {path: value for path, value in own.items() if holding[home].get(path) != value}
             for own, home in zip(values, draft.homes, strict=True)
@@ -100,7 +98,11 @@ def open_atoms(material: Material, node_types: Sequence[str]) -> list[dict[Path,
 def use_defaults(draft: Draft, atoms: Sequence[Mapping[Path, str]]) -> None:
     """Restate these atoms. One that something below it overrides is a default; others are hard."""
     ancestors, order = draft.hierarchy.ancestors, draft.material.feature_order
-    placement = Placement(draft, atoms, lambda t, path: draft.introducers[path[0]] in ancestors[t])
+    placement = Placement(
+        draft,
+        atoms,
+        lambda t, path: t != LEXICAL_TOP and draft.introducers[path[0]] in ancestors[t],
+    )
     paths = {path for own in atoms for path in own}
 
     def restated(description: Description, terms: Mapping[Path, Term]) -> Description:
@@ -112,7 +114,7 @@ def use_defaults(draft: Draft, atoms: Sequence[Mapping[Path, str]]) -> None:
 
     for type_, stated in placement.of_types.items():
         terms: dict[Path, Term] = {
-            path: Default([atom]) if len(placement.occurring[type_][path]) > 1 else atom
+            path: Default([atom]) if (type_, path) in placement.overridden else atom
             for path, atom in stated.items()
         }
         draft.parts[type_] = [Part(restated(draft.description(type_), terms))]

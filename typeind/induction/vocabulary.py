@@ -77,7 +77,7 @@ class Vocabulary:
         values = self._values[type_]
         words: dict[Statement, Word] = {
             # What has exceptions does not characterise a type well.
-            (path, values[path]): Word(word.text, word.clarity / 2)
+            (path, values[path]): Word(word.text, word.clarity * 0.7)
             if path in self._soft[type_]
             else word
             for path, word in self._wording.of_values(values).items()

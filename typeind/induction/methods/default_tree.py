@@ -6,8 +6,9 @@ atom but not cancel one, so a parent can have no path that its child lacks.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import takewhile
 from math import inf
 
 from typeind.avm.structure import Path
@@ -52,7 +53,7 @@ class _Node:
 def grow_default_tree(
     population: Population,
     frame: Classes,
-    extents: Iterable[int],
+    extents: Collection[int],
     open_paths: Collection[Path],
     price: float,
 ) -> Classes:
@@ -63,7 +64,6 @@ def grow_default_tree(
     row_of = {shapes[0]: row for row, shapes in enumerate(population.shapes)}
     parents, reasons = [list(own) for own in frame.parents], list(frame.reasons)
     homes = dict(frame.homes)
-    extents = sorted(extents, key=lambda extent: (-population.weight(extent), extent))
     for home in range(len(frame.parents)):
         rows = [row for shape, row in row_of.items() if frame.homes[shape] == home]
         if not rows:
@@ -94,7 +94,7 @@ class _Tree:
         self,
         population: Population,
         rows: list[int],
-        extents: list[int],
+        extents: Collection[int],
         open_paths: Collection[Path],
     ) -> None:
         alternatives: dict[Path, int] = {}
@@ -111,16 +111,16 @@ class _Tree:
         cell = mask_of(rows)
         self.root = node(population.intent(cell), rows[0])
         self.rows = {row: node(population.rows[row], row, population.weights[row]) for row in rows}
-        common = sorted(
-            (r for r in rows if population.weights[r] > 1), key=lambda r: -population.weights[r]
-        )
-        prototypes = {self.root.facts: rows[0]}
+        weights = population.weights
+        # The commoner come first, and a type inherits only from an earlier one: exceptions follow
+        # the rule and not the reverse. A concept comes just before its commonest row.
+        proposed = [(population.rows[row], row) for row in rows if weights[row] > 1]
         for extent in (extent & cell for extent in extents):
             if extent & (extent - 1):
-                prototypes.setdefault(population.intent(extent), members(extent)[0])
-        for row in common:
-            prototypes.setdefault(population.rows[row], row)
-        # The commoner come first, so that exceptions inherit from the rule and not the reverse.
+                commonest = max(members(extent), key=weights.__getitem__)
+                proposed.append((population.intent(extent), commonest))
+        proposed.sort(key=lambda pair: (-weights[pair[1]], pair[1], pair[0].bit_count()))
+        prototypes = dict([(self.root.facts, rows[0]), *proposed])
         self.types = {self.root: None}
         for facts, row in list(prototypes.items())[1:]:
             new = node(facts, row)
@@ -133,18 +133,14 @@ class _Tree:
         for _ in range(_PASSES):
             for node in reversed(list(self.types)[1:]):
                 self._drop_if_useless(node, price)
-            for node in [*list(self.types)[1:], *self.rows.values()]:
-                best = self._best_parent(node, node)
-                if node.parent and node.cost_under(best) < node.cost_under(node.parent):
-                    node.move(best)
         for node in reversed(self.root.subtree()[1:]):
             if node in self.types and not node.children:
                 node.move(None)
                 del self.types[node]
 
     def _best_parent(self, node: _Node, excluded: _Node) -> _Node:
-        inside = {excluded, *node.subtree()}
-        return min((other for other in self.types if other not in inside), key=node.cost_under)
+        earlier = takewhile(lambda other: other is not node, self.types)
+        return min((other for other in earlier if other is not excluded), key=node.cost_under)
 
     def _drop_if_useless(self, node: _Node, price: float) -> None:
         saving = 1 + price + node.cost_under(node.parent or self.root)
