@@ -1,0 +1,1 @@
+"""Tables of word forms, read as patterns relative to a stem."""

@@ -1,0 +1,152 @@
+"""Paralex: a table with a row for each form, and maybe one with a row for each lexeme."""
+
+from __future__ import annotations
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from typeind.avm.lexicon import Lexicon
+from typeind.errors import InputError, Place, Problem
+from typeind.formats.delimited import split_rows
+from typeind.formats.grid import Column, Grid, Table, find_table
+from typeind.formats.options import ReadOptions
+from typeind.formats.paradigms.datapackage import (
+    Resource,
+    descriptors_in,
+    is_descriptor,
+    open_package,
+    tables_in,
+)
+from typeind.formats.paradigms.lexeme import Lexeme
+from typeind.formats.paradigms.tabulation import note_repeats, tabulate
+from typeind.formats.paradigms.tags import cell_name
+from typeind.formats.text import read_source
+
+_FORM_COLUMNS = ("orth_form", "phon_form")
+_DEFECTIVE, _UNKNOWN = "#DEF#", ("", "#MISSING#")
+_UNTELLING = re.compile(r"form_id|lexeme(_id)?|cell")
+_BOOKKEEPING = re.compile(r"(.*_)?(frequency|source|comment|tag|form|id)|label")
+_HEAD_BYTES = 4096
+
+
+def is_paralex(path: Path) -> bool:
+    """Whether this is a descriptor, a table of forms, or a folder with one of these."""
+    if path.is_dir():
+        tables = (resource.path for resource in tables_in(path).forms)
+        return bool(descriptors_in(path)) or any(map(_has_forms_header, tables))
+    is_table = path.name.lower().removesuffix(".gz").endswith((".csv", ".tsv", ".tab", ".txt"))
+    return is_descriptor(path) or (is_table and _has_forms_header(path))
+
+
+def paralex_files(path: Path) -> list[Path]:
+    """The tables that `read_paralex` reads, which no output may replace."""
+    return [resource.path for table in open_package(path) for resource in table]
+
+
+def read_paralex(path: Path, options: ReadOptions) -> Lexicon:
+    """An entry for each lexeme, from its orthographic forms or else its phonological ones."""
+    package = open_package(path)
+    table = _read_table(package.forms, options)
+    columns = _columns(table, ("lexeme",), ("cell",), _FORM_COLUMNS)
+    lexemes, repeats = _collect(table, *columns)
+    remarks = [*table.warnings, *note_repeats(table.grid, repeats)]
+    remarks += _add_values(table, columns[0], lexemes, columns)
+    if package.lexemes:
+        about = _read_table(package.lexemes, options)
+        [ids] = _columns(about, ("lexeme_id",))
+        remarks += [*about.warnings, *_add_values(about, ids, lexemes, [ids])]
+        if formless := [name for name in ids.distinct if name not in lexemes]:
+            cause = f"lexemes with no forms are left out ({len(formless):,}): '{formless[0]}'"
+            place = about.place(ids.cells.index(formless[0]), ids)
+            remarks.append(Problem(cause, place, "warning"))
+    cells = list(dict.fromkeys(cell for lexeme in lexemes.values() for cell in lexeme.cells))
+    return tabulate(table.grid, list(lexemes.values()), cells, options, remarks)
+
+
+def _has_forms_header(path: Path) -> bool:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            head = file.read(_HEAD_BYTES)
+    except (OSError, EOFError, zlib.error):
+        return False
+    # The headers are ASCII, so without its zero bytes any Unicode encoding will do.
+    lines = head.replace(b"\0", b"").decode("ascii", "ignore").lower().splitlines()
+    headers = ({*re.findall(r"\w+", line)} for line in lines)
+    return any({"lexeme", "cell"} <= names and names & {*_FORM_COLUMNS} for names in headers)
+
+
+def _read_table(parts: Sequence[Resource], options: ReadOptions) -> Table:
+    grids = [split_rows(read_source(path, options.encoding or own)) for path, own in parts]
+    if len(grids) == 1:
+        return find_table(grids[0])
+    origins = [
+        (grid, row)
+        for grid in grids
+        for row in range(
+            grid is not grids[0] and grid.rows[:1] == grids[0].rows[:1], len(grid.rows)
+        )
+    ]
+    rows = [grid.rows[row] for grid, row in origins]
+    return find_table(
+        Grid(
+            grids[0].name, rows, lambda row, column: origins[row][0].place(origins[row][1], column)
+        )
+    )
+
+
+def _columns(table: Table, *wanted: Sequence[str]) -> list[Column]:
+    """For each choice of headers, the first column that the table has and fills."""
+    filled = {column.header.lower(): column for column in table.columns if column.distinct}
+    for names in wanted:
+        if filled.keys().isdisjoint(names):
+            cause = f"this Paralex table needs a column {' or '.join(names)}, with values"
+            raise InputError(cause, table.header_place(table.columns[0]))
+    return [next(filled[name] for name in names if name in filled) for names in wanted]
+
+
+def _collect(
+    table: Table, ids: Column, cells: Column, forms: Column
+) -> tuple[dict[str, Lexeme], list[int]]:
+    """The lexemes by their ids, and the rows that say nothing new."""
+    for column in (ids, cells):
+        if "" in column.cells:
+            place = table.place(column.cells.index(""), column)
+            raise InputError(f"the row has no {column.header}", place)
+    if forms.header.lower() == "phon_form":
+        forms = replace(forms, cells=["".join(form.split()) for form in forms.cells])
+    names = {cell: cell_name([cell]) for cell in cells.distinct}
+    lexemes: dict[str, Lexeme] = {}
+    repeats = []
+    rows = zip(table.entry_rows, ids.cells, cells.cells, forms.cells, strict=True)
+    for row, name, cell, form in rows:
+        lexeme = lexemes.get(name) or lexemes.setdefault(name, Lexeme(name, row))
+        if form == _DEFECTIVE:
+            lexeme.cells.setdefault(names[cell], [])
+        elif form not in _UNKNOWN and not lexeme.add(names[cell], form):
+            repeats.append(row)
+    return lexemes, repeats
+
+
+def _add_values(
+    table: Table, ids: Column, lexemes: dict[str, Lexeme], used: Sequence[Column]
+) -> Iterator[Problem]:
+    """A column with one value for each lexeme describes it. Yields a note on the others."""
+    left_out = []
+    for column in table.columns:
+        name = column.header.lower()
+        if column in used or _UNTELLING.fullmatch(name):
+            continue
+        pairs = {pair for pair in zip(ids.cells, column.cells, strict=True) if pair[1]}
+        values = dict(pairs)
+        if len(values) < len(pairs) or _BOOKKEEPING.fullmatch(name):
+            left_out.append(f"'{column.header}'")
+            continue
+        for lexeme in values.keys() & lexemes.keys():
+            lexemes[lexeme].values[column.header] = values[lexeme]
+    if left_out:
+        note = f"columns that do not classify lexemes are left out: {', '.join(left_out)}"
+        yield Problem(note, Place(table.grid.name), "note")

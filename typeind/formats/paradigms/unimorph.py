@@ -1,0 +1,143 @@
+"""UniMorph: a line for each form, with lemma, form and tags between tabs."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from typeind.avm.lexicon import Lexicon
+from typeind.errors import InputError, Place, Source
+from typeind.formats.delimited import split_rows
+from typeind.formats.grid import Grid, trim
+from typeind.formats.options import ReadOptions
+from typeind.formats.paradigms.lexeme import Lexeme
+from typeind.formats.paradigms.tabulation import note_repeats, note_rows, tabulate
+from typeind.formats.paradigms.tags import GENDERS, cell_name, cell_order, split_tags
+
+_SAMPLE_LINES = 50
+_HEADER = re.compile(r"(lemma|lexeme)\t\w* ?form\t(tags?|features?|msd)", re.IGNORECASE)
+_NO_FORM = ("", "-", "--", "—", "–")
+
+
+class _Line(NamedTuple):
+    row: int
+    lemma: str
+    part_of_speech: str
+    tags: tuple[str, ...]
+    form: str
+
+
+def is_unimorph(source: Source) -> bool:
+    """Whether the first lines have a lemma, a form, and tags with a part of speech."""
+    lines = list(islice(filter(str.strip, io.StringIO(source.text)), _SAMPLE_LINES))
+    try:
+        rows = list(filter(None, map(_fields, _split(Source("", "".join(lines))).rows)))
+    except InputError:
+        return False
+    tagged = [len(row) > 2 and ";" in row[2] and bool(split_tags(row[2])[0]) for row in rows]
+    # Under a header of its own, a column of tags is a column of values.
+    first = next((row for row in rows if len(row) > 1), ())
+    is_headed = len(first) < 3 or not (split_tags(first[2])[0] or _is_header(first))
+    return 2 * sum(tagged) > len(tagged) and not is_headed
+
+
+def read_unimorph(source: Source, options: ReadOptions) -> Lexicon:
+    """An entry for each lemma and part of speech.
+
+    >>> read_unimorph(Source("example", "ox\\tox\\tN;SG\\nox\\toxen\\tN;PL"), ReadOptions())
+    <Lexicon of 1 entries>
+    """
+    grid = _split(source)
+    homonyms: dict[tuple[str, str], list[list[_Line]]] = {}
+    for key, block in groupby(_lines(grid), lambda line: line and line[1:3]):
+        if key:
+            _file_block(list(filter(None, block)), homonyms.setdefault(key, []))
+    paradigms = sorted(lines for group in homonyms.values() for lines in group)
+    names: dict[frozenset[str], str] = {}
+
+    @cache
+    def name(tags: tuple[str, ...], gender: str) -> str:
+        own = [tag for tag in tags if tag != gender]
+        return names.setdefault(frozenset(own), cell_name(own))
+
+    lexemes, repeats = [], []
+    for lines in paradigms:
+        gender = _inherent_gender(lines)
+        values = {"POS": lines[0].part_of_speech.lower(), "GENDER": gender.lower()}
+        lexeme = Lexeme(lines[0].lemma, lines[0].row, {}, {k: v for k, v in values.items() if v})
+        for line in lines:
+            cell = name(line.tags, gender)
+            if line.form in _NO_FORM and line.form != line.lemma:
+                lexeme.cells.setdefault(cell, [])
+            elif not lexeme.add(cell, line.form):
+                repeats.append(line.row)
+        lexemes.append(lexeme)
+    longer = [row for row, cells in enumerate(grid.rows) if len(cells) > 3 and any(cells[3:])]
+    remarks = [
+        *note_repeats(grid, sorted(repeats)),
+        *note_rows(grid, longer, "has more than lemma, form and tags; the rest is left out"),
+    ]
+    return tabulate(grid, lexemes, sorted(set(names.values()), key=cell_order), options, remarks)
+
+
+def _split(source: Source) -> Grid:
+    """UniMorph knows no quoting, but a spreadsheet may have saved the file."""
+    if "\t" not in source.text or source.text.startswith(('"', "sep=")):
+        return split_rows(source)
+    rows = [line.split("\t") for line in source.text.split("\n")]
+
+    def place(row: int, column: int) -> Place:
+        before = sum(len(cell) + 1 for cell in rows[row][:column])
+        return source.place(source.line_starts[row] + before)
+
+    return Grid(source.name, rows, place)
+
+
+def _fields(cells: Sequence[str]) -> list[str]:
+    fields = list(map(trim, cells))
+    return fields if any(fields) else []
+
+
+def _is_header(fields: Sequence[str]) -> bool:
+    return _HEADER.fullmatch("\t".join(fields[:3])) is not None
+
+
+def _lines(grid: Grid) -> Iterator[_Line | None]:
+    """`None` for a blank line."""
+    split = cache(split_tags)
+    for row, fields in enumerate(map(_fields, grid.rows)):
+        if not fields or _is_header(fields):
+            yield None
+        elif len(fields) < 3 or not (fields[0] and fields[2]):
+            cause = "expected a lemma, a form and tags such as N;PL, with tabs between them"
+            raise InputError(cause, grid.place(row, 0))
+        else:
+            yield _Line(row, fields[0], *split(fields[2]), fields[1])
+
+
+def _file_block(block: list[_Line], paradigms: list[list[_Line]]) -> None:
+    """Lines go on with their lemma's last paradigm, unless they fill most of its cells anew."""
+    if len(block) > 1 and paradigms:
+        forms = {(line.tags, line.form) for line in block}
+        for earlier in paradigms:
+            if forms <= {(line.tags, line.form) for line in earlier}:
+                earlier += block
+                return
+        genders = {_inherent_gender(lines) for lines in (block, paradigms[-1])}
+        cells = {line.tags for line in paradigms[-1]}
+        again = len(cells.intersection(line.tags for line in block))
+        if (again > 1 and 2 * again > len(cells)) or len(genders - {""}) > 1:
+            paradigms.append([])
+    if not paradigms:
+        paradigms.append([])
+    paradigms[-1] += block
+
+
+def _inherent_gender(lines: Sequence[_Line]) -> str:
+    """That which all forms of a noun have is no part of their cells."""
+    genders = GENDERS if lines[0].part_of_speech in ("N", "PROPN") else ()
+    return next((gender for gender in genders if all(gender in line.tags for line in lines)), "")
