@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -93,3 +94,12 @@ class OutputError(TypeindError):
 
 class VerificationError(TypeindError):
     """The result did not expand to the input. This is a fault in typeind; nothing was written."""
+
+
+@contextmanager
+def nesting_limit() -> Iterator[None]:
+    """Each type that stands inside another's constraint takes a few frames of Python's stack."""
+    try:
+        yield
+    except RecursionError:
+        raise LimitError("types nest in each other's constraints over 100 deep") from None

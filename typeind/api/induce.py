@@ -10,7 +10,7 @@ from typing import Unpack
 
 from typeind.api.inputs import FileName, Input, InputOptions, paused_collector, read
 from typeind.api.output import write_folder
-from typeind.errors import UsageError
+from typeind.errors import UsageError, nesting_limit
 from typeind.formats.hierarchies import EXPORTS
 from typeind.formats.text import read_source
 from typeind.induction.methods.model import Model, read_model
@@ -56,9 +56,10 @@ def induce(
         model = read_model(read_source(Path(model)))
     given = read(source, options)
     tuning = Tuning(detail, model, defaults)
-    induction = induce_grammar(
-        given.lexicon, given.grammar, method, tuning, wishes, progress, docstrings
-    )
+    with nesting_limit():
+        induction = induce_grammar(
+            given.lexicon, given.grammar, method, tuning, wishes, progress, docstrings
+        )
     exported = {file: write(induction) for file, write in writers}
     induction = replace(induction, files=MappingProxyType({**induction.files, **exported}))
     if output is not None:

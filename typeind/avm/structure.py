@@ -100,6 +100,9 @@ class Structure:
     def pruned(self, labels: Sequence[Label]) -> tuple[Structure, list[int]]:
         """Relabel the nodes and drop those that then say nothing. Returns what `freeze` does."""
         telling = self.shared_nodes()
+        leaves = (node for node, own in enumerate(self.arcs) if not own and labels[node] is None)
+        if telling.issuperset(leaves) and all(own == tuple(sorted(own)) for own in self.arcs if own):
+            return Structure(tuple(labels), self.arcs), list(range(len(labels)))
         arcs: list[dict[str, int]] = [{}] * len(labels)
         for node in reversed(range(len(labels))):
             if self.arcs[node]:

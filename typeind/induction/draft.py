@@ -31,8 +31,12 @@ class Draft:
         classes: Classes,
         values: ValueTypes,
         min_entries: int,
+        earlier: Draft | None = None,
     ) -> None:
-        """A type says nothing unless it has `min_entries`; with 1, all value types are written."""
+        """A type says nothing unless it has `min_entries`; with 1, all value types are written.
+
+        What an `earlier` draft without value types says is kept where they make no difference.
+        """
         self.material, self.ontology, self.values = material, ontology, values
         self.shapes = {LEXICAL_TOP: classes.shapes[0]}
         """The shapes at or below each lexical type."""
@@ -44,9 +48,9 @@ class Draft:
         self.homes = [class_type(classes.homes[shape]) for shape in range(len(material.shapes))]
         self.parents = ontology.parents | values.parents | dict(self._lexical_parents(classes))
         self.hierarchy = Hierarchy(self.parents, ontology.settings.string)
-        self.parts = dict(ontology.parts)
+        self.parts: dict[str, list[Part]] = dict(ontology.parts)
         system = TypeSystem(self.hierarchy, ontology.introducers, self.parts)
-        self.introducers = system.introducers
+        self.introducers: dict[str, str] = system.introducers
         self.stater = Stater(material, ontology, system, values.own_types, min_entries)
         declarations: dict[str, Description] = {}
         for feature, value in ontology.lexical_features.items():
@@ -56,15 +60,27 @@ class Draft:
 
         for name, nodes in self._value_members():
             self.parts[name] = [Part(self.stater.describe_value_type(name, nodes))]
-        for type_, shapes in self.shapes.items():
-            workspace, declared = system.inherited(type_), declarations.get(type_, [])
+        unchanged = {
+            user: description
+            for user, (description, _, _) in enumerate(earlier.written() if earlier else ())
+            if user not in values.users
+        }
+        for user, (type_, shapes) in enumerate(self.shapes.items()):
+            declared = declarations.get(type_, [])
+            if earlier and user in unchanged and earlier.introducers == self.introducers:
+                self.parts[type_] = earlier.parts[type_]
+                continue
+            workspace = system.inherited(type_)
             workspace.describe(declared, ())
             is_class = type_ != LEXICAL_TOP and material.weight(shapes) >= min_entries
             stated = self.stater.describe_type(self.roots(type_), workspace) if is_class else []
             self.parts[type_] = [Part(self._merged(declared, stated))]
-        self.entries = [
-            self.stater.describe_entry(root, system.constraints[home].copy())
-            for root, home in zip(material.forest.roots, self.homes, strict=True)
+        homes = zip(material.forest.roots, self.homes, strict=True)
+        self.entries: list[Description] = [
+            unchanged[user]
+            if user in unchanged
+            else self.stater.describe_entry(root, system.constraints[home].copy())
+            for user, (root, home) in enumerate(homes, len(self.shapes))
         ]
         """For each shape, what its entries state."""
 

@@ -88,7 +88,9 @@ class Study:
         if not self.given:
             values = paying_value_types(self.material, self.ontology, draft.written())
             draft = (
-                Draft(self.material, self.ontology, classes, values, 2) if values.parents else draft
+                Draft(self.material, self.ontology, classes, values, 2, draft)
+                if values.parents
+                else draft
             )
         return self._tidied(draft)
 

@@ -26,6 +26,7 @@ from typeind.induction.ontology import Ontology, is_generated
 PRICE = 2
 """A value type must save more statements than this."""
 _NEIGHBOURS = 3
+_DEEPEST = 24
 
 
 @dataclass
@@ -34,6 +35,8 @@ class ValueTypes:
     """Every value type after its parents."""
     own_types: dict[int, str] = field(default_factory=dict)
     """The most specific value type of each node that has one."""
+    users: set[int] = field(default_factory=set)
+    """The positions of the descriptions that a value type shortens."""
 
     def add(self, parents: list[str]) -> str:
         name = f"%value-{len(self.parents)}"
@@ -78,6 +81,7 @@ class _Statement:
 class _Use:
     """A place in a type or entry with several statements inside it."""
 
+    user: int
     path: Path
     weight: int
     nodes: list[int]
@@ -101,8 +105,8 @@ def paying_value_types(
     """Types for what recurs in descriptions, each given with its roots and how often it stands."""
     miner = _Miner(ontology)
     by_sort: dict[str, list[_Use]] = {}
-    for description, roots, weight in written:
-        for use in _uses(material, description, roots, weight):
+    for user, (description, roots, weight) in enumerate(written):
+        for use in _uses(material, user, description, roots, weight):
             if miner.key(use):
                 by_sort.setdefault(miner.line(ontology.node_types[use.nodes[0]])[-1], []).append(
                     use
@@ -119,12 +123,12 @@ def paying_value_types(
 
 
 def _uses(
-    material: Material, description: Description, roots: Sequence[int], weight: int
+    material: Material, user: int, description: Description, roots: Sequence[int], weight: int
 ) -> Iterator[_Use]:
     inside: dict[Path, list[_Statement]] = {}
     for path, value in statements_of(description):
         statement = _Statement(path, value)
-        for depth in range(1, len(path)):
+        for depth in range(1, min(len(path), _DEEPEST)):
             if isinstance(value, tuple) and value[:depth] != path[:depth]:
                 break
             inside.setdefault(path[:depth], []).append(statement)
@@ -134,7 +138,7 @@ def _uses(
             mothers = nodes[path[:-1]]
             nodes[path] = material.forest.follow(mothers, path[-1:])
             if nodes[path]:
-                yield _Use(path, weight, nodes[path], statements)
+                yield _Use(user, path, weight, nodes[path], statements)
 
 
 class _Miner:
@@ -199,3 +203,4 @@ class _Miner:
         use.typed_by = use.typed_by or replaced[0]
         use.typed_by.path, use.typed_by.value, use.typed_by.is_written = use.path, name, True
         self.result.own_types |= dict.fromkeys(use.nodes, name)
+        self.result.users.add(use.user)

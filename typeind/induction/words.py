@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from typeind.avm.description import ListNotation
@@ -18,9 +19,11 @@ _AFFIXES = re.compile(r"[_-]rel$|^[rf]_")
 _CATEGORY_FEATURES = {"head", "pos", "cat", "category", "part-of-speech"}
 _CELLS_IN_A_GROUP = 3
 _FADING = 0.93
+_REMEMBERED = 1 << 14
 _LONGEST_WORD = 24
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def plain(text: str) -> str:
     """Text as a part of a name: in lower case, and without the punctuation around it."""
     return legalise(text.lower()).strip("-_+*?@")[:_LONGEST_WORD]
@@ -74,6 +77,7 @@ class Wording:
     ) -> None:
         self._is_abstract = is_abstract
         self._lists = lists
+        self._word = cache(self._of_value)
         self._features_of_atoms = features_of_atoms
 
     def of_values(self, values: Mapping[Path, str]) -> dict[Path, Word]:
@@ -83,7 +87,7 @@ class Wording:
         for path, value in values.items():
             group, cell = _halves(path) if path else ("", "")
             is_group = cells[group, value] >= _CELLS_IN_A_GROUP and group != cell
-            word = self._of_value(path, value, group if is_group else cell * ("*" in value))
+            word = self._word(path, value, group if is_group else cell * ("*" in value))
             is_vague = self._is_abstract(value) and word.clarity < 1
             words[path] = word._replace(clarity=word.clarity * 0.7) if is_vague else word
         return words
@@ -144,6 +148,7 @@ class Wording:
         return next(n for n, step in enumerate([*reversed(path), ""]) if step != self._lists.rest)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _halves(path: Path) -> tuple[str, str]:
     """The paradigm's group and cell, from `PLUR-DAT` or `PLUR.DAT`."""
     group, _, cell = "-".join(map(feature_word, path[-2:])).rpartition("-")

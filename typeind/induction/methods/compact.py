@@ -50,7 +50,7 @@ def select(population: Population, type_price: float, glb_price: float) -> Selec
 
 def grow(ledger: Ledger, pool: Iterable[Candidate], type_price: float, glb_price: float) -> None:
     """Add candidates, best first. A saving is worked out again only when it reaches the top."""
-    weights, glbs = ledger.population.weights, GlbAccount(ledger)
+    weights, glbs = ledger.population.weights, GlbAccount(ledger, glb_price)
     queue = [
         (-saving, number, candidate)
         for number, candidate in enumerate(pool)
@@ -65,7 +65,7 @@ def grow(ledger: Ledger, pool: Iterable[Candidate], type_price: float, glb_price
             continue
         if queue and saving < -queue[0][0]:
             heappush(queue, (-saving, number, candidate))
-        elif glbs.admit(candidate, (saving - type_price) / glb_price):
+        elif glbs.admit(candidate, saving - type_price):
             ledger.add(candidate)
 
 

@@ -122,22 +122,26 @@ def _is_inside(candidate: Candidate, other: Candidate) -> bool:
 class GlbAccount:
     """Estimates the glbs that a class would force, from how it cuts across the chosen ones.
 
-    Only rows that have a class of their own count, and two of them make a glb.
+    Two rows in an intersection make a glb. At the usual price only rows that could have a class
+    of their own count; at a higher one that estimate has proved too low, and all do.
     """
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, price: float) -> None:
         self._ledger = ledger
+        self._price = price
         weights = ledger.population.weights
-        self._counted = mask_of(row for row, weight in enumerate(weights) if weight > 1)
+        self._counted = mask_of(
+            row for row, weight in enumerate(weights) if weight > 1 or price > 1
+        )
         self._known: set[int] = set()
         for candidate in ledger.chosen:
             self._known.add(candidate.extent & self._counted)
         for candidate in ledger.chosen:
             self._known |= self._cuts(candidate, len(ledger.chosen)) or set()
 
-    def admit(self, candidate: Candidate, affordable: float) -> bool:
-        """Record its glbs, if there are no more than that."""
-        cuts = self._cuts(candidate, affordable)
+    def admit(self, candidate: Candidate, budget: float) -> bool:
+        """Record its glbs, if they cost no more statements than that."""
+        cuts = self._cuts(candidate, budget / self._price)
         if cuts is not None:
             self._known |= cuts
             self._known.add(candidate.extent & self._counted)

@@ -43,13 +43,13 @@ def prune(
     cells = _Cells(population, {extent: chance - threshold for extent, chance in chances.items()})
     cells.unjudged = _UNJUDGED - threshold
     ledger = Ledger(population)
-    glbs = GlbAccount(ledger)
+    glbs = GlbAccount(ledger, glb_price)
     likely = sorted((e for e in chances if chances[e] > threshold), key=lambda e: -chances[e])
     for _ in range(_PASSES):
         for extent in likely:
             if extent not in cells.chosen and (gain := cells.gain(extent)) >= 0:
                 candidate = ledger.candidate(extent)
-                if glbs.admit(candidate, gain * _STATEMENTS_FOR_A_SURE_CLASS / glb_price):
+                if glbs.admit(candidate, gain * _STATEMENTS_FOR_A_SURE_CLASS):
                     ledger.add(candidate)
                     cells.choose(extent)
     kept = {
@@ -68,7 +68,7 @@ def prune(
                 - tolerated
                 + gain * _STATEMENTS_FOR_A_SURE_CLASS * exp(-0.7 * detail)
             )
-            if surplus > 0 and glbs.admit(candidate, surplus / glb_price):
+            if surplus > 0 and glbs.admit(candidate, surplus):
                 ledger.add(candidate)
                 cells.choose(extent)
                 kept[extent] = "without it each of its entries would repeat too much"
