@@ -20,7 +20,7 @@ _VERSION = 1
 
 
 def write_folder(
-    folder: Path, files: Mapping[str, str], *, inputs: Iterable[Path], force: bool
+    folder: Path, files: Mapping[str, str | bytes], *, inputs: Iterable[Path], force: bool
 ) -> None:
     """Write all of `files`, by their names relative to `folder`, or none of them."""
     _write(folder, {name: _encode(text) for name, text in files.items()}, list(inputs), force)

@@ -58,12 +58,22 @@ def _inside(folder: Path) -> list[Path]:
     files = sorted(folder.glob("*.tdl"))
     if not files:
         raise InputError(f"{folder} holds no grammar: no LKB script, ACE config.tdl or TDL file")
-    tops = [path for path in files if _INCLUDE.search(read_grammar_file(path, None).text)]
-    # The Grammar Matrix leaves its template, pet.tdl, beside the language's own top file.
-    tops = [path for path in tops if path.name != "pet.tdl"] or tops
+    tops = _top_files(files)
     if len(tops) > 1:
         raise InputError(f"{folder} has several top files; name one: {', '.join(map(str, tops))}")
     return tops or files
+
+
+def _top_files(files: list[Path]) -> list[Path]:
+    tops = [path for path in files if _INCLUDE.search(read_grammar_file(path, None).text)]
+    # The Grammar Matrix leaves its template, pet.tdl, beside the language's own top file.
+    return [path for path in tops if path.name != "pet.tdl"] or tops
+
+
+def loaders_in(folder: Path) -> list[Path]:
+    """The scripts, configurations and top files by which the folder's grammar can be loaded."""
+    usual = [folder / name for name in _USUAL_PLACES if (folder / name).is_file()]
+    return usual + _top_files(sorted(path for path in folder.glob("*.tdl") if path.is_file()))
 
 
 def _read_ace_config(path: Path, encoding: str | None) -> Plan | None:

@@ -36,6 +36,8 @@ class Plan:
     is_for_lkb: bool = False
     setup_files: list[Path] = field(default_factory=list)
     """The scripts and configuration files that were read."""
+    leaf_files: list[Path] = field(default_factory=list)
+    """Files of the LKB's leaf types, which have one parent each and no subtypes."""
 
 
 def encoding_of(data: bytes, otherwise: str | None) -> str:

@@ -75,6 +75,8 @@ class _Script:
             if not paths and listed not in (["nil"], [[]], [["list"]]):
                 raise InputError(f"cannot tell without running Lisp what {head} loads", place)
             self.plan.files += [PlannedFile(path, status, place) for path in paths]
+            if "leaf" in head:
+                self.plan.leaf_files += paths
         elif head in ("read-type-file-aux", "read-type-files-aux"):
             message = "this grammar is in the LKB's path notation, not in TDL"
             raise InputError(message, source.place(form.offset))

@@ -9,7 +9,13 @@ GLB_LIMIT = 100_000
 
 
 def count_glbs(hierarchy: Hierarchy, limit: int = GLB_LIMIT) -> int:
-    """The number of glb types, or `limit` if there are at least that many.
+    """The number of glb types, or `limit` if there are at least that many."""
+    found = find_glbs(hierarchy, limit)
+    return limit if found is None else len(found)
+
+
+def find_glbs(hierarchy: Hierarchy, limit: int = GLB_LIMIT) -> set[int] | None:
+    """Each glb type as the junctions below it, or None if there are `limit` or more.
 
     A glb is what lies below each of several unordered types. It is found under the last of them,
     by intersecting what that type shares with each earlier one.
@@ -27,7 +33,8 @@ def count_glbs(hierarchy: Hierarchy, limit: int = GLB_LIMIT) -> int:
             overlapping[parent] |= overlapping[type_]
 
     masks = [below[type_] for type_ in types]
-    found = {below[type_] for type_ in hierarchy.junctions}
+    junctions = {below[type_] for type_ in hierarchy.junctions}
+    found = junctions.copy()
     written = len(found)
     for bit, type_ in enumerate(types):
         earlier = f"{overlapping[type_] & ~above[type_] & ((1 << bit) - 1):b}"[::-1]
@@ -40,9 +47,9 @@ def count_glbs(hierarchy: Hierarchy, limit: int = GLB_LIMIT) -> int:
             if mask not in closed:
                 closed |= {mask, *[mask & known for known in closed]}
                 if len(closed) > limit + written:
-                    return limit
+                    return None
         found |= closed
         found.discard(0)
         if len(found) - written >= limit:
-            return limit
-    return len(found) - written
+            return None
+    return found - junctions

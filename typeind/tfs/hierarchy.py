@@ -113,6 +113,13 @@ class Hierarchy:
                 covered |= self.ancestors[type_]
         return kept[::-1]
 
+    def meet_of(self, types: Iterable[str]) -> str | None:
+        """The greatest type below all of the types, if they unify."""
+        meet: str | None = self.top
+        for type_ in types:
+            meet = meet and self.meets[meet, type_]
+        return meet
+
     def join(self, types: Iterable[str]) -> str:
         """The least type above all of the types."""
         distinct = set(types)

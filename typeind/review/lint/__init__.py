@@ -1,0 +1,1 @@
+"""Find what a grammar says needlessly."""

@@ -1,0 +1,48 @@
+"""Constraints that everything directly below a type repeats."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from typeind.review.lint.findings import Finding, finding, listed
+from typeind.review.lint.survey import Survey
+from typeind.review.refactor.drafts import Draft, Role
+from typeind.review.refactor.stating import define
+from typeind.tfs.entailment import holds
+
+
+def repeated(survey: Survey) -> Iterator[Finding]:
+    system = survey.grammar.system
+    users: dict[str, list[Draft]] = {}
+    for draft in survey.drafts:
+        for parent in draft.parents:
+            users.setdefault(parent, []).append(draft)
+    for name, (definition, *_) in survey.types.items():
+        drafts = users.get(name, [])
+        names = [user.name for draft in drafts for user in draft.definitions]
+        if len(names) < 2:
+            continue
+        said = [survey.own_facts[d.name] if d.role is Role.TYPE else d.facts for d in drafts]
+        shared = set(said[0]).intersection(*said[1:])
+        constraint, features = system.constraints[name].copy(), system.features_of(name)
+        facts = [
+            fact
+            for fact in dict.fromkeys(said[0])
+            if fact in shared
+            and all(path[0] in features for path in fact.paths)
+            and fact.value != survey.hierarchy.top
+            and not holds(constraint, fact)
+        ]
+        saved = sum(draft.saved_by(facts) * len(draft.definitions) for draft in drafts if facts)
+        if saved > len(facts):
+            message = f"all {len(names):,} {_kinds(drafts)} of '{definition.name}' state "
+            moved = define(name, [], facts, survey.grammar.settings).source.text.partition(":=")[2]
+            fix = f"move {' '.join(moved.split()).rstrip('.')} to '{definition.name}'"
+            fix += "; that also narrows it where it is a value" * (name in survey.values)
+            weight = saved - len(facts)
+            yield finding("repeated", definition, message + listed(facts, 2), fix, weight, names)
+
+
+def _kinds(drafts: list[Draft]) -> str:
+    words = {Role.ENTRY: "entries", Role.INSTANCE: "instances"}
+    return listed(sorted({words.get(draft.role, "subtypes") for draft in drafts}))

@@ -1,0 +1,1 @@
+"""Shorten a grammar without changing what it means."""
