@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typeind.api.convert import convert as convert
     from typeind.api.diff import Diff as Diff
     from typeind.api.diff import diff as diff
+    from typeind.api.draw import draw as draw
     from typeind.api.evaluate import evaluate as evaluate
     from typeind.api.explore import explore as explore
     from typeind.api.induce import induce as induce
@@ -60,6 +61,7 @@ _EXPORTS = {
     "api.refactor": "refactor",
     "api.explore": "explore",
     "api.rules": "rules",
+    "api.draw": "draw",
     "api.induce": "induce",
     "api.inputs": "load_grammar read_lexicon",
     "avm.lexicon": "Entry Lexicon",

@@ -30,4 +30,6 @@ def evaluate(
         if method not in known:
             raise UsageError(f"there is no method '{method}'; choose from {', '.join(known)}")
     examples = read_examples(grammars, options, progress)
-    return evaluate_methods(examples, methods or known, seed, progress)
+    return evaluate_methods(
+        examples, methods or [method for method in known if method != "auto"], seed, progress
+    )

@@ -11,6 +11,7 @@ from typing import Unpack
 from typeind.api.inputs import FileName, Input, InputOptions, paused_collector, read
 from typeind.api.output import write_folder
 from typeind.errors import UsageError, nesting_limit
+from typeind.formats.avm import existing_path
 from typeind.formats.hierarchies import EXPORTS
 from typeind.formats.text import read_source
 from typeind.induction.methods.model import Model, read_model
@@ -29,6 +30,9 @@ def induce(
     detail: int = 0,
     names: FileName | None = None,
     model: FileName | Model | None = None,
+    min_entries: int = 0,
+    max_types: int | None = None,
+    order: Sequence[str] = (),
     defaults: bool = False,
     docstrings: bool = False,
     export: Sequence[str] = (),
@@ -55,7 +59,11 @@ def induce(
     if model is not None and not isinstance(model, Model):
         model = read_model(read_source(Path(model)))
     given = read(source, options)
-    tuning = Tuning(detail, model, defaults)
+    names_in_order = ",".join([order] if isinstance(order, str) else order).split(",")
+    paths = tuple(
+        existing_path(given.lexicon, name.strip(), "--order") for name in names_in_order if name
+    )
+    tuning = Tuning(detail, model, defaults, min_entries, max_types, paths)
     with nesting_limit():
         induction = induce_grammar(
             given.lexicon, given.grammar, method, tuning, wishes, progress, docstrings

@@ -28,6 +28,7 @@ _COMMANDS = (
     "add",
     "rules",
     "explore",
+    "draw",
 )
 
 

@@ -22,6 +22,8 @@ class Classes:
     homes: dict[int, int]
     """The class of each shape."""
     reasons: list[str]
+    joins: frozenset[int] = frozenset()
+    """The classes that say nothing beyond their parents, whatever their entries share."""
 
     def has_more_glbs_than_types(self) -> bool:
         named = {str(own): list(map(str, above)) for own, above in enumerate(self.parents)}
@@ -42,12 +44,7 @@ def arrange(population: Population, chosen: Mapping[int, str], min_entries: int)
     while True:
         parents = upper_covers(extents)
         homes = _homes(population, extents)
-        placed = [0] * len(extents)
-        for row, home in enumerate(homes):
-            placed[home] |= 1 << row
-        for position in reversed(range(len(extents))):
-            for parent in parents[position]:
-                placed[parent] |= placed[position]
+        placed = _placed(parents, homes)
         kept = [
             extent
             for extent, rows, above in zip(extents, placed, parents, strict=True)
@@ -59,13 +56,39 @@ def arrange(population: Population, chosen: Mapping[int, str], min_entries: int)
         if len(kept) == len(extents):
             break
         extents = kept
+    return populated(population, parents, homes, [reasons[extent] for extent in extents])
+
+
+def populated(
+    population: Population,
+    parents: list[list[int]],
+    homes: list[int],
+    reasons: list[str],
+    joins: frozenset[int] = frozenset(),
+) -> Classes:
+    """`homes` has the class of each row."""
     shapes = population.shapes
     return Classes(
         parents,
-        [sorted(shape for row in members(rows) for shape in shapes[row]) for rows in placed],
+        [
+            sorted(s for row in members(rows) for s in shapes[row])
+            for rows in _placed(parents, homes)
+        ],
         {shape: home for own, home in zip(shapes, homes, strict=True) for shape in own},
-        [reasons[extent] for extent in extents],
+        reasons,
+        joins,
     )
+
+
+def _placed(parents: list[list[int]], homes: list[int]) -> list[int]:
+    """The rows at or below each class."""
+    placed = [0] * len(parents)
+    for row, home in enumerate(homes):
+        placed[home] |= 1 << row
+    for position in reversed(range(len(parents))):
+        for parent in parents[position]:
+            placed[parent] |= placed[position]
+    return placed
 
 
 def _homes(population: Population, extents: list[int]) -> list[int]:

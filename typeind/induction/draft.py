@@ -13,7 +13,8 @@ from typeind.induction.stating import Stater
 from typeind.induction.steering import Wish
 from typeind.induction.value_types import ValueTypes
 from typeind.tfs.hierarchy import Hierarchy, parents_first
-from typeind.tfs.system import Part, TypeSystem
+from typeind.tfs.system import BrokenError, Part, TypeSystem
+from typeind.tfs.workspace import UnificationError
 
 LEXICAL_TOP = "%lex"
 """Declares the features that any entry may have. Class 0, below it, has their common values."""
@@ -65,14 +66,23 @@ class Draft:
             for user, (description, _, _) in enumerate(earlier.written() if earlier else ())
             if user not in values.users
         }
+        joins = {LEXICAL_TOP, *map(class_type, classes.joins)}
+        self.impossible: set[str] = set()
+        """The joins whose parents contradict each other."""
         for user, (type_, shapes) in enumerate(self.shapes.items()):
             declared = declarations.get(type_, [])
             if earlier and user in unchanged and earlier.introducers == self.introducers:
                 self.parts[type_] = earlier.parts[type_]
                 continue
-            workspace = system.inherited(type_)
+            try:
+                workspace = system.inherited(type_)
+            except (UnificationError, BrokenError):
+                if shapes:
+                    raise
+                self.impossible.add(type_)
+                continue
             workspace.describe(declared, ())
-            is_class = type_ != LEXICAL_TOP and material.weight(shapes) >= min_entries
+            is_class = type_ not in joins and material.weight(shapes) >= min_entries
             stated = self.stater.describe_type(self.roots(type_), workspace) if is_class else []
             self.parts[type_] = [Part(self._merged(declared, stated))]
         homes = zip(material.forest.roots, self.homes, strict=True)
@@ -109,6 +119,8 @@ class Draft:
         }
         required = [
             frozenset.intersection(*{above[bases[shape]] for shape in shapes})
+            if shapes
+            else frozenset()
             for shapes in classes.shapes
         ]
         yield LEXICAL_TOP, given.most_specific(required[0])
@@ -120,11 +132,9 @@ class Draft:
     def _introducer(self, feature: str) -> str:
         """The least type above all entries with the feature, but none that also fixes its value."""
         forest, hierarchy = self.material.forest, self.hierarchy
-        users = {
-            h
-            for h, root in zip(self.homes, forest.roots, strict=True)
-            if feature in forest.arcs[root]
-        }
+        having = {shape for shape, root in enumerate(forest.roots) if feature in forest.arcs[root]}
+        users = {self.homes[shape] for shape in having}
+        users |= {type_ for type_, own in self.shapes.items() if own and having.issuperset(own)}
         common = frozenset.intersection(*map(hierarchy.ancestors.__getitem__, users))
         covering = (type_ for type_ in common if type_ in self.shapes)
         for type_ in sorted(covering, key=lambda t: (len(self.shapes[t]), -hierarchy.rank[t])):
@@ -164,7 +174,7 @@ class Draft:
         uses = Counter(t for d in descriptions for t in terms_of(d) if isinstance(t, str))
         needs = uses + Counter(self.homes) + Counter(p for ps in self.parents.values() for p in ps)
         introducing = set(self.introducers.values())
-        gone: set[str] = set()
+        gone = set(self.impossible)
         for type_ in filter(is_generated, reversed(self.parents)):
             parents = self.parents[type_]
             is_alias = len(parents) == 1 and parents != [self.hierarchy.top]

@@ -10,11 +10,13 @@ from types import MappingProxyType
 
 from typeind.avm.lexicon import Lexicon
 from typeind.errors import Problem, UsageError
+from typeind.fca.methods import ORDER_METHODS
 from typeind.induction.datr import datr_theory
 from typeind.induction.draft import Draft
 from typeind.induction.explanation import Explanation, defining_constraints, reasons_for
 from typeind.induction.material import Material
-from typeind.induction.methods import SELECTORS, TYPED_ORDERS
+from typeind.induction.methods import SELECTORS
+from typeind.induction.methods.theories import classes_of, order_for
 from typeind.induction.methods.tuning import MOST_DETAIL, Tuning
 from typeind.induction.rendering import Rendering
 from typeind.induction.result import Induction, Size
@@ -24,7 +26,7 @@ from typeind.induction.verification import verify
 from typeind.tfs.closure import GLB_LIMIT
 from typeind.tfs.grammar import Grammar
 
-METHODS = (*SELECTORS, *TYPED_ORDERS)
+METHODS = (*SELECTORS, *ORDER_METHODS)
 SLOW_TO_LOAD = 20_000
 """With more types and glbs than this, the classic LKB needs over 19 s, and soon minutes."""
 
@@ -48,13 +50,14 @@ def induce_grammar(
     if tuning.defaults:
         draft = study.draft_with_defaults(tuning)
     elif method in SELECTORS:
-        classes = study.select(SELECTORS[method](study.population, tuning))
+        classes = study.select(SELECTORS[method](study.population, tuning), tuning.min_entries)
         progress("Stating types and entries")
         draft = study.draft(classes)
     else:
-        classes = study.classes_of_order(method)
+        order = order_for(study.whole_population, method, tuning)
+        method, classes = order.method, classes_of(study.whole_population, order)
         progress("Stating types and entries")
-        draft = study.draft_of_order(method, classes)
+        draft = study.draft_of_order(order, classes, tuning)
     progress("Writing TDL")
     rendering = Rendering(draft, with_docstrings)
     progress("Verifying")
@@ -79,7 +82,8 @@ def induce_grammar(
 
 def _settle_method(method: str | None, tuning: Tuning, is_typed: bool) -> str:
     """On flat lexicons `maxent` leaves too much on the entries, so `compact` is their default."""
-    method = method or ("maxent" if is_typed or tuning.model else "compact")
+    implied = "tree" if tuning.order else "auto" if tuning.max_types is not None else None
+    method = method or implied or ("maxent" if is_typed or tuning.model else "compact")
     if method not in METHODS:
         raise UsageError(f"there is no method '{method}'; choose from {', '.join(METHODS)}")
     if tuning.defaults and is_typed:
@@ -88,6 +92,12 @@ def _settle_method(method: str | None, tuning: Tuning, is_typed: bool) -> str:
         )
     if tuning.defaults and method != "compact":
         raise UsageError("--defaults goes with --method compact")
+    if tuning.order and method != "tree":
+        raise UsageError("--order goes with --method tree")
+    if tuning.max_types is not None and method in SELECTORS:
+        raise UsageError(f"--max-types does not go with {method}; use --detail, or --method auto")
+    if tuning.min_entries and tuning.defaults:
+        raise UsageError("--min-entries does not go with --defaults; use --detail")
     if tuning.model and method != "maxent":
         raise UsageError("--model goes with --method maxent")
     if abs(tuning.detail) > MOST_DETAIL:
@@ -127,7 +137,7 @@ def _warnings(material: Material, size: Size, method: str) -> Iterator[Problem]:
             f"{size.types:,} types and {glbs} glbs are more than the LKB loads in reasonable time"
         )
         yield Problem(
-            message + "; try --method compact" * (method in TYPED_ORDERS), severity="warning"
+            message + "; try --method compact" * (method in ORDER_METHODS), severity="warning"
         )
     if not material.orth:
         message = "no orthography was found, so the LKB cannot look words up; name it with --orth"

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from typeind.avm.lexicon import Lexicon
-from typeind.errors import InputError, LimitError, Problem
+from typeind.errors import InputError, Problem
+from typeind.fca.methods import order_of
+from typeind.fca.order import ConceptOrder
 from typeind.induction.classes import Classes, arrange
 from typeind.induction.draft import Draft
 from typeind.induction.encoding import encode
 from typeind.induction.given import given_ontology
 from typeind.induction.material import Material
-from typeind.induction.methods import TYPE_LIMIT, TYPED_ORDERS, compact
+from typeind.induction.methods import compact
 from typeind.induction.methods.default_tree import grow_default_tree
+from typeind.induction.methods.theories import TYPE_LIMIT
 from typeind.induction.methods.tuning import Selector, Tuning
 from typeind.induction.overriding import open_atoms, use_defaults
 from typeind.induction.population import Population
@@ -74,10 +77,15 @@ class Study:
         too_many = len(material.lexicon.entries) + 1
         return Draft(material, self.ontology, classes, ValueTypes(), too_many).stater.needed
 
-    def select(self, selector: Selector) -> Classes:
+    def select(self, selector: Selector, min_entries: int = 0) -> Classes:
         """Glbs are only estimated during selection, so their price rises until they are few."""
         for price in _GLB_PRICES:
-            classes = arrange(self.population, selector(price), 2)
+            chosen, weight = selector(price), self.population.weight
+            if min_entries:
+                chosen = {
+                    extent: why for extent, why in chosen.items() if weight(extent) >= min_entries
+                }
+            classes = arrange(self.population, chosen, max(min_entries, 2))
             if not classes.has_more_glbs_than_types():
                 break
         return classes
@@ -109,28 +117,19 @@ class Study:
         use_defaults(draft, atoms)
         return self._tidied(draft)
 
-    def classes_of_order(self, method: str) -> Classes:
-        try:
-            order = TYPED_ORDERS[method](self.whole_population.context())
-        except LimitError as error:
-            raise _too_many(error) from None
-        extents = [concept.extent for concept in order.concepts]
-        if not all(extents):
-            message = "the bottom concept is left out: no entry could belong to it"
-            self.notes.append(Problem(message, severity="note"))
-        return arrange(
-            self.whole_population, dict.fromkeys(extents, f"{method} keeps every concept"), 1
-        )
-
-    def draft_of_order(self, method: str, classes: Classes) -> Draft:
-        """With a value type for each concept of the substructures."""
+    def draft_of_order(self, order: ConceptOrder, classes: Classes, tuning: Tuning) -> Draft:
+        """The full concept orders have one for the substructures too."""
         values = ValueTypes()
-        if not self.given:
-            try:
-                values = concept_value_types(self.material, self.ontology, TYPED_ORDERS[method])
-            except LimitError as error:
-                raise _too_many(error) from None
-        return self._tidied(Draft(self.material, self.ontology, classes, values, 1))
+        if not self.given and order.method in ("aoc", "lattice", "horn") and not tuning.min_entries:
+            of_values = partial(order_of, method=order.method, limit=TYPE_LIMIT)
+            values = concept_value_types(self.material, self.ontology, of_values)
+        draft = Draft(self.material, self.ontology, classes, values, 1)
+        has_bottom = order.method == "lattice" and not order.concepts[-1].extent
+        if left_out := len(draft.impossible) + has_bottom:
+            what = "the bottom concept is" if left_out == 1 else f"{left_out:,} concepts are"
+            message = f"{what} left out: no entry could belong there"
+            self.notes.append(Problem(message, severity="note"))
+        return self._tidied(draft)
 
     def _tidied(self, draft: Draft) -> Draft:
         kept = self.steering.kept
@@ -142,10 +141,3 @@ class Study:
                 draft.wished[type_] = wish
         draft.tidy()
         return draft
-
-
-def _too_many(error: LimitError) -> LimitError:
-    return LimitError(
-        f"{error}; the LKB cannot load {TYPE_LIMIT:,} types in reasonable time, "
-        "so use --method compact"
-    )

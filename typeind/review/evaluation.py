@@ -9,9 +9,11 @@ from random import Random
 from statistics import fmean
 
 from typeind.errors import LimitError
+from typeind.fca.methods import ORDER_METHODS
 from typeind.induction.classes import Classes, arrange
-from typeind.induction.methods import SELECTORS, TYPE_LIMIT, TYPED_ORDERS, maxent
+from typeind.induction.methods import SELECTORS, maxent
 from typeind.induction.methods.model import Model
+from typeind.induction.methods.theories import TYPE_LIMIT, classes_of, order_for
 from typeind.induction.methods.tuning import Tuning
 from typeind.review.classes import score
 from typeind.review.training import Example, fit
@@ -89,17 +91,20 @@ def _measure(example: Example, method: str, model: Model | None, seed: int) -> M
     study, result = example.study, partial(Measurement, example.name, method)
     if method == "maxent" and model is None:
         return result(note="needs an unrelated grammar to train on")
-    try:
-        classes = _classes(example, method, model, seed)
-    except LimitError:
-        return result(note=f"over {TYPE_LIMIT:,} concepts")
+    order = None
+    if method in ORDER_METHODS:
+        try:
+            order = order_for(study.whole_population, method, Tuning())
+        except LimitError:
+            return result(note=f"over {TYPE_LIMIT:,} concepts")
+    classes = (
+        classes_of(study.whole_population, order)
+        if order
+        else _chosen(example, method, model, seed)
+    )
     draft = None
     if len(classes.shapes) <= MOST_TYPES:
-        draft = (
-            study.draft_of_order(method, classes)
-            if method in TYPED_ORDERS
-            else study.draft(classes)
-        )
+        draft = study.draft_of_order(order, classes, Tuning()) if order else study.draft(classes)
     shapes = (
         [draft.shapes[t] for t in draft.parents if t in draft.shapes] if draft else classes.shapes
     )
@@ -115,10 +120,8 @@ def _measure(example: Example, method: str, model: Model | None, seed: int) -> M
     return result(len(draft.parents), glbs, draft.count_statements(), trained_on, note)
 
 
-def _classes(example: Example, method: str, model: Model | None, seed: int) -> Classes:
+def _chosen(example: Example, method: str, model: Model | None, seed: int) -> Classes:
     study = example.study
-    if method in TYPED_ORDERS:
-        return study.classes_of_order(method)
     if method in SELECTORS:
         return study.select(SELECTORS[method](study.population, Tuning(model=model)))
     chance, extents = Random(seed), example.candidates.extents[1:]

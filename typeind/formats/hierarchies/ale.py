@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from typeind.fca.bits import mask_of, members
 from typeind.fca.context import Context
 from typeind.fca.lattice import lattice
-from typeind.induction.methods import TYPE_LIMIT
+from typeind.induction.methods.theories import TYPE_LIMIT
 from typeind.induction.result import Induction
 from typeind.induction.spelling import Namespace
 from typeind.tfs.grammar import Grammar

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 
 from typeind.fca.aoc import aoc_poset
 from typeind.fca.context import Context
@@ -13,9 +12,6 @@ from typeind.induction.methods import compact, maxent
 from typeind.induction.methods.tuning import Selector, Tuning
 from typeind.induction.population import Population
 
-TYPE_LIMIT = 50_000
-"""The most concepts that `lattice` turns into types. The LKB needs minutes for that many."""
-
 SELECTORS: dict[str, Callable[[Population, Tuning], Selector]] = {
     "compact": compact.selector,
     "maxent": maxent.selector,
@@ -24,5 +20,3 @@ SELECTORS: dict[str, Callable[[Population, Tuning], Selector]] = {
 
 ORDERS: dict[str, Callable[[Context], ConceptOrder]] = {"aoc": aoc_poset, "lattice": lattice}
 """The methods that keep every concept of some order."""
-
-TYPED_ORDERS = ORDERS | {"lattice": partial(lattice, limit=TYPE_LIMIT)}

@@ -13,7 +13,7 @@ from math import inf
 
 from typeind.avm.structure import Path
 from typeind.fca.bits import mask_of, members
-from typeind.induction.classes import Classes
+from typeind.induction.classes import Classes, populated
 from typeind.induction.population import Population
 
 _PASSES = 3
@@ -61,11 +61,10 @@ def grow_default_tree(
 
     At the `open_paths`, one atom may override another.
     """
-    row_of = {shapes[0]: row for row, shapes in enumerate(population.shapes)}
     parents, reasons = [list(own) for own in frame.parents], list(frame.reasons)
-    homes = dict(frame.homes)
+    homes = [0] * len(population.rows)
     for home in range(len(frame.parents)):
-        rows = [row for shape, row in row_of.items() if frame.homes[shape] == home]
+        rows = [row for row, own in enumerate(population.shapes) if frame.homes[own[0]] == home]
         if not rows:
             continue
         tree = _Tree(population, rows, extents, open_paths)
@@ -79,14 +78,8 @@ def grow_default_tree(
                 parents.append([numbers[node.parent]])
                 reasons.append("enough entries differ from its parent in the same way")
         for row, node in tree.rows.items():
-            homes |= dict.fromkeys(population.shapes[row], numbers[node.parent or tree.root])
-    below: list[set[int]] = [set() for _ in parents]
-    for shape, home in homes.items():
-        below[home].add(shape)
-    for own in reversed(range(len(parents))):
-        for parent in parents[own]:
-            below[parent] |= below[own]
-    return Classes(parents, [sorted(shapes) for shapes in below], homes, reasons)
+            homes[row] = numbers[node.parent or tree.root]
+    return populated(population, parents, homes, reasons)
 
 
 class _Tree:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from typeind.avm.structure import Path
+
 if TYPE_CHECKING:
     from typeind.induction.methods.model import Model
 
@@ -24,3 +26,7 @@ class Tuning:
     model: Model | None = None
     defaults: bool = False
     """Let subtypes and entries override atoms."""
+    min_entries: int = 0
+    max_types: int | None = None
+    order: tuple[Path, ...] = ()
+    """The features that a tree splits on first."""
