@@ -45,8 +45,14 @@ def descend(
     blocks: Sequence[int],
     all_objects: Sequence[int],
     walk: Walk,
+    digits: Sequence[int],
+    min_support: int,
 ) -> tuple[int, int]:
-    """Fill in `walk` and count concepts and edges, stopping at the first that has no room there."""
+    """Fill in `walk` and count concepts and edges, stopping at the first that has no room there.
+
+    The columns `digits` spell in binary how many entries each object stands for. A concept with
+    fewer than `min_support` entries is not entered.
+    """
     uppers, lowers, parents, generators = walk
     weights = [0]
     # A hash table of the concepts found. The top is no one's lower cover, so 0 can mean none.
@@ -69,6 +75,12 @@ def descend(
         if concept:
             extent = meet(table, extent, generators[concept])
         candidates = splitting(table, extent, attributes, slots)
+        if min_support:
+            candidates = [
+                candidate
+                for candidate in candidates
+                if is_supported(table, extent, candidate[1], digits, min_support)
+            ]
         attributes = [candidate[1] for candidate in candidates]
         while candidates:
             weight, attribute = take_maximal(table, extent, candidates)
@@ -124,6 +136,26 @@ def splitting(
         block, word = first_word(table, extent, attribute)
         candidates.append((weight, attribute, block, word))
     return candidates
+
+
+def is_supported(
+    table: Sequence[int], extent: Extent, attribute: int, digits: Sequence[int], min_support: int
+) -> bool:
+    """Whether the objects of the extent that have the attribute stand for enough entries."""
+    support = 0
+    for block, word in extent:
+        common = word & table[block + attribute]
+        if common:
+            for digit in range(len(digits)):
+                support += count_bits(common & table[block + digits[digit]]) << digit
+            if support >= min_support:
+                return True
+    return False
+
+
+def count_bits(word: int) -> int:
+    """Numba lacks this method, so the compiled form brings its own."""
+    return word.bit_count()
 
 
 def take_maximal(
@@ -194,4 +226,13 @@ def fingerprint(table: Sequence[int], extent: Extent, attribute: int) -> int:
     return total
 
 
-HELPERS = (splitting, take_maximal, implies, lies_below, meet, first_word, fingerprint)
+HELPERS = (
+    splitting,
+    is_supported,
+    take_maximal,
+    implies,
+    lies_below,
+    meet,
+    first_word,
+    fingerprint,
+)

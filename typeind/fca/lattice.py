@@ -9,6 +9,7 @@ from functools import partial
 from typeind.errors import LimitError
 from typeind.fca.context import Context
 from typeind.fca.descent import Walk, descend
+from typeind.fca.merged import Merged
 from typeind.fca.order import ConceptOrder
 
 MAX_CONCEPTS = 1_000_000
@@ -20,36 +21,50 @@ _SMALL_EDGES = 80_000
 _SMALL_ATTRIBUTES = 1_000
 
 
-def lattice(context: Context, limit: int = MAX_CONCEPTS) -> ConceptOrder:
+def lattice(
+    context: Context,
+    limit: int = MAX_CONCEPTS,
+    weights: Sequence[int] | None = None,
+    min_weight: int = 0,
+) -> ConceptOrder:
     """All concepts of the context, from the top down to a bottom that may have no objects.
 
+    Concepts whose objects weigh less than `min_weight` are never visited.
     Raises `LimitError` on finding more than `limit` concepts or `MAX_EDGES` edges.
 
     >>> lattice(Context(("he", "they"), ("third", "sing", "plur"), (0b011, 0b101)))
     <ConceptOrder of 4 concepts and 4 edges>
     """
-    merged, attributes = context.clarified()
-    size, edges, walk = _descend_within(merged, limit)
+    merged = Merged(context, weights)
+    if not merged.is_frequent(merged.all_objects, min_weight):
+        return merged.order([], "lattice")
+    digits = merged.weight_planes if min_weight > 0 else []
+    size, edges, walk = _descend_within(merged.context, digits, max(min_weight, 0), limit)
     uppers, lowers = walk.uppers[:edges], walk.lowers[:edges]
     parents, generators = walk.parents[1:size], walk.generators[1:size]
-    extents = partial(_extents, context, attributes, parents, generators)
-    return ConceptOrder(context, size, uppers, lowers, extents)
+    extents = partial(_extents, context, merged.representatives, parents, generators)
+    return ConceptOrder(context, "lattice", size, uppers, lowers, extents)
 
 
-def _descend_within(context: Context, limit: int) -> tuple[int, int, Walk]:
+def _descend_within(
+    context: Context, digits: list[int], min_support: int, limit: int
+) -> tuple[int, int, Walk]:
     """Descend in the interpreter while the lattice may be small, and start again if it is not."""
     # No two rows of a clarified context have the same concept, nor have two columns.
-    size = max(1, len(context.objects), len(context.attributes))
+    size = 1 if min_support else max(1, len(context.objects), len(context.attributes))
     small = min(limit, _SMALL_CONCEPTS)
-    if size <= small and len(context.attributes) <= _SMALL_ATTRIBUTES:
-        size, edges, walk = _descend_interpreted(context, small, _SMALL_EDGES)
+    is_small = max(len(context.objects), size) <= _SMALL_CONCEPTS and size <= limit
+    if is_small and len(context.attributes) <= _SMALL_ATTRIBUTES:
+        size, edges, walk = _descend_interpreted(context, digits, min_support, small, _SMALL_EDGES)
         if size <= small and edges <= _SMALL_EDGES:
             return size, edges, walk
     if size <= limit:
         from typeind.fca.compiled import descend_compiled
 
         # Each concept but the top takes an edge, so the edges run out before more room would.
-        size, edges, walk = descend_compiled(context, min(limit, MAX_EDGES + 2), MAX_EDGES)
+        size, edges, walk = descend_compiled(
+            context, digits, min_support, min(limit, MAX_EDGES + 2), MAX_EDGES
+        )
         if edges > MAX_EDGES:
             raise LimitError(f"the concept lattice has more than {MAX_EDGES:,} edges")
     if size > limit:
@@ -57,10 +72,16 @@ def _descend_within(context: Context, limit: int) -> tuple[int, int, Walk]:
     return size, edges, walk
 
 
-def _descend_interpreted(context: Context, concepts: int, edges: int) -> tuple[int, int, Walk]:
+def _descend_interpreted(
+    context: Context, digits: list[int], min_support: int, concepts: int, edges: int
+) -> tuple[int, int, Walk]:
     walk = Walk(*(array("I", [0]) * room for room in (edges, edges, concepts, concepts)))
     all_objects = (1 << len(context.objects)) - 1
-    return *descend(context.columns, range(len(context.attributes)), [0], [all_objects], walk), walk
+    table, width = [*context.columns, *digits], len(context.attributes)
+    counts = descend(
+        table, range(width), [0], [all_objects], walk, range(width, len(table)), min_support
+    )
+    return *counts, walk
 
 
 def _extents(

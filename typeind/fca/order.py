@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -19,7 +19,10 @@ MAX_LISTED_BITS = 8 << 30
 
 @dataclass(frozen=True, slots=True)
 class Concept:
-    """Objects and attributes that determine each other, as masks over a context."""
+    """Attributes and the objects that have them, as masks over a context.
+
+    Only under the inheritance methods can those objects have more attributes in common.
+    """
 
     extent: int
     intent: int
@@ -27,18 +30,21 @@ class Concept:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ConceptOrder:
-    """Concepts of a context, with every attribute and object concept, and their cover relation.
+    """The concepts of a context that `method` keeps, and their cover relation.
 
     `len(order)` and `edge_count` cost nothing; all else is worked out when first asked for,
     and raises `LimitError` if the concepts' masks would take more than `MAX_LISTED_BITS`.
     """
 
     context: Context
+    method: str
     # What an algorithm found, in its own numbering.
     _size: int
     _uppers: Sequence[int]
     _lowers: Sequence[int]
     _find_extents: Callable[[], list[int]]
+    # Not needed where each attribute's concept is there to inherit it from.
+    _find_intents: Callable[[], list[int]] | None = None
 
     def __len__(self) -> int:
         return self._size
@@ -54,7 +60,9 @@ class ConceptOrder:
     @cached_property
     def concepts(self) -> tuple[Concept, ...]:
         """The concepts by falling number of objects, so each comes after all that lie above it."""
-        extents, _ = self._ranking
+        extents, intents, _ = self._ranking
+        if self._find_intents:
+            return tuple(map(Concept, extents, intents))
         attributes_with: dict[bytes, int] = {}
         for attribute, column in enumerate(self.context.columns):
             key = as_key(column)
@@ -67,7 +75,7 @@ class ConceptOrder:
     @cached_property
     def edges(self) -> tuple[tuple[int, int], ...]:
         """The cover relation as sorted (upper, lower) pairs of indices into `concepts`."""
-        _, rank = self._ranking
+        _, _, rank = self._ranking
         pairs = zip(self._uppers, self._lowers, strict=True)
         return tuple(sorted((rank[upper], rank[lower]) for upper, lower in pairs))
 
@@ -99,8 +107,8 @@ class ConceptOrder:
         return graph
 
     @cached_property
-    def _ranking(self) -> tuple[list[int], list[int]]:
-        """The extents in their final order, and the place there of each as it was found."""
+    def _ranking(self) -> tuple[list[int], list[int], list[int]]:
+        """Extents and any intents in their final order, and the place there of each as found."""
         objects, attributes = len(self.context.objects), len(self.context.attributes)
         if len(self) * (objects + attributes) > MAX_LISTED_BITS:
             raise LimitError(
@@ -108,27 +116,29 @@ class ConceptOrder:
                 f"can be counted, but listing them would take over {MAX_LISTED_BITS >> 33} GiB"
             )
         extents = self._find_extents()
-        found = sorted(range(len(self)), key=lambda i: (-extents[i].bit_count(), extents[i]))
-        return [extents[index] for index in found], sorted(range(len(self)), key=found.__getitem__)
+        intents = self._find_intents() if self._find_intents else [0] * len(self)
+        found = sorted(
+            range(len(self)), key=lambda i: (-extents[i].bit_count(), extents[i], intents[i])
+        )
+        rank = sorted(range(len(self)), key=found.__getitem__)
+        return [extents[index] for index in found], [intents[index] for index in found], rank
 
     @cached_property
     def _own_objects(self) -> list[int]:
-        return _first_seen([concept.extent for concept in reversed(self.concepts)])[::-1]
+        upwards = ((lower, upper) for upper, lower in self.edges)
+        return _not_passed_on([concept.extent for concept in self.concepts], upwards)
 
     @cached_property
     def _own_attributes(self) -> list[int]:
-        return _first_seen([concept.intent for concept in self.concepts])
+        return _not_passed_on([concept.intent for concept in self.concepts], self.edges)
 
 
-def _first_seen(masks: Sequence[int]) -> list[int]:
-    """Each mask without the members of those before it."""
-    seen = 0
-    fresh = []
-    for mask in masks:
-        grown = seen | mask
-        fresh.append(grown ^ seen)
-        seen = grown
-    return fresh
+def _not_passed_on(masks: Sequence[int], arrows: Iterable[tuple[int, int]]) -> list[int]:
+    """Each mask without the members of those that have an arrow to it."""
+    received = [0] * len(masks)
+    for source, target in arrows:
+        received[target] |= masks[source]
+    return [mask ^ old for mask, old in zip(masks, received, strict=True)]
 
 
 def upper_covers(extents: Sequence[int]) -> list[list[int]]:

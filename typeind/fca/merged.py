@@ -1,0 +1,90 @@
+"""A context with equal rows and equal columns merged, and the way back to the original."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from typeind.errors import InputError
+from typeind.fca.bits import as_key, mask_of, members, transpose
+from typeind.fca.context import Context
+from typeind.fca.order import ConceptOrder, upper_covers
+
+
+class Merged:
+    """Masks are over `context` unless a name says `original`. An object weighs 1 by default."""
+
+    def __init__(self, original: Context, weights: Sequence[int] | None = None) -> None:
+        if weights is not None and (len(weights) != len(original.rows) or min([0, *weights]) < 0):
+            raise InputError("each object needs one weight, and no weight can be negative")
+        self.original = original
+        self._given_weights = weights
+        self.context, self.representatives = original.clarified()
+        self.all_objects = (1 << len(self.context.objects)) - 1
+
+    @cached_property
+    def weight_planes(self) -> list[int]:
+        """For each binary digit, the objects whose weight has it."""
+        totals: dict[bytes, int] = {}
+        rows = self.original.rows
+        for row, weight in zip(rows, self._given_weights or [1] * len(rows), strict=True):
+            key = as_key(row)
+            totals[key] = totals.get(key, 0) + weight
+        return transpose(list(totals.values()), max(totals.values(), default=0).bit_length())
+
+    def weight(self, extent: int) -> int:
+        planes = enumerate(self.weight_planes)
+        return sum([(extent & plane).bit_count() << digit for digit, plane in planes])
+
+    def is_frequent(self, extent: int, min_weight: int) -> bool:
+        return min_weight <= 0 or self.weight(extent) >= min_weight
+
+    @cached_property
+    def twins(self) -> list[int]:
+        """For each attribute, the mask of the original attributes that it stands for."""
+        masks: dict[bytes, int] = {}
+        for attribute, column in enumerate(self.original.columns):
+            key = as_key(column)
+            masks[key] = masks.get(key, 0) | 1 << attribute
+        return list(masks.values())
+
+    def original_intent(self, intent: int) -> int:
+        return sum([self.twins[attribute] for attribute in members(intent)])
+
+    def original_extent(self, intent: int) -> int:
+        """The original objects that have these attributes."""
+        return self.original.extent(mask_of(self.representatives[m] for m in members(intent)))
+
+    def order(self, intents: Sequence[int], method: str, min_weight: int = 0) -> ConceptOrder:
+        """The frequent ones of these sets of attributes, ordered by inclusion."""
+        distinct = list({as_key(intent): intent for intent in intents}.values())
+        if min_weight > 0:
+            distinct = [i for i in distinct if self.weight(self.context.extent(i)) >= min_weight]
+        uppers: list[int] = []
+        lowers: list[int] = []
+        # A larger intent is a lower concept.
+        for upper, below in enumerate(upper_covers(distinct)):
+            uppers += [upper] * len(below)
+            lowers += below
+        return self.order_with_edges(distinct, uppers, lowers, method)
+
+    def order_with_edges(
+        self, intents: Sequence[int], uppers: Sequence[int], lowers: Sequence[int], method: str
+    ) -> ConceptOrder:
+        listing = _Listing(self, intents)
+        return ConceptOrder(
+            self.original, method, len(intents), uppers, lowers, listing.extents, listing.intents
+        )
+
+
+class _Listing:
+    """A class and no closures, so that an order can be pickled."""
+
+    def __init__(self, merged: Merged, intents: Sequence[int]) -> None:
+        self._merged, self._intents = merged, intents
+
+    def extents(self) -> list[int]:
+        return list(map(self._merged.original_extent, self._intents))
+
+    def intents(self) -> list[int]:
+        return list(map(self._merged.original_intent, self._intents))

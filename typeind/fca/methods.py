@@ -1,0 +1,106 @@
+"""The class of rules decides the hierarchy (Osswald & Petersen 2002)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from typeind.errors import LimitError, UsageError
+from typeind.fca.aoc import aoc_poset
+from typeind.fca.context import Context
+from typeind.fca.inheritance import inheritance_universe
+from typeind.fca.lattice import MAX_CONCEPTS, lattice
+from typeind.fca.merged import Merged
+from typeind.fca.order import ConceptOrder
+from typeind.fca.tree import tree
+
+ORDER_METHODS = (
+    "lattice",
+    "aoc",
+    "inheritance",
+    "inheritance-exclusion",
+    "horn",
+    "observational",
+    "tree",
+    "auto",
+)
+# Horn shows every generalisation; the weaker theories only add nodes that say the same again.
+_MOST_INFORMATIVE_FIRST = ("horn", "aoc", "observational")
+_SMALLER = {
+    "inheritance": "inheritance-exclusion, horn or aoc",
+    "inheritance-exclusion": "horn or aoc",
+    "lattice": "aoc or tree",
+    "horn": "aoc or tree",
+}
+
+
+def order_of(
+    context: Context,
+    method: str,
+    *,
+    limit: int = MAX_CONCEPTS,
+    weights: Sequence[int] | None = None,
+    min_weight: int = 0,
+    features: Sequence[Sequence[int]] = (),
+    fixed_order: int = 0,
+    max_concepts: int | None = None,
+) -> ConceptOrder:
+    """The hierarchy by one of the `ORDER_METHODS`, less what weighs under `min_weight`.
+
+    `features` lists the attributes of each feature; a tree splits on the first `fixed_order` of
+    them in that order. `limit` stops the methods that can explode, and `max_concepts` any method,
+    with `LimitError`; `auto` takes the most informative theory that stays within both.
+
+    >>> context = Context(("he", "they"), ("third", "sing", "plur"), (0b011, 0b101))
+    >>> order_of(context, "auto", max_concepts=2).method
+    'observational'
+    """
+    if method not in ORDER_METHODS:
+        raise UsageError(f"there is no method '{method}'; choose from {', '.join(ORDER_METHODS)}")
+    if max_concepts is not None or method == "auto":
+        limit = max_concepts = limit if max_concepts is None else min(limit, max_concepts)
+    build = partial(_build, context, limit, weights, min_weight, features, fixed_order)
+    if method == "auto":
+        for candidate in _MOST_INFORMATIVE_FIRST:
+            with suppress(LimitError):
+                if len(order := build(candidate)) <= limit:
+                    return order
+        raise LimitError(
+            f"no theory has at most {limit:,} concepts: the smallest has {len(order):,}; "
+            "raise --max-types, or leave out rare concepts with --min-entries"
+        )
+    try:
+        order = build(method)
+        if max_concepts is not None and len(order) > max_concepts:
+            raise LimitError(f"the {method} hierarchy has more than {max_concepts:,} concepts")
+    except LimitError as error:
+        advice = f"use --method {_SMALLER.get(method, 'auto')}"
+        raise LimitError(
+            f"{error}; {advice}, or leave out rare concepts with --min-entries"
+        ) from None
+    return order
+
+
+def _build(
+    context: Context,
+    limit: int,
+    weights: Sequence[int] | None,
+    min_weight: int,
+    features: Sequence[Sequence[int]],
+    fixed_order: int,
+    method: str,
+) -> ConceptOrder:
+    if method in ("horn", "inheritance-exclusion"):
+        min_weight = max(min_weight, 1)
+    if method in ("lattice", "horn"):
+        return replace(lattice(context, limit, weights, min_weight), method=method)
+    if method == "aoc":
+        return aoc_poset(context, weights, min_weight)
+    merged = Merged(context, weights)
+    if method == "observational":
+        return merged.order(merged.context.rows, method, min_weight)
+    if method == "tree":
+        return tree(merged, features, fixed_order, min_weight)
+    return inheritance_universe(merged, method, limit, min_weight)
