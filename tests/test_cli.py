@@ -52,6 +52,7 @@ def test_output_does_not_depend_on_the_hash_seed(samples, tmp_path, method):
     for seed in "12":
         command = [sys.executable, "-m", "typeind", "induce", samples / "english.avm", "--json"]
         command += ["--method", method, "-o", tmp_path / seed]
+        command += ["--min-entries", "5"] * method.startswith("inheritance")
         environment = os.environ | {"PYTHONHASHSEED": seed}
         process = subprocess.run(command, env=environment, capture_output=True, check=True)
         outputs.append((process.stdout, contents(tmp_path / seed)))
