@@ -22,7 +22,7 @@ class Word:
     lemma: str
     """Empty if the corpus has none."""
     category: str
-    features: dict[str, str]
+    features: dict[str, str | None]
     relation: str
     """With its subtype: `nsubj:pass`."""
     dependents: list[Word] = field(default_factory=list)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 # One more matching letter pays for a change of up to two letters (foot, feet), but not for an
@@ -43,7 +44,7 @@ def align(stem: str, form: str) -> list[Run]:
     """
     if (start := form.find(stem)) >= 0:
         return [Run(0, start, len(stem))]
-    shared = len(commonprefix([stem, form]))
+    shared = sum(takewhile(bool, map(eq, stem, form)))
     if shared < _SURE_PREFIX or 2 * shared < len(stem):
         runs = list(_best_runs(stem[:_LONGEST_WORD], form[:_LONGEST_WORD], is_anchored=False))
         is_chance = len(runs) == 1 and runs[0].length == 1 and not shared
@@ -81,8 +82,10 @@ def _best_runs(stem: str, form: str, *, is_anchored: bool) -> tuple[Run, ...]:
     return max(best.values(), key=_merit, default=(0, ()))[1]
 
 
-def _merit(way: _Way) -> tuple[int, int]:
-    return way[0], -len(way[1])
+def _merit(way: _Way) -> tuple[int, int, int]:
+    """In a tie, keep more of the stem: bitli is bitil less its vowel."""
+    score, runs = way
+    return score, -len(runs), runs[-1].stem_end
 
 
 def _cost(old: int, new: int) -> int:

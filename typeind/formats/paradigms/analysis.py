@@ -36,6 +36,8 @@ def _ending(stem: str, alignments: Iterable[Sequence[Run]]) -> str:
     last_runs = [runs[-1] for runs in alignments if runs]
     ends = Counter(run.stem_end for run in last_runs if run.stem_end < len(stem))
     for end, count in sorted(ends.items()):
+        if stem[end - 1] == stem[end] and end + 1 in ends:
+            continue  # Only a double letter is simplified: runnur, runni, runs.
         going_on = sum(run.in_stem >= end and run.stem_end == len(stem) for run in last_runs)
         if count >= _STRAY_SHARE * ends.total() and count * 2 >= going_on:
             return stem[end:]

@@ -86,9 +86,13 @@ def _described(descriptor: Path) -> Package:
 def _parts(descriptor: Path, resource: dict[str, Any]) -> Iterator[Resource]:
     paths, encoding = resource.get("path"), resource.get("encoding")
     for path in paths if isinstance(paths, list) else [paths]:
-        # The standard forbids these, so that a package cannot make its reader open other files.
-        is_name = isinstance(path, str) and path.isprintable() and "://" not in path
-        if not is_name or Path(path).anchor or ".." in Path(path).parts:
+        if not (isinstance(path, str) and _stays_inside(path)):
             cause = f"the path of '{resource['name']}' must name a file in the package's folder"
             raise InputError(cause, Place(str(descriptor)))
         yield Resource(descriptor.parent / path, encoding if isinstance(encoding, str) else None)
+
+
+def _stays_inside(path: str) -> bool:
+    """A package from elsewhere must not make its reader open other files."""
+    is_name = path.isprintable() and "://" not in path
+    return is_name and not Path(path).anchor and ".." not in Path(path).parts

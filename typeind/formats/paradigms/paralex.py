@@ -13,6 +13,7 @@ from typeind.avm.lexicon import Lexicon
 from typeind.errors import InputError, Place, Problem
 from typeind.formats.delimited import split_rows
 from typeind.formats.grid import Column, Grid, Table, find_table
+from typeind.formats.numbering import made_distinct
 from typeind.formats.options import ReadOptions
 from typeind.formats.paradigms.datapackage import (
     Resource,
@@ -118,7 +119,8 @@ def _collect(
             raise InputError(f"the row has no {column.header}", place)
     if forms.header.lower() == "phon_form":
         forms = replace(forms, cells=["".join(form.split()) for form in forms.cells])
-    names = {cell: cell_name([cell]) for cell in cells.distinct}
+    hyphenated = made_distinct([cell_name([cell]) for cell in cells.distinct], "-")
+    names = dict(zip(cells.distinct, hyphenated, strict=True))
     lexemes: dict[str, Lexeme] = {}
     repeats = []
     rows = zip(table.entry_rows, ids.cells, cells.cells, forms.cells, strict=True)

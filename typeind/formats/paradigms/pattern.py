@@ -8,6 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
+DEFECTIVE = "defective"
+"""The value of a cell that has no form."""
+
 _OR = "++"
 # Besides the notation's own signs: what a table's reader would trim, merge or take for an AVM.
 _RESERVED = re.compile(r"[-*_@+?%<>\[\]⟨⟩\u200b\ufeff]|[^\S ]|(?<= ) ")
@@ -75,7 +78,7 @@ def occurrences(part: str, text: str) -> list[int]:
 
 def write_cell(patterns: Iterable[Pattern]) -> str:
     """One atom for all the forms of a cell, whatever their order."""
-    return _OR.join(sorted(map(str, patterns)))
+    return _OR.join(sorted(map(str, patterns))) or DEFECTIVE
 
 
 @lru_cache(maxsize=4096)

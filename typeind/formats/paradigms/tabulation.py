@@ -17,8 +17,6 @@ from typeind.formats.paradigms.pattern import write_cell
 from typeind.formats.paradigms.stems import find_stems
 from typeind.formats.table import read_grid
 
-DEFECTIVE = "defective"
-
 
 def tabulate(
     grid: Grid,
@@ -41,7 +39,7 @@ def tabulate(
     rows = [header]
     for lexeme, stem, patterns in zip(lexemes, stems, all_patterns, strict=True):
         atoms = {
-            cell: write_cell(map(patterns.__getitem__, forms)) or DEFECTIVE
+            cell: write_cell(map(patterns.__getitem__, forms))
             for cell, forms in lexeme.cells.items()
         }
         values = (lexeme.values.get(name, "") for name in properties)

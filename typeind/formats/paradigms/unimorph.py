@@ -53,10 +53,12 @@ def read_unimorph(source: Source, options: ReadOptions) -> Lexicon:
     """
     grid = _split(source)
     homonyms: dict[tuple[str, str], list[list[_Line]]] = {}
-    for key, block in groupby(_lines(grid), lambda line: line and line[1:3]):
+    for key, block in groupby(_lines(grid), lambda line: line[1:3] if line else None):
         if key:
             _file_block(list(filter(None, block)), homonyms.setdefault(key, []))
-    paradigms = sorted(lines for group in homonyms.values() for lines in group)
+    paradigms = sorted(
+        part for group in homonyms.values() for lines in group for part in _by_gender(lines)
+    )
     names: dict[frozenset[str], str] = {}
 
     @cache
@@ -127,14 +129,24 @@ def _file_block(block: list[_Line], paradigms: list[list[_Line]]) -> None:
             if forms <= {(line.tags, line.form) for line in earlier}:
                 earlier += block
                 return
-        genders = {_inherent_gender(lines) for lines in (block, paradigms[-1])}
         cells = {line.tags for line in paradigms[-1]}
         again = len(cells.intersection(line.tags for line in block))
-        if (again > 1 and 2 * again > len(cells)) or len(genders - {""}) > 1:
+        if again > 1 and 2 * again > len(cells):
             paradigms.append([])
     if not paradigms:
         paradigms.append([])
     paradigms[-1] += block
+
+
+def _by_gender(lines: list[_Line]) -> list[list[_Line]]:
+    """Der See and die See are two nouns, but gato and gata are one: only one has the lemma."""
+    if not any(tag in GENDERS for tag in lines[0].tags):
+        return [lines]
+    parts: dict[str, list[_Line]] = {}
+    for line in lines:
+        parts.setdefault(_inherent_gender([line]), []).append(line)
+    are_nouns = all(any(line.form == line.lemma for line in part) for part in parts.values())
+    return list(parts.values()) if are_nouns and "" not in parts else [lines]
 
 
 def _inherent_gender(lines: Sequence[_Line]) -> str:
