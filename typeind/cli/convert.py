@@ -14,13 +14,21 @@ from typeind.cli import options, terminal
     "-o", "--output", required=True, type=click.Path(), metavar="FILE", help="Where to write."
 )
 @click.option("--to", metavar="FORMAT", help="The format to write, whatever FILE's ending.")
+@click.option("--compact", is_flag=True, help="Write a grammar's entries as a sheet to edit.")
+@click.option(
+    "--grammar",
+    type=click.Path(),
+    metavar="GRAMMAR",
+    help="Check such a sheet and write it as TDL.",
+)
 @options.force
 @options.as_json
 @options.input_options
 def convert(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any) -> None:
     """Write a lexicon, or a grammar's expanded entries, in another format.
 
-    The ending of FILE picks the format: .avm, .csv, .tsv, .jsonl or .cxt, each also with .gz.
+    The ending of FILE picks the format: .avm, .csv, .tsv, .xlsx, .json, .jsonl or .cxt, each also
+    with .gz; with --grammar, .tdl.
     - is standard input or output.
     """
     is_piped = output == "-"

@@ -22,6 +22,7 @@ class Grid:
     rows: Sequence[Sequence[str]]
     place: Callable[[int, int], Place]
     """Where the cell with this row and column, counted from 0, is."""
+    warnings: tuple[Problem, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Table:
 
 def find_table(grid: Grid) -> Table:
     """The table in a grid. Raises `InputError` if there is none, or a value has no header."""
-    header_row, titles = _find_header(grid)
+    header_row, titles = find_header(grid)
     header = [" ".join(trim(cell).split()) for cell in grid.rows[header_row]]
     body = grid.rows[header_row + 1 :]
     cells = [_trim_all(column) for column in zip_longest(*body, fillvalue="")]
@@ -82,7 +83,7 @@ def find_table(grid: Grid) -> Table:
         for position, (name, column) in enumerate(zip(header, cells, strict=True))
         if name or any(column)
     ]
-    table = Table(grid, header_row, entry_rows, columns, tuple(warnings))
+    table = Table(grid, header_row, entry_rows, columns, (*grid.warnings, *warnings))
     _check_headers(table)
     return table
 
@@ -101,7 +102,7 @@ def _trim_all(cells: Sequence[str]) -> Sequence[str]:
     return list(map(trimmed.__getitem__, cells))
 
 
-def _find_header(grid: Grid) -> tuple[int, list[int]]:
+def find_header(grid: Grid) -> tuple[int, list[int]]:
     """The row of the header, and the rows of the titles above it.
 
     A title is one cell, or a few cells that a blank row sets off from a much wider table.

@@ -48,9 +48,9 @@ def _label_text(label: Label) -> str | None:
     return f"\\{label}" if label and label[0] in '"<\\' else label
 
 
-def read_jsonl(source: Source, options: ReadOptions) -> Lexicon:
+def read_nodes(source: Source, options: ReadOptions) -> Lexicon:
     """Labels are read as atoms, also where they were a grammar's types."""
-    if options != ReadOptions(options.encoding):
+    if options.id_column or options.strings or options.atoms or options.ignore:
         raise UsageError(f"--id, --strings, --atoms and --ignore do not apply to {source.name}")
     entries = tuple(_entries(source))
     if not entries:
@@ -110,7 +110,7 @@ def _label(written: str | None) -> tuple[Label, str]:
     if written is None:
         return None, ""
     if len(written) > 1 and written[0] == written[-1] == '"':
-        return Mark.STRING, _text(written)[1:-1]
+        return Mark.STRING, checked_text(written)[1:-1]
     return _MARKS.get(written) or _name(written.removeprefix("\\")), ""
 
 
@@ -120,12 +120,12 @@ def _feature(written: str) -> str:
 
 
 def _name(written: str) -> str:
-    if name := _text(written):
+    if name := checked_text(written):
         return name
     raise ValueError("an id, a label or a feature is empty")
 
 
-def _text(written: str) -> str:
+def checked_text(written: str) -> str:
     """JSON's escapes can say what no text file would."""
     if stray := _NOT_TEXT.search(written):
         raise ValueError(f"U+{ord(stray[0]):04X} is not a character of text")

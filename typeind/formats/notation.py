@@ -6,7 +6,7 @@ import re
 
 from typeind.avm.description import Description, describe
 from typeind.avm.lexicon import Lexicon, feature_name
-from typeind.avm.structure import Mark, Structure
+from typeind.avm.structure import Structure
 from typeind.tdl.statements import is_name
 from typeind.tdl.writer import Layout, Writer
 
@@ -31,13 +31,17 @@ def _stands_in_names(text: str) -> bool:
 class Notation:
     """Features come in the order and the spelling that the input gave them."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, writer: Writer | None = None) -> None:
+        """A grammar's own `writer` makes this TDL."""
         self.rank = lexicon.feature_order
         spellings = lexicon.spellings.items()
         self.spelled = {feature: feature for feature in self.rank}
         self.spelled |= {f: text for f, text in spellings if feature_name(text) == f}
         escaped = {feature: escape(text) for feature, text in self.spelled.items()}
-        self._writer = Writer(spell_type=escape, spell_feature=lambda f: escaped.get(f, f))
+        self._writer = writer or Writer(
+            spell_type=escape, spell_feature=lambda f: escaped.get(f, f)
+        )
+        self.lists = self._writer.lists
 
     def describe(self, shape: Structure) -> Description:
         return describe(shape, self.rank.__getitem__)
@@ -49,7 +53,7 @@ class Notation:
     def value(self, description: Description) -> Layout:
         """A value in one line."""
         # The writer lays out only whole bodies, and leaves just a list's items as they are.
-        body = self._writer.body([("", self._writer.lists.chain([description], [Mark.NULL]))])
+        body = self._writer.body([("", self.lists.chain([description], [self.lists.null]))])
         pieces = [_LINE_BREAK.sub(" ", piece) for piece in body.pieces]
         pieces[0] = pieces[0].partition("< ")[2]
         pieces[-1] = pieces[-1].rpartition(" >")[0]

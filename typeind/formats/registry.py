@@ -21,7 +21,7 @@ __all__ = ["format_of", "is_paralex", "read_files"]
 
 _READERS_OF_TEXT = {
     "json": "json_reader.read_json",
-    "jsonl": "jsonl.read_jsonl",
+    "jsonl": "json_reader.read_jsonl",
     "cxt": "cxt.read_cxt",
     "toolbox": "toolbox.read_toolbox",
     "fcfg": "fcfg.read_fcfg",
@@ -127,10 +127,7 @@ def _function(name: str) -> Any:
 
 
 def _holds(test: str, subject: object) -> bool:
-    try:
-        return bool(_function(test)(subject))
-    except ModuleNotFoundError:
-        return False
+    return bool(_function(test)(subject))
 
 
 def _joined(parts: list[Lexicon]) -> Lexicon:

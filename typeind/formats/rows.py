@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from typeind.avm.description import Description, Slot, Tag, Term, rewrite, terms_of
-from typeind.avm.structure import FIRST, LAST, LIST, REST, Path, Structure
+from typeind.avm.description import Default, Description, Slot, Tag, Term, rewrite, terms_of
+from typeind.avm.structure import Path
 from typeind.formats.grid import trim
 from typeind.formats.headers import ID, split_header
 from typeind.formats.notation import Notation
@@ -47,20 +47,26 @@ class Cell(NamedTuple):
 class Cutter:
     """Each path is a column, but lists and features that no header can name stay in their cell."""
 
-    def __init__(self, notation: Notation) -> None:
+    def __init__(
+        self, notation: Notation, *, reserved: Path = ID, keeps_bare_paths: bool = False
+    ) -> None:
+        """`reserved` features cannot begin a header. With types, even `F [ ]` says something."""
+        self._keeps_bare_paths = keeps_bare_paths
         self._notation = notation
         self._nameable = {feature for feature, text in notation.spelled.items() if _fits(text)}
         formulas = (f for f, text in notation.spelled.items() if is_formula(f"{text}."))
-        self._not_at_the_root = {*ID, *formulas}
+        self._not_at_the_root = {*reserved, *formulas}
         self._cells: dict[tuple[object, ...], Cell] = {}
 
-    def cut(self, shape: Structure) -> dict[Path, Cell]:
-        parts = self._parts(self._notation.describe(shape))
+    def cut(self, description: Description) -> dict[Path, Cell]:
+        parts = self._parts(description)
         tags = {path: _tags(part) for path, part in parts.items()}
         cells_with = Counter(tag for own in tags.values() for tag in own)
         numbered = {tag: Tag(str(number)) for number, tag in enumerate(cells_with, 1)}
 
         def rename(term: Term) -> Description:
+            if isinstance(term, Default):
+                return [Default(rewrite(term.description, rename), term.persistence)]
             # The writer drops a lone tag, so one that links cells is said twice.
             return [numbered[term]] * min(cells_with[term], 2) if isinstance(term, Tag) else [term]
 
@@ -72,12 +78,15 @@ class Cutter:
     def _parts(self, description: Description) -> dict[Path, Description]:
         parts: dict[Path, Description] = {}
         waiting: list[tuple[Path, Description]] = [((), description)]
+        lists = self._notation.lists
         for path, terms in waiting:
+            if path and not terms and self._keeps_bare_paths:
+                parts.setdefault(path, [])
             features = {term[0] for term in terms if isinstance(term, tuple)}
             split = features & self._nameable
             if not path:
                 split -= self._not_at_the_root
-            elif features >= {FIRST, REST} or features == {LIST, LAST}:
+            elif features >= {lists.first, lists.rest} or features == {lists.items, lists.last}:
                 split = set()
             for term in terms:
                 if isinstance(term, tuple) and term[0] in split:
@@ -112,5 +121,10 @@ def _tags(description: Description) -> dict[Tag, None]:
 
 def _flattened(description: Description) -> tuple[object, ...]:
     """A key that is equal for equal descriptions, however deep they are."""
-    terms = terms_of(description)
-    return tuple([(t[0], len(t[1])) if isinstance(t, tuple) else t for t in terms])
+    return tuple(map(_outline, terms_of(description)))
+
+
+def _outline(term: Term) -> object:
+    if isinstance(term, Default):
+        return Default, term.persistence, len(term.description)
+    return (term[0], len(term[1])) if isinstance(term, tuple) else term

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from typeind.avm.structure import FIRST, REST, Path
+from typeind.errors import Place, Problem
+from typeind.formats.headers import STEM
 
 _FEWEST_VALUES = 20
 _DISTINCT_PERCENT = 90
@@ -37,3 +40,18 @@ def is_named_as_string(path: Path) -> bool:
 def are_mostly_distinct(values: int, distinct: int) -> bool:
     """Whether the values of a path are too many and too varied to classify anything."""
     return values >= _FEWEST_VALUES and 100 * distinct >= _DISTINCT_PERCENT * values
+
+
+def holds_strings(path: Path, values: Sequence[str], has_own_stem: bool) -> bool:
+    """Whether these values of a path, or of the list at it, are strings."""
+    if not path:
+        return False
+    is_named = (has_own_stem and path == STEM) or is_named_as_string(path)
+    return is_named or are_mostly_distinct(len(values), len(set(values)))
+
+
+def note_strings(names: Sequence[str], file: Place) -> list[Problem]:
+    """Say which paths are taken as strings without the user's word."""
+    listed = ", ".join(f"'{name}'" for name in names)
+    note = f"taken as strings, which stay on their entries: {listed} (--atoms overrides this)"
+    return [Problem(note, file, "note")] if names else []

@@ -10,14 +10,14 @@ from typeind.avm.build import ConflictError, build
 from typeind.avm.description import Description, ListNotation, Slot, nest, terms_of
 from typeind.avm.lexicon import Entry, Lexicon
 from typeind.avm.structure import Mark, Path, Structure
-from typeind.errors import InputError, Place, Problem, Source
+from typeind.errors import InputError, Place, Source
 from typeind.formats.cells import Values, in_row, read_values
 from typeind.formats.columns import CellError, expects_strings, parse_column, parse_ids
 from typeind.formats.delimited import split_rows
 from typeind.formats.grid import Column, Grid, Table, find_table
 from typeind.formats.headers import STEM, Layout, read_layout
 from typeind.formats.options import ReadOptions
-from typeind.formats.string_paths import without_list_steps
+from typeind.formats.string_paths import note_strings, without_list_steps
 from typeind.formats.table_checks import check_cells, doubt_ids, find_warnings
 
 
@@ -40,13 +40,11 @@ def read_grid(grid: Grid, options: ReadOptions) -> Lexicon:
     for path, column in layout.columns.items():
         values[path], is_guess = _read_column(table, layout, path)
         if is_guess:
-            guessed.append(f"'{column.header}'")
+            guessed.append(column.header)
     warnings = [*table.warnings, *find_warnings(table, layout, values)]
     if options.id_column is None:
         warnings += doubt_ids(table, layout)
-    if guessed:
-        note = f"taken as strings, which stay on their entries: {', '.join(guessed)}"
-        warnings.append(Problem(f"{note} (--atoms overrides this)", Place(grid.name), "note"))
+    warnings += note_strings(guessed, Place(grid.name))
     entries = tuple(_entries(table, layout, values))
     return Lexicon(entries, _orth(layout, values), layout.spellings, tuple(warnings))
 

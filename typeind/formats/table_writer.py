@@ -6,7 +6,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from typeind.avm.lexicon import Entry, Lexicon
+from typeind.avm.lexicon import Lexicon
 from typeind.avm.structure import Path
 from typeind.errors import OutputError
 from typeind.formats.cells import OPENING
@@ -20,15 +20,25 @@ from typeind.tdl.writer import quote
 
 # Every separator is quoted, so that the reader finds the right one.
 _NEEDS_QUOTES = re.compile(r'[",;\t\n]')
+SEPARATORS = {"csv": ",", "tsv": "\t"}
+TABLE_FORMATS = (*SEPARATORS, "xlsx")
 
 
-def write_table(lexicon: Lexicon, separator: str) -> Written:
-    """A CSV or TSV file. Raises `OutputError` for what no table can hold."""
-    columns = list(_Sheet(lexicon).columns())
+def write_table(lexicon: Lexicon, format_: str) -> Written:
+    """A CSV, TSV or xlsx file. Raises `OutputError` for what no table can hold."""
+    sheet = _Sheet(lexicon, avoids_formulas=format_ in SEPARATORS)
+    return Written(write_columns(list(sheet.columns()), format_))
+
+
+def write_columns(columns: Sequence[Column], format_: str) -> str | bytes:
     if _repeats_header(columns):
         raise OutputError("an entry would look like the header row; write .avm or .jsonl")
-    lines = map(separator.join, zip(*map(_fields, columns), strict=True))
-    return Written("\n".join(lines) + "\n")
+    if format_ not in SEPARATORS:
+        from typeind.formats.workbook_writer import write_workbook
+
+        return write_workbook(columns)
+    lines = map(SEPARATORS[format_].join, zip(*map(_fields, columns), strict=True))
+    return "\n".join(lines) + "\n"
 
 
 def _repeats_header(columns: Sequence[Column]) -> bool:
@@ -49,14 +59,15 @@ def _fields(column: Column) -> list[str]:
 
 
 class _Sheet:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, *, avoids_formulas: bool) -> None:
+        self.avoids_formulas = avoids_formulas
         self.entries = lexicon.entries
         self.notation = Notation(lexicon)
         self.cells: dict[Path, list[tuple[Cell, list[int]]]] = {STEM: []}
         """For each column, each shape's cell with the rows that have it."""
         cutter = Cutter(self.notation)
         for shape, rows in lexicon.shapes.items():
-            for path, cell in cutter.cut(shape).items():
+            for path, cell in cutter.cut(self.notation.describe(shape)).items():
                 self.cells.setdefault(path, []).append((cell, rows))
 
     def columns(self) -> Iterator[Column]:
@@ -68,7 +79,7 @@ class _Sheet:
             for text, entry in zip(spelled, self.entries, strict=True)
         ) and all(cell.kind == "structure" for cell, _ in self.cells[STEM])
         omit_stem = are_ids_stems and not below_stem and len(self.cells) > 1
-        yield _id_column(self._header(STEM) if omit_stem else "id", self.entries)
+        yield self._id_column(self._header(STEM) if omit_stem else "id")
         rank = self.notation.rank
         for path in sorted(self.cells, key=lambda path: [rank.get(f, len(rank)) for f in path]):
             if path != STEM or not (omit_stem or (below_stem and not self.cells[STEM])):
@@ -102,22 +113,21 @@ class _Sheet:
         def is_right(kind: str, text: str) -> bool:
             if kind == "structure":
                 return text in parsed
-            if text in parsed or text.startswith(OPENING) or not _is_plain(text):
+            if text in parsed or text.startswith(OPENING) or not self._is_plain(text):
                 return False
             return strings if kind == "string" else not strings and text == " ".join(text.split())
 
         return all(is_right(kind, text) for kind, text in written)
 
+    def _is_plain(self, text: str) -> bool:
+        is_computed = self.avoids_formulas and is_formula(text)
+        return bool(text) and text == trim(text) == text.strip() and not is_computed
 
-def _is_plain(text: str) -> bool:
-    return bool(text) and text == trim(text) == text.strip() and not is_formula(text)
-
-
-def _id_column(header: str, entries: Sequence[Entry]) -> Column:
-    ids = [entry.id for entry in entries]
-    if broken := next((name for name in ids if "\n" in name), None):
-        raise OutputError(f"a table cannot hold the id {broken!r}; write .avm or .jsonl")
-    if all(map(_is_plain, ids)):
-        return Column(0, header, ids)
-    cells = [name if _is_plain(name) and name[0] != '"' else quote(name) for name in ids]
-    return Column(0, header + AVM_MARK, cells)
+    def _id_column(self, header: str) -> Column:
+        ids = [entry.id for entry in self.entries]
+        if broken := next((name for name in ids if "\n" in name), None):
+            raise OutputError(f"a table cannot hold the id {broken!r}; write .avm or .jsonl")
+        if all(map(self._is_plain, ids)):
+            return Column(0, header, ids)
+        cells = [name if self._is_plain(name) and name[0] != '"' else quote(name) for name in ids]
+        return Column(0, header + AVM_MARK, cells)

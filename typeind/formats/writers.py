@@ -8,6 +8,7 @@ from functools import partial
 from typeind.avm.lexicon import Lexicon
 from typeind.formats.avm_writer import write_avm
 from typeind.formats.cxt_writer import write_cxt
+from typeind.formats.json_writer import write_json
 from typeind.formats.jsonl import write_jsonl
 from typeind.formats.table_writer import write_table
 from typeind.formats.untyping import untyped
@@ -24,8 +25,10 @@ def _without_types(write: Callable[[Lexicon], Written]) -> _Writer:
 
 WRITERS: dict[str, _Writer] = {
     "avm": _without_types(write_avm),
-    "csv": _without_types(partial(write_table, separator=",")),
-    "tsv": _without_types(partial(write_table, separator="\t")),
+    "csv": _without_types(partial(write_table, format_="csv")),
+    "tsv": _without_types(partial(write_table, format_="tsv")),
+    "xlsx": _without_types(partial(write_table, format_="xlsx")),
+    "json": _without_types(write_json),
     "jsonl": lambda lexicon, grammar: write_jsonl(lexicon, lower_ids=grammar is not None),
     "cxt": lambda lexicon, grammar: write_cxt(lexicon, grammar.hierarchy if grammar else None),
 }

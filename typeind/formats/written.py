@@ -6,6 +6,6 @@ from typing import NamedTuple
 
 
 class Written(NamedTuple):
-    text: str
+    text: str | bytes
     notes: tuple[str, ...] = ()
     """What had to be changed or left out."""

@@ -1,0 +1,156 @@
+"""From what a file says of each entry to a lexicon, for formats whose quotes make no strings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from typeind.avm.build import ConflictError, build
+from typeind.avm.description import Description, Slot, Tag, nest
+from typeind.avm.lexicon import Entry, Lexicon, feature_name
+from typeind.avm.structure import FIRST, REST, Mark, Path, Structure, dotted
+from typeind.errors import InputError, LimitError, Place, Problem, UsageError
+from typeind.formats.headers import STEM, header_path
+from typeind.formats.options import ReadOptions
+from typeind.formats.string_paths import holds_strings, note_strings, without_list_steps
+
+MOST_LIST_ITEMS = 2_000
+
+
+class Text(NamedTuple):
+    """A value that is a string or an atom; with `None`, its path decides which."""
+
+    text: str
+    is_string: bool | None = None
+
+
+Statement: TypeAlias = tuple[Path, Text | Tag | Mark | None]
+"""A path as it is spelled, and what is there. With `None`, the path only exists."""
+
+
+class Record(NamedTuple):
+    id: str
+    statements: Sequence[Statement]
+    position: int
+    """What the reader needs to find the record's place."""
+    words: Sequence[str] = ()
+    """The spelling, if that is not the id."""
+
+
+def list_paths(path: Path, length: int, place: Callable[[], Place]) -> tuple[list[Path], Path]:
+    """The paths of a list's items, and that of its end."""
+    if length + len(path) > MOST_LIST_ITEMS:
+        raise LimitError(f"a list has over {MOST_LIST_ITEMS:,} items; use an AVM file", place())
+    return [path + (REST,) * n + (FIRST,) for n in range(length)], path + (REST,) * length
+
+
+def assemble(
+    records: Sequence[Record],
+    locate: Callable[[int], Place],
+    options: ReadOptions,
+    *,
+    other_orth: Path | None = ("WORD",),
+    has_own_stem: bool = False,
+    warnings: Sequence[Problem] = (),
+) -> Lexicon:
+    """Spellings go to `STEM`, or to `other_orth` if the records say something of `STEM`."""
+    file = Place(locate(records[0].position).file)
+    paths = _Paths(records, options, file)
+    has_own_stem |= any(path[:1] == STEM for path in paths.values)
+    orth = other_orth if has_own_stem else STEM
+    guessed = {
+        path: None
+        for path, texts in paths.values.items()
+        if texts and paths.chosen(path) is None and holds_strings(path, texts, orth is None)
+    }
+    built: dict[tuple[object, ...], tuple[Structure, tuple[int, ...]]] = {}
+    shapes: dict[Structure, Structure] = {}
+    entries = []
+    for record in records:
+        strings: list[str] = []
+        terms: list[tuple[Path, str | Slot | Tag | Mark | None]] = []
+        spelling = _spelling(record, orth, locate) if orth else ()
+        for spelled, value in (*spelling, *record.statements):
+            path, owner, is_ignored = paths.resolve(spelled)
+            if is_ignored:
+                continue
+            if not isinstance(value, Text):
+                terms.append((path, value))
+            elif _is_string(value, paths.chosen(owner), owner in guessed):
+                terms.append((path, Slot(len(strings))))
+                strings.append(value.text)
+            else:
+                terms.append((path, value.text or None))
+        key = tuple(terms)
+        if (known := built.get(key)) is None:
+            description: Description = []
+            for path, term in terms:
+                description += nest(path, [] if term is None else [term])
+            try:
+                shape, slots = build(description, strings)
+            except ConflictError as conflict:
+                raise InputError(f"in '{record.id}': {conflict}", locate(record.position)) from None
+            known = shapes.setdefault(shape, shape), slots
+            # Where two strings met in one node, the next record's strings must be compared again.
+            if len(slots) == len(strings):
+                built[key] = known
+        entries.append(Entry(record.id, known[0], tuple([strings[slot] for slot in known[1]])))
+    notes = note_strings([dotted(path) for path in guessed if path != STEM], file)
+    return Lexicon(tuple(entries), orth, paths.spellings, (*warnings, *notes))
+
+
+def _is_string(value: Text, chosen: bool | None, guessed: bool) -> bool:
+    return next(said for said in (chosen, value.is_string, guessed) if said is not None)
+
+
+def _spelling(record: Record, orth: Path, locate: Callable[[int], Place]) -> Iterator[Statement]:
+    words = record.words or (record.id,)
+    items, end = list_paths(orth, len(words), lambda: locate(record.position))
+    yield from ((path, Text(word, True)) for path, word in zip(items, words, strict=True))
+    yield end, Mark.NULL
+
+
+class _Paths:
+    """The paths of all records, and what the options say of them."""
+
+    def __init__(self, records: Sequence[Record], options: ReadOptions, file: Place) -> None:
+        self.spellings: dict[str, str] = {}
+        self.values: dict[Path, list[str]] = {}
+        """The undecided texts at each path, those in its lists too."""
+        self._ignored, self._strings, self._atoms = (
+            list(map(header_path, names))
+            for names in (options.ignore, options.strings, options.atoms)
+        )
+        self.resolve = cache(self._resolve)
+        self.chosen = cache(self._chosen)
+        for record in records:
+            for spelled, value in record.statements:
+                _, owner, is_ignored = self.resolve(spelled)
+                texts = self.values.setdefault(owner, [])
+                if isinstance(value, Text) and value.is_string is None and not is_ignored:
+                    texts.append(value.text)
+        named = {"--ignore": self._ignored, "--strings": self._strings, "--atoms": self._atoms}
+        for option, wanted in ((name, path) for name in named for path in named[name]):
+            if not any(_is_below(path, [wanted]) for path in self.values):
+                raise UsageError(f"{option}: no entry of {file} has the path {dotted(wanted)}")
+        if both := set(self._strings) & set(self._atoms):
+            raise UsageError(f"{dotted(min(both))} is named by both --strings and --atoms")
+
+    def _resolve(self, spelled: Path) -> tuple[Path, Path, bool]:
+        """The path, that of the list which it leads into, and whether it is left out."""
+        path = tuple(map(feature_name, spelled))
+        for feature, spelling in zip(path, spelled, strict=True):
+            self.spellings.setdefault(feature, spelling)
+        return path, without_list_steps(path), _is_below(path, self._ignored)
+
+    def _chosen(self, path: Path) -> bool | None:
+        """Whether the user asks for strings here; the longest path that is named decides."""
+        for length in range(len(path), 0, -1):
+            if path[:length] in self._strings or path[:length] in self._atoms:
+                return path[:length] in self._strings
+        return None
+
+
+def _is_below(path: Path, others: Sequence[Path]) -> bool:
+    return any(path[: len(other)] == other for other in others)
