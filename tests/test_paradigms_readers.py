@@ -97,6 +97,7 @@ def test_bad_unimorph(text, message):
     [
         ("ox oxen N;PL", True),
         ("lemma form tags|ox oxen N;PL|ox ox N;SG", True),
+        ("Nouns  |ox oxen N;PL|ox ox N;SG", True),
         ("word gloss analysis|ox cow N;SG|oxen cows N;PL", False),
         ("word num pos|ox sg N|oxen pl N", False),
         ("", False),
@@ -188,6 +189,13 @@ def test_a_paralex_package(tmp_path):
     ]
     assert "left out: 'frequency'" in notes(lexicon)
     assert "l.csv:4:1: lexemes with no forms" in notes(lexicon)
+
+
+def test_headers_may_be_typed_as_words(tmp_path):
+    (tmp_path / "f.csv").write_text("Lexeme;Cell;Orth Form\nox;sg;ox\nox;pl;oxen\n", "utf-16")
+    assert is_paralex(tmp_path / "f.csv")
+    [ox] = read_paralex(tmp_path / "f.csv", ReadOptions()).entries
+    assert atoms(ox) == {"SG": "*", "PL": "*_en"}
 
 
 def test_a_table_in_parts(tmp_path):

@@ -75,9 +75,17 @@ def _has_forms_header(path: Path) -> bool:
     except (OSError, EOFError, zlib.error):
         return False
     # The headers are ASCII, so without its zero bytes any Unicode encoding will do.
-    lines = head.replace(b"\0", b"").decode("ascii", "ignore").lower().splitlines()
-    headers = ({*re.findall(r"\w+", line)} for line in lines)
+    lines = head.replace(b"\0", b"").decode("ascii", "ignore").splitlines()
+    headers = (set(map(_standard, re.split(r"[,;\t|]", line))) for line in lines)
     return any({"lexeme", "cell"} <= names and names & {*_FORM_COLUMNS} for names in headers)
+
+
+def _standard(header: str) -> str:
+    """
+    >>> _standard('"Orth Form"'), _standard("lexemeId")
+    ('orth_form', 'lexeme_id')
+    """
+    return "_".join(re.findall(r"[A-Z]*[a-z]+|[A-Z]+", header)).lower()
 
 
 def _read_table(parts: Sequence[Resource], options: ReadOptions) -> Table:
@@ -101,7 +109,7 @@ def _read_table(parts: Sequence[Resource], options: ReadOptions) -> Table:
 
 def _columns(table: Table, *wanted: Sequence[str]) -> list[Column]:
     """For each choice of headers, the first column that the table has and fills."""
-    filled = {column.header.lower(): column for column in table.columns if column.distinct}
+    filled = {_standard(column.header): column for column in table.columns if column.distinct}
     for names in wanted:
         if filled.keys().isdisjoint(names):
             cause = f"this Paralex table needs a column {' or '.join(names)}, with values"
@@ -117,7 +125,7 @@ def _collect(
         if "" in column.cells:
             place = table.place(column.cells.index(""), column)
             raise InputError(f"the row has no {column.header}", place)
-    if forms.header.lower() == "phon_form":
+    if _standard(forms.header) == "phon_form":
         forms = replace(forms, cells=["".join(form.split()) for form in forms.cells])
     hyphenated = made_distinct([cell_name([cell]) for cell in cells.distinct], "-")
     names = dict(zip(cells.distinct, hyphenated, strict=True))
@@ -139,7 +147,7 @@ def _add_values(
     """A column with one value for each lexeme describes it. Yields a note on the others."""
     left_out = []
     for column in table.columns:
-        name = column.header.lower()
+        name = _standard(column.header)
         if column in used or _UNTELLING.fullmatch(name):
             continue
         pairs = {pair for pair in zip(ids.cells, column.cells, strict=True) if pair[1]}

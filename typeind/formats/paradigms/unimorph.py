@@ -40,8 +40,8 @@ def is_unimorph(source: Source) -> bool:
         return False
     tagged = [len(row) > 2 and ";" in row[2] and bool(split_tags(row[2])[0]) for row in rows]
     # Under a header of its own, a column of tags is a column of values.
-    first = next((row for row in rows if len(row) > 1), ())
-    is_headed = len(first) < 3 or not (split_tags(first[2])[0] or _is_header(first))
+    first = next((row for row in rows if len(row) > 2 and row[2]), None)
+    is_headed = first is not None and not (split_tags(first[2])[0] or _is_header(first))
     return 2 * sum(tagged) > len(tagged) and not is_headed
 
 
