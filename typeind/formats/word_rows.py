@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from typeind.avm.lexicon import Lexicon
 from typeind.errors import InputError, Place, Source
@@ -43,4 +44,5 @@ def read_word_rows(source: Source, options: ReadOptions) -> Lexicon:
     columns = list(dict.fromkeys(["", "like", *(name for row in rows for name in row)]))
     cells = [["id", *columns[1:]], *([row.get(name, "") for name in columns] for row in rows)]
     grid = Grid(source.name, cells, lambda row, _: source.place(starts[max(row - 1, 0)]))
-    return read_grid(grid, options)
+    # What is doubtful in a table, such as a row without values, is usual here.
+    return replace(read_grid(grid, options), warnings=())

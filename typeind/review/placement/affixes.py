@@ -26,8 +26,9 @@ class Evidence(NamedTuple):
     """Such as `-ung` or `a-`; empty if no affix says more than all the words do."""
 
     def __str__(self) -> str:
+        entries = "entry" if self.known == 1 else "entries"
         where = f" in {self.affix}" if self.affix else ""
-        return f"{self.agreeing:,} of {self.known:,} comparable entries{where}"
+        return f"{self.agreeing:,} of {self.known:,} comparable {entries}{where}"
 
 
 class AffixRules(Generic[_Class]):
@@ -73,10 +74,12 @@ class AffixRules(Generic[_Class]):
                     scores[class_] += count * scale / _PRIOR_WEIGHT
                 scale *= (known + _PRIOR_WEIGHT) / _PRIOR_WEIGHT
         ranked = sorted(scores, key=lambda class_: -scores[class_])
-        # The level that speaks most clearly for the winner is the evidence.
-        affix, counts, known = max(
-            levels, key=lambda at: at[1][ranked[0]] / (at[2] + _PRIOR_WEIGHT)
-        )
+
+        def support(level: tuple[str, Counter[_Class], int]) -> tuple[bool, float]:
+            count = level[1][ranked[0]]
+            return count == max(level[1].values()), count / (level[2] + _PRIOR_WEIGHT)
+
+        affix, counts, known = max(levels, key=support)
         shown = affix and (affix.rstrip(_EDGE) + "-")[:: self._step]
         return [
             (c, Evidence(counts[c], known, shown) if counts[c] else Evidence(self._totals[c], size))

@@ -41,17 +41,17 @@ class Body(NamedTuple):
     text: Text
     template: Template
 
-    def expansion(self, strings: Sequence[str]) -> Expansion:
-        own = [strings[f] if isinstance(f, int) else f for f in self.template.fillers]
-        return self.template.shape, tuple(own)
-
 
 def make_body(
-    precedents: Precedents, type_: str, spelling: Statements, stated: Statements
+    precedents: Precedents,
+    type_: str,
+    spelling: Statements,
+    stated: Statements,
+    subtype: tuple[str, Statements] | None = None,
 ) -> Body | None:
-    """None if the type does not take this spelling."""
-    constraint = precedents.system.constraints[type_]
-    spelled = unified(constraint, spelling)
+    """None if the type does not fit. `subtype` is a new type to write, and what it adds."""
+    home, inherited = subtype or (type_, ())
+    spelled = unified(precedents.system.constraints[type_], (*inherited, *spelling))
     whole = spelled and unified(spelled, stated)
     if not spelled or not whole:
         return None
@@ -62,7 +62,7 @@ def make_body(
             others = [other for other in needed if other != statement]
             if (work := unified(spelled, others)) and precedents.expand(work) == expansion:
                 needed = others
-    text = Text.of([type_], [*spelling, *precedents.in_order(needed)], precedents.writer)
+    text = Text.of([home], [*spelling, *precedents.in_order(needed)], precedents.writer)
     return Body(text, Template(expansion))
 
 

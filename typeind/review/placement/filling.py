@@ -137,7 +137,9 @@ class Filler:
         if is_complete and total < _FEWEST_FOR_NEARLY_ALL:
             return []
         share = _NEARLY_ALL if is_complete else _MOST
-        return [key for key, count in counts.most_common() if count > share * total]
+        keys = [key for key, count in counts.most_common() if count > share * total]
+        # Strings come last: `_look_v_up_rel` depends on the particle.
+        return sorted(keys, key=lambda key: key[0] in self._precedents.string_paths)
 
     def _leaves_open(self, type_: str, stated: Statements, key: _Key, pool: Pool) -> bool:
         """Is the word silent here, and would the pool's values be news?"""

@@ -92,7 +92,7 @@ class Proposal:
         for path, _ in filter(lambda statement: statement.path, self._unknown):
             sort = self._system.appropriate[path[-1]]
             trial = unified(work, [Statement(path, sort)])
-            node = trial and node_at(trial, path)
+            node = node_at(trial, path) if trial else None
             if not trial or node is None or trial.type_of(node) != sort:
                 return False
         return True

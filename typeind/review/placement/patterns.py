@@ -14,6 +14,7 @@ from typeind.review.placement.precedents import Pool, Tokens
 _JOINERS = "+_- "
 _PREDICATE = re.compile(r"(_?)[^_]+(_(?:.+_)?rel)")
 _LAST_NUMBER = re.compile(r"(.*?)(\d+)")
+_ID_ENDING = re.compile(r"[_-][^_-]+$")
 _MOST_EXAMPLES = 500
 
 
@@ -81,7 +82,14 @@ def _find(parts: list[str], text: str) -> tuple[int, str] | None:
 
 
 def id_pattern(pool: Pool) -> Pattern | None:
-    return learn([(tokens, entry.name) for p in pool for tokens, entry in p.entries], "_")
+    """Where ids differ, as `look_up_v1` and `give_in_v1` do, only their last part is a habit."""
+    examples = [(tokens, entry.name) for p in pool for tokens, entry in p.entries]
+    pattern = learn(examples, "_")
+    if pattern and 2 * pattern.evidence.agreeing <= pattern.evidence.known:
+        endings = Counter(found[0] for _, id_ in examples if (found := _ID_ENDING.search(id_)))
+        ending = max(endings, key=endings.__getitem__, default="")
+        return pattern._replace(before="", after=ending * (2 * endings[ending] > len(examples)))
+    return pattern
 
 
 class Ids:

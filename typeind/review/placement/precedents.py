@@ -116,6 +116,20 @@ class Precedents:
     def string_paths(self) -> set[Path]:
         return {s.path for p in self.written for s in p.stated if isinstance(s.value, Slot)}
 
+    def is_text(self, path: Path, type_: str) -> bool:
+        """Is a plain cell here a string? A few rows cannot show that; the grammar can."""
+        hierarchy = self.system.hierarchy
+        sort = self.system.appropriate.get(path[-1], hierarchy.top) if path else hierarchy.top
+        is_value = type_ in hierarchy.parents and hierarchy.meets[type_, sort] is not None
+        return sort == self.settings.string or (path in self.string_paths and not is_value)
+
+    def comparable(self, type_: str) -> Pool:
+        """The entries of a type or, if it has none, those below its lowest supertype with any."""
+        hierarchy = self.system.hierarchy
+        above = sorted(hierarchy.ancestors[type_], key=lambda t: -hierarchy.rank[t])
+        pools = (tuple(p for p in self.written if t in hierarchy.ancestors[p.type]) for t in above)
+        return self.of_type.get(type_) or next(filter(None, pools))
+
     @cached_property
     def fixed_strings(self) -> set[str]:
         """The strings that types state, as types."""

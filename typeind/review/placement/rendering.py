@@ -19,6 +19,8 @@ def render(entries: Sequence[AddedEntry], misfits: Sequence[Misfit], encoding: s
 
 
 def _remarks(entry: AddedEntry) -> Iterator[str]:
+    if entry.gloss:
+        yield f"'{entry.gloss}'"
     if entry.rivals:
         yield f"GUESS {entry.type}: {entry.evidence}"
     for rival in entry.rivals:

@@ -34,6 +34,7 @@ class AddedEntry:
     rivals: tuple[Rival, ...]
     """The best few, best first."""
     guesses: tuple[Guess, ...]
+    gloss: str | None
     tdl: str
 
 

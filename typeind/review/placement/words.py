@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache, reduce
 from itertools import takewhile
@@ -65,16 +65,27 @@ class _Reading(NamedTuple):
     remarks: dict[Path, Slot]
 
 
+def spelling_paths(lexicon: Lexicon, precedents: Precedents) -> tuple[Path | None, list[Path]]:
+    """Where the input spells its words, and all the paths that only hold spellings."""
+    holder = precedents.holder
+    has_own = holder and any(shape.follow(holder) is not None for shape in lexicon.shapes)
+    orth = precedents.orth if has_own else find_orthography(lexicon)
+    return orth, [holder_of(path) for path in (orth, lexicon.orth) if path]
+
+
 class Translator:
     def __init__(
-        self, lexicon: Lexicon, precedents: Precedents, respelled: Respellings, locate: Locate
+        self,
+        lexicon: Lexicon,
+        precedents: Precedents,
+        respelled: Respellings,
+        locate: Locate,
+        statements_of: Callable[[Structure], Iterable[Statement]] = statements_of_shape,
     ) -> None:
-        self._precedents, self._locate = precedents, locate
+        self._precedents, self._locate, self._statements_of = precedents, locate, statements_of
         self._is_table, self._spellings = lexicon.orth is not None, lexicon.spellings
-        system, settings, holder = precedents.system, precedents.settings, precedents.holder
-        has_orth = holder and any(s.follow(holder) is not None for s in lexicon.shapes)
-        self._orth = precedents.orth if has_orth else find_orthography(lexicon)
-        self._holders = [holder_of(orth) for orth in (self._orth, lexicon.orth) if orth]
+        system, settings = precedents.system, precedents.settings
+        self._orth, self._holders = spelling_paths(lexicon, precedents)
         self._names = {(kind, original): name for (kind, name), original in respelled.items()}
         lists = {FIRST: settings.first, REST: settings.rest, LIST: settings.items}
         self._features = {
@@ -111,7 +122,7 @@ class Translator:
 
     def _read(self, shape: Structure) -> _Reading:
         precedents = self._precedents
-        stated, spelling, texts, remarks = [], [], list[str](), {}
+        stated, spelling, texts, remarks = [], [], list[str](), dict[Path, Slot]()
 
         def as_slot(value: str | Slot) -> Slot:
             if isinstance(value, Slot):
@@ -119,7 +130,7 @@ class Translator:
             texts.append(value)
             return Slot(len(shape.string_nodes) + len(texts) - 1)
 
-        for statement in statements_of_shape(shape):
+        for statement in self._statements_of(shape):
             path, value = statement
             is_own = not path or path[0] in self._features
             if any(map(statement.is_within, self._holders)):
@@ -127,8 +138,7 @@ class Translator:
                     spelling.append(self._typed(statement.with_paths(self._renamed)))
             elif is_own or isinstance(value, tuple) or path not in (LIKE, GLOSS, TYPE):
                 path, value = statement = statement.with_paths(self._full_path)
-                is_text = isinstance(value, str) and value and not self._is_type(self._type(value))
-                if is_text and isinstance(value, str) and path in precedents.string_paths:
+                if isinstance(value, str) and value and precedents.is_text(path, self._type(value)):
                     statement = Statement(path, as_slot(value))
                 stated.append(self._typed(statement))
             elif path == TYPE and isinstance(value, str):
