@@ -88,7 +88,9 @@ class Surgery:
 def _joined(gaps: list[str], is_before_punctuation: bool) -> str:
     """The space between two tokens, from the spaces around those that stood between them."""
     remarks = "".join(gap for gap in gaps if gap.strip())
-    return remarks or "".join(gaps[-1:] if is_before_punctuation else gaps[:1])
+    if remarks or len(gaps) < 2:
+        return remarks or "".join(gaps)
+    return gaps[-1] if is_before_punctuation else gaps[0] or " "
 
 
 def _shifted(gap: str, shift: int) -> str:

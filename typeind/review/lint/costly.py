@@ -24,7 +24,7 @@ def costly_parents(survey: Survey) -> Iterator[Finding]:
             parent = survey.spelled(parent)
             message = f"the link from '{definition.name}' to '{parent}' costs "
             message += f"{saved:,} of the {total:,} glbs"
-            fix = f"unless it must be a '{parent}', state what it needs of that type instead"
+            fix = f"unless it must stay below '{parent}', state what it needs of that type instead"
             yield finding("costly-parent", definition, message, fix, saved, [parent])
 
 

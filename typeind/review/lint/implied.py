@@ -56,4 +56,4 @@ def _source(survey: Survey, draft: Draft, fact: Fact) -> str:
         source, parents = above, hierarchy.parents[above]
     if source:
         return quoted([survey.spelled(source)])
-    return "its parents together" if holds(draft.given.copy(), fact) else "the rest of it"
+    return "its parents together" if holds(draft.given.copy(), fact) else "its own statements"

@@ -10,6 +10,8 @@ from typeind.review.refactor.drafts import Draft, Role
 from typeind.review.refactor.stating import define
 from typeind.tfs.entailment import holds
 
+_LONGEST_AVM = 120
+
 
 def repeated(survey: Survey) -> Iterator[Finding]:
     system = survey.grammar.system
@@ -20,7 +22,9 @@ def repeated(survey: Survey) -> Iterator[Finding]:
     for name, (definition, *_) in survey.types.items():
         drafts = users.get(name, [])
         names = [user.name for draft in drafts for user in draft.definitions]
-        if len(names) < 2:
+        # Rules that take their own type as a daughter's say nothing of that type in general.
+        has_rules = any(draft.role is Role.INSTANCE for draft in drafts)
+        if len(names) < 2 or (has_rules and name in survey.values):
             continue
         said = [survey.own_facts[d.name] if d.role is Role.TYPE else d.facts for d in drafts]
         shared = set(said[0]).intersection(*said[1:])
@@ -35,9 +39,12 @@ def repeated(survey: Survey) -> Iterator[Finding]:
         ]
         saved = sum(draft.saved_by(facts) * len(draft.definitions) for draft in drafts if facts)
         if saved > len(facts):
-            message = f"all {len(names):,} {_kinds(drafts)} of '{definition.name}' state "
+            every = "both" if len(names) == 2 else f"all {len(names):,}"
+            message = f"{every} {_kinds(drafts)} of '{definition.name}' state "
             moved = define(name, [], facts, survey.grammar.settings).source.text.partition(":=")[2]
-            fix = f"move {' '.join(moved.split()).rstrip('.')} to '{definition.name}'"
+            moved = " ".join(moved.split()).rstrip(".")
+            what = moved if len(moved) <= _LONGEST_AVM else "all that they share"
+            fix = f"move {what} to '{definition.name}'"
             fix += "; that also narrows it where it is a value" * (name in survey.values)
             weight = saved - len(facts)
             yield finding("repeated", definition, message + listed(facts, 2), fix, weight, names)

@@ -19,7 +19,9 @@ def spelled_out(survey: Survey) -> Iterator[Finding]:
             name = survey.spelled(name)
             for definition in draft.definitions if saving > 0 else ():
                 message = f"'{definition.name}' spells out what '{name}' says"
-                fix = f"make it a '{name}', and delete {saving} statement{'s' * (saving > 1)}"
+                fix = (
+                    f"give it the type '{name}', and delete {saving} statement{'s' * (saving > 1)}"
+                )
                 yield finding("spelled-out", definition, message, fix, saving, [name])
 
 

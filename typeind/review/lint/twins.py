@@ -46,8 +46,11 @@ def same_types(survey: Survey) -> Iterator[Finding]:
     for original, *copies in (own for classes in groups.values() for own in classes):
         if copies:
             names = list(map(survey.spelled, (original, *copies)))
-            are_told_apart = not survey.values.isdisjoint((original, *copies))
-            fix = "give them a common supertype" if are_told_apart else f"use '{names[0]}' for all"
+            fix = (
+                f"unless a constraint is missing, use '{names[0]}' in place of {quoted(names[1:])}"
+            )
+            if not survey.values.isdisjoint((original, *copies)):
+                fix = "constraints tell them apart, so move what they say to a common supertype"
             weight = sum(map(survey.size, copies))
             message = f"{quoted(names)} expand alike"
             related = [name for name in names if name != names[1]]

@@ -17,7 +17,7 @@ from typeind.tdl.outline import Outline, Piece
 from typeind.tfs.entailment import Fact
 from typeind.tfs.grammar import Grammar
 
-_NEIGHBOURS = 6
+_NEIGHBOURS = 12
 _ROUNDS = 3
 _GLBS_FOR_A_STATEMENT = 3
 

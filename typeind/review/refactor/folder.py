@@ -82,6 +82,7 @@ class Folder:
             above.resolve().is_relative_to(real) for above in folder.parents
         )
         is_output = real == self._output or os.path.lexists(folder / self._marker)
+        is_output &= not any(path.is_relative_to(folder) for path in self.loaded)
         return not (folder.name.startswith(".") or is_loop or is_output)
 
     def words_elsewhere(self) -> set[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from typeind.induction.spelling import Namespace, is_legal
 from typeind.induction.words import Wording, plain
@@ -16,7 +17,7 @@ _LEXICAL_ENDING = "le"
 """Treebanks and lexical databases know the types of entries by it."""
 _UNTELLING = (_BASIC, _LEXICAL_ENDING)
 _MOST_FACTS = 2
-_MOST_ALTERNATIVE_WORDS = 4
+_MOST_ALTERNATIVE_WORDS = 3
 
 Words = list[str]
 
@@ -43,14 +44,19 @@ class Namer:
     ) -> Iterator[Words]:
         split = list(map(_words, children))
         common = [word for word in min(split, key=len) if all(word in words for words in split)]
-        nearest = max(map(_words, parents), key=lambda own: (len({*own} & {*common}), -len(own)))
-        is_telling = len(common) > 1 and not {*common} <= {*nearest}
-        stem = common if is_telling else [*(w for w in common if w not in nearest), *nearest]
-        if stem != nearest and self._is_family(stem, children):
-            yield from (stem, [_BASIC, *stem])
-        own = [[word for word in words if word not in stem] for words in split]
-        if all(own) and len(own) == 2 and sum(map(len, own)) <= _MOST_ALTERNATIVE_WORDS:
-            yield [*own[0], "or", *own[1], *stem]
+        is_family = len(common) > 1 and self._is_family(common, children)
+        if is_family and common not in map(_words, parents):
+            yield from (common, [_BASIC, *common])
+        ending = _shared_start([words[::-1] for words in split])[::-1]
+        if len(split) == 2 and ending:
+            start = _shared_start([words[: -len(ending)] for words in split])
+            one, other = (words[len(start) : -len(ending)] for words in split)
+            if one and other and len(one + other) <= _MOST_ALTERNATIVE_WORDS:
+                yield [*start, *one, "or", *other, *ending]
+        # A parent's name says more than the shared ending, if it has that ending too.
+        alike = [own for own in map(_words, parents) if own[len(own) - len(ending) :] == ending]
+        nearest = max(alike, key=lambda own: (len({*own} & {*common}), -len(own)), default=ending)
+        stem = common if is_family else nearest
         yield from ([*said, *stem] for said in self._descriptions(facts, stem))
         if len(parents) > 1:
             mixed = [word for parent in parents[:2] for word in _words(parent) if word not in stem]
@@ -103,6 +109,11 @@ class Namer:
 def _words(name: str) -> Words:
     words = re.split("[-_]", name.lower().replace("*", ""))
     return [word for word in words if word and word not in _UNTELLING]
+
+
+def _shared_start(names: Sequence[Words]) -> Words:
+    columns = zip(*names, strict=False)
+    return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
 
 
 def _separator(names: Sequence[str]) -> str:

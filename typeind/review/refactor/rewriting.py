@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
@@ -17,7 +18,7 @@ from typeind.tfs.grammar import Grammar
 
 _GLB_SHARE = 4
 """The glbs grow by at most one in so many."""
-_ENTRY_SHARE = 100
+_ENTRY_SHARE = 200
 _ENTRY_ALLOWANCE = 30
 """New lexical types get one statement for every `_ENTRY_SHARE` of the types, or this many."""
 
@@ -51,6 +52,9 @@ def rewrite(
     """Change only the `editable` files, add no type to `leaf_files`, and use no `taken` name."""
     every = drafts_of(grammar)
     type_statements = sum(d.size for d in every if d.role in (Role.TYPE, Role.ADDENDUM))
+    # A file that is loaded in two roles would be edited twice.
+    readings = Counter(source.name for source in {d.source for d in definitions_of(grammar)})
+    editable = {file for file in editable if readings[file] == 1}
     drafts = [draft for draft in every if draft.file in editable and not draft.outline.is_fixed]
     implied = sum(map(_drop_implied, drafts))
     homes = editable - leaf_files

@@ -33,7 +33,7 @@ def define(
             description += nest(path, [Slot(len(strings))])
             strings.append(text_of(value))
         else:
-            description += nest(path, [value])
+            description += nest(path, [] if value == settings.top else [value])
     for path, tag in tags.items():
         description += nest(path, [tag])
     layout = Writer(settings.lists, spell_type).body(description)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from typeind.review.refactor.usage import narrowable_types
 from typeind.tfs.closure import find_glbs
 from typeind.tfs.definitions import Definition
 from typeind.tfs.entailment import are_alike
@@ -21,9 +22,12 @@ def differences(old: Grammar, new: Grammar) -> Iterator[str]:
     for name in old.hierarchy.parents:
         if not are_alike(before.constraints[name], after.constraints[name]):
             yield f"the type '{name}' expands differently"
-    yield from _of_instances(old, new, old.written.entries, new.written.entries)
+    narrowable = narrowable_types(old)
+    yield from _of_instances(old, new, old.written.entries, new.written.entries, narrowable)
     for status, instances in old.written.instances.items():
-        yield from _of_instances(old, new, instances, new.written.instances.get(status, {}))
+        yield from _of_instances(
+            old, new, instances, new.written.instances.get(status, {}), narrowable
+        )
     if before.with_defaults != after.with_defaults:
         yield "other types have defaults"
     if before.with_defaults or any(own and own.own_defaults for own in old.instances):
@@ -56,7 +60,11 @@ def _nearest_above(hierarchy: Hierarchy, types: list[str]) -> set[str]:
 
 
 def _of_instances(
-    old: Grammar, new: Grammar, before: Mapping[str, Definition], after: Mapping[str, Definition]
+    old: Grammar,
+    new: Grammar,
+    before: Mapping[str, Definition],
+    after: Mapping[str, Definition],
+    narrowable: set[str],
 ) -> Iterator[str]:
     if list(before) != list(after):
         yield "the entries or rules are not the same"
@@ -71,3 +79,5 @@ def _of_instances(
             types = new.hierarchy.ancestors[now.types[0]] & old.hierarchy.rank.keys()
             if types != old.hierarchy.ancestors[was.types[0]] or not are_alike(was, now):
                 yield f"'{one.name}' expands differently"
+            if now.types[0] != was.types[0] and was.types[0] in narrowable:
+                yield f"'{one.name}' no longer unifies with the subtypes of '{was.types[0]}'"

@@ -1,0 +1,236 @@
+"""Refactoring: what it changes, what it must leave alone, and that the meaning stays."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from tdl_support import grammar
+from upkeep_support import SCRIPT, assert_same_meaning, folder_of, random_grammars
+
+import typeind
+from typeind.cli import typeind as command
+from typeind.review.refactor.verification import differences
+
+GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
+SHARED = "F p, G q, H.X r"
+SIBLINGS = "".join(
+    f"{name}-trans-verb := sign &\n  [ {SHARED},\n    I.X {value} ].\n"
+    for name, value in (("plain", "p"), ("refl", "q"), ("idiom", "r"))
+)
+
+
+def contents(folder):
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def refactored(tmp_path, *texts, only=("types.tdl", "lexicon.tdl", "rules.tdl"), **others):
+    source = folder_of(tmp_path / "in", *texts, **others)
+    only = [name for name in only if (source / name).stat().st_size]
+    result = typeind.refactor(source, tmp_path / "out", only=only)
+    assert_same_meaning(source, tmp_path / "out")
+    return result
+
+
+def assert_patch_gives_the_copy(source, copy, scratch, tool):
+    if not shutil.which(tool[0]):
+        pytest.skip(f"{tool[0]} is not installed")
+    shutil.copytree(source, scratch, copy_function=shutil.copyfile)
+    with (copy / "refactor.patch").open("rb") as patch:
+        subprocess.run(tool, stdin=patch, cwd=scratch, check=True, capture_output=True)
+    written = contents(copy)
+    del written["refactor.patch"], written[".typeind-checksums"]
+    assert contents(scratch) == written
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("a & [ F p, G r ].", "a & [ G r ]."),
+        ("a & [ G r, F v ].", "a & [ G r ]."),
+        ("a &\n  [ F p ].", "a."),
+        ("a & [ H n & [ X p,\n                 Y q ] ].", "a & [ H [ X p,\n             Y q ] ]."),
+        ("a & [ H.X #1, I.X #1 & p ].", "a & [ I.X p ]."),
+        ("a & [ H.X #1, I.X #1, G #1 ].", "a & [ H.X #1, G #1 ]."),
+        ("a & [ L < p, [ X q ] > ].", "a & [ L < [ ], [ X q ] > ]."),
+        ("a & [ L < p, ... >, D <! !>, G r ].", "a & [ G r ]."),
+        ("a & [ L < *top*, q >, F p ].", "a & [ L < *top*, q > ]."),
+        ("a & [ H[X v]&n2 ].", "a & [ H n2 ]."),
+        ("a & [ F p, ; why\n G r ].", "a & [ ; why\n G r ]."),
+        ("a & [ G r, #| x, y |# F p ; why\n ].", "a & [ G r #| x, y |#  ; why\n ]."),
+        ('a & """A [ F p ].""" [ F p ].', 'a """A [ F p ].""" .'),
+        ('a & [ STEM "a;b", F p, G r, ].', 'a & [ STEM "a;b", G r, ].'),
+        ("a & [ F p /l p1, H n ].", "a & [ F p /l p1 ]."),
+        ("a & [ NEW v, F p ].", "a & [ NEW v ]."),
+        ("a & [ H n2 & [ Z p ], F p ].", "a & [ H n2 & [ Z p ] ]."),
+    ],
+)
+def test_implied_statements_are_cut_out_of_the_text(tmp_path, before, after):
+    parent = "a := sign & [ F p, H.X #x, I.X #x, L < p, ... >, D <! !> ].\n"
+    result = refactored(tmp_path, f"{parent}b := {before}\n")
+    assert result.changed["types.tdl"].decode() == f"{parent}b := {after}\n"
+
+
+def test_rules_and_addenda_lose_implied_statements(tmp_path):
+    types = "a := sign & [ F p ].\na :+ [ F v, G r ].\na :+ [ G r ].\n"
+    result = refactored(tmp_path, types, "", "r := %suffix (* s) a & [ F p, H n2 ].\n")
+    assert dict(result.changed) == {
+        "rules.tdl": b"r := %suffix (* s) a & [ H n2 ].\n",
+        "types.tdl": types.replace("F v, ", "").encode(),
+    }
+
+
+def test_a_new_type_is_named_after_its_family_and_stands_above_their_comment(tmp_path):
+    result = refactored(tmp_path, f";;; Verbs\n\n; The plain one.\n{SIBLINGS}")
+    assert result.changed["types.tdl"].decode() == (
+        ";;; Verbs\n\ntrans-verb := sign &\n  [ F p,\n    G q,\n    H.X r ].\n\n; The plain one.\n"
+        + SIBLINGS.replace("sign", "trans-verb").replace(f"{SHARED},\n    ", "")
+    )
+    (new,) = result.new_types
+    assert new.saving == result.before.type_statements - result.after.type_statements == 5
+
+
+def test_a_name_in_the_settings_is_not_taken(tmp_path):
+    result = refactored(tmp_path, SIBLINGS, **{"user-fns.lsp": "(eq type 'trans-verb)"})
+    assert [new.name for new in result.new_types] == ["basic-trans-verb"]
+
+
+def test_no_new_type_becomes_the_glb_of_old_ones(tmp_path):
+    types = f"a := sign. b := sign.\nc := a & b & [ {SHARED} ].\nd := a & b & [ {SHARED} ].\n"
+    assert not refactored(tmp_path / "two", types).new_types
+    (new,) = refactored(tmp_path / "three", f"{types}e := a & b.\n").new_types
+    assert (new.parents, new.members) == (("a", "b"), ("c", "d"))
+
+
+def test_entries_get_a_type_unless_a_rule_could_narrow_theirs(tmp_path):
+    types = "noun_le := sign. ; nouns\nspecial := noun_le.\n"
+    lexicon = "".join(f'{word} := noun_le & [ STEM "{word}", {SHARED} ].\n' for word in "abc")
+    result = refactored(tmp_path / "free", types, lexicon)
+    (new,) = result.new_types
+    assert re.fullmatch("noun-.+_le", new.name)
+    assert f'b := {new.name} & [ STEM "b" ].' in result.changed["lexicon.tdl"].decode()
+    assert f"; nouns\n\n{new.name} := noun_le" in result.changed["types.tdl"].decode()
+    rule = "r := sign & [ L < special > ]."
+    assert not refactored(tmp_path / "bound", types, lexicon, rule).changed
+
+
+def test_leaf_types_get_no_supertype_whichever_loader_is_named(tmp_path):
+    top = ':begin :type.\n:include "base".\n:include "types".\n:end :type.\n'
+    script = SCRIPT.replace("read-tdl-type-files-aux", "read-cached-leaf-types-if-available")
+    source = folder_of(tmp_path, SIBLINGS, script=script, **{"top.tdl": top})
+    assert not typeind.refactor(source / "top.tdl").new_types
+    (source / "script").write_text(SCRIPT)
+    assert typeind.refactor(source / "top.tdl").new_types
+
+
+def test_a_loader_that_sees_other_files_is_warned_of(tmp_path):
+    top = ':begin :type.\n:include "base".\n:include "types".\n:include "more".\n:end :type.\n'
+    files = {"top.tdl": top, "more.tdl": "a :+ [ F p ].\n"}
+    source = folder_of(tmp_path, "a := sign.\nb := a & [ F p ].\n", **files)
+    (warning,) = typeind.refactor(source / "top.tdl").warnings
+    assert (warning.place.file, "'b' expands differently" in warning.message) == ("script", True)
+
+
+@pytest.mark.parametrize("tool", [["git", "apply"], ["patch", "-p1", "--binary"]])
+@pytest.mark.parametrize(
+    ("start", "encoding", "line_end"),
+    [("\ufeff", "utf-8", "\r\n"), ("; coding: latin-1\n", "latin-1", "\n"), ("", "utf-8", "\r")],
+)
+def test_bytes_stay_and_the_patch_applies(tmp_path, tool, start, encoding, line_end):
+    def encoded(text):
+        return (start + text).replace("\n", line_end).encode(encoding)
+
+    text = f"{SIBLINGS}; größe\n" + "\n" * 9 + "z := sign & [ F v ]."
+    plain = refactored(tmp_path / "plain", text).changed["types.tdl"].decode()
+    result = refactored(tmp_path, encoded(text), **{"doc/notes.bin": b"\xff\r\n"})
+    assert result.changed["types.tdl"] == encoded(plain)
+    assert_patch_gives_the_copy(tmp_path / "in", tmp_path / "out", tmp_path / "patched", tool)
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        (("c := a & b", "c := a"), "other supertypes"),
+        (("[ F p ]", "[ F p1 ]"), "'a' expands differently"),
+        ((", I #h", ", I n"), "'b' expands differently"),
+        (("c := a & b. d := a & b", "m := a & b & [ G q ]. c := m. d := m"), "glb above"),
+        (("/l p2", "/l p1"), "defaults of 'w'"),
+    ],
+)
+def test_verification_notices_a_change_of_meaning(change, complaint):
+    types = "a := sign & [ F p ]. b := sign & [ H #h, I #h ]. c := a & b. d := a & b."
+    types += " e := sign & [ F /l p2 ]."
+    old, new = (grammar(text, "w := e.") for text in (types, types.replace(*change)))
+    assert not list(differences(old, old))
+    assert complaint in next(differences(old, new))
+
+
+@settings(max_examples=30)
+@given(random_grammars())
+def test_random_grammars_keep_their_meaning_and_comments(tmp_path_factory, texts):
+    folder = tmp_path_factory.mktemp("random")
+    result = refactored(folder, *texts)
+    before, after = (b"".join(contents(folder / name).values()) for name in ("in", "out"))
+    assert after.replace(result.patch, b"").count(b"; a remark") == before.count(b"; a remark")
+    assert result.after.glbs <= result.before.glbs * 1.25
+    saved = sum(
+        getattr(result.before, name) - getattr(result.after, name)
+        for name in ("type_statements", "entry_statements", "rule_statements")
+    )
+    assert saved == result.implied + sum(new.saving for new in result.new_types)
+
+
+def test_the_command_keeps_inputs_and_earlier_copies_apart(tmp_path):
+    source = folder_of(tmp_path, SIBLINGS, **{".git/config": ""})
+    original = contents(source)
+
+    def run(*arguments):
+        return CliRunner().invoke(command, ["refactor", str(source), *map(str, arguments)])
+
+    refused = run("-o", source)
+    assert (refused.exit_code, contents(source)) == (1, original)
+    assert "--force" in refused.stderr
+    assert run("-o", source / "one", "--only", "absent.tdl").exit_code == 2
+    assert "trans-verb" in run("-o", source / "one").stdout
+    assert json.loads(run("-o", source / "two", "--json").stdout)["changed"] == ["types.tdl"]
+    assert contents(source / "two") == contents(source / "one")
+    assert not (source / "two" / ".git").exists()
+
+
+def test_a_grammar_with_errors_is_refused(tmp_path):
+    with pytest.raises(typeind.InputError, match="absent"):
+        typeind.refactor(folder_of(tmp_path / "in", "a := absent."), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_output_does_not_depend_on_the_hash_seed(tmp_path):
+    for seed in "12":
+        call = [sys.executable, "-m", "typeind", "refactor", GARDEN, "-o", tmp_path / seed]
+        subprocess.run(call, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+    assert contents(tmp_path / "1") == contents(tmp_path / "2")
+    assert_same_meaning(GARDEN, tmp_path / "1")
+
+
+def test_textbook_keeps_its_meaning(corpus, tmp_path):
+    source = corpus / "grammars" / "textbook"
+    assert typeind.refactor(source, tmp_path / "out").new_types
+    assert_same_meaning(source, tmp_path / "out")
+    assert_patch_gives_the_copy(source, tmp_path / "out", tmp_path / "patched", ["git", "apply"])
+
+
+def test_only_leaves_the_matrix_alone(corpus):
+    result = typeind.refactor(corpus / "grammars" / "abui", only="abui.tdl")
+    assert list(result.changed) == ["abui.tdl"]
+
+
+def test_indra_loses_a_tenth_of_its_types_statements(corpus):
+    result = typeind.refactor(corpus / "grammars" / "indra")
+    assert result.after.type_statements <= 0.9 * result.before.type_statements
+    assert result.after.glbs <= 1.25 * result.before.glbs
