@@ -21,7 +21,7 @@ from typeind.formats.cxt import read_context
 from typeind.formats.cxt_writer import write_context
 from typeind.formats.untyping import untyped
 
-LOSSLESS = ["avm", "csv", "tsv", "jsonl"]
+LOSSLESS = ["avm", "csv", "tsv", "xlsx", "json", "jsonl"]
 ODD_TEXT = st.text("aB1 \t\n\\\"'.,;:|=+-@#&!<>[]()⟨→ß\u200b", min_size=1, max_size=4)
 
 
@@ -34,8 +34,7 @@ def converted(text, ending, source="in.avm"):
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, source), Path(folder, f"out.{ending}")
         source.write_text(text, encoding="utf-8")
-        typeind.convert(source, output)
-        written = output.read_text(encoding="utf-8")
+        written = typeind.convert(source, output).content.decode(errors="replace")
         return typeind.read_lexicon(source), written, typeind.read_lexicon(output)
 
 
@@ -52,7 +51,7 @@ def assert_no_formula(table, ending):
 def test_random_lexicons_read_back(ending, lexicon):
     before, _, after = converted(as_avm(lexicon), ending)
     assert meanings(after) == [(name, meaning(root)) for name, root in lexicon.items()]
-    assert ending in ("csv", "tsv") or after.entries == before.entries
+    assert ending in ("csv", "tsv", "xlsx") or after.entries == before.entries
 
 
 @pytest.mark.parametrize("ending", LOSSLESS)
@@ -80,7 +79,7 @@ def test_contexts_read_back(objects, attributes, data):
     assert read_context(Source("x.cxt", write_context(context))) == context
 
 
-@pytest.mark.parametrize("ending", ["avm.gz", "CSV.GZ", "tsv", "jsonl"])
+@pytest.mark.parametrize("ending", ["avm.gz", "CSV.GZ", "tsv", "jsonl", "xlsx", "json.gz"])
 @pytest.mark.parametrize("name", ["english.avm", "uther.avm", "six-words.csv", "abcde.cxt"])
 def test_samples_read_back(samples, tmp_path, name, ending):
     output = tmp_path / f"x.{ending}"
@@ -117,8 +116,23 @@ def test_a_marked_column_is_in_avm_notation(mark):
     assert table.entries == converted('a := [ F #1 & "x", G #1 ].', "avm")[0].entries
 
 
-def test_many_distinct_atoms_stay_atoms():
-    before, _, after = converted("".join(f"w{n} := [ F v{n} ]." for n in range(30)), "csv")
+@pytest.mark.parametrize("ending", ["csv", "json"])
+def test_many_distinct_atoms_stay_atoms(ending):
+    entries = (f'w{n} := [ F v{n}, G "s{n}", L < a{n}, "b{n}" > ].' for n in range(30))
+    before, _, after = converted("".join(entries), ending)
+    assert after.entries == before.entries
+
+
+def test_atoms_that_resemble_the_ids_do_not_come_back_as_patterns():
+    words = ["walk", "jump", "climb"]
+    entries = (f'{w} := [ STEM < "{w}" >, PAST {w}ed, THIRD {w}s ].' for w in words)
+    before, _, after = converted("".join(entries), "csv")
+    assert after.entries == before.entries
+
+
+def test_features_named_like_the_keys_of_json_read_back():
+    avm = r"a := x & [ id y, @type z, nodes < < b > >, F < c, ... >, G #1 & < >, H #1, I [ ] ]."
+    before, _, after = converted(avm, "json")
     assert after.entries == before.entries
 
 

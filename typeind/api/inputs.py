@@ -142,7 +142,8 @@ def read(source: Input, options: InputOptions) -> Read:
         grammar = open_grammar(paths, options, with_rules=False)
         result = Read(grammar.lexicon, grammar, grammar.written.files)
     else:
-        result = Read(read_files(paths, reading, format_), None, paths)
+        lexicon, files = read_files(paths, reading, format_)
+        result = Read(lexicon, None, files)
     if orth := options.get("orth"):
         path = existing_path(result.lexicon, orth, "--orth")
         result = replace(result, lexicon=replace(result.lexicon, orth=path))

@@ -152,7 +152,7 @@ class _Sheet:
             statement, *others = split(Source(_DRAFT, f"x := x & {cell} & x."), TDL_PIECES)
             description = self.parser.parse(statement).description
         except InputError as error:
-            return f"this is not TDL: {error.problems[0].message}"
+            return "this is not TDL: " + error.problems[0].message.removeprefix("in 'x': ")
         is_whole = not others and statement.body.endswith("& x.") and description[-1] == "x"
         return "" if is_whole else "this is not one TDL value"
 

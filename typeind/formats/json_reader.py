@@ -95,8 +95,11 @@ def _lexicon(
 ) -> Lexicon:
     if not objects:
         raise InputError("the file has no entries", Place(source.name, 1))
-    for offset, _, members in objects:
-        if not isinstance(members, _Object) or not members:
+    for offset, name, members in objects:
+        if name is not None and not isinstance(members, _Object):
+            cause = f"'{name}' is no entry: expected an array of entries, or ids with their entries"
+            raise InputError(cause, source.place(offset))
+        if not isinstance(members, _Object) or (name is None and not members):
             raise InputError(_FORM, source.place(offset))
     is_keyed = objects[0][1] is not None and options.id_column is None
     id_key = None if is_keyed else _id_key(objects[0][2], source, options.id_column)
@@ -108,7 +111,7 @@ def _lexicon(
             raise InputError(str(error), source.place(offset)) from None
         except RecursionError:
             raise LimitError("this nests too deeply", source.place(offset)) from None
-    if not any(record.statements for record in records):
+    if id_key and all(len(members) == 1 for _, _, members in objects):
         raise InputError(f"no entry has more than an id; {_FORM}", source.place(objects[0][0]))
     keys = {feature_name(key) for _, _, members in objects for key, _ in members} - {id_key}
     is_word = id_key not in (None, *ID, *STEM, feature_name(ID_KEY))

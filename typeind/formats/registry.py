@@ -15,7 +15,7 @@ from typeind.errors import Source, UsageError
 from typeind.formats.grid import Grid
 from typeind.formats.names import ENDINGS, chosen_format, ending_of, format_of
 from typeind.formats.options import ReadOptions
-from typeind.formats.text import name_of, read_source
+from typeind.formats.text import STANDARD_STREAM, decode, name_of, read_bytes
 
 __all__ = ["format_of", "is_paralex", "read_files"]
 
@@ -38,6 +38,7 @@ _READERS_OF_CELLS = {
 _READERS_OF_PATHS = {"lift": "lift.read_lift", "paralex": "paradigms.paralex.read_paralex"}
 # Ids are checked, and frames are counted, across files.
 _READERS_OF_ALL_TEXTS = {"avm": "avm.read_avm", "conllu": "conllu.read_conllu"}
+_ZIP_MARK = b"PK\x03\x04"
 _VAGUE_ENDINGS = ("", ".txt")
 _FIELD_MARKER = re.compile(r"\s*\\\S")
 
@@ -50,20 +51,25 @@ class InputFile:
         self._given = format_ and chosen_format("--from", format_, ENDINGS)
 
     @cached_property
+    def _data(self) -> bytes:
+        return read_bytes(self.path)
+
+    @cached_property
     def source(self) -> Source:
-        return read_source(self.path, self.options.encoding)
+        return decode(name_of(self.path), self._data, self.options.encoding)
 
     @property
     def is_workbook(self) -> bool:
-        named = format_of(self.path)
-        return (named if self._given in (None, "forms") else self._given) == "xlsx"
+        """Rows of cells come from a workbook, whichever reader they are for."""
+        named = self._given or format_of(self.path)
+        return named == "xlsx" or (named in _READERS_OF_CELLS and self._data.startswith(_ZIP_MARK))
 
     @cached_property
     def grid(self) -> Grid:
         if self.is_workbook:
             from typeind.formats.workbook import read_sheet
 
-            return read_sheet(self.path, self.options.sheet)
+            return read_sheet(name_of(self.path), self._data, self.options.sheet)
         from typeind.formats.delimited import split_rows
 
         return split_rows(self.source)
@@ -75,7 +81,7 @@ class InputFile:
         if is_paralex(self.path):
             return "paralex"
         named = format_of(self.path)
-        is_vague = ending_of(self.path) in _VAGUE_ENDINGS and self.path != Path("-")
+        is_vague = ending_of(self.path) in _VAGUE_ENDINGS and self.path != STANDARD_STREAM
         if is_vague and _FIELD_MARKER.match(self.source.text):
             return "toolbox"
         if (is_vague or named == "tsv") and _holds("paradigms.unimorph.is_unimorph", self.source):
@@ -91,12 +97,13 @@ class InputFile:
 
 
 def is_paralex(path: Path) -> bool:
-    may_be = path.is_dir() or format_of(path) in ("csv", "json")
-    return may_be and _holds("paradigms.paralex.is_paralex", path)
+    return _holds("paradigms.paralex.is_paralex", path)
 
 
-def read_files(paths: Sequence[Path], options: ReadOptions, format_: str | None = None) -> Lexicon:
-    """The entries of all the files, in order."""
+def read_files(
+    paths: Sequence[Path], options: ReadOptions, format_: str | None = None
+) -> tuple[Lexicon, list[Path]]:
+    """The entries of all the files, in order, and every file that they come from."""
     files = [InputFile(path, options, format_) for path in paths]
     if options.sheet is not None and not any(file.is_workbook for file in files):
         raise UsageError("--sheet is for workbooks (.xlsx)")
@@ -104,7 +111,9 @@ def read_files(paths: Sequence[Path], options: ReadOptions, format_: str | None 
     if is_counting and all(file.format != "conllu" for file in files):
         raise UsageError("--min-count and --verb are for corpora (.conllu)")
     parts = list(_parts(files, options))
-    return parts[0] if len(parts) == 1 else _joined(parts)
+    packages = (file.path for file in files if file.format == "paralex")
+    tables = [t for path in packages for t in _function("paradigms.paralex.paralex_files")(path)]
+    return parts[0] if len(parts) == 1 else _joined(parts), [*paths, *tables]
 
 
 def _parts(files: list[InputFile], options: ReadOptions) -> Iterator[Lexicon]:

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from typeind.avm.lexicon import Lexicon
 from typeind.avm.structure import Path
-from typeind.errors import OutputError
+from typeind.errors import OutputError, Place
 from typeind.formats.cells import OPENING
 from typeind.formats.columns import expects_strings, parse_column
-from typeind.formats.grid import Column, trim
+from typeind.formats.grid import Column, Grid, trim
 from typeind.formats.headers import AVM_MARK, ROOT_HEADER, STEM
 from typeind.formats.notation import Notation
 from typeind.formats.rows import Cell, Cutter, is_formula
@@ -27,7 +27,18 @@ TABLE_FORMATS = (*SEPARATORS, "xlsx")
 def write_table(lexicon: Lexicon, format_: str) -> Written:
     """A CSV, TSV or xlsx file. Raises `OutputError` for what no table can hold."""
     sheet = _Sheet(lexicon, avoids_formulas=format_ in SEPARATORS)
-    return Written(write_columns(list(sheet.columns()), format_))
+    columns = list(sheet.columns())
+    if _looks_like_word_forms(columns):
+        columns[0] = sheet.id_column(columns[0].header, is_marked=True)
+    return Written(write_columns(columns, format_))
+
+
+def _looks_like_word_forms(columns: Sequence[Column]) -> bool:
+    """The reader would make patterns of such cells, unless a header is marked."""
+    from typeind.formats.paradigms.wide import has_word_forms
+
+    rows = zip(*([column.header, *column.cells] for column in columns), strict=True)
+    return has_word_forms(Grid("", list(rows), lambda row, column: Place("")))
 
 
 def write_columns(columns: Sequence[Column], format_: str) -> str | bytes:
@@ -79,7 +90,7 @@ class _Sheet:
             for text, entry in zip(spelled, self.entries, strict=True)
         ) and all(cell.kind == "structure" for cell, _ in self.cells[STEM])
         omit_stem = are_ids_stems and not below_stem and len(self.cells) > 1
-        yield self._id_column(self._header(STEM) if omit_stem else "id")
+        yield self.id_column(self._header(STEM) if omit_stem else "id")
         rank = self.notation.rank
         for path in sorted(self.cells, key=lambda path: [rank.get(f, len(rank)) for f in path]):
             if path != STEM or not (omit_stem or (below_stem and not self.cells[STEM])):
@@ -123,11 +134,11 @@ class _Sheet:
         is_computed = self.avoids_formulas and is_formula(text)
         return bool(text) and text == trim(text) == text.strip() and not is_computed
 
-    def _id_column(self, header: str) -> Column:
+    def id_column(self, header: str, *, is_marked: bool = False) -> Column:
         ids = [entry.id for entry in self.entries]
         if broken := next((name for name in ids if "\n" in name), None):
             raise OutputError(f"a table cannot hold the id {broken!r}; write .avm or .jsonl")
-        if all(map(self._is_plain, ids)):
+        if not is_marked and all(map(self._is_plain, ids)):
             return Column(0, header, ids)
         cells = [name if self._is_plain(name) and name[0] != '"' else quote(name) for name in ids]
         return Column(0, header + AVM_MARK, cells)

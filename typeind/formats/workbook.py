@@ -8,7 +8,6 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from defusedxml.ElementTree import iterparse
@@ -19,7 +18,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from typeind.errors import InputError, LimitError, Place, Problem, TypeindError, UsageError
 from typeind.formats.grid import Grid
 from typeind.formats.merged_cells import Block, unmerge
-from typeind.formats.text import MAX_DECOMPRESSED_BYTES, name_of, normalise, read_bytes
+from typeind.formats.text import MAX_DECOMPRESSED_BYTES, normalise
 
 MOST_CELLS = 20_000_000
 
@@ -28,9 +27,8 @@ _MERGE_OR_FORMULA = re.compile(rb"[<:](?:mergeCell|f)[\s/>]")
 _DIGITS_THAT_COUNT = 15
 
 
-def read_sheet(path: Path, sheet: str | None) -> Grid:
+def read_sheet(file: str, data: bytes, sheet: str | None) -> Grid:
     """The sheet with this name or number, or else the first visible one that has cells."""
-    file, data = name_of(path), read_bytes(path)
     if data.startswith(_OLD_OR_ENCRYPTED):
         cause = "this workbook is in the old .xls format or has a password; save it as plain .xlsx"
         raise InputError(cause, Place(file))

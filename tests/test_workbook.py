@@ -1,0 +1,124 @@
+"""Workbooks as people keep them, and as typeind writes them."""
+
+import datetime
+import io
+import zipfile
+
+import pytest
+from openpyxl import Workbook, load_workbook
+
+import typeind
+from typeind.errors import Source
+from typeind.formats import workbook
+from typeind.formats.options import ReadOptions
+from typeind.formats.table import read_table
+
+
+def book(rows, *merged):
+    result = Workbook()
+    for row in rows:
+        result.active.append(row)
+    for cells in merged:
+        result.active.merge_cells(cells)
+    return result
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(book, old=b"", new=b"", **options):
+        """`old` and `new` edit the XML, for what openpyxl does not write."""
+        book.save(saved := io.BytesIO())
+        with zipfile.ZipFile(saved) as parts, zipfile.ZipFile(tmp_path / "x.xlsx", "w") as edited:
+            for name in parts.namelist():
+                edited.writestr(name, parts.read(name).replace(old, new))
+        return typeind.read_lexicon(tmp_path / "x.xlsx", **options)
+
+    return read
+
+
+def table(text):
+    return read_table(Source("", text), ReadOptions()).entries
+
+
+def test_numbers_dates_and_booleans(read):
+    cells = book([["w", 1, 2, 3, 4, 5], [7, 3.0, 0.1 + 0.2, True, datetime.date(2024, 1, 2), 5]])
+    cells.active["F2"].number_format = "000"
+    lexicon = read(cells)
+    assert lexicon.entries == table("w,1,2,3,4,5\n7,3,0.3,TRUE,2024-01-02,005")
+    assert "E2 is a date" in lexicon.warnings[0].message
+
+
+def test_titles_blank_rows_padding_and_decomposed_accents(read):
+    rows = [["My nouns"], [], [None, " Word ", "GENDER\xa0"], [], [None, "cafe\u0301", " m"]]
+    assert read(book(rows, "A1:C1")).entries == table("word,gender\ncafé,m")
+
+
+def test_merged_headers_are_paths_and_merged_values_repeat(read):
+    rows = [
+        ["w", "g", "sg", None],
+        [None, None, "nom", "acc"],
+        ["a", "m", "x", "y"],
+        ["b", "", "z"],
+    ]
+    lexicon = read(book(rows, "A1:A2", "B1:B2", "C1:D1", "B3:B4", "C4:D4"))
+    assert lexicon.entries == table("w,g,sg.nom,sg.acc\na,m,x,y\nb,m,z,z")
+
+
+def test_a_formula_gives_its_stored_value(read):
+    cells = book([["w", "f"], ["a", "=1+1"]])
+    with pytest.raises(typeind.InputError, match=r"\[Sheet\]:2:2: the formula in B2 has no stored"):
+        read(cells)
+    assert read(cells, b"</f><v", b"</f><v>2</v><x").entries == table("w,f\na,2")
+
+
+def test_an_error_value_is_no_atom(read):
+    with pytest.raises(typeind.InputError, match="B2 shows the error #NAME"):
+        read(book([["w", "f"], ["a", "#NAME?"]]))
+
+
+def test_a_wrongly_stated_size_loses_no_row(read):
+    cells = book([["w", "f"], ["a", "x"]])
+    assert read(cells, b'ref="A1:B2"', b'ref="A1"').entries == table("w,f\na,x")
+
+
+def test_choosing_a_sheet(read):
+    cells = Workbook()
+    for name in ("Hidden", "Nouns", "Verbs"):
+        sheet = cells.create_sheet(name)
+        sheet.append(["w", "f"])
+        sheet.append([name, "x"])
+    cells["Hidden"].sheet_state = "hidden"
+    chosen = [read(cells, sheet=sheet).entries[0].id for sheet in (None, "verbs", "2")]
+    assert chosen == ["Nouns", "Verbs", "Hidden"]
+    assert "'Hidden', 'Verbs'" in read(cells).warnings[0].message
+    with pytest.raises(typeind.UsageError, match="it has Sheet, Hidden, Nouns, Verbs"):
+        read(cells, sheet="Adverbs")
+
+
+@pytest.mark.parametrize("limit", ["MAX_DECOMPRESSED_BYTES", "MOST_CELLS"])
+def test_limits(read, monkeypatch, limit):
+    monkeypatch.setattr(workbook, limit, 3)
+    with pytest.raises(typeind.InputError, match="more than"):
+        read(book([["w", "f"], ["a", "x"]]))
+
+
+def test_a_damaged_workbook(read):
+    with pytest.raises(typeind.InputError, match=r"not a whole \.xlsx workbook"):
+        read(book([["w", "f"], ["a", "x"]]), b"</sheetData>", b"")
+
+
+def test_written_cells_are_text_and_no_part_has_the_time(tmp_path):
+    (tmp_path / "x.csv").write_text("w,f,g\n=a,=1+1,#N/A\n")
+    content = typeind.convert(tmp_path / "x.csv", tmp_path / "x.xlsx").content
+    written = load_workbook(tmp_path / "x.xlsx")
+    cells = [(cell.value, cell.data_type) for cell in written.active[2]]
+    assert cells == [("=a", "s"), ("=1+1", "s"), ("#N/A", "s")]
+    assert typeind.read_lexicon(tmp_path / "x.xlsx").entries == table("w,f,g\n=a,=1+1,#N/A")
+    years = {part.date_time[0] for part in zipfile.ZipFile(io.BytesIO(content)).infolist()}
+    assert years == {written.properties.modified.year, written.properties.created.year} == {1980}
+
+
+def test_a_control_character_cannot_be_written(tmp_path):
+    (tmp_path / "x.csv").write_text("w,f\na,x\by\n")
+    with pytest.raises(typeind.OutputError, match="cannot hold"):
+        typeind.convert(tmp_path / "x.csv", to="xlsx")
