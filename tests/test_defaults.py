@@ -70,6 +70,10 @@ def test_the_rule_is_the_default_and_only_what_has_exceptions_is_one(samples):
     assert "PLUR-DAT *_n" in types
 
 
+def test_an_entry_that_is_only_a_label():
+    assert "Kim:" in induced("kim := sg.", "words.avm").to_datr()
+
+
 def test_sharing_in_datr_is_a_reference():
     text = "a := [ X #1 & [ N sg ], Y #1 ]. b := [ X [ N pl ], Y [ N sg ] ]."
     assert datr_values(induced(text, "words.avm").to_datr())["A"] == {"x n": "sg", "y": '"<x>"'}

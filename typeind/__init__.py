@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from typeind.errors import VerificationError as VerificationError
     from typeind.fca.context import Context as Context
     from typeind.fca.order import ConceptOrder as ConceptOrder
+    from typeind.formats.paradigms.rebuild import Paradigm as Paradigm
+    from typeind.formats.paradigms.rebuild import word_forms as word_forms
     from typeind.induction.explanation import Explanation as Explanation
     from typeind.induction.methods.model import Model as Model
     from typeind.induction.result import InducedType as InducedType
@@ -62,6 +64,7 @@ _EXPORTS = {
     "api.explore": "explore",
     "api.rules": "rules",
     "api.draw": "draw",
+    "formats.paradigms.rebuild": "Paradigm word_forms",
     "api.induce": "induce",
     "api.inputs": "load_grammar read_lexicon",
     "avm.lexicon": "Entry Lexicon",

@@ -30,10 +30,12 @@ class Classes:
         return count_glbs(Hierarchy(named), len(named) + 1) > len(named)
 
 
-def arrange(population: Population, chosen: Mapping[int, str], min_entries: int) -> Classes:
+def arrange(
+    population: Population, chosen: Mapping[int, str], min_entries: int, keep_joins: bool = True
+) -> Classes:
     """An entry takes the class that says most about it.
 
-    A class that is left too small is dropped, unless it only joins others for its one entry.
+    A class that is left too small is dropped, unless it joins others and joins are kept.
     """
     reasons = {e: reason for e, reason in chosen.items() if e and e not in population.forbidden}
     reasons |= dict.fromkeys(
@@ -51,7 +53,7 @@ def arrange(population: Population, chosen: Mapping[int, str], min_entries: int)
             if rows.bit_count() >= min_entries
             or population.weight(rows) >= min_entries
             or extent in population.mandatory
-            or (rows == extent and len(above) > 1)
+            or (keep_joins and rows == extent and len(above) > 1)
         ]
         if len(kept) == len(extents):
             break

@@ -43,7 +43,7 @@ class Placement(Generic[_Value]):
         # How many statements of its own entries and subtypes each value would save a type.
         savings: dict[str, Counter[tuple[Path, _Value]]] = {type_: Counter() for type_ in types}
         for own, home, weight in zip(values, draft.homes, weights, strict=True):
-            savings[home].update(dict.fromkeys(own.items(), weight))
+            savings.setdefault(home, Counter()).update(dict.fromkeys(own.items(), weight))
         for type_ in (t for t in reversed(types) if t not in above_junctions):
             shapes = draft.shapes[type_]
             for path, value in values[max(shapes, key=weights.__getitem__)].items():
@@ -68,7 +68,7 @@ class Placement(Generic[_Value]):
             }
             holding[type_] = inherited | self.of_types[type_]
         self.of_shapes = [
-            {path: value for path, value in own.items() if holding[home].get(path) != value}
+            {path: value for path, value in own.items() if holding.get(home, {}).get(path) != value}
             for own, home in zip(values, draft.homes, strict=True)
         ]
 

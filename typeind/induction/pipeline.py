@@ -9,7 +9,7 @@ from functools import partial
 from types import MappingProxyType
 
 from typeind.avm.lexicon import Lexicon
-from typeind.errors import Problem, UsageError
+from typeind.errors import LimitError, Problem, UsageError
 from typeind.fca.methods import ORDER_METHODS
 from typeind.induction.datr import datr_theory
 from typeind.induction.draft import Draft
@@ -54,8 +54,14 @@ def induce_grammar(
         progress("Stating types and entries")
         draft = study.draft(classes)
     else:
-        order = order_for(study.whole_population, method, tuning)
-        method, classes = order.method, classes_of(study.whole_population, order)
+        try:
+            order = order_for(study.whole_population, method, tuning)
+        except LimitError as error:
+            raise LimitError(f"{error}; --method compact works at any size") from None
+        method, classes = (
+            order.method,
+            classes_of(study.whole_population, order, tuning.min_entries),
+        )
         progress("Stating types and entries")
         draft = study.draft_of_order(order, classes, tuning)
     progress("Writing TDL")

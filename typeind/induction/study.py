@@ -85,7 +85,7 @@ class Study:
                 chosen = {
                     extent: why for extent, why in chosen.items() if weight(extent) >= min_entries
                 }
-            classes = arrange(self.population, chosen, max(min_entries, 2))
+            classes = arrange(self.population, chosen, max(min_entries, 2), not min_entries)
             if not classes.has_more_glbs_than_types():
                 break
         return classes

@@ -17,6 +17,7 @@ _TRUE = {"+", "true", "yes", "plus"}
 _FALSE = {"-", "false", "no", "minus"}
 _AFFIXES = re.compile(r"[_-]rel$|^[rf]_")
 _CATEGORY_FEATURES = {"head", "pos", "cat", "category", "part-of-speech"}
+_UNMARKED = {"sg", "sing", "singular", "indf", "indef"}
 _CELLS_IN_A_GROUP = 3
 _FADING = 0.93
 _REMEMBERED = 1 << 14
@@ -86,7 +87,7 @@ class Wording:
         words = {}
         for path, value in values.items():
             group, cell = _halves(path) if path else ("", "")
-            is_group = cells[group, value] >= _CELLS_IN_A_GROUP and group != cell
+            is_group = cells[group, value] >= _CELLS_IN_A_GROUP and bool(group)
             word = self._word(path, value, group if is_group else cell * ("*" in value))
             is_vague = self._is_abstract(value) and word.clarity < 1
             words[path] = word._replace(clarity=word.clarity * 0.7) if is_vague else word
@@ -150,9 +151,9 @@ class Wording:
 
 @lru_cache(maxsize=_REMEMBERED)
 def _halves(path: Path) -> tuple[str, str]:
-    """The paradigm's group and cell, from `PLUR-DAT` or `PLUR.DAT`."""
-    group, _, cell = "-".join(map(feature_word, path[-2:])).rpartition("-")
-    return group or cell, cell
+    """The group of a paradigm's cell, and its shortest name: `sing` and `gen` for `SING-GEN`."""
+    *group, last = "-".join(map(feature_word, path[-2:])).split("-")
+    return "-".join(group), "-".join([*(tag for tag in group if tag not in _UNMARKED), last])
 
 
 def _joined(*parts: str) -> str:

@@ -43,7 +43,7 @@ def order_for(population: Population, method: str, tuning: Tuning) -> ConceptOrd
     )
 
 
-def classes_of(population: Population, order: ConceptOrder) -> Classes:
+def classes_of(population: Population, order: ConceptOrder, min_entries: int = 0) -> Classes:
     reason = f"it is in the {order.method} hierarchy"
     concepts = order.concepts
     extents = {concept.extent for concept in concepts}
@@ -51,7 +51,12 @@ def classes_of(population: Population, order: ConceptOrder) -> Classes:
         [*population.mandatory, *map(population.extent, population.rows)]
     )
     if order.method not in BY_INHERITANCE or is_cut or population.forbidden:
-        return arrange(population, {concept.extent: reason for concept in concepts}, 1)
+        return arrange(
+            population,
+            {concept.extent: reason for concept in concepts},
+            max(min_entries, 1),
+            not min_entries,
+        )
 
     # Several elements can have the same entries, or none. Those that are not an attribute's own
     # only combine their parents.
