@@ -63,6 +63,7 @@ def _table(result: Addition) -> Table:
     table = terminal.table("Entry", "Type", "Or", "Guessed")
     for entry in result.entries[:_MOST_ROWS]:
         guessed = [guess.path.rpartition(".")[2] for guess in entry.guesses]
+        guessed += [f"{path.rpartition('.')[2]} left open" for path in entry.gaps]
         rivals = [rival.type for rival in entry.rivals[:1]] + ["..."] * (len(entry.rivals) > 1)
         table.add_row(entry.id, entry.type, ", ".join(rivals), terminal.some(guessed, 3))
     if len(result.entries) > _MOST_ROWS:

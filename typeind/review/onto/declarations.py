@@ -13,7 +13,7 @@ from typeind.review.onto.results import NewFeature, NewValue
 from typeind.review.onto.sheet import Sheet, column_of
 from typeind.review.placement.bodies import Text
 from typeind.review.placement.precedents import Precedents
-from typeind.review.placement.statements import Statement, node_at, unified
+from typeind.review.placement.statements import Statement, fitted, node_at
 from typeind.review.placement.words import GLOSS
 
 
@@ -94,11 +94,11 @@ class Declarations:
         known = self._system.introducers
         start = next((n for n, feature in enumerate(path) if feature not in known), len(path))
         place = self._mapping.place(dotted(self._mapping.paths[column]))
-        work = unified(
+        work = fitted(
             self._system.constraints[base], [Statement(path[:start], self._hierarchy.top)]
         )
         node = node_at(work, path[:start]) if work else None
-        if not work or node is None or work.types[0] != base:
+        if not work or node is None:
             raise InputError(f"'{base}' cannot have the path {dotted(path[:start])}", place)
         host = work.type_of(node)
         for position, feature in enumerate(path[start:], start):

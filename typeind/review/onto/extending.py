@@ -19,7 +19,7 @@ from typeind.review.placement.filling import Filler
 from typeind.review.placement.misfits import Proposal
 from typeind.review.placement.precedents import Precedents
 from typeind.review.placement.rendering import coding_line, render
-from typeind.review.placement.statements import unified
+from typeind.review.placement.statements import fitted
 from typeind.review.placement.verification import extended, verify
 from typeind.review.placement.words import Locate, Translator, Word
 from typeind.tdl.writer import comment
@@ -86,7 +86,7 @@ def _clashes(
     """One error for each kind of row that does not fit its type."""
     kinds = {(base, word.stated): word for word, base in zip(words, bases, strict=True)}
     for (base, stated), word in kinds.items():
-        if not unified(precedents.system.constraints[base], (*word.spelling, *stated)):
+        if not fitted(precedents.system.constraints[base], (*word.spelling, *stated)):
             causes = "; ".join(Proposal(precedents, base, stated, word.spelling).clashes)
             yield Problem(f"'{word.text}' does not fit '{base}': {causes}", locate(word.text))
 

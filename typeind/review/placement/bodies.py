@@ -13,6 +13,7 @@ from typeind.review.placement.statements import (
     Statements,
     beyond,
     describe,
+    fitted,
     node_at,
     unified,
 )
@@ -51,13 +52,13 @@ def make_body(
 ) -> Body | None:
     """None if the type does not fit. `subtype` is a new type to write, and what it adds."""
     home, inherited = subtype or (type_, ())
-    spelled = unified(precedents.system.constraints[type_], (*inherited, *spelling))
-    whole = spelled and unified(spelled, stated)
+    spelled = fitted(precedents.system.constraints[type_], (*inherited, *spelling))
+    whole = spelled and fitted(spelled, stated)
     if not spelled or not whole:
         return None
     expansion = precedents.expand(whole)
     needed = _at_usual_paths(beyond(spelled, stated), whole, precedents)
-    if precedents.system.with_defaults & precedents.system.hierarchy.ancestors[type_]:
+    if precedents.has_defaults(type_):
         for statement in needed.copy():
             others = [other for other in needed if other != statement]
             if (work := unified(spelled, others)) and precedents.expand(work) == expansion:

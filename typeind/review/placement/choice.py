@@ -12,7 +12,7 @@ import numpy as np
 from typeind.avm.structure import Structure
 from typeind.review.placement.agreement import Agreement, Counts
 from typeind.review.placement.precedents import Pool, Precedent, Precedents, weight
-from typeind.review.placement.statements import Statements, unified
+from typeind.review.placement.statements import Statements, fitted
 from typeind.review.placement.words import statements_of_shape
 
 Untype = Callable[[Structure], Structure]
@@ -36,42 +36,44 @@ class Chooser:
         self._agreement = Agreement(self._all, precedents.system.hierarchy)
         self._type_row = {p.type: row for row, p in enumerate(self._bare)}
         self._type_rows = np.array([self._type_row[p.type] for p in self._all])
+        self._has_defaults = np.array([precedents.has_defaults(p.type) for p in self._all])
         self._size = cache(self._count_statements)
 
     def choose(self, stated: Statements) -> Choice:
         """The pool is empty if no type fits."""
         holding, clashing = self._agreement.count(stated)
         constraints = self._precedents.system.constraints
-        fits = cache(lambda type_: unified(constraints[type_], stated) is not None)
-        # A default gives way, so a clash with a type's expansion only makes it a late choice.
-        suspect = (clashing[self._type_rows] > 0) & (holding < len(stated))
-        order = np.lexsort((clashing, -holding, suspect)).tolist()
+        fits = cache(lambda type_: fitted(constraints[type_], stated) is not None)
+        # A default gives way, so only unification shows whether such a type really clashes.
+        is_barred = (clashing[self._type_rows] > 0) & ~self._has_defaults
+        order = [row for row in np.lexsort((clashing, -holding)).tolist() if not is_barred[row]]
         pool: Pool = ()
-        for _, rows in groupby(order, lambda row: (suspect[row], holding[row], clashing[row])):
+        for _, rows in groupby(order, lambda row: (holding[row], clashing[row])):
             if pool := tuple(self._all[row] for row in rows if fits(self._all[row].type)):
                 break
         if not pool or 2 * len(stated) < self._size(max(pool, key=_weight).shape):
             return Choice(pool)
         agrees = holding[self._all.index(pool[0])] == len(stated)
         if agrees and (twins := tuple(p for p in pool if self._size(p.shape) == len(stated))):
-            return Choice(twins, True)
+            # What else such entries state is what a flat lexicon cannot show: inner types.
+            return Choice(twins, not weight(twins))
         least = max(holding[self._type_row[p.type]] for p in pool) if agrees else 0
-        exact = self._exact_types(stated, holding, clashing, int(least))
+        allowed = [row for row in order if row < len(self._bare)]
+        exact = self._exact_types(stated, holding, allowed, int(least))
         return Choice(exact, True) if exact else Choice(pool)
 
     def _exact_types(
-        self, stated: Statements, holding: Counts, clashing: Counts, least: int
+        self, stated: Statements, holding: Counts, rows: list[int], least: int
     ) -> Pool:
         """The types that add nothing to the word and say most of it, at `least` so much."""
         precedents, found = self._precedents, list[Precedent]()
-        rows = [row for row in range(len(self._bare)) if not clashing[row]]
         rows = [row for row in rows if holding[row] >= max(least, len(stated) // 2)]
         rows.sort(key=lambda row: self._size(self._bare[row].shape) - 2 * holding[row])
         for row in rows[:_MOST_EXACT_TRIALS]:
             bare = self._bare[row]
             if holding[row] < least:
                 continue
-            work = unified(precedents.system.constraints[bare.type], stated)
+            work = fitted(precedents.system.constraints[bare.type], stated)
             if work and self._count_statements(precedents.expand(work)) <= len(stated):
                 found = found if holding[row] == least else []
                 found += [bare, *precedents.of_type.get(bare.type, ())]

@@ -57,9 +57,8 @@ class NewEntries:
             self.warnings.append(Problem(message, severity="warning"))
         self.expansions.append((name, (self._shape(template, subtype), strings)))
         tdl, written = text.definition(name, filled.strings), self._spell(subtype or type_)
-        self.entries.append(
-            AddedEntry(word.text, name, written, evidence, rivals, filled.guesses, word.gloss, tdl)
-        )
+        remarks = evidence, rivals, filled.guesses, filled.gaps, word.gloss
+        self.entries.append(AddedEntry(word.text, name, written, *remarks, tdl))
 
     def name(self, word: Word, type_: str) -> str:
         if word.id in self._reserved:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from typeind.avm.description import Slot
@@ -13,13 +12,14 @@ from typeind.review.placement.affixes import AffixRules, Evidence
 from typeind.review.placement.patterns import Pattern, learn
 from typeind.review.placement.precedents import Pool, Precedent, Precedents, Tokens, weight
 from typeind.review.placement.results import Guess
-from typeind.review.placement.statements import Statement, Statements, holds, node_at, unified
+from typeind.review.placement.statements import Statement, Statements, fitted, holds, node_at
 from typeind.review.placement.words import Word
 from typeind.tdl.writer import quote
 from typeind.tfs.hierarchy import is_literal, literal
 from typeind.tfs.workspace import Workspace
 
 _MOST, _NEARLY_ALL, _FEWEST_FOR_NEARLY_ALL = 0.5, 0.9, 5
+_RARE, _FEWEST_OWN_VALUES, _SHARE_OF_OWN_VALUES = 3, 8, 0.2
 _ANY_STRING = Slot(-1)
 
 _Key = tuple[Path, Path | None]
@@ -30,7 +30,9 @@ _Value = str | Slot | Path
 class Filled(NamedTuple):
     stated: Statements
     strings: tuple[str, ...]
-    guesses: tuple[Guess, ...]
+    guesses: tuple[Guess, ...] = ()
+    gaps: tuple[str, ...] = ()
+    """The paths at which each word needs a type of its own."""
 
 
 class Filler:
@@ -40,18 +42,27 @@ class Filler:
         self._keys = cache(self._usual_keys)
         self._rules = cache(self._learn_rules)
         self._pattern = cache(self._learn_pattern)
+        self._constant = cache(_constant)
         self._with_value = cache(self._narrowed)
         self._work = cache(self._unified)
         self._is_open = cache(self._leaves_open)
 
     def fill(self, word: Word, type_: str, pool: Pool, is_complete: bool = False) -> Filled:
         """`pool` has the comparable entries of the type, which must fit the word."""
-        filled = Filled(word.stated, word.strings, ())
+        filled = Filled(word.stated, word.strings)
         for key in self._keys(pool, is_complete):
             if not self._is_open(type_, filled.stated, key, pool):
                 continue
-            for value, evidence in self._ranked(word, key, pool):
-                if more := self._adding(filled, word, type_, key, value, evidence, pool):
+            path, rules = key[0], self._by_beginning(key) or self._rules(pool, key, False)
+            for value, evidence in rules.rank(word.text):
+                if value == _ANY_STRING and (constant := self._constant(pool, path)):
+                    value, evidence = constant
+                if value == _ANY_STRING or self._is_one_words_own(path, value):
+                    filled = self._with_own_value(
+                        filled, word, type_, path, self._pattern(pool, path)
+                    )
+                    break
+                if more := self._with(filled, type_, Statement(path, value), evidence):
                     filled, pool = more, self._with_value(pool, key, value) or pool
                     break
         return filled
@@ -59,75 +70,75 @@ class Filler:
     def follow(self, word: Word, model_id: str) -> Filled:
         """Take over what one entry states, but for what comes from its spelling."""
         model, tokens = self._precedents.by_id[model_id]
-        definition = self._precedents.grammar.written.entries[model_id]
-        filled = Filled(word.stated, word.strings, ())
-        for key, value in self._values(model).items():
-            path, evidence = key[0], None
-            if not self._is_open(model.type, filled.stated, key, (model,)):
+        strings = self._precedents.grammar.written.entries[model_id].strings
+        filled, type_ = Filled(word.stated, word.strings), model.type
+        pool = self._precedents.of_type[type_]
+        for statement in model.stated:
+            (path, value), key, evidence = statement, _key(statement), None
+            if not self._is_open(type_, filled.stated, key, (model,)):
                 continue
-            own = next(s.value for s in model.stated if _key(s) == key)
-            text = definition.strings[own.index] if isinstance(own, Slot) else own
-            pattern = learn([(tokens, text)]) if isinstance(text, str) else None
-            if pattern and (isinstance(own, Slot) or (pattern.before and not pattern.takes_gloss)):
-                usual = self._pattern(self._precedents.of_type[model.type], path)
-                if usual and usual[:2] == pattern[:2]:
-                    pattern = usual
-                more = self._with_string(
-                    filled, word, model.type, path, pattern, f"as in {model_id}"
+            if isinstance(value, Slot) and (constant := self._constant(pool, path)):
+                value = constant[0] if constant[0] == literal(strings[value.index]) else value
+            if isinstance(value, Slot) or self._is_one_words_own(path, value):
+                text = strings[value.index] if isinstance(value, Slot) else str(value)
+                pattern, usual = learn([(tokens, text)]), self._pattern(pool, path)
+                # The model may have a particle or a sense of its own, which its type's words lack.
+                pattern = usual if pattern and usual and usual[:2] == pattern[:2] else pattern
+                filled = self._with_own_value(
+                    filled, word, type_, path, pattern, f"as in {model_id}"
                 )
-                if more:
-                    filled = more
-                    continue
-            if isinstance(own, Slot):
-                continue  # Another word's gloss or the like.
+                continue
             if rules := self._by_beginning(key):
                 value, evidence = rules.rank(word.text)[0]
-            stated = (*filled.stated, Statement(path, value))
-            if self._work(model.type, stated):
-                guess = (_guess(stated[-1], evidence),) if evidence else ()
-                filled = Filled(stated, filled.strings, filled.guesses + guess)
+            filled = self._with(filled, type_, Statement(path, value), evidence) or filled
         return filled
-
-    def _ranked(self, word: Word, key: _Key, pool: Pool) -> Iterator[tuple[_Value, Evidence]]:
-        rules = self._by_beginning(key) or self._rules(pool, key, False)
-        return iter(rules.rank(word.text))
 
     def _by_beginning(self, key: _Key) -> AffixRules[_Value] | None:
         rules = self._rules(self._precedents.written, key, True)
         return rules if rules.is_decided_by_one_letter else None
 
-    def _adding(
+    def _is_one_words_own(self, path: Path, value: _Value) -> bool:
+        return isinstance(value, str) and value in self._own_values.get(path, ())
+
+    @cached_property
+    def _own_values(self) -> dict[Path, set[str]]:
+        """Types such as `r_sleep`, where most values are those of a word or two."""
+        counts: dict[Path, Counter[str]] = {}
+        for precedent in self._precedents.written:
+            for path, value in precedent.stated:
+                if isinstance(value, str):
+                    counts.setdefault(path, Counter())[value] += len(precedent.entries)
+        rare = {path: {v for v, n in own.items() if n <= _RARE} for path, own in counts.items()}
+        return {
+            path: values
+            for path, values in rare.items()
+            if len(values) >= max(_FEWEST_OWN_VALUES, _SHARE_OF_OWN_VALUES * counts[path].total())
+        }
+
+    def _with(
+        self, filled: Filled, type_: str, statement: Statement, evidence: Evidence | None
+    ) -> Filled | None:
+        stated = (*filled.stated, statement)
+        guess = (_guess(statement, evidence),) if evidence else ()
+        more = filled._replace(stated=stated, guesses=filled.guesses + guess)
+        return more if self._work(type_, stated) else None
+
+    def _with_own_value(
         self,
         filled: Filled,
         word: Word,
         type_: str,
-        key: _Key,
-        value: _Value,
-        evidence: Evidence,
-        pool: Pool,
-    ) -> Filled | None:
-        if value == _ANY_STRING:
-            pattern = self._pattern(pool, key[0])
-            if isinstance(pattern, Pattern):
-                return self._with_string(filled, word, type_, key[0], pattern, pattern.evidence)
-            constant = self._constant(pool, key[0])
-            if constant is None:
-                return None
-            value = literal(constant)
-        stated = (*filled.stated, Statement(key[0], value))
-        if not self._work(type_, stated):
-            return None
-        return Filled(stated, filled.strings, (*filled.guesses, _guess(stated[-1], evidence)))
-
-    def _with_string(
-        self, filled: Filled, word: Word, type_: str, path: Path, pattern: Pattern, evidence: object
-    ) -> Filled | None:
+        path: Path,
+        pattern: Pattern | None,
+        evidence: str | None = None,
+    ) -> Filled:
+        """A string made of the word or, where none can be made or none fits, a gap."""
         stated = (*filled.stated, Statement(path, Slot(len(filled.strings))))
-        if not self._work(type_, stated):
-            return None
+        if not (pattern and path in self._precedents.string_paths and self._work(type_, stated)):
+            return filled._replace(gaps=(*filled.gaps, dotted(path)))
         text = pattern.fill(word.tokens, word.gloss)
-        guess = Guess(dotted(path), quote(text), str(evidence))
-        return Filled(stated, (*filled.strings, text), (*filled.guesses, guess))
+        guess = Guess(dotted(path), quote(text), evidence or str(pattern.evidence))
+        return Filled(stated, (*filled.strings, text), (*filled.guesses, guess), filled.gaps)
 
     def _usual_keys(self, pool: Pool, is_complete: bool) -> list[_Key]:
         counts: Counter[_Key] = Counter()
@@ -158,7 +169,7 @@ class Filler:
         return not all(holds(work, Statement(path, value)) for value in values if value)
 
     def _unified(self, type_: str, stated: Statements) -> Workspace | None:
-        return unified(self._precedents.system.constraints[type_], stated)
+        return fitted(self._precedents.system.constraints[type_], stated)
 
     def _narrowed(self, pool: Pool, key: _Key, value: _Value) -> Pool:
         return tuple(p for p in pool if self._values(p).get(key) == value)
@@ -169,17 +180,24 @@ class Filler:
         return AffixRules(words, beginnings=beginnings)
 
     def _learn_pattern(self, pool: Pool, path: Path) -> Pattern | None:
-        examples = _strings(pool, path)
-        return None if self._constant(pool, path) else learn(examples)
+        examples = _strings(pool, path) + [
+            (tokens, value)
+            for precedent in pool
+            if isinstance(value := self._values(precedent).get((path, None)), str)
+            and self._is_one_words_own(path, value)
+            for tokens, _ in precedent.entries
+        ]
+        return learn(examples)
 
-    @staticmethod
-    def _constant(pool: Pool, path: Path) -> str | None:
-        """The string that most of the entries have, if they are several different words."""
-        examples = _strings(pool, path)
-        for text, count in Counter(text for _, text in examples).most_common(1):
-            if count > _MOST * len(examples) and len({t for t, own in examples if own == text}) > 2:
-                return text
-        return None
+
+def _constant(pool: Pool, path: Path) -> tuple[str, Evidence] | None:
+    """The string that most of the entries have, if they are several different words."""
+    examples = _strings(pool, path)
+    for text, count in Counter(text for _, text in examples).most_common(1):
+        words = {tokens for tokens, own in examples if own == text}
+        if count > _MOST * len(examples) and len(words) > _RARE:
+            return literal(text), Evidence(count, len(examples))
+    return None
 
 
 def _strings(pool: Pool, path: Path) -> list[tuple[Tokens, str]]:

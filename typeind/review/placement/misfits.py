@@ -15,6 +15,7 @@ from typeind.review.placement.statements import (
     Statements,
     add_to,
     beyond,
+    fitted,
     node_at,
     stated_in,
     unified,
@@ -46,7 +47,10 @@ class Proposal:
             trial = work.copy()
             try:
                 add_to(trial, statement)
-                work = trial
+                if trial.types[0] == self.nearest:
+                    work = trial
+                else:
+                    yield f"{statement} needs the type '{trial.types[0]}'"
             except UnificationError as error:
                 message = explain(error, "the word").removeprefix("in 'the word'").lstrip(",: ")
                 yield _STAND_IN.sub("a string", message).replace("'the word'", "the word")
@@ -81,9 +85,8 @@ class Proposal:
         for type_ in sorted(hierarchy.ancestors[self.nearest], key=lambda t: -hierarchy.rank[t]):
             if not any(type_ in hierarchy.ancestors[parent] for parent in parents):
                 trial = unified(work or constraints[type_], [Statement((), type_)])
-                whole = trial and unified(trial, (*self._known, *self._spelling))
-                # A new type cannot take on another root type by having its features.
-                if trial and whole and whole.types[0] == trial.types[0] and self._is_open(whole):
+                whole = trial and fitted(trial, (*self._known, *self._spelling))
+                if whole and self._is_open(whole):
                     parents, work = [*parents, type_], trial
         return parents, work
 
@@ -108,8 +111,8 @@ class Proposal:
                     kept = Statement(
                         path, literals[value.index] if isinstance(value, Slot) else value
                     )
-                    trial = unified(whole, [kept])
-                    if trial and trial.types[0] == whole.types[0] and self._is_open(trial):
+                    trial = fitted(whole, [kept])
+                    if trial and self._is_open(trial):
                         whole = trial
                         yield kept
 

@@ -30,7 +30,9 @@ def _occurrences(shape: Structure, ending: Path, barred: str) -> Iterator[Path]:
         for feature, value in shape.arcs[node]:
             if feature == ending[0] and shape.follow(ending, node) is not None:
                 yield paths[node] + ending
-            if feature != barred and value not in paths:
+            # A feature that comes again leads into another sign.
+            is_barred = barred and (feature == barred or feature in paths[node])
+            if not is_barred and value not in paths:
                 paths[value] = (*paths[node], feature)
                 reached.append(value)
 

@@ -75,6 +75,9 @@ class Precedents:
         others = tuple(s for s in stated if s not in spelling)
         return Precedent(str(shape.labels[0]), others, shape, spelling)
 
+    def has_defaults(self, type_: str) -> bool:
+        return not self.system.with_defaults.isdisjoint(self.system.hierarchy.ancestors[type_])
+
     def expand(self, work: Workspace) -> Structure:
         return self._defaults.resolve(work, None)
 

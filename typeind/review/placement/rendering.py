@@ -27,6 +27,8 @@ def _remarks(entry: AddedEntry) -> Iterator[str]:
         yield f"   or {rival.type}: {rival.evidence}"
     for guess in entry.guesses:
         yield f"GUESS {guess.path} {guess.value}: {guess.evidence}"
+    for path in entry.gaps:
+        yield f"OPEN {path}: comparable entries each have a value of their own here"
 
 
 def _complaints(misfit: Misfit) -> Iterator[str]:

@@ -34,6 +34,8 @@ class AddedEntry:
     rivals: tuple[Rival, ...]
     """The best few, best first."""
     guesses: tuple[Guess, ...]
+    gaps: tuple[str, ...]
+    """Paths left open, at which comparable entries each have a value of their own."""
     gloss: str | None
     tdl: str
 

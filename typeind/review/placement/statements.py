@@ -98,6 +98,12 @@ def unified(work: Workspace, stated: Iterable[Statement]) -> Workspace | None:
     return result
 
 
+def fitted(work: Workspace, stated: Iterable[Statement]) -> Workspace | None:
+    """As `unified`, but the root must keep its type."""
+    result = unified(work, stated)
+    return result if result and result.types[0] == work.types[0] else None
+
+
 def node_at(work: Workspace, path: Path) -> int | None:
     """The node at a path, if the structure has that path without being narrowed."""
     node = 0

@@ -135,7 +135,8 @@ class Translator:
             is_own = not path or path[0] in self._features
             if any(map(statement.is_within, self._holders)):
                 if statement.is_within(precedents.holder):
-                    spelling.append(self._typed(statement.with_paths(self._renamed)))
+                    own = statement.with_paths(lambda p: tuple(self._features.get(f, f) for f in p))
+                    spelling.append(self._typed(own))
             elif is_own or isinstance(value, tuple) or path not in (LIKE, GLOSS, TYPE):
                 path, value = statement = statement.with_paths(self._full_path)
                 if isinstance(value, str) and value and precedents.is_text(path, self._type(value)):
