@@ -1,53 +1,69 @@
-"""The concepts of a lexicon or context, without types."""
+"""The concepts of a lexicon, a context or a theory, without types."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Unpack
 
-from typeind.api.inputs import Input, InputOptions, as_paths, paused_collector, read
-from typeind.avm.lexicon import Lexicon
+from typeind.api.inputs import Input, InputOptions, paused_collector
+from typeind.api.observing import as_context, plain_format
+from typeind.avm.lexicon import feature_name
 from typeind.errors import Problem, UsageError
 from typeind.fca.context import Context
+from typeind.fca.methods import order_of
 from typeind.fca.order import ConceptOrder
-from typeind.formats.cxt import read_context
-from typeind.formats.registry import format_of
-from typeind.formats.text import read_source
-from typeind.induction.encoding import context_of
-from typeind.induction.methods import ORDERS
-from typeind.tdl.locate import is_grammar
-from typeind.tfs.grammar import Grammar
+from typeind.formats.headers import header_path
 
 
 @paused_collector()
 def concepts(
     source: Input | Context,
     *,
-    method: str = "lattice",
+    method: str | None = None,
+    order: Sequence[str] = (),
+    max_types: int | None = None,
+    min_entries: int = 0,
     warn: Callable[[Problem], None] = lambda warning: None,
     **options: Unpack[InputOptions],
 ) -> ConceptOrder:
-    """The concept lattice or the AOC-poset, with its cover relation.
+    """The concepts that `method` keeps, with their cover relation.
 
+    The default is the lattice, but for a theory its canonical universe. A `tree` splits on the
+    paths in `order` first; `auto` takes the most informative theory with `max_types` concepts.
     `warn` is called with each remark on how the input was read.
     """
-    if method not in ORDERS:
-        raise UsageError(f"there is no method '{method}'; choose from {', '.join(ORDERS)}")
-    return ORDERS[method](as_context(source, options, warn))
+    if method is None:
+        method = "observational" if plain_format(source, options) == "theory" else "lattice"
+    if order and method != "tree":
+        raise UsageError("--order is for --method tree")
+    if min_entries < 0 or (max_types is not None and max_types < 1):
+        raise UsageError("--min-entries cannot be negative, and --max-types is at least 1")
+    context = as_context(source, options, warn)
+    features, fixed = _features(context, [order] if isinstance(order, str) else order)
+    return order_of(
+        context,
+        method,
+        min_weight=min_entries,
+        features=features,
+        fixed_order=fixed,
+        max_concepts=max_types,
+    )
 
 
-def as_context(
-    source: Input | Context, options: InputOptions, warn: Callable[[Problem], None]
-) -> Context:
-    """A `.cxt` file as it stands, empty columns and all; else the entries and their facts."""
-    if isinstance(source, Context):
-        return source
-    if not isinstance(source, Lexicon | Grammar):
-        path, *others = as_paths(source)
-        is_filtered = any(map(options.get, ("strings", "atoms", "ignore")))
-        if not (others or is_filtered or is_grammar(path)) and format_of(path) == "cxt":
-            return read_context(read_source(path, options.get("encoding")))
-    given = read(source, options)
-    for warning in given.lexicon.warnings:
-        warn(warning)
-    return context_of(given.lexicon, given.grammar.hierarchy if given.grammar else None)
+def _features(context: Context, order: Sequence[str]) -> tuple[list[list[int]], int]:
+    """The attributes of each path, those in `order` first, and how many paths that names."""
+    by_path: dict[str, list[int]] = {}
+    for attribute, name in enumerate(context.attributes):
+        by_path.setdefault(feature_name(name.partition(":")[0]), []).append(attribute)
+
+    def path_of(text: str) -> str:
+        whole = feature_name(text.strip())
+        return whole if whole in by_path else ".".join(header_path(text))
+
+    first: dict[str, list[int]] = {}
+    for text in order:
+        for part in [text] if path_of(text) in by_path else text.split(","):
+            if (path := path_of(part)) not in by_path:
+                raise UsageError(f"--order {part}: no entry has a value at this path")
+            first[path] = by_path[path]
+    return list((first | by_path).values()), len(first)

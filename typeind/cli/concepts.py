@@ -14,30 +14,41 @@ _MOST_NAMES = 8
 
 @click.command()
 @options.files("inputs", "INPUT...")
-@click.option("--method", default="lattice", show_default=True, help="lattice or aoc.")
+@click.option(
+    "--method",
+    help="lattice, aoc, inheritance, inheritance-exclusion, horn, observational, tree or auto.  "
+    "[default: lattice; for a theory, its universe]",
+)
+@click.option("--order", multiple=True, metavar="PATH", help="What a tree splits on first.")
+@click.option(
+    "--max-types", type=click.IntRange(1), metavar="N", help="The most concepts, for auto."
+)
+@click.option(
+    "--min-entries", default=0, type=click.IntRange(0), metavar="N", help="No concept is smaller."
+)
 @click.option("--count", is_flag=True, help="Print only the numbers of concepts and edges.")
 @options.as_json
 @options.input_options
-def concepts(
-    inputs: tuple[str, ...], method: str, count: bool, as_json: bool, **reading: Any
-) -> None:
-    """List the concepts of a lexicon or a context, without making types."""
+def concepts(inputs: tuple[str, ...], count: bool, as_json: bool, **asked: Any) -> None:
+    """List the concepts of a lexicon, a context or a theory, without making types."""
     warnings: list[typeind.Problem] = []
     with terminal.progress() as step:
         step("Finding concepts")
-        order = typeind.concepts(inputs, method=method, warn=warnings.append, **reading)
+        order = typeind.concepts(inputs, warn=warnings.append, **asked)
     terminal.show_problems(warnings)
     counts = {"concepts": len(order), "edges": order.edge_count}
     if count:
         terminal.show_json(counts)
     elif as_json:
-        terminal.show_json(counts | {"nodes": list(_nodes(order, len(order)))})
+        terminal.show_json(
+            counts | {"method": order.method, "nodes": list(_nodes(order, len(order)))}
+        )
     else:
         _show_table(order)
 
 
 def _nodes(order: typeind.ConceptOrder, count: int) -> Iterator[dict[str, Any]]:
-    """Each object and attribute is named once, at its own concept."""
+    """Attributes are named where they are new, and objects at their lowest concepts."""
     from typeind.fca.bits import members
 
     parents: dict[int, list[int]] = {}
@@ -64,4 +75,4 @@ def _show_table(order: typeind.ConceptOrder) -> None:
     console = terminal.console()
     console.print(table)
     more = f"; the first {_MOST_ROWS} are shown, --json has all" * (len(order) > _MOST_ROWS)
-    console.print(f"{len(order):,} concepts, {order.edge_count:,} edges{more}")
+    console.print(f"{len(order):,} concepts, {order.edge_count:,} edges ({order.method}){more}")

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -17,6 +15,7 @@ from typeind.fca import descent
 from typeind.fca.bits import transpose
 from typeind.fca.context import Context
 from typeind.fca.descent import Walk
+from typeind.fca.interruption import interruptibly
 
 
 @overload(descent.count_bits)  # type: ignore[no-untyped-call, untyped-decorator]
@@ -59,7 +58,7 @@ def descend_compiled(
     digit_columns = np.arange(width, width + len(digits), dtype=np.uint32)
     buffers: list[Any] = [np.empty(room, np.uint32) for room in (edges, edges, concepts, concepts)]
     arguments = (table, attributes, blocks, all_objects, Walk(*buffers), digit_columns, min_support)
-    size, edge_count = _interruptibly(lambda: _descend(*arguments))
+    size, edge_count = interruptibly(lambda: _descend(*arguments))
     used = zip(buffers, (edge_count, edge_count, size, size), strict=True)
     return size, edge_count, Walk(*(array("I", buffer[:n].tobytes()) for buffer, n in used))
 
@@ -81,20 +80,3 @@ def _cut_into_words(masks: Sequence[int], height: int) -> NDArray[np.int64]:
     words = np.zeros((count, len(masks), 8), np.uint8)
     words[..., :octets] = np.frombuffer(packed, np.uint8).reshape(-1, count, octets).swapaxes(0, 1)
     return words.view("<i8").astype(np.int64, copy=False).ravel()
-
-
-def _interruptibly(work: Callable[[], tuple[int, int]]) -> tuple[int, int]:
-    """Machine code ignores Ctrl-C, so it gets a thread that does not hold up the exit."""
-    outcome: Future[tuple[int, int]] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    thread = Thread(target=run, daemon=True)
-    thread.start()
-    while thread.is_alive():
-        thread.join(0.1)  # Windows cannot interrupt a wait without a timeout.
-    return outcome.result()

@@ -38,7 +38,7 @@ def lattice(
     merged = Merged(context, weights)
     if not merged.is_frequent(merged.all_objects, min_weight):
         return merged.order([], "lattice")
-    digits = merged.weight_planes if min_weight > 0 else []
+    digits = merged.weight.digits if min_weight > 0 else []
     size, edges, walk = _descend_within(merged.context, digits, max(min_weight, 0), limit)
     uppers, lowers = walk.uppers[:edges], walk.lowers[:edges]
     parents, generators = walk.parents[1:size], walk.generators[1:size]

@@ -11,6 +11,29 @@ from typeind.fca.context import Context
 from typeind.fca.order import ConceptOrder, upper_covers
 
 
+class Weigher:
+    """The total weight of a set of objects, without a loop over them."""
+
+    def __init__(self, weights: Sequence[int]) -> None:
+        self.digits = transpose(weights, max(weights, default=0).bit_length())
+        """For each binary digit, the objects whose weight has it."""
+
+    def __call__(self, extent: int) -> int:
+        return sum([(extent & own).bit_count() << digit for digit, own in enumerate(self.digits)])
+
+    def reaches(self, extent: int, min_weight: int) -> bool:
+        return bool(extent) and self(extent) >= min_weight
+
+
+def weighted_rows(context: Context, weights: Sequence[int] | None) -> list[tuple[int, int]]:
+    """Each distinct row, in order of appearance, with the weight of its objects."""
+    totals: dict[bytes, int] = {}
+    for row, weight in zip(context.rows, weights or [1] * len(context.rows), strict=True):
+        key = as_key(row)
+        totals[key] = totals.get(key, 0) + weight
+    return [(int.from_bytes(key, "little"), weight) for key, weight in totals.items()]
+
+
 class Merged:
     """Masks are over `context` unless a name says `original`. An object weighs 1 by default."""
 
@@ -23,21 +46,11 @@ class Merged:
         self.all_objects = (1 << len(self.context.objects)) - 1
 
     @cached_property
-    def weight_planes(self) -> list[int]:
-        """For each binary digit, the objects whose weight has it."""
-        totals: dict[bytes, int] = {}
-        rows = self.original.rows
-        for row, weight in zip(rows, self._given_weights or [1] * len(rows), strict=True):
-            key = as_key(row)
-            totals[key] = totals.get(key, 0) + weight
-        return transpose(list(totals.values()), max(totals.values(), default=0).bit_length())
-
-    def weight(self, extent: int) -> int:
-        planes = enumerate(self.weight_planes)
-        return sum([(extent & plane).bit_count() << digit for digit, plane in planes])
+    def weight(self) -> Weigher:
+        return Weigher([weight for _, weight in weighted_rows(self.original, self._given_weights)])
 
     def is_frequent(self, extent: int, min_weight: int) -> bool:
-        return min_weight <= 0 or self.weight(extent) >= min_weight
+        return min_weight <= 0 or self.weight.reaches(extent, min_weight)
 
     @cached_property
     def twins(self) -> list[int]:

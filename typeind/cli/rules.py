@@ -1,0 +1,137 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import typeind
+from typeind.cli import options, terminal
+from typeind.errors import InputError
+
+if TYPE_CHECKING:
+    from typeind.review.theories.checking import TheoryCheck
+    from typeind.review.theories.rules import Rule, Rules
+
+_TOP = 15
+_MOST_NAMES = 8
+_WIDTH = 100
+_HEADINGS = {
+    "near": "Rules that nearly hold",
+    "disjunction": "Disjunctions",
+    "implication": "Implications",
+    "exclusion": "Exclusions",
+}
+
+
+@click.command()
+@options.files("inputs", "INPUT...")
+@click.option(
+    "--method",
+    "--class",
+    default="horn",
+    show_default=True,
+    help="The class of rules: horn, inheritance, exclusion, inheritance-exclusion, lattice, aoc, "
+    "observational or disjunctive.",
+)
+@click.option("--all", "complete", is_flag=True, help="Every rule, also those without support.")
+@click.option(
+    "--confidence", default=1.0, metavar="SHARE", help="Add rules that hold this often, as 0.99."
+)
+@click.option(
+    "--min-entries", default=0, type=click.IntRange(0), metavar="N", help="The least support."
+)
+@click.option(
+    "--top",
+    type=click.IntRange(0),
+    metavar="N",
+    help=f"Show N rules of each kind, or with 0 all.  [default: {_TOP}; all with --all or --json]",
+)
+@click.option("--check", type=click.Path(), metavar="THEORY", help="List what breaks this theory.")
+@options.as_json
+@options.input_options
+def rules(inputs: tuple[str, ...], top: int | None, as_json: bool, **asked: Any) -> None:
+    """List the rules that hold in a lexicon, or check it against a theory."""
+    with terminal.progress() as step:
+        step("Checking" if asked["check"] else "Finding rules")
+        result: Any = typeind.rules(inputs, **asked)
+    terminal.show_problems(result.warnings)
+    if asked["check"] is not None:
+        _show_check(result, as_json)
+        return
+    if top is None:
+        top = 0 if as_json or asked["complete"] else _TOP
+    kinds = {kind: list(own) for kind, own in groupby(result.rules, lambda rule: rule.kind)}
+    if as_json:
+        listed = [rule_data(rule) for own in kinds.values() for rule in own[: top or None]]
+        counts = {"method": result.method, "entries": result.entries, "count": len(result.rules)}
+        terminal.show_json(counts | {"rules": listed})
+    else:
+        click.echo("\n".join(_lines(result, kinds, top, asked["complete"])))
+
+
+def rule_data(rule: Rule) -> dict[str, object]:
+    exceptions = [outlier._asdict() for outlier in rule.exceptions]
+    summary = {"rule": str(rule), "kind": rule.kind, "confidence": rule.confidence}
+    return summary | vars(rule) | {"exceptions": exceptions}
+
+
+def evidence(rule: Rule) -> str:
+    if not rule.support:
+        return "no entry"
+    dots = ", ..." * (rule.support > len(rule.examples))
+    return f"{_entries(rule.support)}: {terminal.printable(', '.join(rule.examples))}{dots}"
+
+
+def _entries(count: int) -> str:
+    return "1 entry" if count == 1 else f"{count:,} entries"
+
+
+def _lines(result: Rules, kinds: dict[Any, list[Rule]], top: int, complete: bool) -> Iterator[str]:
+    """A theory file, with all that is not a rule in comments."""
+    yield f"; Rules ({result.method}) of {_entries(result.entries)}: {len(result.rules):,}"
+    for kind, own in kinds.items():
+        shown = own[: top or None]
+        cut = f"the best {len(shown):,} of {len(own):,}; --top 0 shows all"
+        yield f"\n; {_HEADINGS[kind]}: {cut if len(shown) < len(own) else f'{len(own):,}'}"
+        yield from map(_annotated, shown)
+    if complete and result.free:
+        yield "\n; Facts that no rule names"
+        yield from map(str, result.declarations)
+
+
+def _annotated(rule: Rule) -> str:
+    text, comment = str(rule), evidence(rule)
+    if rule.exceptions:
+        odd = [
+            f"{id_} ({', '.join(instead)})" if instead else id_ for id_, instead in rule.exceptions
+        ]
+        breaking = f"but not {len(odd):,}: {terminal.some(odd, _MOST_NAMES)}"
+        return f"{text}\n    ; {comment}\n    ; {breaking}"
+    if not rule.alternatives:
+        return text
+    return text + ("  ; " if len(text + comment) + 4 <= _WIDTH else "\n    ; ") + comment
+
+
+def _show_check(result: TheoryCheck, as_json: bool) -> None:
+    if as_json:
+        breaches = [
+            {"rule": b.rule, "file": b.place.file, "line": b.place.line, "entries": b.entries}
+            for b in result.breaches
+        ]
+        counts = {"rules": result.rules, "entries": result.entries, "failing": result.failing}
+        terminal.show_json(counts | {"breaches": breaches})
+    else:
+        for breach in result.breaches:
+            click.echo(
+                terminal.printable(f"{breach.place.file}:{breach.place.line}: {breach.rule}")
+            )
+            names = terminal.some(breach.entries, 3 * _MOST_NAMES)
+            click.echo(f"    broken by {_entries(len(breach.entries))}: {names}")
+        if not result.breaches:
+            click.echo(f"The theory holds of {_entries(result.entries)}.")
+    if result.breaches:
+        raise InputError(
+            f"the theory is broken by {result.failing:,} of {_entries(result.entries)}"
+        )

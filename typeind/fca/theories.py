@@ -1,0 +1,146 @@
+"""The complete theory of a context in each class of rules (Osswald & Petersen 2002, 3.1, 4.2)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from typeind.errors import LimitError, UsageError
+from typeind.fca.basis import canonical_basis
+from typeind.fca.bits import as_key, mask_of, members
+from typeind.fca.context import Context
+from typeind.fca.inheritance import exclusions
+from typeind.fca.lattice import lattice
+from typeind.fca.logic import Implication
+from typeind.fca.merged import Merged
+from typeind.fca.order import ConceptOrder, upper_covers
+
+RULE_METHODS = (
+    "horn",
+    "inheritance",
+    "exclusion",
+    "inheritance-exclusion",
+    "lattice",
+    "aoc",
+    "observational",
+    "disjunctive",
+)
+MAX_EXAMINED = 100_000
+"""The most concepts that rules are read off, one by one."""
+
+
+def theory_of(
+    context: Context, method: str, weights: Sequence[int] | None = None, min_weight: int = 0
+) -> list[Implication]:
+    """The rules of a class whose premises' objects weigh at least `min_weight`.
+
+    The two classes that are named for exclusions keep those in any case. `disjunctive` is what
+    `aoc` adds to `horn`.
+
+    >>> theory_of(Context(("he", "they"), ("sing", "plur"), (0b01, 0b10)), "aoc")
+    [Implication(premise=0, alternatives=(1, 2))]
+    """
+    if method not in RULE_METHODS:
+        raise UsageError(f"there is no method '{method}'; choose from {', '.join(RULE_METHODS)}")
+    rules: list[Implication] = []
+    if method.startswith("inheritance"):
+        rules += _inheritance(Merged(context, weights), min_weight, "exclusion" in method)
+    if method.endswith("exclusion"):
+        rules += _exclusions(context, inherits=method != "exclusion")
+    if method in ("aoc", "observational", "disjunctive"):
+        order = inhabited_concepts(context, weights, min_weight)
+        rules += disjunctions(order, with_attribute_concepts=method == "observational")
+    if method in ("horn", "lattice", "aoc", "observational"):
+        for premise, closure in canonical_basis(context, weights, min_weight):
+            is_false = method != "lattice" and not context.extent(premise)
+            rules.append(Implication(premise, () if is_false else (closure ^ premise,)))
+        # No pseudo-intent says that nothing has all attributes, if the rules leave that open.
+        everything = (1 << len(context.attributes)) - 1
+        is_open = all(rule.alternatives for rule in rules) and everything not in context.rows
+        if is_open and method != "lattice" and min_weight <= 0:
+            rules.append(Implication(everything, ()))
+    return rules
+
+
+def inhabited_concepts(
+    context: Context, weights: Sequence[int] | None = None, min_weight: int = 0
+) -> ConceptOrder:
+    try:
+        return lattice(context, MAX_EXAMINED, weights, max(min_weight, 1))
+    except LimitError as error:
+        raise LimitError(f"{error}; leave out rare ones with --min-entries") from None
+
+
+def disjunctions(order: ConceptOrder, *, with_attribute_concepts: bool) -> Iterator[Implication]:
+    """For each concept that is no object's: what has its intent belongs to a concept below it.
+
+    Given the Horn rules, one new attribute of each lower cover says all of that cover.
+    """
+    context = order.context
+    kept = {as_key(row) for row in context.rows}
+    everything = (1 << len(context.attributes)) - 1
+    for index, concept in enumerate(order.concepts):
+        if as_key(concept.intent) in kept:
+            continue
+        if with_attribute_concepts or not order.own_attributes(index):
+            # The order may lack rare covers, so they are found here: the largest parts first.
+            parts = [
+                (part, m)
+                for m in members(everything ^ concept.intent)
+                if (part := concept.extent & context.columns[m])
+            ]
+            covers: dict[int, int] = {}
+            for part, attribute in sorted(parts, key=lambda pair: -pair[0].bit_count()):
+                if all(part & cover != part for cover in covers.values()):
+                    covers[attribute] = part
+            yield Implication(concept.intent, tuple(1 << m for m in sorted(covers)))
+
+
+def _inheritance(merged: Merged, min_weight: int, excludes: bool) -> Iterator[Implication]:
+    """The covers among the attributes, and a ring through each set of equivalent ones."""
+    table, original = merged.context, merged.representatives
+    above = upper_covers(table.columns)
+    for m, column in enumerate(table.columns):
+        if not merged.is_frequent(column, min_weight):
+            continue
+        twins = [1 << twin for twin in members(merged.twins[m])]
+        if column == merged.all_objects:
+            yield from (Implication(0, (twin,)) for twin in twins)
+            continue
+        if len(twins) > 1:
+            ring = zip(twins, [*twins[1:], twins[0]], strict=True)
+            yield from (Implication(twin, (following,)) for twin, following in ring)
+        for upper in above[m] if column or not excludes else ():
+            if table.columns[upper] != merged.all_objects:
+                yield Implication(twins[0], (1 << original[upper],))
+
+
+def _exclusions(context: Context, *, inherits: bool) -> list[Implication]:
+    table, original = context, list(range(len(context.attributes)))
+    if inherits:
+        table, original = context.clarified()
+    # An attribute that nothing has implies all others, so the search would not come to it.
+    found = [1 << m for m, column in enumerate(table.columns) if not column]
+    try:
+        found += exclusions(table, MAX_EXAMINED, inherits=inherits)
+    except LimitError as error:
+        raise LimitError(f"{error}; use --method horn or inheritance") from None
+    premises = dict.fromkeys(mask_of(original[m] for m in members(own)) for own in found)
+    return [Implication(premise, ()) for premise in premises]
+
+
+def shortened(context: Context, premise: int) -> int:
+    """A part of the premise with the same objects, from which no attribute can be left out."""
+    columns = context.columns
+    # Common attributes are dropped first, since the rare ones tend to imply them.
+    attributes = sorted(members(premise), key=lambda m: (columns[m].bit_count(), m))
+    objects = (1 << len(context.objects)) - 1
+    extents = [objects]
+    for attribute in attributes:
+        extents.append(extents[-1] & columns[attribute])
+    extent = extents.pop()
+    for attribute in reversed(attributes):
+        if extents.pop() & objects == extent:
+            premise ^= 1 << attribute
+        else:
+            objects &= columns[attribute]
+    return premise

@@ -1,0 +1,1 @@
+"""The rules behind a lexicon: finding them, checking them, and asking about them."""
