@@ -74,6 +74,13 @@ def test_like_may_be_a_column_and_yields_to_the_words_own_values(add):
     )
 
 
+def test_words_may_come_from_a_workbook(tmp_path):
+    (tmp_path / "words.csv").write_text("word,like\nglorp,water\n")
+    typeind.convert(tmp_path / "words.csv", tmp_path / "words.xlsx")
+    (entry,) = typeind.add(tmp_path / "words.xlsx", GARDEN).entries
+    assert (entry.id, entry.type) == ("glorp", "transitive-lex")
+
+
 def test_a_row_may_be_given_in_place_of_a_file():
     assert typeind.add("glorp, like: water", GARDEN).entries[0].type == "transitive-lex"
 
@@ -154,6 +161,18 @@ def test_converted_entries_come_back_as_they_were(tmp_path):
     result = typeind.add(tmp_path / "all.avm", garden)
     assert len(result.duplicates) >= 0.9 * len(garden.instances)
     assert not result.misfits
+
+
+@pytest.mark.parametrize("name", ["english.avm", "uther.avm", "eight-nouns.csv", "six-words.csv"])
+def test_an_induced_grammar_has_its_own_input_already(samples, tmp_path, name):
+    typeind.induce(samples / name, tmp_path)
+    result = typeind.add(samples / name, tmp_path)
+    assert (result.entries, result.misfits) == ((), ())
+
+
+def test_without_spellings_the_id_makes_a_new_word(add, samples):
+    induced = typeind.induce(samples / "uther.avm").grammar
+    assert [e.id for e in add("Arthur -> [CAT: np]", induced, "words.avm").entries] == ["Arthur"]
 
 
 def test_defaults_are_not_restated_and_may_be_overridden(add):

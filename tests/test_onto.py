@@ -87,6 +87,14 @@ def test_crossing_columns_lose_nothing(onto, tmp_path):
     assert result.types
 
 
+def test_new_features_take_lists_and_share_their_values(onto, tmp_path):
+    sheet = "word,pos,size,sg,pl\nant,noun,<acc>,a,i\nelk,noun,< >,i,a\nyak,noun,<nom>,a,u\n"
+    result = onto(sheet, MAPPING + 'sg = "SG"\npl = "PL"\n')
+    assert {new.feature: new.value for new in result.features}["SIZE"] == "list"
+    assert [value.parent for value in result.values] == ["*top*", *["sg-value"] * 3]
+    assert installed(result, tmp_path)["ant"]["CAT.HEAD.SIZE.FIRST"] == "acc"
+
+
 def test_a_known_word_is_not_added_again(onto):
     result = onto(SHEET + "bee,noun,\n", MAPPING)
     assert [found.id for found in result.duplicates] == ["bee"]

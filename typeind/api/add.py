@@ -21,16 +21,15 @@ from typeind.api.inputs import (
     load_grammar,
     paused_collector,
     read,
-    reject_unknown,
+    reading_options,
 )
 from typeind.api.output import write_file
 from typeind.avm.lexicon import Entry, Lexicon
 from typeind.avm.structure import Structure
 from typeind.errors import InputError, Place, Source, UsageError
-from typeind.formats.options import ReadOptions
-from typeind.formats.text import read_source
+from typeind.formats.text import name_of, normalise, read_source
 from typeind.formats.untyping import untyped
-from typeind.formats.word_rows import has_word_rows, read_word_rows
+from typeind.formats.word_rows import has_word_rows, is_word_list, read_word_rows
 from typeind.review.placement.placing import place_words
 from typeind.review.placement.precedents import Precedents
 from typeind.review.placement.results import Addition
@@ -74,50 +73,47 @@ def add(
 
 
 def read_words(words: Files | Lexicon, options: InputOptions) -> Read:
-    reject_unknown(options, InputOptions)
+    reading = reading_options(options)
     if isinstance(words, Lexicon):
         return read(words, options)
     names = [words] if isinstance(words, str | PathLike) else list(words)
-    ignore = options.get("ignore", ())
-    reading = ReadOptions(ignore=(ignore,) if isinstance(ignore, str) else tuple(ignore))
     if names and all(isinstance(name, str) and has_word_rows(name) for name in names):
-        rows = Source("the command line", "\n".join(map(str, names)))
+        rows = Source("the command line", normalise("\n".join(map(str, names))))
         return Read(read_word_rows(rows, reading), None, ())
     paths = as_paths(names)
-    if any(map(is_grammar, paths)):
+    # An old grammar may need --encoding while the new words are Unicode.
+    if options.get("encoding") and all(_text(path, None) for path in paths):
+        options = {**options, "encoding": None}
+    for path in () if options.get("format") else paths:
+        source = _text(path, options.get("encoding"))
+        if source and is_word_list(path.suffix, source.text):
+            if len(paths) > 1:
+                raise UsageError(f"{path} has rows without a header, so it must be the only input")
+            return Read(read_word_rows(source, reading), None, paths)
+        if not source and path.suffix.lower() == ".txt":
+            read_source(path, options.get("encoding"))  # Raises what is wrong with it.
+    given = read(paths, options)
+    if given.grammar:
         raise UsageError("the new words must be a flat lexicon; 'typeind convert' makes one")
-    sources = [_source(path, options) for path in paths]
-    is_rows = [
-        p.suffix.lower() == ".txt" or has_word_rows(s.text)
-        for p, s in zip(paths, sources, strict=True)
-    ]
-    if not any(is_rows):
-        return read(paths, {**options, "encoding": _encoding_of_words(paths, options)})
-    if len(paths) > 1:
-        raise UsageError("a file of rows such as 'glorp, like: sleep' must be the only WORDS")
-    return Read(read_word_rows(sources[0], reading), None, paths)
+    return given
 
 
-def _encoding_of_words(paths: Sequence[Path], options: GrammarOptions) -> str | None:
-    """An old grammar may need --encoding while the new words are Unicode."""
+def _text(path: Path, encoding: str | None) -> Source | None:
+    """None for a workbook, a folder or a stream, or if the encoding is wrong."""
     try:
-        for path in paths if options.get("encoding") else ():
-            read_source(path)
+        return read_source(path, encoding) if path.is_file() else None
     except InputError:
-        return options.get("encoding")
-    return None
-
-
-def _source(path: Path, options: GrammarOptions) -> Source:
-    return read_source(path, _encoding_of_words([path], options))
+        return None
 
 
 def first_place(files: Sequence[Path], options: GrammarOptions, text: str) -> Place | None:
     """Entries do not remember where they stood, so a name is looked for when it is at fault."""
-    for source in (_source(path, options) for path in files):
-        if found := re.search(rf"(?<!\w){re.escape(text)}(?!\w)", source.text, re.IGNORECASE):
+    word = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
+    for path in files:
+        source = _text(path, None) or _text(path, options.get("encoding"))
+        if source and (found := word.search(source.text)):
             return source.place(found.start())
-    return Place(str(files[0])) if files else None
+    return Place(name_of(files[0])) if files else None
 
 
 def target_grammar(

@@ -14,12 +14,19 @@ from typeind.formats.table import read_grid
 # Only a separator before `name:` starts a pair, so that a value may be a list with commas.
 _PAIR = re.compile(r"[,;\t]\s*([^\W\d][\w .|-]*?|--[\w-]+)\s*:")
 _LIKE = re.compile(r"[,;\t]\s*like\s*:", re.IGNORECASE)
+_QUOTED = re.compile(r'\A"([^"]*)"\Z')
 _SEPARATORS = ",;\t "
 
 
 def has_word_rows(text: str) -> bool:
     """Is the first row one such as `glorp, like: sleep`, whatever the file is called?"""
     return _LIKE.search(text.lstrip().partition("\n")[0]) is not None
+
+
+def is_word_list(ending: str, text: str) -> bool:
+    """A text file is one too, unless it has Toolbox's markers or UniMorph's tabs."""
+    is_plain = not text.lstrip().startswith("\\") and "\t" not in text
+    return has_word_rows(text) or (ending.lower() == ".txt" and is_plain)
 
 
 def read_word_rows(source: Source, options: ReadOptions) -> Lexicon:
@@ -37,7 +44,8 @@ def read_word_rows(source: Source, options: ReadOptions) -> Lexicon:
         if re.search(r"[,;]\s|\t", word) or not word or len(set(names)) < len(names):
             cause = "expected a word and then each column once, as in 'glorp, like: sleep'"
             raise InputError(cause, source.place(start))
-        rows.append({"": word, **dict(zip(names, rest[1::2], strict=True))})
+        values = (_QUOTED.sub(r"\1", value) for value in rest[1::2])
+        rows.append({"": word, **dict(zip(names, values, strict=True))})
         starts.append(start)
     if not rows:
         raise InputError("there are no words", Place(source.name, 1))

@@ -13,7 +13,7 @@ from typeind.review.onto.results import NewFeature, NewValue
 from typeind.review.onto.sheet import Sheet, column_of
 from typeind.review.placement.bodies import Text
 from typeind.review.placement.precedents import Precedents
-from typeind.review.placement.statements import Statement, fitted, node_at
+from typeind.review.placement.statements import Statement, fitted, node_at, unified
 from typeind.review.placement.words import GLOSS
 
 
@@ -30,6 +30,7 @@ class Declarations:
         self.values: list[NewValue] = []
         self._hosts: dict[str, list[str]] = {}
         self._sorts: dict[str, str] = {}
+        self._values_of_sorts: dict[str, set[str]] = {}
         self._names: dict[tuple[str, str], str] = {}
         self._stated = {shape: list(self._mapped(shape)) for shape in sheet.stated}
         for shape, stated in self._stated.items():
@@ -94,42 +95,52 @@ class Declarations:
         known = self._system.introducers
         start = next((n for n, feature in enumerate(path) if feature not in known), len(path))
         place = self._mapping.place(dotted(self._mapping.paths[column]))
-        work = fitted(
-            self._system.constraints[base], [Statement(path[:start], self._hierarchy.top)]
-        )
+        # A list may turn out to be non-empty, but a word must keep its type.
+        unify = unified if base in self._sorts.values() else fitted
+        work = unify(self._system.constraints[base], [Statement(path[:start], self._hierarchy.top)])
         node = node_at(work, path[:start]) if work else None
         if not work or node is None:
             raise InputError(f"'{base}' cannot have the path {dotted(path[:start])}", place)
         host = work.type_of(node)
         for position, feature in enumerate(path[start:], start):
+            if feature in known and position == len(self._mapping.paths[column]):
+                self._find_hosts(host, path[position:], column)
+                return
             if feature in known:
                 cause = f"{feature} belongs to '{known[feature]}', so it cannot follow the new"
                 raise InputError(f"{cause} feature {path[start]}; is that misspelled?", place)
+            if base in self._sorts.values() or position >= len(self._mapping.paths[column]):
+                raise InputError(f"the grammar has no feature {feature}, which a list has", place)
             if feature not in self._sorts:
-                self._sorts[feature] = self._sort(feature, column, position == len(path) - 1)
+                is_last = position == len(self._mapping.paths[column]) - 1
+                self._sorts[feature] = self._sort(feature, column, is_last)
             self._hosts.setdefault(feature, []).append(host)
             host = self._sorts[feature]
 
     def _sort(self, feature: str, column: Path, is_last: bool) -> str:
-        """The type of a new feature's values: one of the grammar's, if they all belong to one."""
+        """The type of a new feature's values: one of the grammar's, if all are its daughters."""
         top, own = self._hierarchy.top, self._sheet.columns[column]
-        if is_last and own.has_strings:
-            return self._precedents.settings.string
-        if is_last and not own.atoms:
-            return top
-        names = [self._wanted_name(column, atom) for atom in own.atoms]
-        is_known = is_last and all(name in self._hierarchy.parents for name in names)
-        if is_known and len(names) > 1:
-            sort = self._hierarchy.join(names)
-            parents = (self._hierarchy.parents[name] for name in names)
-            if (
-                sort != top
-                and not self._system.features_of(sort)
-                and all(sort in p for p in parents)
-            ):
+        settings = self._precedents.settings
+        if not is_last:
+            return self._declare(feature.lower(), f"{feature.lower()}-value", top)
+        if own.list_step:
+            return settings.diff_list if own.list_step in (LIST, LAST) else settings.list
+        if own.has_strings or not own.atoms:
+            return settings.string if own.has_strings else top
+        names = {self._wanted_name(column, atom) for atom in own.atoms}
+        parents = {tuple(self._hierarchy.parents.get(name, ())) for name in names}
+        if len(names) > 1 and len(parents) == 1:
+            for sort in parents.pop():
+                if sort != top and not self._system.features_of(sort):
+                    return sort
+        # The cells of a paradigm, for one, draw on the same values.
+        for sort, known in self._values_of_sorts.items():
+            if 2 * len(names & known) >= max(len(names), 2):
                 return sort
-        name = legalise(own.header.rpartition(".")[2] if is_last else feature).lower()
-        return self._declare(name, f"{name}-value", top)
+        name = legalise(own.header.rpartition(".")[2]).lower()
+        sort = self._declare(name, f"{name}-value", top)
+        self._values_of_sorts[sort] = names
+        return sort
 
     def _host(self, feature: str) -> str:
         hosts, hierarchy = set(self._hosts[feature]), self._hierarchy

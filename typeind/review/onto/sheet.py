@@ -20,6 +20,8 @@ class Column:
     header: str
     atoms: dict[str, None] = field(default_factory=dict)
     has_strings: bool = False
+    list_step: str | None = None
+    """The first feature inside its lists, if it has any."""
     shapes: dict[Structure, None] = field(default_factory=dict)
 
 
@@ -38,9 +40,14 @@ class Sheet:
         """The cells that hold one atom."""
         columns: dict[Path, Column] = {}
         _, holders = spelling_paths(lexicon, precedents)
+        ranks = lexicon.feature_order
+
+        def rank(path: Path) -> list[int]:
+            return [ranks.get(feature, -1) for feature in path]
+
         for shape in lexicon.shapes:
             self.spelling[shape], self.stated[shape], self.cells[shape] = [], [], {}
-            for path, value in statements_of_shape(shape):
+            for path, value in sorted(statements_of_shape(shape), key=lambda s: rank(s.path)):
                 statement = Statement(path or TYPE, value)
                 if any(map(statement.is_within, holders)):
                     self.spelling[shape].append(statement)
@@ -51,12 +58,13 @@ class Sheet:
                     header = ".".join(lexicon.spellings.get(f, f.lower()) for f in key)
                     column = columns.setdefault(key, Column(header))
                     column.shapes[shape] = None
+                    if key != used or value == "":
+                        column.list_step = column.list_step or (*used, FIRST)[len(key)]
                     column.has_strings |= isinstance(value, Slot)
                     if isinstance(value, str) and value and key == used:
                         column.atoms[value] = None
                         self.cells[shape][key] = value
-        order = lexicon.feature_order
-        self.columns = dict(sorted(columns.items(), key=lambda c: [order.get(f, -1) for f in c[0]]))
+        self.columns = {key: columns[key] for key in sorted(columns, key=rank)}
 
     def word_with(self, shape: Structure) -> str:
         return self.lexicon.entries[self.lexicon.shapes[shape][0]].id

@@ -12,7 +12,7 @@ import numpy as np
 from typeind.avm.structure import Structure
 from typeind.review.placement.agreement import Agreement, Counts
 from typeind.review.placement.precedents import Pool, Precedent, Precedents, weight
-from typeind.review.placement.statements import Statements, fitted
+from typeind.review.placement.statements import Statements, fitted, unified
 from typeind.review.placement.words import statements_of_shape
 
 Untype = Callable[[Structure], Structure]
@@ -53,17 +53,18 @@ class Chooser:
                 break
         if not pool or 2 * len(stated) < self._size(max(pool, key=_weight).shape):
             return Choice(pool)
+        size = self._flat_size(stated)
         agrees = holding[self._all.index(pool[0])] == len(stated)
-        if agrees and (twins := tuple(p for p in pool if self._size(p.shape) == len(stated))):
+        if agrees and (twins := tuple(p for p in pool if self._size(p.shape) == size)):
             # What else such entries state is what a flat lexicon cannot show: inner types.
             return Choice(twins, not weight(twins))
         least = max(holding[self._type_row[p.type]] for p in pool) if agrees else 0
         allowed = [row for row in order if row < len(self._bare)]
-        exact = self._exact_types(stated, holding, allowed, int(least))
+        exact = self._exact_types(stated, size, holding, allowed, int(least))
         return Choice(exact, True) if exact else Choice(pool)
 
     def _exact_types(
-        self, stated: Statements, holding: Counts, rows: list[int], least: int
+        self, stated: Statements, size: int, holding: Counts, rows: list[int], least: int
     ) -> Pool:
         """The types that add nothing to the word and say most of it, at `least` so much."""
         precedents, found = self._precedents, list[Precedent]()
@@ -74,7 +75,7 @@ class Chooser:
             if holding[row] < least:
                 continue
             work = fitted(precedents.system.constraints[bare.type], stated)
-            if work and self._count_statements(precedents.expand(work)) <= len(stated):
+            if work and self._count_statements(precedents.expand(work)) <= size:
                 found = found if holding[row] == least else []
                 found += [bare, *precedents.of_type.get(bare.type, ())]
                 least = int(holding[row])
@@ -88,6 +89,12 @@ class Chooser:
             key=lambda row: (clashing[row] - holding[row], -_weight(self._all[row])),
         )
         return self._all[row].type
+
+    def _flat_size(self, stated: Statements) -> int:
+        """With what its values imply, and without the labels that a flat lexicon would drop."""
+        system = self._precedents.system
+        work = unified(system.constraints[system.hierarchy.top], stated)
+        return self._count_statements(system.unfold(work)) if work else len(stated)
 
     def _count_statements(self, shape: Structure) -> int:
         stated = statements_of_shape(self._untype(shape))

@@ -36,7 +36,8 @@ class NewEntries:
         self.expansions: list[tuple[str, Expansion]] = []
         """What each new entry must expand to, by id."""
         self._spell = precedents.writer.spell_type
-        self._known = {(e.shape, e.strings): e.id for e in reversed(lexicon.entries)}
+        self._has_spellings = precedents.orth is not None
+        self._known = {self._identity(e.id, e[1:]): e.id for e in reversed(lexicon.entries)}
         self._distinct_shapes = {shape: shape for shape in lexicon.shapes}
         self._shape = cache(self._shape_of)
         self._id_pattern = cache(lambda type_: id_pattern(precedents.comparable(type_)))
@@ -47,11 +48,11 @@ class NewEntries:
     def add(self, word: Word, placed: Placed) -> None:
         type_, evidence, rivals, filled, (text, template), subtype = placed
         strings = tuple([filled.strings[f] if isinstance(f, int) else f for f in template.fillers])
-        expansion = self._shape(template, None), strings
-        if expansion in self._known:
-            self.duplicates.append(Duplicate(word.text, self._known[expansion]))
+        identity = self._identity(word.text, (self._shape(template, None), strings))
+        if identity in self._known:
+            self.duplicates.append(Duplicate(word.text, self._known[identity]))
             return
-        name = self._known[expansion] = self.name(word, type_)
+        name = self._known[identity] = self.name(word, type_)
         if word.id not in (None, name):
             message = f"the id '{word.id}' is taken or not legal, so the entry is called '{name}'"
             self.warnings.append(Problem(message, severity="warning"))
@@ -67,6 +68,10 @@ class NewEntries:
         pattern = self._id_pattern(type_)
         wanted = word.id or (pattern.fill(word.tokens) if pattern else word.text)
         return self._ids.make(wanted, word.text)
+
+    def _identity(self, name: str, expansion: Expansion) -> tuple[str, Expansion]:
+        """In a grammar without spellings, only the ids tell words apart."""
+        return "" if self._has_spellings else name, expansion
 
     def _shape_of(self, template: Template, root: str | None) -> Structure:
         """Equal shapes become one object, which makes them quick to compare."""
