@@ -117,6 +117,10 @@ def test_mdf_has_an_entry_for_each_sense_and_subentry(read):
     assert "no headword" in messages(lexicon)
 
 
+def test_an_indented_marker_gets_a_warning(read):
+    assert "\\ps is indented" in messages(read("x.db", "\\lx a\n\\ps n\n\\lx b\n \\ps v"))
+
+
 def test_unknown_markers_classify_if_their_values_recur(read):
     text = "".join(f"\\w w{n}\n\\k k{n % 2}\n\\dt 1/Jun/90\n\\r r{n}\n" for n in range(4))
     assert_entries(read("x.dic", text), "w0 K k0", "w1 K k1", "w2 K k0", "w3 K k1")

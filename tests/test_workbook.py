@@ -82,7 +82,7 @@ def test_a_wrongly_stated_size_loses_no_row(read):
 
 
 def test_choosing_a_sheet(read):
-    cells = Workbook()
+    cells = book([["Read me"]])
     for name in ("Hidden", "Nouns", "Verbs"):
         sheet = cells.create_sheet(name)
         sheet.append(["w", "f"])
@@ -90,7 +90,7 @@ def test_choosing_a_sheet(read):
     cells["Hidden"].sheet_state = "hidden"
     chosen = [read(cells, sheet=sheet).entries[0].id for sheet in (None, "verbs", "2")]
     assert chosen == ["Nouns", "Verbs", "Hidden"]
-    assert "'Hidden', 'Verbs'" in read(cells).warnings[0].message
+    assert "'Sheet', 'Hidden', 'Verbs'" in read(cells).warnings[0].message
     with pytest.raises(typeind.UsageError, match="it has Sheet, Hidden, Nouns, Verbs"):
         read(cells, sheet="Adverbs")
 

@@ -14,6 +14,7 @@ from typeind.formats.options import ReadOptions
 from typeind.formats.string_paths import is_named_as_string
 
 _MARKER = re.compile(r"(?:\A\s*|^)\\(\S+)", re.MULTILINE)
+_INDENTED = re.compile(r"\n[^\S\n]+\\(\S+)")
 _DATE = re.compile(r"\d{1,4}([/.-])\w{1,9}\1\d{1,4}\b")
 _GRAMMATICAL = re.compile(r"ps|pd|pos|c|cat|category|mp|fd|gender|class", re.IGNORECASE)
 _GLOSS = re.compile(r"g[elnrv]|gloss.*", re.IGNORECASE)
@@ -43,7 +44,7 @@ def read_toolbox(source: Source, options: ReadOptions) -> Lexicon:
     if record_marker != _MDF_RECORD and {field.marker for field in fields} >= _AMPLE_MARKERS:
         fields = [part for field in fields for part in _ample_parts(field)]
     starts = [number for number, field in enumerate(fields) if field.marker == record_marker]
-    warnings = []
+    warnings = list(_indented(source, {field.marker for field in fields}))
     if starts[0] or not _MARKER.match(source.text):
         cause = f"what stands before the first \\{record_marker} is left out"
         warnings.append(Problem(cause, source.place(0), "warning"))
@@ -80,6 +81,15 @@ def _fields(source: Source) -> Iterator[_Field]:
         if not marker[1].startswith("_"):  # Toolbox's own header
             value = " ".join(source.text[marker.end() : end].split())
             yield _Field(marker[1].lower(), value, marker.start(1) - 1)
+
+
+def _indented(source: Source, markers: set[str]) -> Iterator[Problem]:
+    """Toolbox takes such a line for text too, but it is seldom meant so."""
+    lines = _INDENTED.finditer(source.text, len(source.text) - len(source.text.lstrip()))
+    found = (line for line in lines if line[1].lower() in markers)
+    if first := next(found, None):
+        cause = f"\\{first[1]} is indented, so it is read as more of the field above it"
+        yield Problem(cause, source.place(first.start(1) - 1), "warning")
 
 
 def _ample_parts(field: _Field) -> Iterator[_Field]:

@@ -28,7 +28,7 @@ _DIGITS_THAT_COUNT = 15
 
 
 def read_sheet(file: str, data: bytes, sheet: str | None) -> Grid:
-    """The sheet with this name or number, or else the first visible one that has cells."""
+    """The sheet with this name or number, or else the first visible one with two columns."""
     if data.startswith(_OLD_OR_ENCRYPTED):
         cause = "this workbook is in the old .xls format or has a password; save it as plain .xlsx"
         raise InputError(cause, Place(file))
@@ -58,18 +58,20 @@ def _choose(sheets: list[Any], wanted: str | None, file: str, archive: zipfile.Z
         if (key := normalise(str(wanted)).strip().casefold()) not in keys:
             raise UsageError(f"--sheet: {file} has no sheet '{wanted}'; it has {', '.join(names)}")
         return _Sheet(sheets[keys.index(key) % len(names)], file).grid(archive, [])
-    filled = [sheet for sheet in sheets if _has_cells(sheet)]
+    filled = [sheet for sheet in sheets if _has_cells(sheet, 1)]
     if not filled:
         raise InputError("the workbook is empty", Place(file))
-    chosen = min(filled, key=lambda sheet: sheet.sheet_state != "visible")
+    chosen = min(
+        filled, key=lambda sheet: (not _has_cells(sheet, 2), sheet.sheet_state != "visible")
+    )
     others = ", ".join(f"'{sheet.title}'" for sheet in filled if sheet is not chosen)
     note = f"only the sheet '{chosen.title}' is read; --sheet chooses another: {others}"
     return _Sheet(chosen, file).grid(archive, [Problem(note, Place(file), "note")] * bool(others))
 
 
-def _has_cells(sheet: Any) -> bool:
+def _has_cells(sheet: Any, in_a_row: int) -> bool:
     sheet.reset_dimensions()
-    return any(value is not None for row in sheet.values for value in row)
+    return any(len(row) - row.count(None) >= in_a_row for row in sheet.values)
 
 
 class _Sheet:
