@@ -43,6 +43,11 @@ def test_same_types_are_found_however_they_are_worded(find):
     assert [(found.name, found.related) for found in find("same-type", types)] == [("b", ("a",))]
 
 
+def test_types_with_long_lists_are_compared(find):
+    body = f"sign & [ L < {', '.join('p' * 600)} > ]."
+    assert [found.name for found in find("same-type", f"a := {body} b := {body}")] == ["b"]
+
+
 def test_duplicate_entries_are_not_homographs(find):
     lexicon = """
         one := a & [ STEM "x", G q ].

@@ -210,6 +210,12 @@ def test_a_grammar_with_errors_is_refused(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_missing_file_of_rules_is_only_a_warning(tmp_path):
+    (folder_of(tmp_path, SIBLINGS) / "rules.tdl").unlink()
+    for result in (typeind.refactor(tmp_path), typeind.lint(tmp_path)):
+        assert ["rules.tdl is missing" in own.message for own in result.warnings] == [True]
+
+
 def test_output_does_not_depend_on_the_hash_seed(tmp_path):
     for seed in "12":
         call = [sys.executable, "-m", "typeind", "refactor", GARDEN, "-o", tmp_path / seed]

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Unpack
 
-from typeind.api.inputs import Files, GrammarOptions, load_grammar, paused_collector
+from typeind.api.inputs import Files, GrammarOptions, paused_collector
 from typeind.api.output import CHECKSUM_FILE
-from typeind.errors import LimitError, UsageError
+from typeind.api.upkeep import load_leniently, missing_files
+from typeind.errors import LimitError, Problem, UsageError
 from typeind.review.lint.checks import CHECKS, run_checks
 from typeind.review.lint.findings import Finding
 from typeind.review.lint.survey import Survey
@@ -25,6 +26,7 @@ class Lint:
     """The weightiest of each code, then the second of each, and so on."""
     counts: Mapping[str, int]
     """The number of findings for each code that was checked."""
+    warnings: tuple[Problem, ...]
 
 
 @paused_collector()
@@ -39,7 +41,7 @@ def lint(
     """Check for the `select`ed codes, or all, but those to `ignore`. `only` names files."""
     wanted, unwanted = _codes(select) or CHECKS, _codes(ignore)
     codes = [code for code in CHECKS if code in wanted and code not in unwanted]
-    loaded = load_grammar(grammar, **options)
+    loaded = load_leniently(grammar, options)
     folder = Folder(loaded, CHECKSUM_FILE)
     files = folder.chosen(only)
     try:
@@ -47,7 +49,8 @@ def lint(
     except RecursionError:
         raise LimitError("a definition nests too deeply to be checked") from None
     counts = Counter(finding.code for finding in found)
-    return Lint(tuple(found), MappingProxyType({code: counts[code] for code in codes}))
+    by_code = MappingProxyType({code: counts[code] for code in codes})
+    return Lint(tuple(found), by_code, tuple(missing_files(loaded)))
 
 
 def _codes(given: Sequence[str]) -> list[str]:

@@ -14,11 +14,10 @@ from typeind.api.inputs import (
     Files,
     GrammarOptions,
     as_paths,
-    load_grammar,
-    open_grammar,
     paused_collector,
 )
 from typeind.api.output import CHECKSUM_FILE, write_folder
+from typeind.api.upkeep import load_leniently, missing_files, open_leniently
 from typeind.avm.description import count_statements
 from typeind.errors import (
     InputError,
@@ -86,7 +85,7 @@ def refactor(
         raise UsageError("--min-saving must be at least 1")
     progress("Reading")
     paths = as_paths(grammar)
-    old = load_grammar(paths, **options)
+    old = load_leniently(paths, options)
     plan = locate(paths, options.get("encoding"))
     folder = Folder(old, CHECKSUM_FILE, None if output is None else Path(output))
     contents = {folder.name_of(path): _read(path) for path in folder.files}
@@ -125,7 +124,7 @@ def refactor(
         tuple(sorted(new_types, key=lambda type_: (-type_.saving, type_.name))),
         MappingProxyType(changed),
         patch,
-        tuple(warnings),
+        (*missing_files(old), *warnings),
     )
 
 
@@ -151,7 +150,7 @@ def _verified(
             for name, data in contents.items():
                 (copy / name).parent.mkdir(parents=True, exist_ok=True)
                 (copy / name).write_bytes(data)
-            new = open_grammar(_moved(paths, folder, copy), options, with_rules=True)
+            new = open_leniently(_moved(paths, folder, copy), options)
             for path in new.written.files:
                 if not absolute(path).is_relative_to(copy):
                     raise InputError(f"a copy would still load {path}; name it by a relative path")
@@ -175,11 +174,11 @@ def _other_loaders(folder: Folder, copy: Path, options: GrammarOptions) -> Itera
         if loader in seen:
             continue
         try:
-            old = load_grammar(loader, **options)
+            old = load_leniently(loader, options)
         except InputError:
             continue
         seen.update(map(absolute, old.written.files))
-        new = open_grammar(copy / folder.name_of(loader), options, with_rules=True)
+        new = open_leniently(copy / folder.name_of(loader), options)
         if difference := next(differences(old, new), None):
             message = f"when the copy is loaded by this file, {difference}; --only can avoid that"
             yield Problem(message, Place(folder.name_of(loader)), "warning")

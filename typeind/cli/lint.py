@@ -40,6 +40,7 @@ def lint(
     with terminal.progress() as step:
         step("Checking")
         result = typeind.lint(grammar, **choices)
+    terminal.show_problems(result.warnings)
     if as_json:
         findings = list(map(asdict, result.findings))
         terminal.show_json({"counts": dict(result.counts), "findings": findings})

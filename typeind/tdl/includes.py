@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from typeind.avm.description import Regex
 from typeind.errors import InputError, Problem, Source
 from typeind.tdl.plan import (
+    ENTRIES,
     INSTANCES,
     TYPES,
     UNKNOWN,
@@ -36,7 +38,11 @@ class Section(NamedTuple):
 
 
 class Walk:
-    def __init__(self, plan: Plan, is_wanted: Callable[[str], bool]) -> None:
+    def __init__(
+        self, plan: Plan, is_wanted: Callable[[str], bool], may_lack_rules: bool = False
+    ) -> None:
+        self.missing: list[PlannedFile] = []
+        self._may_lack_rules = may_lack_rules
         self.sections: list[Section] = []
         self.problems: list[Problem] = []
         self.files: list[Path] = []
@@ -52,6 +58,15 @@ class Walk:
                 self.read(file)
 
     def read(self, file: PlannedFile) -> None:
+        is_optional = self._may_lack_rules and file.status not in (
+            TYPES,
+            ENTRIES,
+            INSTANCES,
+            UNKNOWN,
+        )
+        if is_optional and not os.path.lexists(file.path):
+            self.missing.append(file)
+            return
         try:
             self._read_file(file)
         except InputError as error:

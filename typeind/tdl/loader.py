@@ -31,10 +31,15 @@ def read_grammar(
     encoding: str | None = None,
     settings: Mapping[str, str] | None = None,
     with_rules: bool = True,
+    may_lack_rules: bool = False,
 ) -> WrittenGrammar:
     """Everything that can be read; what cannot is among the result's `problems`."""
     plan = locate(paths, encoding)
-    walk = Walk(plan, lambda status: with_rules or status in (TYPES, ENTRIES, INSTANCES, UNKNOWN))
+    walk = Walk(
+        plan,
+        lambda status: with_rules or status in (TYPES, ENTRIES, INSTANCES, UNKNOWN),
+        may_lack_rules,
+    )
     sections = settle_statuses(walk.sections)
     if not with_rules:
         sections = [section for section in sections if section.status in (TYPES, ENTRIES)]
@@ -43,6 +48,7 @@ def read_grammar(
         problems=walk.problems,
         lacks_types=walk.lacks_types,
         garbled=walk.garbled,
+        missing=[(file.path, file.named_at) for file in walk.missing],
         files=[*plan.setup_files, *walk.files],
     )
     if not sections and not walk.problems:

@@ -85,6 +85,8 @@ class WrittenGrammar:
     """Rules, roots, labels and so on, by status and name."""
     problems: list[Problem] = field(default_factory=list)
     files: list[pathlib.Path] = field(default_factory=list)
+    missing: list[tuple[pathlib.Path, Place | None]] = field(default_factory=list)
+    """Files of rules that were allowed to be absent, and where they are named."""
     lacks_types: bool = False
     """A file of types could not be read, so undefined names are no news."""
     garbled: set[str] = field(default_factory=set)

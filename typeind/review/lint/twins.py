@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from typeind.avm.description import count_statements
-from typeind.avm.structure import Structure
+from typeind.avm.structure import Structure, mothers_first
 from typeind.review.lint.findings import Finding, finding, quoted
 from typeind.review.lint.survey import Survey
 from typeind.tfs.definitions import Definition
@@ -37,7 +37,7 @@ def same_types(survey: Survey) -> Iterator[Finding]:
         if system.features_of(name) and (kin := _kin(survey, name)) is not None:
             constraint = system.constraints[name]
             defaults = survey.hierarchy.ancestors[name] & system.with_defaults
-            classes = groups.setdefault((kin, defaults, digests.below(constraint, 0, {})), [])
+            classes = groups.setdefault((kin, defaults, digests.below_root(constraint)), [])
             alike = (own for own in classes if are_alike(system.constraints[own[0]], constraint))
             if (found := next(alike, None)) is None:
                 classes.append([name])
@@ -80,7 +80,18 @@ class _Digests:
         self._numbers: dict[object, int] = {}
         self._of_types: dict[str, int] = {}
 
-    def below(self, workspace: Workspace, node: int, seen: dict[int, int]) -> int:
+    def below_root(self, workspace: Workspace) -> int:
+        # Daughters come first, so that a long list costs no recursion.
+        arcs: list[dict[str, int]] = [{} for _ in workspace.types]
+        for node, feature, value in workspace.open_arcs():
+            if workspace.arcs[value]:
+                arcs[node][feature] = value
+        seen: dict[int, int] = {}
+        for node in mothers_first(arcs)[:0:-1]:
+            self._of_node(workspace, node, seen)
+        return self._below(workspace, 0, seen)
+
+    def _below(self, workspace: Workspace, node: int, seen: dict[int, int]) -> int:
         system, arcs = self._system, workspace.arcs[node] or {}
         features = system.features_of(workspace.types[node])
         values = [
@@ -95,11 +106,12 @@ class _Digests:
         if workspace.arcs[node] is None:
             return self._of_type(workspace.types[node])
         if node not in seen:
-            key = workspace.types[node], self.below(workspace, node, seen)
+            key = workspace.types[node], self._below(workspace, node, seen)
             seen[node] = self._numbers.setdefault(key, len(self._numbers))
         return seen[node]
 
     def _of_type(self, name: str) -> int:
         if name not in self._of_types:
-            self._of_types[name] = self._of_node(self._system.constraints[name], 0, {})
+            key = name, self.below_root(self._system.constraints[name])
+            self._of_types[name] = self._numbers.setdefault(key, len(self._numbers))
         return self._of_types[name]

@@ -42,7 +42,9 @@ class Namer:
     def _choices(
         self, children: list[str], parents: Sequence[str], facts: Sequence[Fact]
     ) -> Iterator[Words]:
-        split = list(map(_words, children))
+        split = [
+            _words(name) + ["word"] * name.endswith(f"_{_LEXICAL_ENDING}") for name in children
+        ]
         common = [word for word in min(split, key=len) if all(word in words for words in split)]
         is_family = len(common) > 1 and self._is_family(common, children)
         if is_family and common not in map(_words, parents):
