@@ -1,6 +1,6 @@
-"""Times the lattice and the AOC-poset beside each installed peer.
+"""Times the lattice, the AOC-poset and the canonical basis beside each installed peer.
 
-    TYPEIND_CORPUS=DIR python benchmarks/fca.py [--timeout SECONDS] [--repeat N] [CONTEXT...]
+    TYPEIND_CORPUS=DIR python benchmarks/fca.py [--timeout S] [--repeat N] [--basis] [INPUT...]
 
 Each run is a new process. "call" is the CPU time of the computation, with any imports and
 compiling that it sets off; "process" adds starting Python, reading the file and converting it to
@@ -20,15 +20,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from time import process_time
 
+from typeind.api.observing import as_context
 from typeind.fca.aoc import aoc_poset
+from typeind.fca.basis import canonical_basis
 from typeind.fca.bits import members
 from typeind.fca.context import Context
 from typeind.fca.lattice import lattice
 from typeind.fca.order import ConceptOrder
-from typeind.formats.cxt import read_context
-from typeind.formats.text import read_source
 
-CONTEXTS = ("small.cxt", "celex-like.cxt.gz", "mushroom.cxt.gz")
+CONTEXTS = ("contexts/small.cxt", "contexts/celex-like.cxt.gz", "contexts/mushroom.cxt.gz")
+BASIS_INPUTS = ("contexts/small.cxt", "tables/german-nouns.csv", "contexts/mushroom.cxt.gz")
 ROW = "{:<20}{:<17}{:>10}{:>11}{:>8}{:>9}"
 
 # Computes the numbers of concepts and of edges, if the program finds edges.
@@ -41,6 +42,10 @@ def ours(method: Callable[[Context], ConceptOrder], context: Context) -> Call:
         return len(order), order.edge_count
 
     return call
+
+
+def basis(min_weight: int, context: Context) -> Call:
+    return lambda: (len(canonical_basis(context, min_weight=min_weight)), None)
 
 
 def concepts_package(context: Context) -> Call:
@@ -85,10 +90,14 @@ PROGRAMS: dict[str, tuple[str, Callable[[Context], Call]]] = {
     "fca-algorithms": ("fca_algorithms_cpp", fca_algorithms),
     "pyfim": ("fim", pyfim),
 }
+BASES: dict[str, tuple[str, Callable[[Context], Call]]] = {
+    "full basis": ("typeind", partial(basis, 0)),
+    "supported basis": ("typeind", partial(basis, 1)),
+}
 
 
 def run_here(program: str, path: Path) -> None:
-    call = PROGRAMS[program][1](read_context(read_source(path)))
+    call = (PROGRAMS | BASES)[program][1](as_context(path, {}, lambda warning: None))
     start = process_time()
     concepts, edges = call()
     print(json.dumps([process_time(), process_time() - start, concepts, edges]))
@@ -114,10 +123,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("contexts", nargs="*", type=Path, help=".cxt files; default: the corpus")
+    parser.add_argument("contexts", nargs="*", type=Path, help="input files; default: the corpus")
     parser.add_argument("--timeout", type=float, default=30, help="wall-clock seconds for one run")
     parser.add_argument("--repeat", type=int, default=3, help="runs of each program")
-    parser.add_argument("--run", choices=PROGRAMS, help=argparse.SUPPRESS)
+    parser.add_argument("--basis", action="store_true", help="time bases instead of orders")
+    parser.add_argument("--run", choices=PROGRAMS | BASES, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.run:
         run_here(options.run, options.contexts[0])
@@ -125,9 +135,19 @@ def main() -> None:
     corpus = os.environ.get("TYPEIND_CORPUS", "")
     if not options.contexts and not corpus:
         parser.error("name a context or set TYPEIND_CORPUS")
-    print(ROW.format("context", "program", "concepts", "edges", "call", "process"))
-    for path in options.contexts or [Path(corpus, "contexts", name) for name in CONTEXTS]:
-        for program, (module, _) in PROGRAMS.items():
+    names, programs = (BASIS_INPUTS, BASES) if options.basis else (CONTEXTS, PROGRAMS)
+    print(
+        ROW.format(
+            "context",
+            "program",
+            "rules" if options.basis else "concepts",
+            "edges",
+            "call",
+            "process",
+        )
+    )
+    for path in options.contexts or [Path(corpus, name) for name in names]:
+        for program, (module, _) in programs.items():
             if find_spec(module):
                 print(measure(program, path, options.timeout, max(1, options.repeat)), flush=True)
 

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -62,6 +63,8 @@ def explore(
 def _converse(exploration: Exploration, file: str) -> None:
     if exploration.answers:
         click.echo(f"Going on after answer {len(exploration.answers):,} in {file}.")
+    if sys.stdin.isatty():
+        _offer_completion(exploration.facts)
     is_done = False
     with suppress(click.Abort):
         while question := _next(exploration):
@@ -77,6 +80,24 @@ def _converse(exploration: Exploration, file: str) -> None:
     )
 
 
+def _offer_completion(facts: tuple[str, ...]) -> None:
+    """Line editing, and Tab for facts, where Python has them."""
+    try:
+        import readline
+    except ImportError:
+        return
+
+    def complete(typed: str, number: int) -> str | None:
+        start = typed.lstrip()
+        matches = [fact for fact in facts if fact.lstrip('"').startswith(start.lstrip('"'))]
+        return typed.removesuffix(start) + matches[number] if number < len(matches) else None
+
+    readline.set_completer(complete)
+    readline.set_completer_delims(",")
+    is_libedit = "libedit" in (readline.__doc__ or "")
+    readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
+
+
 def _next(exploration: Exploration) -> Question | None:
     with terminal.progress() as step:
         step("Finding the next question")
@@ -87,7 +108,7 @@ def _ask(exploration: Exploration, question: Question) -> None:
     rule = question.rule
     kind = "implications" if question.step == 1 else "disjunctions"
     click.echo(f"\nQuestion {len(exploration.answers) + 1:,} (step {question.step}, {kind})")
-    click.secho(f"  {rule}", bold=True)
+    click.secho(f"  {rule.wrapped(terminal.console().width - 2)}", bold=True)
     click.echo(f"  True of {evidence(rule)}" if rule.support else "  No entry has these facts.")
     choice = _choice()
     if choice == "quit":

@@ -102,7 +102,7 @@ def _lines(result: Rules, kinds: dict[Any, list[Rule]], top: int, complete: bool
 
 
 def _annotated(rule: Rule) -> str:
-    text, comment = str(rule), evidence(rule)
+    text, comment = rule.wrapped(_WIDTH), evidence(rule)
     if rule.exceptions:
         odd = [
             f"{id_} ({', '.join(instead)})" if instead else id_ for id_, instead in rule.exceptions

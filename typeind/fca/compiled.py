@@ -18,7 +18,7 @@ from typeind.fca.descent import Walk
 from typeind.fca.interruption import interruptibly
 
 
-@overload(descent.count_bits)  # type: ignore[no-untyped-call, untyped-decorator]
+@overload(descent.count_bits)
 def _count_bits(word: Any) -> Callable[[Any], int]:
     def count(word: Any) -> int:
         total = 0

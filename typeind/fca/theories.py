@@ -9,7 +9,7 @@ from typeind.fca.basis import canonical_basis
 from typeind.fca.bits import as_key, mask_of, members
 from typeind.fca.context import Context
 from typeind.fca.inheritance import exclusions
-from typeind.fca.lattice import lattice
+from typeind.fca.lattice import MAX_CONCEPTS, lattice
 from typeind.fca.logic import Implication
 from typeind.fca.merged import Merged
 from typeind.fca.order import ConceptOrder, upper_covers
@@ -36,7 +36,7 @@ def theory_of(
     The two classes that are named for exclusions keep those in any case. `disjunctive` is what
     `aoc` adds to `horn`.
 
-    >>> theory_of(Context(("he", "they"), ("sing", "plur"), (0b01, 0b10)), "aoc")
+    >>> theory_of(Context(("he", "they"), ("sing", "plur"), (0b01, 0b10)), "disjunctive")
     [Implication(premise=0, alternatives=(1, 2))]
     """
     if method not in RULE_METHODS:
@@ -121,7 +121,7 @@ def _exclusions(context: Context, *, inherits: bool) -> list[Implication]:
     # An attribute that nothing has implies all others, so the search would not come to it.
     found = [1 << m for m, column in enumerate(table.columns) if not column]
     try:
-        found += exclusions(table, MAX_EXAMINED, inherits=inherits)
+        found += exclusions(table, MAX_CONCEPTS, inherits=inherits)
     except LimitError as error:
         raise LimitError(f"{error}; use --method horn or inheritance") from None
     premises = dict.fromkeys(mask_of(original[m] for m in members(own)) for own in found)

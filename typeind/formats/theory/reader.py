@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeAlias
 
-from lark import Token, Tree
+from lark import Token
 
 from typeind.avm.facts import Fact
 from typeind.avm.lexicon import feature_name
@@ -17,8 +17,8 @@ from typeind.formats.theory.syntax import parse
 from typeind.review.theories.notation import canonical, fact_text
 from typeind.review.theories.theory import Statement, Theory
 
-# What a node's children are depends on its rule in the grammar.
-Node = Tree[Any]
+# A Lark tree: what its children are depends on its rule in the grammar.
+Node: TypeAlias = Any
 
 
 def read_theory(source: Source) -> Theory:
@@ -119,7 +119,7 @@ class _Reader:
             self.places.append(self._source.place(offset))
         return number
 
-    def _path(self, node: Node | None) -> Path:
+    def _path(self, node: Node) -> Path:
         return tuple(map(self._name, node.children)) if node else ()
 
     def _name(self, token: Token) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from typeind.avm.facts import Fact
 from typeind.avm.lexicon import feature_name
@@ -35,13 +35,25 @@ def fact_text(fact: Fact) -> str:
     return f"{path}:{'< >' if isinstance(value, Mark) else name_text(value)}"
 
 
-def rule_text(premise: Sequence[str], alternatives: Iterable[Sequence[str]]) -> str:
+def rule_text(
+    premise: Sequence[str], alternatives: Sequence[Sequence[str]], width: int | None = None
+) -> str:
+    """The rule in one line, or broken before operators to fit a `width`.
+
+    >>> rule_text([], [["a"], ["b", "c"]]), rule_text(["a", "b"], [], 10)
+    ('true -> a or b and c', 'a and b\\n    -> false')
     """
-    >>> rule_text([], [["a"], ["b", "c"]]), rule_text(["a", "b"], [])
-    ('true -> a or b and c', 'a and b -> false')
-    """
-    left, *options = (" and ".join(facts) or "true" for facts in (premise, *alternatives))
-    return f"{left} -> {' or '.join(options) or 'false'}"
+    pieces = []
+    for number, facts in enumerate([premise, *(alternatives or [["false"]])]):
+        first, *others = facts or ["true"]
+        pieces += [("", "-> ", "or ")[min(number, 2)] + first, *(f"and {f}" for f in others)]
+    lines = pieces[:1]
+    for piece in pieces[1:]:
+        if width is None or len(lines[-1]) + len(piece) < width:
+            lines[-1] += f" {piece}"
+        else:
+            lines.append(f"    {piece}")
+    return "\n".join(lines)
 
 
 def canonical(fact: Fact) -> Fact:

@@ -44,6 +44,10 @@ class Rule:
     def __str__(self) -> str:
         return rule_text(self.premise, self.alternatives)
 
+    def wrapped(self, width: int) -> str:
+        """The same in lines of this width, which a theory file may have too."""
+        return rule_text(self.premise, self.alternatives, width)
+
     @property
     def confidence(self) -> float:
         return self.support / (self.support + len(self.exceptions)) if self.exceptions else 1.0
