@@ -1,0 +1,52 @@
+"""Matrices as Graphviz labels. A bracket is a narrow cell with three of its sides drawn."""
+
+from __future__ import annotations
+
+from typeind.views.dot import INK, SMALL, cell, table, text
+from typeind.views.matrix import ELLIPSIS, Angled, Bracket, Value, Word
+
+_SPACE = cell("", width=2)
+
+
+def avm_label(value: Value, *, centred: bool = False) -> str:
+    return _unstretched(table([_cells(value)], align="center" if centred else "left"))
+
+
+def _cells(value: Value) -> list[str]:
+    cells: list[str] = []
+    for piece in value:
+        if cells:
+            cells.append(_SPACE)
+        if isinstance(piece, Angled):
+            opening, closing = ("⟨!", "!⟩") if piece.is_difference else ("⟨", "⟩")
+            inner = [_SPACE, *_cells(piece.pieces), _SPACE]
+            cells += [cell(text(opening)), *inner, cell(text(closing))]
+        else:
+            cells.append(cell(_bracket(piece) if isinstance(piece, Bracket) else _word(piece)))
+    return cells
+
+
+def _word(word: Word) -> str:
+    if word.kind == "tag":
+        return _unstretched(table([[cell(text(word.text, size=8), width=10)]], border=1, color=INK))
+    if word.kind == "string":
+        return text(f"“{word.text}”")
+    return text(word.text, style="I" if word.kind == "type" else "")
+
+
+def _bracket(bracket: Bracket) -> str:
+    rows = [[cell(text(bracket.type, style="I"), colspan=3, align="left")]] if bracket.type else []
+    for path, value in bracket.rows:
+        feature = cell(text("|".join(path), size=SMALL), align="left")
+        rows.append([feature, cell("", width=5), cell(avm_label(value), align="left")])
+    if bracket.is_cut:
+        rows.append([cell(_word(ELLIPSIS), colspan=3, align="left")])
+    if not rows:
+        return text("[ ]")
+    left, right = (cell("", border=1, sides=sides, width=3, color=INK) for sides in ("LTB", "RTB"))
+    return _unstretched(table([[left, cell(table(rows, cellspacing=1)), right]]))
+
+
+def _unstretched(markup: str) -> str:
+    """Graphviz stretches a table to fill its cell, unless the table says that its size is fixed."""
+    return markup.replace("<TABLE", '<TABLE FIXEDSIZE="TRUE"', 1)

@@ -1,0 +1,106 @@
+"""Which part of a large hierarchy to draw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from typing import Generic, TypeVar
+
+from typeind.errors import UsageError
+from typeind.fca.lookup import Names, not_found
+
+Node = TypeVar("Node", bound=Hashable)
+
+WHOLE = 80
+"""Up to this many nodes are drawn in full, unless their edges are a tangle."""
+PART = 30
+"""How many nodes are drawn of anything larger."""
+_EDGES_PER_NODE = 1.6
+_MOST_CHILDREN = 7
+
+
+@dataclass(frozen=True)
+class Cut:
+    around: str | None = None
+    depth: int | None = None
+    max_nodes: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.depth is not None and self.depth < 0:
+            raise UsageError("--depth cannot be negative")
+        if self.max_nodes is not None and self.max_nodes < 1:
+            raise UsageError("--max-nodes must be at least 1")
+
+    def centre(self, names: Sequence[str], what: str) -> list[int]:
+        """The positions of the name to draw around; none if there is no such wish."""
+        if self.around is None:
+            return []
+        if not (found := Names(names).find(self.around)):
+            raise UsageError(f"--around: {not_found(self.around, what, names)}")
+        return found
+
+
+class Order(Generic[Node]):
+    """Nodes with their parents and children."""
+
+    def __init__(self, parents: Mapping[Node, Sequence[Node]]) -> None:
+        self.parents = parents
+        self.children: dict[Node, list[Node]] = {node: [] for node in parents}
+        for node, above in parents.items():
+            for parent in above:
+                self.children[parent].append(node)
+
+    def within(self, centre: Sequence[Node], depth: int | None) -> dict[Node, int]:
+        """The steps to each node straight above or below the centre, or else below the top."""
+        start = centre or [node for node, above in self.parents.items() if not above]
+        found: dict[Node, int] = {}
+        for neighbours in (self.parents, self.children):
+            steps = dict.fromkeys(start, 0)
+            reached = list(steps)
+            for node in reached:
+                for other in neighbours[node] if steps[node] != depth else ():
+                    if other not in steps:
+                        steps[other] = steps[node] + 1
+                        reached.append(other)
+            found |= steps
+        return found
+
+    def choose(self, cut: Cut, centre: Sequence[Node], weight: Callable[[Node], int]) -> list[Node]:
+        """All nodes in reach if they fit; else the heaviest that hang together, nearest first."""
+        steps = self.within(centre, cut.depth)
+        edges = sum(parent in steps for node in steps for parent in self.parents[node])
+        is_clear = cut.max_nodes is not None or edges <= WHOLE * _EDGES_PER_NODE
+        if len(steps) <= (cut.max_nodes or WHOLE) and is_clear:
+            return [node for node in self.parents if node in steps]
+        rank = {node: position for position, node in enumerate(self.parents) if node in steps}
+        nodes = {position: node for node, position in rank.items()}
+        room = cut.max_nodes or PART
+        spare_edges = len(self.parents) ** 2 if cut.max_nodes else room * _EDGES_PER_NODE
+        waiting: list[tuple[int, int, int]] = []
+
+        def offer(node: Node) -> None:
+            heappush(waiting, (steps[node] if centre else 0, -weight(node), rank[node]))
+
+        for node in steps:
+            if not steps[node]:
+                offer(node)
+        chosen: set[Node] = set()
+        while waiting and len(chosen) < room:
+            node = nodes[heappop(waiting)[2]]
+            links = sum(other in chosen for other in (*self.parents[node], *self.children[node]))
+            if node in chosen or links > spare_edges:
+                continue
+            chosen.add(node)
+            spare_edges -= links
+            for others in (self.parents[node], self.children[node]):
+                further = [other for other in others if steps.get(other, -1) > steps[node]]
+                further.sort(key=weight, reverse=True)
+                for other in further[: None if cut.max_nodes else _MOST_CHILDREN]:
+                    offer(other)
+        return [node for node in rank if node in chosen]
+
+    def hidden(self, node: Node, shown: Container[Node]) -> tuple[int, int]:
+        """How many of a node's parents, and of its children, are not drawn."""
+        above, below = self.parents[node], self.children[node]
+        return sum(n not in shown for n in above), sum(n not in shown for n in below)

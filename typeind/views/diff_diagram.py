@@ -1,0 +1,194 @@
+"""Two hierarchies laid over each other. Each kind of finding has a colour and a mark."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import pydot
+
+from typeind.review.diff.findings import Diff, Match
+from typeind.tfs.grammar import Grammar
+from typeind.views.cut import PART, Cut, Order
+from typeind.views.dot import (
+    AMBER,
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    PALE,
+    RED,
+    RULE,
+    SMALL,
+    Figure,
+    cell,
+    counted,
+    finish,
+    listed,
+    new_hierarchy,
+    stack,
+    table,
+    text,
+    wrapped,
+)
+
+_KINDS = {
+    "same": ("=", GREY),
+    "renamed": ("→", GREEN),
+    "changed": ("≈", AMBER),
+    "split or merged": ("÷", AMBER),
+    "only in A": ("−", RED),
+    "only in B": ("+", BLUE),
+}
+_EDGES = {(0, 1): (RULE, "solid"), (0,): (RED, "dashed"), (1,): (BLUE, "dotted")}
+_MOST_DETAILS = 3
+_MOST_UPRIGHT = 8
+_MOST_PARENTS = 2
+
+
+@dataclass(frozen=True)
+class _Finding:
+    kind: str
+    names: tuple[Sequence[str], Sequence[str]]
+    entries: int
+    details: Sequence[str] = ()
+    parents: Sequence[str] = ()
+
+
+def diff_diagram(
+    diff: Diff, cut: Cut, grammars: Sequence[Grammar] = (), names: Sequence[str] = ("A", "B")
+) -> Figure:
+    """Without the grammars, the only edges are those that the findings name."""
+    findings = list(_findings(diff))
+    owners = [
+        {name: n for n, f in reversed(list(enumerate(findings))) for name in f.names[side]}
+        for side in (0, 1)
+    ]
+    everything = _edges(findings, owners, grammars, range(len(findings)))
+    parents: dict[int, list[int]] = {node: [] for node in range(len(findings))}
+    for upper, lower in everything:
+        parents[lower].append(upper)
+    shown, centre = _choose(findings, Order(parents), cut, has_all_edges=bool(grammars))
+    graph = new_hierarchy(is_sideways=len(shown) > _MOST_UPRIGHT or not grammars)
+    for node in shown:
+        label = _label(findings[node], is_centre=node in centre)
+        graph.add_node(pydot.Node(f"d{node}", label=f"<{label}>"))
+    for (upper, lower), sides in _edges(findings, owners, grammars, shown).items():
+        colour, style = _EDGES[tuple(sides)]
+        width = 0.7 if style == "solid" else 1.2
+        graph.add_edge(
+            pydot.Edge(f"d{upper}", f"d{lower}", color=colour, style=style, penwidth=width)
+        )
+    return finish(graph, len(shown), len(findings), "types", *_legend(diff, findings, names))
+
+
+def _findings(diff: Diff) -> Iterator[_Finding]:
+    for kind, matches in (
+        ("same", diff.same),
+        ("renamed", diff.renamed),
+        ("changed", diff.nearly_same),
+    ):
+        for match in matches:
+            details = list(_details(match))
+            yield _Finding(
+                "changed" if details else kind, ([match.a], [match.b]), match.entries, details
+            )
+    for group in (*diff.split, *diff.merged):
+        yield _Finding("split or merged", (group.a, group.b), group.entries)
+    for lone in diff.only_in_a:
+        yield _Finding("only in A", ([lone.name], []), lone.entries, parents=lone.parents)
+    for lone in diff.only_in_b:
+        yield _Finding("only in B", ([], [lone.name]), lone.entries, parents=lone.parents)
+
+
+def _details(match: Match) -> Iterator[str]:
+    yield from map(str, match.changes)
+    for mark, entries in (("−", match.only_in_a), ("+", match.only_in_b)):
+        if entries:
+            yield f"{mark} {' '.join(listed(entries, 2))}"
+
+
+def _edges(
+    findings: list[_Finding],
+    owners: list[dict[str, int]],
+    grammars: Sequence[Grammar],
+    shown: Sequence[int],
+) -> dict[tuple[int, int], list[int]]:
+    """From each node's nearest supertypes among those shown, with the sides on which they are so."""
+    edges: dict[tuple[int, int], list[int]] = {}
+    present = set(shown)
+    for side in (0, 1):
+        visible = {name for name, node in owners[side].items() if node in present}
+        for node in shown:
+            own = findings[node].names[side]
+            if grammars:
+                hierarchy = grammars[side].hierarchy
+                known = [hierarchy.ancestors[name] for name in own if name in hierarchy.parents]
+                above = hierarchy.most_specific(
+                    (visible & frozenset().union(*known)).difference(own)
+                )
+            else:
+                above = [name for name in findings[node].parents if own and name in visible]
+            for upper in dict.fromkeys(owners[side][name] for name in above):
+                edges.setdefault((upper, node), []).append(side)
+    return edges
+
+
+def _choose(
+    findings: list[_Finding], order: Order[int], cut: Cut, *, has_all_edges: bool
+) -> tuple[list[int], list[int]]:
+    """What to show, and its centre: by default the weightiest differences, each with its parents."""
+    named = [(name, node) for node, f in enumerate(findings) for own in f.names for name in own]
+    centre = [
+        named[i][1] for i in cut.centre([name for name, _ in named], "type that was compared")
+    ]
+    different = [node for node, finding in enumerate(findings) if finding.kind != "same"]
+    fits = len(findings) <= (cut.max_nodes or PART)
+    if centre or cut.depth is not None or (has_all_edges and (fits or not different)):
+        return order.choose(cut, centre, lambda node: findings[node].entries), centre
+    room = cut.max_nodes or (PART if has_all_edges else PART // 2)
+    chosen: dict[int, None] = {}
+    for node in sorted(different, key=lambda node: -findings[node].entries):
+        for added in (node, *order.parents[node][:_MOST_PARENTS]):
+            if len(chosen) < room:
+                chosen[added] = None
+    return sorted(chosen), []
+
+
+def _label(finding: _Finding, *, is_centre: bool) -> str:
+    mark, colour = _KINDS[finding.kind]
+    a, b = (" ".join(listed(own, 2)) for own in finding.names)
+    titles = [a, f"→ {b}"] if a and b and a != b else [a or b]
+    if finding.kind != "renamed":
+        titles[0] = f"{mark} {titles[0]}"
+    ink = INK if finding.kind == "same" else colour
+    lines = [text(title, style="BI" if is_centre else "I", colour=ink) for title in titles]
+    for detail in finding.details[:_MOST_DETAILS]:
+        lines += [text(line, size=SMALL) for line in wrapped(detail)]
+    more = len(finding.details) - _MOST_DETAILS
+    notes = [counted(more, "more change")] * (more > 0)
+    notes += [counted(finding.entries, "entry", "entries")] * bool(finding.entries)
+    if notes:
+        lines.append(text(", ".join(notes), size=SMALL, colour=GREY))
+    inner = cell(stack(map(cell, lines)))
+    return stack([inner], border=1 + is_centre, cellpadding=3, color=colour, bgcolor=PALE[colour])
+
+
+def _legend(diff: Diff, findings: list[_Finding], names: Sequence[str]) -> list[str]:
+    counts = Counter(finding.kind for finding in findings)
+    keys = [
+        cell(
+            text(f"{mark} {kind} ({counts[kind]:,})", size=SMALL, colour=colour),
+            bgcolor=PALE[colour],
+        )
+        for kind, (mark, colour) in _KINDS.items()
+        if counts[kind]
+    ]
+    sides = [
+        text(f"A: {names[0]} (dashed links)", size=SMALL, colour=RED),
+        text(f"B: {names[1]} (dotted links)", size=SMALL, colour=BLUE),
+        text(f"F = {diff.f:.2f}", size=SMALL),
+    ]
+    rows = filter(None, (keys, list(map(cell, sides))))
+    return [table([row], cellpadding=2, cellspacing=3, fixedsize="true") for row in rows]

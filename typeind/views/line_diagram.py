@@ -1,0 +1,143 @@
+"""Line diagrams with reduced labelling: each attribute at its highest concept, each word at its lowest."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import pydot
+
+from typeind.errors import UsageError
+from typeind.fca.bits import mask_of, members
+from typeind.fca.joint import Side
+from typeind.fca.order import ConceptOrder
+from typeind.views.cut import Cut, Order
+from typeind.views.dot import (
+    AMBER,
+    BLUE,
+    GREY,
+    INK,
+    PALE,
+    RED,
+    RULE,
+    SMALL,
+    Figure,
+    cell,
+    counted,
+    finish,
+    listed,
+    new_graph,
+    stack,
+    table,
+    text,
+)
+
+_MOST_ATTRIBUTES, _MOST_WORDS = 6, 8
+_FEW = 2
+_COLOURS = {"A": BLUE, "B": RED, None: INK}
+
+
+def order_of_concepts(order: ConceptOrder) -> Order[int]:
+    parents: dict[int, list[int]] = {index: [] for index in range(len(order))}
+    for upper, lower in order.edges:
+        parents[lower].append(upper)
+    return Order(parents)
+
+
+def line_diagram(
+    order: ConceptOrder,
+    cut: Cut,
+    *,
+    sides: Sequence[Side | None] = (),
+    names: Sequence[str] = ("A", "B"),
+    note: str = "",
+) -> Figure:
+    """`sides` and `names` tell the two lexicons of a joint lattice apart."""
+    links = order_of_concepts(order)
+    centre = _centre(order, cut)
+    shown = dict.fromkeys(links.choose(cut, centre, lambda i: order.concepts[i].extent.bit_count()))
+    is_part = len(shown) < len(order) or bool(note)
+    graph = new_graph(ranksep=0.45, nodesep=0.25)
+    for index in shown:
+        intent, extent = order.concepts[index].intent, order.concepts[index].extent
+        for parent in links.parents[index]:
+            if parent in shown:
+                intent &= ~order.concepts[parent].intent
+                graph.add_edge(pydot.Edge(f"c{parent}", f"c{index}"))
+        attributes = [order.context.attributes[a] for a in members(intent)]
+        words = members(order.own_objects(index))
+        above = attribute_lines(attributes, _FEW if is_part else _MOST_ATTRIBUTES)
+        below = word_lines(order.context.objects, words, sides, _FEW if is_part else _MOST_WORDS)
+        if is_part:
+            size = counted(extent.bit_count(), "word")
+            more = " …" * any(links.hidden(index, shown))
+            below.append(text(size + more, size=SMALL, colour=GREY))
+        is_gap = bool(sides) and {sides[word] for word in words} in ({"A"}, {"B"})
+        graph.add_node(_node(f"c{index}", above, below, index in centre, is_gap))
+    notes = [_legend(names) if sides else "", note and text(note, size=SMALL, colour=GREY)]
+    return finish(graph, len(shown), len(order), "concepts", *notes)
+
+
+def attribute_lines(attributes: Sequence[str], most: int) -> list[str]:
+    """The shortest are kept: the longer paths of a grammar mostly repeat them."""
+    if len(attributes) > most + 1:
+        attributes = sorted(attributes, key=len)
+    lines = listed(attributes, most, width=0)
+    return [text(_shortened(line.removesuffix(",")), size=SMALL) for line in lines]
+
+
+def word_lines(
+    objects: Sequence[str], words: Sequence[int], sides: Sequence[Side | None], most: int
+) -> list[str]:
+    by_side: dict[Side | None, list[str]] = {}
+    for word in words:
+        by_side.setdefault(sides[word] if sides else "A", []).append(objects[word])
+    return [
+        text(line, style="" if side == "B" else "I", colour=_COLOURS[side])
+        for side, own in by_side.items()
+        for line in listed(own, most)
+    ]
+
+
+def _shortened(fact: str) -> str:
+    """A long path by its end, which says the most."""
+    sides = [
+        side if len(side) <= 32 else "…" + side[-31:].split(".", 1)[-1] for side in fact.split("=")
+    ]
+    return "=".join(sides) if "." in fact else fact
+
+
+def _centre(order: ConceptOrder, cut: Cut) -> list[int]:
+    objects, attributes = order.context.objects, order.context.attributes
+    found = mask_of(cut.centre(objects + attributes, "word and no attribute"))
+    centre = [
+        index
+        for index in range(len(order) if found else 0)
+        if order.own_objects(index) & found or order.own_attributes(index) & found >> len(objects)
+    ]
+    if found and not centre:
+        raise UsageError(f"--around: '{cut.around}' has no concept under this method")
+    return centre
+
+
+def _node(
+    id_: str, above: list[str], below: list[str], is_centre: bool, is_gap: bool
+) -> pydot.Node:
+    if not above and not below:
+        return pydot.Node(id_, shape="circle", label="", width=0.11, color=INK)
+    parts = ((above, PALE[GREY]), (below, "white"))
+    cells = [
+        cell(stack(map(cell, lines)), bgcolor=PALE[AMBER] if is_centre else colour)
+        for lines, colour in parts
+        if lines
+    ]
+    frame = {"style": "dashed", "color": INK} if is_gap else {"color": RULE}
+    return pydot.Node(id_, label=f"<{stack(cells, border=1, cellpadding=3, **frame)}>")
+
+
+def _legend(names: Sequence[str]) -> str:
+    keys = [
+        text(f"A: {names[0]}", style="I", size=SMALL, colour=BLUE),
+        text(f"B: {names[1]}", size=SMALL, colour=RED),
+        text("dashed: a lexical gap", size=SMALL, colour=GREY),
+    ]
+    return table([map(cell, keys)], cellpadding=4)

@@ -1,0 +1,188 @@
+"""A description as linguists print it: brackets, angled lists and numbered tags."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypeGuard
+
+from typeind.avm.description import (
+    Default,
+    Description,
+    ListNotation,
+    Slot,
+    Tag,
+    Term,
+    describe,
+    rewrite,
+    terms_of,
+)
+from typeind.avm.lexicon import Entry, Lexicon
+from typeind.avm.structure import Mark, Path
+from typeind.tfs.definitions import Definition
+
+MOST_NESTING = 24
+
+
+@dataclass(frozen=True)
+class Word:
+    kind: Literal["type", "string", "tag", "sign"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Bracket:
+    type: str
+    rows: tuple[tuple[Path, Value], ...]
+    is_cut: bool = False
+
+
+@dataclass(frozen=True)
+class Angled:
+    """A list. Its commas, and the dot before its tail, are among its pieces."""
+
+    pieces: Value
+    is_difference: bool = False
+
+
+Value: TypeAlias = "tuple[Word | Bracket | Angled, ...]"
+"""What stands side by side after a feature."""
+
+ELLIPSIS = Word("sign", "…")
+_COMMA, _DOT, _SLASH = (Word("sign", sign) for sign in ",./")
+_ANY_STRING = (Word("type", "string"),)
+
+
+def matrix_of_entry(entry: Entry, lexicon: Lexicon | None = None, room: int | None = None) -> Value:
+    """An entry, with features in the lexicon's order and at most `room` values."""
+    description = describe(entry.shape, lexicon.feature_order.__getitem__ if lexicon else None)
+    return _Setter(description, entry.strings, ListNotation(), room).value(description, 0)
+
+
+def matrix_of_definitions(
+    parts: Sequence[Definition], lists: ListNotation, room: int | None, heading: str = ""
+) -> Value:
+    """What a definition and its addenda say, without the parents, as one matrix of type `heading`."""
+    body: Description = []
+    strings: list[str] = []
+    for number, part in enumerate(parts):
+        own = [term for term in part.description if not isinstance(term, str)]
+        body += _kept_apart(own, number, len(strings)) if number else own
+        strings += part.strings
+    return _Setter(body, strings, lists, room).value([heading, *body] if heading else body, 0)
+
+
+def _kept_apart(description: Description, part: int, slots_before: int) -> Description:
+    """Each addendum has its own tags and strings."""
+
+    def renamed(term: Term) -> Description:
+        if isinstance(term, Tag):
+            return [Tag(f"{term.name} {part}")]
+        if isinstance(term, Default):
+            return [Default(rewrite(term.description, renamed))]
+        return [Slot(term.index + slots_before) if isinstance(term, Slot) else term]
+
+    return rewrite(description, renamed)
+
+
+class _Setter:
+    def __init__(
+        self, whole: Description, strings: Sequence[str], lists: ListNotation, room: int | None
+    ) -> None:
+        self._strings = strings
+        self._lists = lists
+        self._room = float("inf") if room is None else room
+        self._uses = Counter(term for term in terms_of(whole) if isinstance(term, Tag))
+        self._numbers: dict[Tag, int] = {}
+
+    def value(self, description: Description, depth: int) -> Value:
+        if depth > MOST_NESTING:
+            return (ELLIPSIS,)
+        heads, arcs = self._split(description)
+        types = " & ".join(term for term in heads if self._is_type(term))
+        pieces = [piece for term in heads for piece in self._before_type(term)]
+        if arcs and (depth or not types) and (angled := self._angled(arcs, depth)):
+            pieces += [Word("type", types), angled] if types else [angled]
+        elif arcs:
+            pieces.append(self._bracket(types, arcs, depth))
+        elif types:
+            pieces.append(Word("type", types))
+        for term in heads:
+            if isinstance(term, Default):
+                pieces += [_SLASH, *self.value(term.description, depth + 1)]
+        return tuple(pieces) or (Bracket("", ()),)
+
+    def _is_type(self, term: Term) -> TypeGuard[str]:
+        return isinstance(term, str) and term != self._lists.null
+
+    def _before_type(self, term: Term) -> Value:
+        if isinstance(term, Tag):
+            return (Word("tag", str(self._numbers.setdefault(term, len(self._numbers) + 1))),)
+        if isinstance(term, Slot):
+            return (Word("string", self._strings[term.index]),) if self._strings else _ANY_STRING
+        if term is Mark.OPEN_LIST:
+            return (Angled((ELLIPSIS,)),)
+        return (Angled(()),) if term in (Mark.NULL, self._lists.null) else ()
+
+    def _split(self, description: Description) -> tuple[list[Term], dict[str, Description]]:
+        heads: list[Term] = []
+        arcs: dict[str, Description] = {}
+        for term in description:
+            if isinstance(term, tuple):
+                arcs.setdefault(term[0], []).extend(term[1])
+            elif term not in heads and not (isinstance(term, Tag) and self._uses[term] < 2):
+                heads.append(term)
+        return sorted(heads, key=lambda term: not isinstance(term, Tag)), arcs
+
+    def _bracket(self, type_: str, arcs: dict[str, Description], depth: int) -> Bracket:
+        rows: list[tuple[Path, Value]] = []
+        for feature, description in arcs.items():
+            if self._room <= 0 and rows:
+                return Bracket(type_, tuple(rows), is_cut=True)
+            path = [feature]
+            heads, inner = self._split(description)
+            while not heads and len(inner) == 1 and len(path) < MOST_NESTING:
+                ((feature, description),) = inner.items()
+                path.append(feature)
+                heads, inner = self._split(description)
+            before = self._room
+            rows.append((tuple(path), self.value(description, depth + 1)))
+            self._room = min(self._room, before - 1)
+        return Bracket(type_, tuple(rows))
+
+    def _angled(self, arcs: dict[str, Description], depth: int) -> Angled | None:
+        lists = self._lists
+        end: Description | None = None
+        rest: Description = list(arcs.items())
+        if arcs.keys() == {lists.items, lists.last}:
+            rest, end = arcs[lists.items], arcs[lists.last]
+        items = []
+        heads, cell = self._split(rest)
+        while not heads and cell.keys() == {lists.first, lists.rest}:
+            items.append(cell[lists.first])
+            rest = cell[lists.rest]
+            heads, cell = self._split(rest)
+        if end is not None:
+            tag = end[0] if len(end) == 1 and end == rest else None
+            is_closed = isinstance(tag, Tag) and self._uses[tag] == 2
+            return Angled(self._items(items, depth), is_difference=True) if is_closed else None
+        if not items:
+            return None
+        pieces = self._items(items, depth)
+        if pieces[-1] is ELLIPSIS or (not cell and heads in ([lists.null], [Mark.NULL])):
+            return Angled(pieces)
+        if not cell and heads in ([], [lists.open_list], [Mark.OPEN_LIST]):
+            return Angled((*pieces, _COMMA, ELLIPSIS))
+        return Angled((*pieces, _DOT, *self.value(rest, depth + 1)))
+
+    def _items(self, items: list[Description], depth: int) -> Value:
+        pieces: list[Word | Bracket | Angled] = []
+        for position, item in enumerate(items):
+            if position:
+                pieces.append(_COMMA)
+                if self._room <= 0:
+                    return (*pieces, ELLIPSIS)
+                self._room -= 1
+            pieces += self.value(item, depth + 1)
+        return tuple(pieces)
