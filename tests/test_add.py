@@ -184,6 +184,14 @@ def test_defaults_are_not_restated_and_may_be_overridden(add):
     ]
 
 
+def test_a_type_may_fix_the_spelling(add):
+    types = 'been := sign & [ STEM "been", F p ]. other := sign & [ F p ].'
+    known = grammar(types, 'x := been & [ STEM "been", G p ]. y := other & [ STEM "y", G q ].')
+    result = add("been, like: x, g: q\nseen, like: x\nseen, f: p, g: q", known)
+    assert [entry.type for entry in result.entries] == ["been", "other"]
+    assert "at STEM" in result.misfits[0].clashes[0]
+
+
 def test_spellings_in_difference_lists(add):
     known = grammar("lex := *top* & [ ORTH diff-list ].", 'x_1 := lex & [ ORTH <! "x" !> ].')
     assert (

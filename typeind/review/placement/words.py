@@ -115,6 +115,7 @@ class Translator:
         stated = reading.stated
         if fixed := precedents.fixed_strings.intersection(map(literal, strings)):
             stated = tuple(_with_text(statement, strings, fixed) for statement in stated)
+            spelling = tuple(_with_text(statement, strings, fixed) for statement in spelling)
         remarks = {path: strings[slot.index] for path, slot in reading.remarks.items()}
         like = self._model(remarks[LIKE]) if LIKE in remarks else None
         own_id = entry.id if has_id else None
