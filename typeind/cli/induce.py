@@ -8,11 +8,25 @@ import click
 
 import typeind
 from typeind.cli import options, terminal
+from typeind.cli.onto import run_onto
 
 if TYPE_CHECKING:
     from rich.table import Table
     from rich.tree import Tree
 
+_NOT_WITH_ONTO = (
+    "method",
+    "detail",
+    "names",
+    "model",
+    "explain",
+    "min_entries",
+    "max_types",
+    "order",
+    "defaults",
+    "docstrings",
+    "export",
+)
 _MOST_BRANCHES = 24
 _MOST_TYPES_WITH_FEATURES = 16
 
@@ -42,6 +56,10 @@ _MOST_TYPES_WITH_FEATURES = 16
 @click.option(
     "--export", multiple=True, metavar="NAME", help="Also write trale, ale, json, graphml or datr."
 )
+@click.option("--onto", type=click.Path(), metavar="GRAMMAR", help="Extend this grammar instead.")
+@click.option(
+    "--mapping", type=click.Path(), metavar="FILE", help="With --onto: what columns mean."
+)
 @options.force
 @options.as_json
 @options.input_options
@@ -54,6 +72,12 @@ def induce(
     """
     if output is None and explain is None:
         raise click.UsageError("Missing option '-o' / '--output'.")
+    onto, mapping = choices.pop("onto"), choices.pop("mapping")
+    if onto:
+        run_onto(inputs, onto, output or "", as_json, mapping=mapping, **_for_onto(choices))
+        return
+    if mapping:
+        raise click.UsageError("--mapping goes with --onto")
     with terminal.progress() as step:
         result = typeind.induce(inputs, output, progress=step, **choices)
     terminal.show_problems(result.warnings)
@@ -70,6 +94,14 @@ def induce(
     console.print(
         f"Verified: every entry expands to its input. Written to {output}", soft_wrap=True
     )
+
+
+def _for_onto(choices: dict[str, Any]) -> dict[str, Any]:
+    context = click.get_current_context()
+    for name in _NOT_WITH_ONTO:
+        if context.get_parameter_source(name) is not click.core.ParameterSource.DEFAULT:
+            raise click.UsageError(f"--{name.replace('_', '-')} does not go with --onto")
+    return {name: value for name, value in choices.items() if name not in _NOT_WITH_ONTO}
 
 
 def _show_explanation(explanation: typeind.Explanation) -> None:
