@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from typeind.errors import LimitError
-from typeind.fca.bits import transpose
+from typeind.fca.bits import mask_of, members, transpose
 from typeind.fca.context import Context
-from typeind.fca.merged import weighted_rows
+from typeind.fca.merged import Weigher, weighted_rows
 from typeind.fca.pseudo_intents import Row, Rule, search
 
 # A step is one test of a row or a rule. The first budget takes about as long as loading Numba.
 _SMALL_STEPS = 5_000_000
 _SMALL_ROWS = 2_000
-_MAX_INTERPRETED_STEPS = 100_000_000
+_MAX_INTERPRETED_STEPS = 30_000_000
 _MAX_COMPILED_WORD_STEPS = 40_000_000_000
 _MAX_COMPILED_ATTRIBUTES = 2_048
 
@@ -32,12 +32,27 @@ def canonical_basis(
     distinct = weighted_rows(context, weights)
     if sum(weight for _, weight in distinct) < min_weight:
         return []
-    width = len(context.attributes)
-    columns = transpose([row for row, _ in distinct], width)
+    row_weights = [weight for _, weight in distinct]
+    columns = transpose([row for row, _ in distinct], len(context.attributes))
+    # No rule with enough support names an attribute that has too little.
+    weigh = Weigher(row_weights)
+    kept = [m for m, column in enumerate(columns) if weigh(column) >= min_weight]
+    rows = transpose([columns[m] for m in kept], len(distinct))
     # With rare attributes first, the nodes that have many candidates have few rows.
-    rare_first = sorted(range(width), key=lambda attribute: columns[attribute].bit_count())
-    attributes = [1 << attribute for attribute in rare_first]
-    return sorted(_search(distinct, attributes, (1 << width) - 1, max(min_weight, 0)))
+    rare_first = sorted(range(len(kept)), key=lambda bit: columns[kept[bit]].bit_count())
+    found = _search(
+        list(zip(rows, row_weights, strict=True)),
+        [1 << bit for bit in rare_first],
+        (1 << len(kept)) - 1,
+        max(min_weight, 0),
+    )
+    if len(kept) == len(columns):
+        return sorted(found)
+
+    def widened(mask: int) -> int:
+        return mask_of(kept[bit] for bit in members(mask))
+
+    return sorted((widened(premise), widened(closure)) for premise, closure in found)
 
 
 def _search(rows: list[Row], attributes: list[int], everything: int, least: int) -> list[Rule]:
