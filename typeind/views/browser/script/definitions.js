@@ -1,0 +1,128 @@
+// The pages of a type, an entry and a feature.
+
+const MOST_USES = 12;
+const matrixOptions = { withSources: true, withUnconstrained: false };
+
+function entryLink(entry) {
+  const id = entry.word.toLowerCase() !== entry.name.toLowerCase() && html("small", entry.name);
+  return linkTo(entry, [entry.word, id]);
+}
+
+function entryList(entries, few = 36) {
+  return paged(html("ul.entries"), entries, (entry) => html("li", entryLink(entry)), few);
+}
+
+function option(label, name, redraw) {
+  const onchange = (event) => {
+    matrixOptions[name] = event.target.checked;
+    redraw();
+  };
+  const box = html("input", { type: "checkbox", checked: matrixOptions[name], onchange });
+  return html("label", box, label);
+}
+
+function expansionCard(thing, marks) {
+  const body = html("div");
+  let rows;
+  function draw(wanted = rows) {
+    rows = wanted;
+    const tree = expansionTree(thing, matrixOptions);
+    body.className = matrixOptions.withSources ? "" : "without-sources";
+    body.replaceChildren(new Matrix(thing.grammar, tree, { rows, marks }).element);
+  }
+  draw();
+  const legend = html(
+    "p.note.legend",
+    html("span.own", "said here"),
+    html("span", html("i", "value"), html("span.source", "where it comes from")),
+  );
+  return card(
+    "Expanded",
+    [body, legend],
+    option("Sources", "withSources", () => draw()),
+    option("Unconstrained", "withUnconstrained", () => draw()),
+    button("Unfold", () => draw(Infinity)),
+    button("Fold", () => draw(0)),
+  );
+}
+
+function ownCards({ grammar, parts }) {
+  if (!parts.length) return null;
+  const matrices = parts.map((part) => new Matrix(grammar, descriptionTree(grammar, part)).element);
+  const texts = parts.map(([, , text]) => html("pre.tdl", { tabindex: 0 }, text));
+  const places = parts.map(([, , , file, line]) => `${grammar.files[file]}:${line}`);
+  return html(
+    "div.pair",
+    card("Own constraint", matrices),
+    card("TDL", texts, html("span.note", places.join(", "))),
+  );
+}
+
+const docstrings = ({ parts }) =>
+  parts.flatMap((part) => part.slice(5)).map((text) => html("p.docstring", text.trim()));
+
+function usesCard(type) {
+  const { grammar } = type;
+  const use = (facet) => {
+    const shapes = grammar.shapes.filter((shape) => grammar.valueAt(shape, facet) === type);
+    const href = addressIn(grammar, "words", { has: conditionOf(facet, type) });
+    const count = shapes.reduce((sum, shape) => sum + shape.count, 0);
+    return html("li", html("a.feature", { href }, breakable(facet.path)), badge(count));
+  };
+  return card("Words that have it as a value", paged(html("ul.uses"), type.facets, use, MOST_USES));
+}
+
+function typePage(type, { room, marks, context }) {
+  const { grammar } = type;
+  const introduced = grammar.features.filter((feature) => feature.introducer === type);
+  const narrow = html("a", { href: addressIn(grammar, "words", { below: type.name }) }, "Narrow by features");
+  return [
+    heading(
+      type.glbOf ? "Greatest lower bound, added on loading" : "Type",
+      type.name,
+      type.count && entryCount(type.count),
+      type.children.length && counted(type.children.length, "subtype"),
+      introduced.length && ["introduces ", introduced.map((feature) => [linkTo(feature), " "])],
+      context,
+    ),
+    docstrings(type),
+    card("Parents and children", neighbourhood(type, room)),
+    ownCards(type),
+    arcsOf(grammar, type.root).length && expansionCard(type, marks),
+    type.facets.length && usesCard(type),
+    type.count && card(["Entries", badge(type.count)], entryList(grammar.entriesBelow(type)), narrow),
+  ];
+}
+
+function entryPage(entry, { marks, context }) {
+  const alike = entry.grammar.entries.filter((other) => other.shape === entry.shape && other !== entry);
+  return [
+    heading(
+      "Entry",
+      entry.word,
+      entry.name !== entry.word && html("code", entry.name),
+      ["of type ", linkTo(entry.shape.type)],
+      context,
+    ),
+    docstrings(entry),
+    ownCards(entry),
+    expansionCard(entry, marks),
+    alike.length && card(["The same but for strings", badge(alike.length)], entryList(alike)),
+  ];
+}
+
+function featurePage(feature, { room }) {
+  const { grammar, introducer, value } = feature;
+  const facets = [...grammar.facets.values()].filter(
+    (facet) => grammar.features[facet.steps.at(-1)] === feature,
+  );
+  const selection = new Selection(grammar, new URLSearchParams());
+  const panel = (facet) => facetPanel(selection, facet, selection.tally(facet));
+  return [
+    heading("Feature", feature.name, ["introduced by ", linkTo(introducer)], ["takes ", linkTo(value)]),
+    card("Values", neighbourhood(value, room)),
+    facets.length && card("In the words", paged(html("div.facet-grid"), facets, panel, 6)),
+  ];
+}
+
+const DEFINITION_PAGES = { type: typePage, entry: entryPage, feature: featurePage };

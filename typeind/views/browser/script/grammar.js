@@ -1,0 +1,113 @@
+// The tables of `grammar_data.py` as objects, and look-ups in them.
+
+const NODE = { label: 0, source: 1, isDefault: 2, tag: 3, arcs: 4 };
+
+async function unpack(id) {
+  const text = atob(byId(id).textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).json();
+}
+
+/** The things that `next` leads to, at any distance, and the start. */
+function closure(start, next) {
+  const reached = new Set([start]);
+  for (const thing of reached) for (const other of next(thing)) reached.add(other);
+  return reached;
+}
+
+const ancestorsOf = (type) => closure(type, (other) => other.parents);
+const byWeight = (a, b) => b.count - a.count || (a.name < b.name ? -1 : 1);
+
+class Grammar {
+  /** `key` names the grammar in addresses. */
+  constructor(tables, key) {
+    const { nodes, descriptions, files, lists, statements } = tables;
+    Object.assign(this, { key, nodes, descriptions, files, lists, statements });
+    this.readTypes(tables.labels);
+    this.features = tables.features.map(([name, introducer, value]) => ({
+      kind: "feature",
+      grammar: this,
+      name,
+      introducer: this.labels[introducer],
+      value: this.labels[value],
+    }));
+    this.readEntries(tables.entries);
+    this.readFacets(tables.facets);
+    const index = (things) => new Map(things.map((thing) => [thing.name.toLowerCase(), thing]));
+    this.named = {
+      type: index(this.labels.filter((label) => label.kind)),
+      entry: index(this.entries),
+      feature: index(this.features),
+    };
+  }
+
+  find(kind, name) {
+    return this.named[kind]?.get(name?.toLowerCase());
+  }
+
+  /** A label is a type or a string. Types that a loader adds are in no list of children. */
+  readTypes(labels) {
+    this.labels = labels;
+    const types = labels.filter((label) => typeof label !== "string");
+    for (const type of types) {
+      Object.assign(type, { kind: "type", grammar: this, children: [], count: 0, facets: [] });
+      type.parents = type.parents.map((parent) => labels[parent]);
+    }
+    for (const type of types) {
+      if (type.glbOf) type.children = type.glbOf.map((child) => labels[child]);
+      else for (const parent of type.parents) parent.children.push(type);
+    }
+    this.types = types.filter((type) => !type.glbOf);
+    this.top = types[0];
+  }
+
+  /** Entries that differ only in their strings have one shape. */
+  readEntries(rows) {
+    const shapes = new Map();
+    this.entries = rows.map(([name, word, root, definition]) => {
+      if (!shapes.has(root)) shapes.set(root, { root, type: this.labelOf(root), count: 0 });
+      const shape = shapes.get(root);
+      shape.count++;
+      return { kind: "entry", grammar: this, name, word, root, shape, parts: [definition] };
+    });
+    this.shapes = [...shapes.values()];
+    for (const shape of this.shapes) {
+      shape.type.above ??= ancestorsOf(shape.type);
+      for (const type of shape.type.above) type.count += shape.count;
+    }
+    for (const type of this.types) type.children.sort(byWeight);
+  }
+
+  readFacets(rows) {
+    this.facets = new Map();
+    for (const [steps, values] of rows) {
+      const facet = { steps, path: steps.map((step) => this.features[step].name).join(".") };
+      this.facets.set(facet.path, facet);
+      for (const value of values) this.labels[value].facets.push(facet);
+    }
+  }
+
+  labelOf(row) {
+    return this.labels[this.nodes[row][NODE.label]];
+  }
+
+  entriesBelow(type) {
+    return type.count ? this.entries.filter((entry) => entry.shape.type.above.has(type)) : [];
+  }
+
+  /** The type that a shape has at a facet's path, if it has that path and no string there. */
+  valueAt(shape, facet) {
+    let row = shape.root;
+    for (const step of facet.steps) {
+      const node = this.nodes[row];
+      let at = NODE.arcs;
+      while (at < node.length && node[at] !== step) at += 2;
+      if (at === node.length) return undefined;
+      row = node[at + 1];
+    }
+    const label = this.labelOf(row);
+    return label.kind && label;
+  }
+}

@@ -1,0 +1,85 @@
+// Expansions and descriptions as trees of one kind, which `avm.js` draws.
+//
+// A tree has `heads` (types, strings, and trees that are defaults), `tags` and `arcs`. Those of an
+// expansion also have a `source`, and `isOwn`, `isDefault` and `isImplied`.
+
+const emptyTree = () => ({ heads: [], tags: [], arcs: [] });
+const quoted = (text) => `"${text}"`;
+
+/** A string label is `"text"`, `^pattern$`, or `"3` for an entry's fourth string. */
+const stringOf = (label, strings) => (/^"\d+$/.test(label) ? quoted(strings[label.slice(1)]) : label);
+
+function arcsOf(grammar, row) {
+  const node = grammar.nodes[row];
+  const arcs = [];
+  for (let at = NODE.arcs; at < node.length; at += 2) {
+    arcs.push([grammar.features[node[at]], node[at + 1]]);
+  }
+  return arcs;
+}
+
+/** Does the feature alone imply all of this value? */
+function isUnconstrained(feature, row) {
+  const { grammar } = feature;
+  if (grammar.nodes[row][NODE.tag] || grammar.labelOf(row) !== feature.value) return false;
+  return arcsOf(grammar, row).every(([inner, value]) => isUnconstrained(inner, value));
+}
+
+function tagNumber(tags, key) {
+  if (!tags.has(key)) tags.set(key, tags.size + 1);
+  return tags.get(key);
+}
+
+/** A shared node is spelled out at its shortest path. */
+function expansionTree(thing, { withUnconstrained }) {
+  const { grammar } = thing;
+  const strings = thing.parts[0]?.[1];
+  const listFeatures = [grammar.lists.first, grammar.lists.rest];
+  const seen = new Set();
+  const root = emptyTree();
+  const waiting = [[root, thing.root]];
+  for (const [tree, row, feature] of waiting) {
+    const [label, source, isDefault, tag] = grammar.nodes[row];
+    if (tag) tree.tags.push(tag);
+    if (tag && seen.has(tag)) continue;
+    seen.add(tag);
+    const head = grammar.labels[label];
+    tree.heads.push(head.kind ? head : stringOf(head, strings));
+    if (feature) {
+      tree.source = grammar.labels[source] ?? thing;
+      tree.isOwn = tree.source === thing;
+      tree.isImplied = head === feature.value;
+      tree.isDefault = Boolean(isDefault);
+    }
+    for (const [inner, value] of arcsOf(grammar, row)) {
+      const isNeeded = inner.introducer === thing || listFeatures.includes(inner.name);
+      if (withUnconstrained || isNeeded || !isUnconstrained(inner, value)) {
+        tree.arcs.push([inner, emptyTree()]);
+        waiting.push([tree.arcs.at(-1)[1], value, inner]);
+      }
+    }
+  }
+  return root;
+}
+
+/** One definition or addendum. The terms of a feature that it names twice are put together. */
+function descriptionTree(grammar, [row, strings]) {
+  const root = emptyTree();
+  const waiting = [[root, row]];
+  const branch = (tree, inner) => (waiting.push([tree, inner]), tree);
+  for (const [tree, terms] of waiting) {
+    for (const term of grammar.descriptions[terms]) {
+      if (typeof term === "string") tree.heads.push(grammar.find("type", term) ?? term);
+      else if (typeof term === "number") tree.heads.push(quoted(strings[term]));
+      else if ("tag" in term) tree.tags.push(term.tag);
+      else if ("default" in term) tree.heads.push(branch(emptyTree(), term.default));
+      else {
+        const feature = grammar.find("feature", term[0]);
+        const known = tree.arcs.find(([other]) => other === feature);
+        const value = branch(known?.[1] ?? emptyTree(), term[1]);
+        if (!known) tree.arcs.push([feature, value]);
+      }
+    }
+  }
+  return root;
+}
