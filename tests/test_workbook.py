@@ -95,7 +95,7 @@ def test_choosing_a_sheet(read):
         read(cells, sheet="Adverbs")
 
 
-@pytest.mark.parametrize("limit", ["MAX_DECOMPRESSED_BYTES", "MOST_CELLS"])
+@pytest.mark.parametrize("limit", ["MAX_DECOMPRESSED_BYTES", "MOST_ELEMENTS", "MOST_SETUP_BYTES"])
 def test_limits(read, monkeypatch, limit):
     monkeypatch.setattr(workbook, limit, 3)
     with pytest.raises(typeind.InputError, match="more than"):

@@ -18,6 +18,7 @@ from typeind.formats.registry import is_paralex, read_files
 from typeind.formats.text import STANDARD_STREAM
 from typeind.tdl.loader import read_grammar
 from typeind.tdl.locate import is_grammar
+from typeind.tdl.plan import reporting_unreadable
 from typeind.tfs.grammar import Grammar
 
 FileName = str | PathLike[str]
@@ -62,6 +63,7 @@ def paused_collector() -> Iterator[None]:
             gc.enable()
 
 
+@reporting_unreadable()
 def as_paths(files: Files) -> list[Path]:
     paths = [Path(files)] if isinstance(files, str | PathLike) else list(map(Path, files))
     if not paths:
@@ -125,6 +127,7 @@ def reading_options(options: InputOptions) -> ReadOptions:
 
 
 @paused_collector()
+@reporting_unreadable()
 def read(source: Input, options: InputOptions) -> Read:
     reading, format_ = reading_options(options), options.get("format")
     if isinstance(source, Lexicon):

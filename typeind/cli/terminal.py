@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import errno
+import io
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -78,6 +82,31 @@ def show_problems(problems: Iterable[Problem]) -> None:
             for line in problem.place.excerpt().splitlines():
                 text.append(f"    {line}\n", "dim")
     console(stderr=True).print(text, end="", soft_wrap=True)
+
+
+@contextmanager
+def usable_streams() -> Iterator[None]:
+    """Streams in UTF-8, and no traceback if one is closed or its disk is full."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            with suppress(OSError):
+                cause = f"{error.filename or 'cannot print'}: {error.strerror or error}"
+                print(f"error: {cause}", file=sys.stderr, flush=True)
+        # Python would try again at exit to write what is still buffered.
+        for descriptor in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+        raise SystemExit(1) from None
 
 
 @contextmanager

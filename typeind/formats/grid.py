@@ -8,7 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, zip_longest
 
-from typeind.errors import InputError, Place, Problem
+from typeind.errors import InputError, LimitError, Place, Problem
+
+MOST_IMPLIED_CELLS = 50_000_000
+"""Short rows are filled up, so a small file can span many."""
 
 _INVISIBLE = "\u200b\ufeff"
 _PADDING = re.compile(rf"[\s{_INVISIBLE}](?:\0|(?<=\0.))", re.DOTALL)
@@ -58,6 +61,8 @@ class Table:
 
 def find_table(grid: Grid) -> Table:
     """The table in a grid. Raises `InputError` if there is none, or a value has no header."""
+    lengths = list(map(len, grid.rows))
+    check_span(len(lengths), max(lengths, default=0), sum(lengths), grid.name)
     header_row, titles = find_header(grid)
     header = [" ".join(trim(cell).split()) for cell in grid.rows[header_row]]
     body = grid.rows[header_row + 1 :]
@@ -86,6 +91,15 @@ def find_table(grid: Grid) -> Table:
     table = Table(grid, header_row, entry_rows, columns, (*grid.warnings, *warnings))
     _check_headers(table)
     return table
+
+
+def check_span(height: int, width: int, stored: int, name: str) -> None:
+    if height * width - stored > MOST_IMPLIED_CELLS:
+        cause = (
+            f"the table spans {height:,} rows and {width:,} columns, and more than "
+            f"{MOST_IMPLIED_CELLS:,} of these cells are not in the file; look for a stray cell"
+        )
+        raise LimitError(cause, Place(name))
 
 
 def trim(cell: str) -> str:

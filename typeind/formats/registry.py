@@ -56,7 +56,9 @@ class InputFile:
 
     @cached_property
     def source(self) -> Source:
-        return decode(name_of(self.path), self._data, self.options.encoding)
+        source = decode(name_of(self.path), self._data, self.options.encoding)
+        self._data = b""  # They are text, so no workbook; and they take as much memory again.
+        return source
 
     @property
     def is_workbook(self) -> bool:

@@ -5,15 +5,21 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
+import re
 import sys
 import unicodedata
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from typeind.errors import InputError, LimitError, Place, Source, UsageError
 
 MAX_DECOMPRESSED_BYTES = 2**29
+MOST_ACCENTS = 1_000
 STANDARD_STREAM = Path("-")
+_PIECE = 2**14
+_LONG_RUN = re.compile(rf"(?<![^\w\0-\x7f])[^\w\0-\x7f]{{{MOST_ACCENTS},}}")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _GZIP_MARK = b"\x1f\x8b"
 
 # The mark of little-endian UTF-32 begins with that of UTF-16, so it comes first.
@@ -47,6 +53,9 @@ def decode(file: str, data: bytes, encoding: str | None) -> Source:
         raise InputError(cause, damaged.place(len(before))) from None
     except (LookupError, UnicodeError):
         raise UsageError(f"--encoding: '{encoding}' is not a known text encoding") from None
+    if encoding != "utf-8" and (half := _SURROGATE.search(source.text)):
+        cause = f"this is half of a character, so the file is not {encoding} text: {_ADVICE}"
+        raise InputError(cause, source.place(half.start()))
     if "\0" in source.text:
         cause = f"the file has a zero byte, so it is not {encoding} text: {_ADVICE}"
         raise InputError(cause, source.place(source.text.index("\0")))
@@ -63,24 +72,53 @@ def read_bytes(path: Path) -> bytes:
     try:
         if path != STANDARD_STREAM and path.is_dir():
             raise InputError("this is a folder, not a file", place)
+        if path == STANDARD_STREAM and sys.stdin is None:
+            raise InputError("standard input is closed", place)
         data = sys.stdin.buffer.read() if path == STANDARD_STREAM else path.read_bytes()
         if path.suffix.lower() != ".gz" and not data.startswith(_GZIP_MARK):
             return data
-        with gzip.open(io.BytesIO(data)) as file:
-            data = file.read(MAX_DECOMPRESSED_BYTES + 1)
+        return _unpack(data, place)
     except FileNotFoundError:
         raise InputError("there is no such file", place) from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"the file is not a whole gzip file ({error})", place) from None
     except OSError as error:
         raise InputError(f"the file cannot be read: {error.strerror}", place) from None
-    if len(data) > MAX_DECOMPRESSED_BYTES:
-        limit = f"{MAX_DECOMPRESSED_BYTES // 2**20} MiB"
-        raise LimitError(f"the file unpacks to more than {limit}; unpack it first", place)
-    return data
+
+
+def _unpack(data: bytes, place: Place) -> bytes:
+    """In pieces: one `read` would reserve memory for the whole limit."""
+    unpacked = io.BytesIO()
+    with gzip.open(io.BytesIO(data)) as file:
+        while unpacked.write(file.read(_PIECE)):
+            if unpacked.tell() > MAX_DECOMPRESSED_BYTES:
+                limit = f"{MAX_DECOMPRESSED_BYTES // 2**20} MiB"
+                raise LimitError(f"the file unpacks to more than {limit}; unpack it first", place)
+    return unpacked.getvalue()
 
 
 def normalise(text: str) -> str:
     """The one form in which all readers deliver text."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text)
+    text = text.removeprefix("\ufeff")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.isascii() or all(map(_is_composed, _pieces(text))):
+        return text
+    # Sorting a letter's accents takes quadratic time.
+    for run in _LONG_RUN.findall(text):
+        if sum(1 for c in run if unicodedata.category(c)[0] == "M") > MOST_ACCENTS:
+            raise LimitError(f"the text has more than {MOST_ACCENTS:,} accents in a row")
+    return "".join([unicodedata.normalize("NFC", piece) for piece in _pieces(text)])
+
+
+def _is_composed(text: str) -> bool:
+    return text.isascii() or unicodedata.is_normalized("NFC", text)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Whole lines. Most pieces of most files are ASCII, which Python knows without looking."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield text[start:end]
+        start = end

@@ -6,7 +6,8 @@ import datetime
 import io
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from html import escape
 from typing import Any
 
 from openpyxl import Workbook
@@ -21,6 +22,7 @@ from typeind.formats.grid import Column
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
 _WIDEST_COLUMN = 40
 _TEXT_FORMAT = "@"
+_END_OF_ROWS = b"</sheetData>"
 _EARLIEST_ZIP_DATE = (1980, 1, 1, 0, 0, 0)
 # XML has no place for these characters, and Excel takes `_x0041_` for an escape.
 _UNFIT = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_")
@@ -29,6 +31,13 @@ _UNFIT = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_")
 def write_workbook(columns: Sequence[Column]) -> bytes:
     """Every cell is text, so that no spreadsheet computes it or makes a date of it."""
     _check(columns)
+    try:
+        return _workbook(columns)
+    except OSError as error:  # openpyxl keeps the sheet in a temporary file.
+        raise OutputError(f"a temporary file cannot be written: {error.strerror}") from None
+
+
+def _workbook(columns: Sequence[Column]) -> bytes:
     book = Workbook(write_only=True)
     book.properties.creator = "typeind"
     book.properties.created = book.properties.modified = datetime.datetime(*_EARLIEST_ZIP_DATE)
@@ -42,12 +51,31 @@ def write_workbook(columns: Sequence[Column]) -> bytes:
     for header in headers:
         header.font = Font(bold=True)
     sheet.append(headers)
-    for row in zip(*(column.cells for column in columns), strict=True):
-        sheet.append([_text_cell(sheet, text) if text else None for text in row])
+    rows = _rows(columns, _text_cell(sheet, "").style_id)
     written = io.BytesIO()
     # `Workbook.save` would put in the time.
     ExcelWriter(book, zipfile.ZipFile(written, "w")).save()
-    return _undated(written)
+    return _completed(written, rows)
+
+
+def _rows(columns: Sequence[Column], style: int) -> bytes:
+    """The rows below the header as XML. openpyxl is slow at this."""
+
+    def cells(position: int, column: Column) -> Iterator[str]:
+        start = f'<c r="{get_column_letter(position)}'
+        ends = {
+            text: f'" s="{style}" t="inlineStr"><is>{_text_element(text)}</is></c>'
+            for text in column.distinct
+        }
+        return (f"{start}{n}{ends[text]}" if text else "" for n, text in enumerate(column.cells, 2))
+
+    rows = zip(*(cells(*numbered) for numbered in enumerate(columns, 1)), strict=True)
+    return b"".join(f'<row r="{n}">{"".join(row)}</row>'.encode() for n, row in enumerate(rows, 2))
+
+
+def _text_element(text: str) -> str:
+    space = "" if text == text.strip() else ' xml:space="preserve"'
+    return f"<t{space}>{escape(text, quote=False)}</t>"
 
 
 def _text_cell(sheet: Any, text: str) -> Any:
@@ -70,11 +98,13 @@ def _check(columns: Sequence[Column]) -> None:
                 raise OutputError(f"a cell under '{column.header}' cannot hold {what}; {advice}")
 
 
-def _undated(written: io.BytesIO) -> bytes:
+def _completed(written: io.BytesIO, rows: bytes) -> bytes:
+    """The workbook with the rows in its sheet, and without the time of writing."""
     packed = io.BytesIO()
     with zipfile.ZipFile(written) as dated, zipfile.ZipFile(packed, "w") as archive:
         for name in dated.namelist():
             member = zipfile.ZipInfo(name, _EARLIEST_ZIP_DATE)
             member.create_system = 0
-            archive.writestr(member, dated.read(name), zipfile.ZIP_DEFLATED)
+            part = dated.read(name).replace(_END_OF_ROWS, rows + _END_OF_ROWS)
+            archive.writestr(member, part, zipfile.ZIP_DEFLATED)
     return packed.getvalue()

@@ -62,7 +62,7 @@ class _Reader:
         self.parser = BodyParser()
         self.built: dict[str, tuple[Structure, tuple[int, ...]]] = {}
         self.shapes: dict[Structure, Structure] = {}
-        self.defined: dict[str, Statement] = {}
+        self.defined: dict[str, tuple[Source, int]] = {}
         self.atoms: set[str] = set()
         self.first_spelling: dict[str, tuple[str, Statement]] = {}
         self.warnings: list[Problem] = []
@@ -86,11 +86,11 @@ class _Reader:
                 f"'{statement.name}' is no id: put a backslash before punctuation", statement.place
             )
         name = decode_name(statement.name)
-        first = self.defined.setdefault(name, statement)
-        if first is not statement:
-            raise InputError(
-                f"duplicate id '{name}': it is first used at {first.place}", statement.place
-            )
+        if name in self.defined:
+            source, start = self.defined[name]
+            cause = f"duplicate id '{name}': it is first used at {source.place(start)}"
+            raise InputError(cause, statement.place)
+        self.defined[name] = statement.source, statement.start
         return name
 
     def _build(self, statement: Statement) -> tuple[Structure, tuple[int, ...]]:

@@ -74,7 +74,9 @@ class Walk:
             self.lacks_types |= file.status in (TYPES, UNKNOWN)
 
     def _read_file(self, file: PlannedFile) -> None:
-        identity = file.path.absolute().resolve()
+        if "\0" in str(file.path):
+            raise InputError("the name of a file cannot have a zero byte", file.named_at)
+        identity = Path(os.path.realpath(file.path))  # `resolve` raises at a loop of links.
         if identity in self._open:
             raise InputError(f"{file.path} includes itself", file.named_at)
         if len(self._open) >= INCLUDE_LIMIT:
@@ -148,7 +150,7 @@ class Walk:
             self.lacks_types = True
         elif self._is_wanted(status):
             path = folder / statement.strings[0]
-            if path.suffix != ".tdl" and not (path.suffix and path.is_file()):
+            if path.suffix != ".tdl" and not (path.suffix and os.path.isfile(path)):  # noqa: PTH113
                 path = folder / f"{statement.strings[0]}.tdl"
             self.read(PlannedFile(path, status, statement.place))
 

@@ -13,18 +13,19 @@ from typeind.tdl.conventions import settle_settings, settle_statuses
 from typeind.tdl.includes import Section, Walk
 from typeind.tdl.locate import locate
 from typeind.tdl.parser import BodyParser
-from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN
+from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN, reporting_unreadable
 from typeind.tdl.statements import NAME, TDL_PIECES, Statement, is_name, split
 from typeind.tfs.definitions import Definition, Settings, WrittenGrammar
 
 _EMPTY_CONJUNCT = re.compile(r"&\s*\[\s*\]\s*\.\Z")
 _PARENTS = re.compile(rf"(?:{NAME.pattern}\s*&\s*)*{NAME.pattern}")
-_ALL_PARENTS = re.compile(rf"{_PARENTS.pattern}\s*(?:&?\s*\[|\.|\Z)")
+_ALL_PARENTS = re.compile(rf"{_PARENTS.pattern}\s*+(?:&?\s*\[|\.|\Z)")
 _OLD_DOCSTRING = re.compile(
-    rf'(?P<parents>{_PARENTS.pattern})\s*&?\s*""\s*&?\s*(?=[\[.])|""\s*&?\s*(?=[\[.])'
+    rf'(?P<parents>{_PARENTS.pattern})\s*+&?\s*""\s*+&?\s*(?=[\[.])|""\s*+&?\s*(?=[\[.])'
 )
 
 
+@reporting_unreadable()
 def read_grammar(
     paths: Sequence[Path],
     *,

@@ -12,7 +12,9 @@ from typeind.tdl.plan import TYPES, UNKNOWN, Plan, PlannedFile, encoding_of, rea
 from typeind.tdl.script import read_script
 
 _USUAL_PLACES = ("lkb/script", "script", "ace/config.tdl", "config.tdl")
-_ACE_SETTING = re.compile(r'^\s*([\w-]+)\s*:=\s*(?:"([^"]*)"|([^;]*?))\s*\.(?=\s|;|\Z)', re.M)
+_ACE_SETTING = re.compile(
+    r'^[ \t]*+([\w-]++)\s*+:=\s*+(?:"([^"]*+)"\s*+|([^;]{0,1000}?))\.(?=\s|;|\Z)', re.M
+)
 _SETTING_BY_ACE_NAME = {
     "top-type": "top",
     "list-type": "list",
@@ -20,8 +22,8 @@ _SETTING_BY_ACE_NAME = {
     "diff-list-type": "diff_list",
     "orth-path": "orth",
 }
-_ACE_CONFIG = re.compile(r"^\s*grammar-top\s*:=", re.M)
-_INCLUDE = re.compile(r"^\s*:include\b", re.M | re.I)
+_ACE_CONFIG = re.compile(r"^[ \t]*grammar-top\s*:=", re.M)
+_INCLUDE = re.compile(r"^[ \t]*:include\b", re.M | re.I)
 
 
 def is_grammar(path: Path) -> bool:
@@ -82,7 +84,7 @@ def _read_ace_config(path: Path, encoding: str | None) -> Plan | None:
         return None
     plan = Plan(encoding=encoding, setup_files=[path])
     for setting in _ACE_SETTING.finditer(source.text):
-        name, value = setting[1], setting[2] or setting[3] or ""
+        name, value = setting[1], setting[2] or (setting[3] or "").rstrip()
         if name == "grammar-top":
             top = Path(os.path.normpath(path.parent / value))
             plan.files.append(PlannedFile(top, TYPES, source.place(setting.start(1))))

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from typeind.errors import InputError, Source
+from typeind.errors import InputError, LimitError, Source
 from typeind.tdl.lisp import FEATURES, Expression, Form, Text, read_lisp
 from typeind.tdl.plan import ENTRIES, TYPES, Plan, PlannedFile, read_grammar_file
 
@@ -39,6 +39,7 @@ SETTING_BY_GLOBAL = {
     "*orth-path*": "orth",
 }
 _ASSIGNMENTS = {"defparameter", "def-lkb-parameter", "defvar", "setf", "setq"}
+_MOST_LOOKUPS = 100_000
 _NOT_RUN = {"defun", "defmacro", "defmethod", "lambda", "quote"}
 
 
@@ -54,6 +55,7 @@ class _Script:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.variables: dict[str, tuple[Expression, Path]] = {}
+        self.lookups = 0
 
     def load(self, path: Path) -> None:
         if path not in self.plan.setup_files:
@@ -147,6 +149,10 @@ class _Script:
             yield _joined(here, expression)
         elif isinstance(expression, str):
             if expression in self.variables:
+                # Each variable may name the one before it twice.
+                self.lookups += 1
+                if self.lookups > _MOST_LOOKUPS:
+                    raise LimitError(f"the script uses variables over {_MOST_LOOKUPS:,} times")
                 yield from self.paths(*self.variables[expression])
         elif expression.head in ("this-directory", "parent-directory"):
             yield here if expression.head == "this-directory" else _joined(here, "..")

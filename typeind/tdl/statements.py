@@ -18,7 +18,7 @@ NAME = re.compile(r"""[^\s!"#$%&'(),./:;<=>\[\]^|]+""")
 _COMMENT = r";[^\n]*|#\|.*?\|#"
 # A string stops short of a line that starts a definition, so a lost quote spoils only its own.
 _LINE_BREAK = rf"\n(?![ \t]*+{NAME.pattern}+\s*+(?::[=<+]|->|→|=\s*\[))"
-_STRING = rf'"(?!"")[^"\\\n]*+(?:(?:\\.|{_LINE_BREAK})[^"\\\n]*+)*+"'
+_STRING = rf'"(?<!\\")(?!"")[^"\\\n]*+(?:(?:\\.|{_LINE_BREAK})[^"\\\n]*+)*+"'
 # A docstring may quote a definition, but then its own must visibly go on after it.
 _DOCSTRING = (
     rf'"""(?:[^"\\\n]++|\\.|{_LINE_BREAK}|"(?!""))*+"""'
@@ -26,11 +26,13 @@ _DOCSTRING = (
 )
 _UNCLOSED = r'"""|"|#\|'
 _QUOTED_SYMBOL = r"""'(?<![^\s\[<,&!]')[^\s"&,.;<>\[\]!]++(?<!')"""
-_PARENTHESES = r"\((?:[^)\\]|\\.)*\)"
+_PARENTHESES = r"\((?:[^)\\]|\\.){0,2000}+\)"
+# An unclosed pattern is a piece too, or each of its carets would begin the search again.
+_PATTERN = re.compile(r"\^(?:[^$\\\n]++|\\.)*+\$", re.DOTALL)
 
 TDL_PIECES = re.compile(
     rf"({_COMMENT}|{_DOCSTRING}|{_STRING}|{_UNCLOSED}|{_QUOTED_SYMBOL}"
-    rf"|:[=<+]|:(?i:begin|end|include)\b|\^(?:[^$\\\n]|\\.)*\$"
+    rf"|:[=<+]|:(?i:begin|end|include)\b|{_PATTERN.pattern}?"
     rf"|%(?i:prefix|suffix)(?:\s*{_PARENTHESES})+"
     rf"|%\s*\(\s*(?i:letter-set|wild-card)\s*{_PARENTHESES}\s*\))",
     re.DOTALL,
@@ -84,19 +86,20 @@ class Statement:
 def _stand_in(piece: str) -> str:
     if piece[0] in ";#%" or piece.startswith('"""'):
         return ""
-    if piece[0] in "\"'^":
+    if piece[0] in "\"'" or _PATTERN.fullmatch(piece):
         return '""'
     return "xx" if piece[0] == "\\" else piece
 
 
 def split(source: Source, pieces: re.Pattern[str]) -> Iterator[Statement]:
     """The statements of a file. Raises `InputError` for a comment that never ends."""
-    parts = iter(pieces.split(source.text))
     current = Statement(source, "", "", 0, 0)
-    body = [next(parts)]
-    offset = len(body[0])
-    for piece, plain in zip(parts, parts, strict=True):
-        first = piece[0]
+    body: list[str] = []
+    end = counted = depth = 0
+    for match in pieces.finditer(source.text):
+        piece, offset = match[0], match.start()
+        body.append(source.text[end:offset])
+        first, end = piece[0], match.end()
         if piece == "#|":
             raise InputError("this comment is never closed", source.place(offset))
         if first == '"':
@@ -112,6 +115,8 @@ def split(source: Source, pieces: re.Pattern[str]) -> Iterator[Statement]:
                 body.append('""')
         elif first in ";#":
             body.append(" ")
+        elif first == "^" and not _PATTERN.fullmatch(piece):
+            body.append(piece)
         elif first in "'^":
             current.strings.append(piece[1:] if first == "'" else Regex(piece))
             body.append('""')
@@ -120,11 +125,12 @@ def split(source: Source, pieces: re.Pattern[str]) -> Iterator[Statement]:
         elif first == "%" and piece[1].isalpha():
             current.affix = piece
         else:
-            text = "".join(body)
-            if first in "-→=" and text.count("[") + text.count("<") > _closers(text):
-                body = [text, piece]
+            if first in "-→=":
+                depth, counted = depth + _opened("".join(body[counted:])), len(body)
+            if first in "-→=" and depth > 0:
+                body.append(piece)
             else:
-                name, start = "", offset
+                text, name, start = "".join(body), "", offset
                 if piece in DEFINING:
                     text, name = _take_name(text)
                     written = _ENCODED.sub(_backslashed, name) if "\\" in name else name
@@ -133,17 +139,15 @@ def split(source: Source, pieces: re.Pattern[str]) -> Iterator[Statement]:
                 if current.operator or current.body:
                     yield current
                 operator = "" if first == "%" else piece.lower()
-                current = Statement(source, operator, name, start, offset + len(piece))
-                body = []
-        body.append(plain)
-        offset += len(piece) + len(plain)
-    current.body, current.end = "".join(body).strip(), offset
+                current = Statement(source, operator, name, start, end)
+                body, counted, depth = [], 0, 0
+    current.body, current.end = "".join([*body, source.text[end:]]).strip(), len(source.text)
     if current.operator or current.body:
         yield current
 
 
-def _closers(text: str) -> int:
-    return text.count("]") + text.count(">")
+def _opened(text: str) -> int:
+    return text.count("[") + text.count("<") - text.count("]") - text.count(">")
 
 
 def _lost_quote(statement: Statement, offset: int, pieces: re.Pattern[str]) -> int:

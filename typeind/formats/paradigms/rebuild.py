@@ -11,11 +11,11 @@ from typing import NamedTuple
 from typeind.avm.lexicon import Lexicon, feature_name
 from typeind.avm.orthography import find_orthography, word_of
 from typeind.avm.structure import Structure
-from typeind.errors import InputError
-from typeind.formats.delimited import split_rows
+from typeind.errors import InputError, Place
 from typeind.formats.paradigms.pattern import DEFECTIVE, Pattern, read_cell
 from typeind.tdl.loader import read_grammar
 from typeind.tdl.plan import read_grammar_file
+from typeind.tdl.respellings import NAMES_FILE, read_respellings
 from typeind.tfs.grammar import Grammar
 
 _Original = Callable[[str, str], str]
@@ -38,18 +38,15 @@ def word_forms(source: Lexicon | str | PathLike[str]) -> list[Paradigm]:
     path = Path(source)
     grammar = Grammar(read_grammar([path], with_rules=False))
     folder = path if path.is_dir() else path.parent
-    return list(_paradigms(grammar.lexicon, _originals(grammar, folder / "names.tsv")))
+    return list(_paradigms(grammar.lexicon, _originals(grammar, folder / NAMES_FILE)))
 
 
 def _originals(grammar: Grammar, names: Path) -> _Original:
     # Expansion folds the case of types, and in a pattern it counts.
     spelled = {("value", name): own[0].name for name, own in grammar.written.types.items()}
-    grid = split_rows(read_grammar_file(names, None))
-    for row, cells in enumerate(grid.rows):
-        if len(cells) == 3:
-            spelled[cells[0], cells[1].lower()] = cells[2]
-        elif cells:
-            raise InputError("expected a kind, a name and its original", grid.place(row, 0))
+    if (respelled := read_respellings(read_grammar_file(names, None))) is None:
+        raise InputError("this is not the table that 'typeind induce' wrote", Place(str(names)))
+    spelled |= respelled
     return lambda kind, name: spelled.get((kind, name.lower()), name)
 
 
