@@ -1,0 +1,67 @@
+"""The command line that does each piece of work."""
+
+import json
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from cases import Case
+from inputs import path_of
+from programs import MODULES
+
+Command = tuple[str, ...]
+
+TYPEIND = (sys.executable, "-m", "typeind")
+_HERE = Path(__file__).resolve().parent
+# These make a command do what its function does, and no more.
+_FLAGS = {"concepts": ("--count",), "explore": ("--json",)}
+_SBCL_OPTIONS = ("--noinform", "--dynamic-space-size", "8GB", "--control-stack-size", "200MB")
+
+
+@dataclass(frozen=True)
+class Launcher:
+    corpus: Path
+    store: Path
+    lkb: Path | None
+    fca4j: Path | None
+
+    def has(self, program: str) -> bool:
+        if program in MODULES:
+            return find_spec(MODULES[program]) is not None
+        return program == "typeind" or bool(self.lkb if program == "LKB" else self.fca4j)
+
+    def command(self, case: Case) -> Command:
+        options = [f"--{name}={value}" for name, value in self._options(case).items()]
+        flags = _FLAGS.get(case.command, ())
+        return (*TYPEIND, case.command, self._path(case.source), *options, *flags)
+
+    def function(self, case: Case) -> Command:
+        options = self._options(case)
+        return self.call("api", "typeind", case.source, function=case.command, **options)
+
+    def call(self, work: str, program: str, source: str, **options: str) -> Command:
+        if program.startswith("fca4j"):
+            options["library"] = str(self.fca4j)
+        arguments = (work, program, self._path(source), json.dumps(options))
+        return (sys.executable, str(_HERE / "call.py"), *arguments)
+
+    def peer(self, program: str, source: str) -> Command:
+        if program != "LKB":
+            return self.call("parse", program, source)
+        # The LKB keeps its caches in ~/tmp, so each run gets its own folder as home.
+        setting = 'mkdir tmp; export HOME="$PWD" LKB_TMP="$PWD/tmp/" LKB_SCRIPT="$0" LC_ALL=C.UTF-8'
+        sbcl = ("sbcl", "--core", str(self.lkb), *_SBCL_OPTIONS, "--end-runtime-options")
+        load = ("--non-interactive", "--load", str(_HERE / "lkb.lisp"))
+        return ("sh", "-c", f'{setting}; exec "$@"', self._path(source), *sbcl, *load)
+
+    def _options(self, case: Case) -> dict[str, str]:
+        to = case.to and self._path(case.to)
+        options = {"output": case.output, "method": case.method, "to": to}
+        return {name: value for name, value in options.items() if value}
+
+    def _path(self, name: str) -> str:
+        # Generating here would swell this process, and a child's peak memory starts from it.
+        with ProcessPoolExecutor(1) as apart:
+            return str(apart.submit(path_of, name, self.corpus, self.store).result())
