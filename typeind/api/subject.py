@@ -96,7 +96,7 @@ class Subject:
     def compared(
         self, other: Subject | None, method: str | None
     ) -> tuple[tuple[Grammar, Grammar], tuple[str, str], Diff]:
-        """This grammar and the other, or else what its own lexicon induces; their names; the diff."""
+        """The grammars, their names and their diff. Without `other`, the second is induced."""
         if other is None:
             a = self._grammar(with_rules=False)
             induction = self._induced(method)

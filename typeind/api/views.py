@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import Unpack
 
-from typeind.api.inputs import FileName, Files, Input, as_paths
+from typeind.api.inputs import FileName, Files, Input, InputOptions, as_paths, paused_collector
+from typeind.api.observing import Warn, as_context
 from typeind.api.scales import scale_columns, scale_file
 from typeind.errors import UsageError
 from typeind.fca.bits import members
@@ -71,10 +74,26 @@ def named_files(source: Input | Context | None) -> list[Path]:
     return [] if files is None else as_paths(files)
 
 
+@paused_collector()
+def viewed(
+    source: Input | Context,
+    view: View,
+    *,
+    warn: Warn = lambda warning: None,
+    **options: Unpack[InputOptions],
+) -> Viewed:
+    """The context that a view makes of the input, and the gaps of a joint lattice.
+
+    `warn` is called with each remark on how the input was read.
+    """
+    read = partial(as_context, options=options, warn=warn)
+    return apply_view(source, view, read, options.get("encoding"))
+
+
 def apply_view(
     source: Input | Context, view: View, read: ContextReader, encoding: str | None = None
 ) -> Viewed:
-    """The context that a view makes of the input. `read` gives the context of a whole input."""
+    """As `viewed`, where `read` gives the context of a whole input."""
     context = read(source)
     joint = Joint(context, (), ())
     if view.join is not None:

@@ -8,7 +8,7 @@ from typeind.fca.bits import as_key
 from typeind.fca.context import Context
 from typeind.fca.scales import from_columns
 
-_MOST_CANDIDATES = 200
+_MOST_CANDIDATES = 600
 _MOST_REFUSALS = 8
 _NEARLY_ALL = 0.9
 
@@ -20,7 +20,7 @@ def overview(context: Context, fits: Callable[[Context], bool]) -> Context:
 
     >>> context = Context(tuple("abcd"), ("noun", "count", "verb"), (0b011, 0b011, 0b001, 0b100))
     >>> overview(context, lambda part: len(part.attributes) <= 1).attributes
-    ('noun',)
+    ('count',)
     """
     names: dict[bytes, list[str]] = {}
     for name, column in zip(context.attributes, context.columns, strict=True):
@@ -36,9 +36,10 @@ def overview(context: Context, fits: Callable[[Context], bool]) -> Context:
         extent, intent = concept
         objects, attributes = extent, intent & ~common
         for other_extent, other_intent in chosen:
-            if other_intent & intent == other_intent:
+            shared = (extent & other_extent).bit_count()
+            if shared >= extent.bit_count() * _NEARLY_ALL:
                 attributes &= ~other_intent
-            elif other_intent & intent == intent:
+            elif shared >= other_extent.bit_count() * _NEARLY_ALL:
                 objects &= ~other_extent
         return objects.bit_count() * attributes.bit_count() * (extent.bit_count() <= most)
 

@@ -1,4 +1,4 @@
-"""A scale as a cross table: a row for each value, a column for each attribute that it stands for."""
+"""A scale as a cross table: a row for each value, a column for each attribute."""
 
 from __future__ import annotations
 
@@ -21,15 +21,16 @@ def read_scale(grid: Grid) -> Context:
         cause = "a scale has a header that names its attributes, and then a row for each value"
         raise InputError(cause, Place(grid.name, 1))
     header, *body = rows
-    for number, cells in (header, *body):
-        for column, text in cells[1:] if number == header.number else cells[:1]:
-            if not text:
-                missing = (
-                    "column has no attribute" if number == header.number else "row has no value"
-                )
-                raise InputError(f"this {missing}", grid.place(number, column))
-    for number, cells in body:
-        for column, text in cells[1:]:
+    for column, text in header.cells[1:]:
+        if not text:
+            raise InputError("this column has no attribute", grid.place(header.number, column))
+    seen = set()
+    for number, ((first, value), *cells) in body:
+        if not value or value in seen:
+            cause = f"'{value}' has a row already" if value else "this row has no value"
+            raise InputError(cause, grid.place(number, first))
+        seen.add(value)
+        for column, text in cells:
             if text.lower() not in _CROSSES | _BLANKS:
                 cause = f"a cell of a scale holds 'x' or nothing, not '{text}'"
                 raise InputError(cause, grid.place(number, column))

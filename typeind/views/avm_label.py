@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from typeind.views.dot import INK, SMALL, cell, table, text
-from typeind.views.matrix import ELLIPSIS, Angled, Bracket, Value, Word
+from typeind.views.matrix import COMMA, ELLIPSIS, Angled, Bracket, Value, Word
 
 _SPACE = cell("", width=2)
 
@@ -15,14 +15,16 @@ def avm_label(value: Value, *, centred: bool = False) -> str:
 def _cells(value: Value) -> list[str]:
     cells: list[str] = []
     for piece in value:
-        if cells:
+        if cells and piece != COMMA:
             cells.append(_SPACE)
         if isinstance(piece, Angled):
             opening, closing = ("⟨!", "!⟩") if piece.is_difference else ("⟨", "⟩")
             inner = [_SPACE, *_cells(piece.pieces), _SPACE]
             cells += [cell(text(opening)), *inner, cell(text(closing))]
+        elif isinstance(piece, Bracket):
+            cells.append(cell(_bracket(piece), cellpadding=1))
         else:
-            cells.append(cell(_bracket(piece) if isinstance(piece, Bracket) else _word(piece)))
+            cells.append(cell(_word(piece)))
     return cells
 
 
@@ -31,6 +33,8 @@ def _word(word: Word) -> str:
         return _unstretched(table([[cell(text(word.text, size=8), width=10)]], border=1, color=INK))
     if word.kind == "string":
         return text(f"“{word.text}”")
+    if word.text == "-":
+        return text("−")
     return text(word.text, style="I" if word.kind == "type" else "")
 
 

@@ -32,6 +32,10 @@ class Cut:
         if self.max_nodes is not None and self.max_nodes < 1:
             raise UsageError("--max-nodes must be at least 1")
 
+    def is_clear(self, edges: int, room: int) -> bool:
+        """Are these few enough edges for so many nodes? Who sets `max_nodes` accepts any."""
+        return self.max_nodes is not None or edges <= room * _EDGES_PER_NODE
+
     def centre(self, names: Sequence[str], what: str) -> list[int]:
         """The positions of the name to draw around; none if there is no such wish."""
         if self.around is None:
@@ -70,13 +74,11 @@ class Order(Generic[Node]):
         """All nodes in reach if they fit; else the heaviest that hang together, nearest first."""
         steps = self.within(centre, cut.depth)
         edges = sum(parent in steps for node in steps for parent in self.parents[node])
-        is_clear = cut.max_nodes is not None or edges <= WHOLE * _EDGES_PER_NODE
-        if len(steps) <= (cut.max_nodes or WHOLE) and is_clear:
+        if len(steps) <= (cut.max_nodes or WHOLE) and cut.is_clear(edges, WHOLE):
             return [node for node in self.parents if node in steps]
         rank = {node: position for position, node in enumerate(self.parents) if node in steps}
         nodes = {position: node for node, position in rank.items()}
         room = cut.max_nodes or PART
-        spare_edges = len(self.parents) ** 2 if cut.max_nodes else room * _EDGES_PER_NODE
         waiting: list[tuple[int, int, int]] = []
 
         def offer(node: Node) -> None:
@@ -86,13 +88,14 @@ class Order(Generic[Node]):
             if not steps[node]:
                 offer(node)
         chosen: set[Node] = set()
+        edges = 0
         while waiting and len(chosen) < room:
             node = nodes[heappop(waiting)[2]]
             links = sum(other in chosen for other in (*self.parents[node], *self.children[node]))
-            if node in chosen or links > spare_edges:
+            if node in chosen or not cut.is_clear(edges + links, room):
                 continue
             chosen.add(node)
-            spare_edges -= links
+            edges += links
             for others in (self.parents[node], self.children[node]):
                 further = [other for other in others if steps.get(other, -1) > steps[node]]
                 further.sort(key=weight, reverse=True)

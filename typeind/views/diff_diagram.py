@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import pydot
 
 from typeind.review.diff.findings import Diff, Match
 from typeind.tfs.grammar import Grammar
+from typeind.views.arrangement import arranged
 from typeind.views.cut import PART, Cut, Order
 from typeind.views.dot import (
     AMBER,
@@ -26,7 +28,6 @@ from typeind.views.dot import (
     counted,
     finish,
     listed,
-    new_hierarchy,
     stack,
     table,
     text,
@@ -37,14 +38,17 @@ _KINDS = {
     "same": ("=", GREY),
     "renamed": ("→", GREEN),
     "changed": ("≈", AMBER),
+    "changed above": ("↑", GREY),
     "split or merged": ("÷", AMBER),
     "only in A": ("−", RED),
     "only in B": ("+", BLUE),
 }
-_EDGES = {(0, 1): (RULE, "solid"), (0,): (RED, "dashed"), (1,): (BLUE, "dotted")}
+_LINES = {(0, 1): (RULE, "solid"), (0,): (RED, "dashed"), (1,): (BLUE, "dotted")}
 _MOST_DETAILS = 3
-_MOST_UPRIGHT = 8
-_MOST_PARENTS = 2
+_MOST_FINDINGS = 20
+
+_Edges = dict[tuple[int, int], list[int]]
+"""For each pair of an upper and a lower node, the sides that have it: 0 is A, and 1 is B."""
 
 
 @dataclass(frozen=True)
@@ -69,13 +73,19 @@ def diff_diagram(
     parents: dict[int, list[int]] = {node: [] for node in range(len(findings))}
     for upper, lower in everything:
         parents[lower].append(upper)
+    findings = [
+        _without_inherited(f, [findings[p] for p in parents[n]]) for n, f in enumerate(findings)
+    ]
     shown, centre = _choose(findings, Order(parents), cut, has_all_edges=bool(grammars))
-    graph = new_hierarchy(is_sideways=len(shown) > _MOST_UPRIGHT or not grammars)
+    edges = _thinned(_edges(findings, owners, grammars, shown), everything, findings)
+    graph = arranged(
+        {f"d{n}": [f"d{upper}" for upper, lower in edges if lower == n] for n in shown}
+    )
     for node in shown:
         label = _label(findings[node], is_centre=node in centre)
         graph.add_node(pydot.Node(f"d{node}", label=f"<{label}>"))
-    for (upper, lower), sides in _edges(findings, owners, grammars, shown).items():
-        colour, style = _EDGES[tuple(sides)]
+    for (upper, lower), sides in edges.items():
+        colour, style = _LINES[tuple(sides)]
         width = 0.7 if style == "solid" else 1.2
         graph.add_edge(
             pydot.Edge(f"d{upper}", f"d{lower}", color=colour, style=style, penwidth=width)
@@ -94,8 +104,14 @@ def _findings(diff: Diff) -> Iterator[_Finding]:
             yield _Finding(
                 "changed" if details else kind, ([match.a], [match.b]), match.entries, details
             )
+    pairs = (*diff.same, *diff.renamed, *diff.nearly_same)
+    in_a, in_b = {match.a for match in pairs}, {match.b for match in pairs}
     for group in (*diff.split, *diff.merged):
-        yield _Finding("split or merged", (group.a, group.b), group.entries)
+        # A type that also has a counterpart is drawn with that.
+        names = [a for a in group.a if a not in in_a], [b for b in group.b if b not in in_b]
+        details = [f"{len(group.a)} in A, {len(group.b)} in B"]
+        if any(names):
+            yield _Finding("split or merged", names, group.entries, details)
     for lone in diff.only_in_a:
         yield _Finding("only in A", ([lone.name], []), lone.entries, parents=lone.parents)
     for lone in diff.only_in_b:
@@ -109,14 +125,23 @@ def _details(match: Match) -> Iterator[str]:
             yield f"{mark} {' '.join(listed(entries, 2))}"
 
 
+def _without_inherited(finding: _Finding, parents: list[_Finding]) -> _Finding:
+    """A change is told once, at the highest type that has it."""
+    if finding.kind != "changed":
+        return finding
+    told = {detail for parent in parents for detail in parent.details}
+    own = [detail for detail in finding.details if detail not in told]
+    return replace(finding, kind="changed" if own else "changed above", details=own)
+
+
 def _edges(
     findings: list[_Finding],
     owners: list[dict[str, int]],
     grammars: Sequence[Grammar],
     shown: Sequence[int],
-) -> dict[tuple[int, int], list[int]]:
-    """From each node's nearest supertypes among those shown, with the sides on which they are so."""
-    edges: dict[tuple[int, int], list[int]] = {}
+) -> _Edges:
+    """To each node from its nearest supertypes among those shown."""
+    edges: _Edges = {}
     present = set(shown)
     for side in (0, 1):
         visible = {name for name, node in owners[side].items() if node in present}
@@ -135,34 +160,44 @@ def _edges(
     return edges
 
 
+def _thinned(edges: _Edges, direct: _Edges, findings: list[_Finding]) -> _Edges:
+    """Edges that pass over hidden types multiply; keep a node's narrowest on each side."""
+    kept: _Edges = {}
+    linked: set[tuple[int, int]] = set()
+    for edge in sorted(edges, key=lambda edge: (edge not in direct, findings[edge[0]].entries)):
+        if edge in direct or any((edge[1], side) not in linked for side in edges[edge]):
+            kept[edge] = edges[edge]
+            linked.update((edge[1], side) for side in edges[edge])
+    return kept
+
+
 def _choose(
     findings: list[_Finding], order: Order[int], cut: Cut, *, has_all_edges: bool
 ) -> tuple[list[int], list[int]]:
-    """What to show, and its centre: by default the weightiest differences, each with its parents."""
+    """What to show, and its centre. By default: the weightiest of each kind, then their parents."""
     named = [(name, node) for node, f in enumerate(findings) for own in f.names for name in own]
     centre = [
         named[i][1] for i in cut.centre([name for name, _ in named], "type that was compared")
     ]
-    different = [node for node, finding in enumerate(findings) if finding.kind != "same"]
+    different = [node for node, finding in enumerate(findings) if _KINDS[finding.kind][1] != GREY]
     fits = len(findings) <= (cut.max_nodes or PART)
     if centre or cut.depth is not None or (has_all_edges and (fits or not different)):
         return order.choose(cut, centre, lambda node: findings[node].entries), centre
-    room = cut.max_nodes or (PART if has_all_edges else PART // 2)
-    chosen: dict[int, None] = {}
+    by_kind: dict[str, list[int]] = {}
     for node in sorted(different, key=lambda node: -findings[node].entries):
-        for added in (node, *order.parents[node][:_MOST_PARENTS]):
-            if len(chosen) < room:
-                chosen[added] = None
-    return sorted(chosen), []
+        by_kind.setdefault(findings[node].kind, []).append(node)
+    in_turn = [node for turn in zip_longest(*by_kind.values()) for node in turn if node is not None]
+    above = (parent for node in in_turn for parent in order.parents[node])
+    return sorted(list(dict.fromkeys([*in_turn, *above]))[: cut.max_nodes or _MOST_FINDINGS]), []
 
 
 def _label(finding: _Finding, *, is_centre: bool) -> str:
     mark, colour = _KINDS[finding.kind]
-    a, b = (" ".join(listed(own, 2)) for own in finding.names)
-    titles = [a, f"→ {b}"] if a and b and a != b else [a or b]
+    a, b = (listed(own, 2) for own in finding.names)
+    titles = [*a, f"→ {b[0]}", *b[1:]] if a and b and a != b else a or b
     if finding.kind != "renamed":
         titles[0] = f"{mark} {titles[0]}"
-    ink = INK if finding.kind == "same" else colour
+    ink = INK if colour == GREY else colour
     lines = [text(title, style="BI" if is_centre else "I", colour=ink) for title in titles]
     for detail in finding.details[:_MOST_DETAILS]:
         lines += [text(line, size=SMALL) for line in wrapped(detail)]

@@ -35,19 +35,10 @@ class Figure:
 
 def new_graph(**attributes: Any) -> pydot.Dot:
     style = {"fontname": _FONT, "fontsize": SIZE, "fontcolor": INK}
-    spacing = {"nodesep": 0.2, "ranksep": 0.4, "pad": 0.1}
+    spacing = {"nodesep": 0.2, "ranksep": 0.4, "pad": 0.1, "margin": 0}
     graph = pydot.Dot("hierarchy", graph_type="digraph", **(style | spacing | attributes))
     graph.set_node_defaults(shape="plain", color=RULE, penwidth=0.7, **style)
     graph.set_edge_defaults(dir="none", color=RULE, penwidth=0.7)
-    return graph
-
-
-def new_hierarchy(*, is_sideways: bool) -> pydot.Dot:
-    """A graph that grows downwards or, for many wide sisters, to the right."""
-    if not is_sideways:
-        return new_graph(ranksep=0.3)
-    graph = new_graph(rankdir="LR", ranksep=0.6, nodesep=0.1)
-    graph.set_edge_defaults(tailport="e", headport="w")
     return graph
 
 

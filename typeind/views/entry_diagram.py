@@ -24,7 +24,7 @@ _COLUMNS = 3
 def entry_matrices(
     source: Lexicon | Grammar, cut: Cut, most: int | None, room: int | None
 ) -> tuple[list[Named], int]:
-    """The first entries, or those of one name, and how many there are. A grammar's are as written."""
+    """The first entries or those of one name, and how many there are. Types stay unexpanded."""
     written = list(source.written.entries.values()) if isinstance(source, Grammar) else []
     names = (
         [e.id for e in source.entries] if isinstance(source, Lexicon) else [e.name for e in written]

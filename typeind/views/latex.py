@@ -34,7 +34,7 @@ _ESCAPES = str.maketrans(
 def latex(entries: Iterable[Named]) -> str:
     """A paragraph for each name and its AVM, to be `\\input` or copied from."""
     paragraphs = (
-        f"\\noindent\\textbf{{{_escape(name)}}}\\quad\n\\avm{{{_value(matrix, 0)}}}\\par\\medskip\n"
+        f"\\noindent\\textbf{{{_escape(name)}}} $:=$\n\\avm{{{_value(matrix, 0)}}}\\par\\medskip\n"
         for name, matrix in entries
     )
     return "\n".join([_PREAMBLE, *paragraphs])

@@ -1,7 +1,8 @@
-"""Line diagrams with reduced labelling: each attribute at its highest concept, each word at its lowest."""
+"""Line diagrams with reduced labelling: each attribute and each word at one concept."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 import pydot
@@ -10,6 +11,7 @@ from typeind.errors import UsageError
 from typeind.fca.bits import mask_of, members
 from typeind.fca.joint import Side
 from typeind.fca.order import ConceptOrder
+from typeind.views.arrangement import arranged
 from typeind.views.cut import Cut, Order
 from typeind.views.dot import (
     AMBER,
@@ -25,14 +27,16 @@ from typeind.views.dot import (
     counted,
     finish,
     listed,
-    new_graph,
     stack,
     table,
     text,
 )
 
-_MOST_ATTRIBUTES, _MOST_WORDS = 6, 8
+_MOST_ATTRIBUTES, _MOST_WORDS = 12, 16
+_MOST_ABREAST = 12
 _FEW = 2
+_LONGEST_FACT = 32
+_LONG_PATH = re.compile(r"(?:[^.=]+\.)+([^.=]+\.[^.=]+)")
 _COLOURS = {"A": BLUE, "B": RED, None: INK}
 
 
@@ -56,7 +60,8 @@ def line_diagram(
     centre = _centre(order, cut)
     shown = dict.fromkeys(links.choose(cut, centre, lambda i: order.concepts[i].extent.bit_count()))
     is_part = len(shown) < len(order) or bool(note)
-    graph = new_graph(ranksep=0.45, nodesep=0.25)
+    parents = {f"c{i}": [f"c{p}" for p in links.parents[i] if p in shown] for i in shown}
+    graph = arranged(parents, _MOST_ABREAST, gap=0.45)
     for index in shown:
         intent, extent = order.concepts[index].intent, order.concepts[index].extent
         for parent in links.parents[index]:
@@ -67,7 +72,7 @@ def line_diagram(
         words = members(order.own_objects(index))
         above = attribute_lines(attributes, _FEW if is_part else _MOST_ATTRIBUTES)
         below = word_lines(order.context.objects, words, sides, _FEW if is_part else _MOST_WORDS)
-        if is_part:
+        if is_part and extent:
             size = counted(extent.bit_count(), "word")
             more = " …" * any(links.hidden(index, shown))
             below.append(text(size + more, size=SMALL, colour=GREY))
@@ -99,11 +104,13 @@ def word_lines(
 
 
 def _shortened(fact: str) -> str:
-    """A long path by its end, which says the most."""
-    sides = [
-        side if len(side) <= 32 else "…" + side[-31:].split(".", 1)[-1] for side in fact.split("=")
-    ]
-    return "=".join(sides) if "." in fact else fact
+    """Long paths by their last two features, which say the most.
+
+    >>> _shortened("SYNSEM.LOCAL.CAT.HEAD.CASE:acc_or_oblique")
+    '…HEAD.CASE:acc_or_oblique'
+    """
+    paths, colon, value = fact.partition(":")
+    return _LONG_PATH.sub(r"…\1", paths) + colon + value if len(fact) > _LONGEST_FACT else fact
 
 
 def _centre(order: ConceptOrder, cut: Cut) -> list[int]:

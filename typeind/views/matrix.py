@@ -50,7 +50,7 @@ Value: TypeAlias = "tuple[Word | Bracket | Angled, ...]"
 """What stands side by side after a feature."""
 
 ELLIPSIS = Word("sign", "…")
-_COMMA, _DOT, _SLASH = (Word("sign", sign) for sign in ",./")
+COMMA, _DOT, _SLASH = (Word("sign", sign) for sign in ",./")
 _ANY_STRING = (Word("type", "string"),)
 
 
@@ -63,11 +63,11 @@ def matrix_of_entry(entry: Entry, lexicon: Lexicon | None = None, room: int | No
 def matrix_of_definitions(
     parts: Sequence[Definition], lists: ListNotation, room: int | None, heading: str = ""
 ) -> Value:
-    """What a definition and its addenda say, without the parents, as one matrix of type `heading`."""
+    """What a definition and its addenda say, with `heading` in the place of the parents."""
     body: Description = []
     strings: list[str] = []
     for number, part in enumerate(parts):
-        own = [term for term in part.description if not isinstance(term, str)]
+        own: Description = [term for term in part.description if not isinstance(term, str)]
         body += _kept_apart(own, number, len(strings)) if number else own
         strings += part.strings
     return _Setter(body, strings, lists, room).value([heading, *body] if heading else body, 0)
@@ -86,6 +86,14 @@ def _kept_apart(description: Description, part: int, slots_before: int) -> Descr
     return rewrite(description, renamed)
 
 
+def _joined(path: Path, value: Value) -> tuple[Path, Value]:
+    """A row. A bracket that was cut down to one feature becomes a step of the path."""
+    match value:
+        case (Bracket("", ((rest, inner),)),):
+            return (*path, *rest), inner
+    return path, value
+
+
 class _Setter:
     def __init__(
         self, whole: Description, strings: Sequence[str], lists: ListNotation, room: int | None
@@ -94,6 +102,7 @@ class _Setter:
         self._lists = lists
         self._room = float("inf") if room is None else room
         self._uses = Counter(term for term in terms_of(whole) if isinstance(term, Tag))
+        self._is_cut = False
         self._numbers: dict[Tag, int] = {}
 
     def value(self, description: Description, depth: int) -> Value:
@@ -139,7 +148,8 @@ class _Setter:
         rows: list[tuple[Path, Value]] = []
         for feature, description in arcs.items():
             if self._room <= 0 and rows:
-                return Bracket(type_, tuple(rows), is_cut=True)
+                self._is_cut = True
+                break
             path = [feature]
             heads, inner = self._split(description)
             while not heads and len(inner) == 1 and len(path) < MOST_NESTING:
@@ -147,9 +157,9 @@ class _Setter:
                 path.append(feature)
                 heads, inner = self._split(description)
             before = self._room
-            rows.append((tuple(path), self.value(description, depth + 1)))
+            rows.append(_joined(tuple(path), self.value(description, depth + 1)))
             self._room = min(self._room, before - 1)
-        return Bracket(type_, tuple(rows))
+        return Bracket(type_, tuple(rows), is_cut=self._is_cut and not depth)
 
     def _angled(self, arcs: dict[str, Description], depth: int) -> Angled | None:
         lists = self._lists
@@ -173,14 +183,14 @@ class _Setter:
         if pieces[-1] is ELLIPSIS or (not cell and heads in ([lists.null], [Mark.NULL])):
             return Angled(pieces)
         if not cell and heads in ([], [lists.open_list], [Mark.OPEN_LIST]):
-            return Angled((*pieces, _COMMA, ELLIPSIS))
+            return Angled((*pieces, COMMA, ELLIPSIS))
         return Angled((*pieces, _DOT, *self.value(rest, depth + 1)))
 
     def _items(self, items: list[Description], depth: int) -> Value:
         pieces: list[Word | Bracket | Angled] = []
         for position, item in enumerate(items):
             if position:
-                pieces.append(_COMMA)
+                pieces.append(COMMA)
                 if self._room <= 0:
                     return (*pieces, ELLIPSIS)
                 self._room -= 1

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pydot
 
-from typeind.errors import LimitError
 from typeind.fca.bits import members
 from typeind.fca.order import ConceptOrder
 from typeind.views.dot import (
@@ -27,8 +26,8 @@ from typeind.views.dot import (
 )
 from typeind.views.layers import Layers, layers
 
-MOST_CONCEPTS = 20
-"""In each of the two lattices."""
+MOST_NESTED = 20
+"""The most concepts in each of the two lattices."""
 _MOST_NAMES = 2
 # Lengths are in points.
 _LINE, _LETTER, _MARGIN, _GAP, _DOT = 12, 5.8, 10, 18, 7
@@ -46,12 +45,7 @@ class _Grid:
 
 
 def nested_diagram(outer: ConceptOrder, inner: ConceptOrder) -> Figure:
-    """Both lattices are over the same objects. A filled dot is a concept of both scales together."""
-    if max(len(outer), len(inner)) > MOST_CONCEPTS:
-        raise LimitError(
-            f"a nested diagram has room for {MOST_CONCEPTS} concepts in each scale, but these have "
-            f"{len(outer):,} and {len(inner):,}; choose fewer features, or use --scale for all"
-        )
+    """The lattices have the same objects. A filled dot is a concept of both scales together."""
     return _Nesting(outer, inner).figure()
 
 
@@ -66,7 +60,11 @@ class _Nesting:
 
     def figure(self) -> Figure:
         outer = self._outer
-        filled = [box for box in range(len(outer)) if outer.concepts[box].extent or not box]
+        filled = [
+            box
+            for box in range(len(outer))
+            if outer.concepts[box].extent or outer.own_attributes(box) or not box
+        ]
         # All copies but the first, which names the attributes, have one shape.
         plain = self._inner_grid([lines for box in filled[1:] for lines in self._labels(box)])
         grids = dict.fromkeys(filled, plain) | {0: self._inner_grid(self._labels(0))}
@@ -81,8 +79,13 @@ class _Nesting:
         for node, (x, y) in _spread(layout, sizes, (_GAP, 2 * _GAP)).points.items():
             if node in grids:
                 self._box(node, (x, y), sizes[node], grids[node])
+            elif node < len(outer):
+                self._dot(f"o{node}", (x, y), is_bend=False, is_real=True)
             else:
-                self._dot(f"o{node}", (x, y), is_bend=node >= len(outer), is_real=True)
+                # A long edge runs straight down beside the boxes that it passes.
+                row = next(row for row in layout.rows if node in row)
+                height = max(sizes[other][1] if other in sizes else _DOT for other in row)
+                self._frame(node, (x, y), (0, height))
         for upper, lower in layout.edges:
             self._graph.add_edge(
                 pydot.Edge(
@@ -119,19 +122,14 @@ class _Nesting:
             sizes[dot] = (max(width, _GAP), _DOT + 2 * _LINE * lines)
         return _spread(self._inner_layers, sizes, (_MARGIN, 1.5 * _MARGIN))
 
+    def _frame(self, node: int, centre: Point, size: Point) -> None:
+        width, height = (round(length / 72, 3) for length in size)
+        shape = {"shape": "box", "style": "rounded" if width else "solid", "fixedsize": "true"}
+        self._add(f"o{node}", centre, label="", color=INK, width=width, height=height, **shape)
+
     def _box(self, box: int, centre: Point, size: Point, grid: _Grid) -> None:
         title = _attributes(self._outer, box)
-        self._add(
-            f"o{box}",
-            centre,
-            shape="box",
-            style="rounded",
-            fixedsize="true",
-            label="",
-            color=INK,
-            width=round(size[0] / 72, 3),
-            height=round(size[1] / 72, 3),
-        )
+        self._frame(box, centre, size)
         top = centre[1] - size[1] / 2 + _MARGIN / 2
         self._text(f"o{box}t", (centre[0], top), title, 1, "B", INK)
         top += _LINE * len(title)
@@ -182,7 +180,7 @@ def _width(lines: Iterable[str]) -> float:
     return _LETTER * max((len(s) * 0.85 + sum(map(str.isupper, s)) * 0.4 for s in lines), default=0)
 
 
-def _spread(layout: Layers, sizes: dict[int, Point], gaps: Point) -> _Grid:
+def _spread(layout: Layers, sizes: Mapping[int, Point], gaps: Point) -> _Grid:
     """Set each row's nodes side by side around the middle. A node without a size is a point."""
     points: dict[int, Point] = {}
     widest = y = 0.0

@@ -1,4 +1,4 @@
-"""Pictures in Jupyter. The classes lie in packages that know no views, so IPython is told by name."""
+"""Pictures in Jupyter. The classes know no views, so IPython is told how to show them."""
 
 from __future__ import annotations
 
