@@ -5,7 +5,7 @@ from .api.convert import Conversion as Conversion, convert as convert
 from .api.diff import Diff as Diff, diff as diff
 from .api.draw import draw as draw
 from .api.evaluate import evaluate as evaluate
-from .api.explore import explore as explore
+from .api.explore import Exploration as Exploration, explore as explore
 from .api.induce import induce as induce
 from .api.inputs import load_grammar as load_grammar, read_lexicon as read_lexicon
 from .api.lint import Finding as Finding, Lint as Lint, lint as lint
@@ -36,4 +36,8 @@ from .induction.explanation import Explanation as Explanation
 from .induction.methods.model import Model as Model
 from .induction.result import InducedType as InducedType, Induction as Induction
 from .review.evaluation import Evaluation as Evaluation, Measurement as Measurement
+from .review.placement.results import AddedEntry as AddedEntry, Addition as Addition
+from .review.theories.checking import TheoryCheck as TheoryCheck
+from .review.theories.exploring import Counterexample as Counterexample, Question as Question
+from .review.theories.rules import Rule as Rule, Rules as Rules
 from .tfs.grammar import Grammar as Grammar

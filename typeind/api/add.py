@@ -10,7 +10,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from typeind.api.diff import _operand
 from typeind.api.inputs import (
     FileName,
     Files,
@@ -24,6 +23,7 @@ from typeind.api.inputs import (
     reading_options,
 )
 from typeind.api.output import write_file
+from typeind.api.respelled import respellings_of
 from typeind.avm.lexicon import Entry, Lexicon
 from typeind.avm.structure import Structure
 from typeind.errors import InputError, Place, Source, UsageError
@@ -60,7 +60,7 @@ def add(
     given = read_words(words, options)
     grammar = target_grammar(to, options, with_rules=False)
     precedents = Precedents(grammar)
-    respelled = _operand(grammar, {}, with_rules=False).respelled
+    respelled = respellings_of(grammar) or {}
     locate = partial(first_place, given.files, options)
     translator = Translator(given.lexicon, precedents, respelled, locate)
     translated = list(map(translator.word, given.lexicon.entries))

@@ -10,7 +10,7 @@ from typeind.api.observing import as_context, plain_format
 from typeind.avm.lexicon import feature_name
 from typeind.errors import Problem, UsageError
 from typeind.fca.context import Context
-from typeind.fca.methods import order_of
+from typeind.fca.methods import implied_method, order_of
 from typeind.fca.order import ConceptOrder
 from typeind.formats.headers import header_path
 
@@ -32,6 +32,7 @@ def concepts(
     paths in `order` first; `auto` takes the most informative theory with `max_types` concepts.
     `warn` is called with each remark on how the input was read.
     """
+    method = method or implied_method(bool(order), max_types)
     if method is None:
         method = "observational" if plain_format(source, options) == "theory" else "lattice"
     if order and method != "tree":

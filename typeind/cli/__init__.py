@@ -6,13 +6,13 @@ Command modules import the rest of typeind only when they run, so that `--help` 
 from __future__ import annotations
 
 import gc
-import io
+import os
 import sys
 from importlib import import_module
 
 import click
 
-from typeind.cli.terminal import show_problems
+from typeind.cli.terminal import show_problems, usable_streams
 from typeind.errors import TypeindError, UsageError
 
 _COMMANDS = (
@@ -49,7 +49,8 @@ class _Commands(click.Group):
             show_problems(error.problems)
             ctx.exit(2 if isinstance(error, UsageError) else 1)
         except MemoryError:
-            raise click.ClickException("out of memory") from None
+            pass  # the traceback holds the memory until this clause ends
+        raise click.ClickException("out of memory")
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -58,13 +59,13 @@ def typeind() -> None:
     """Induce, check and compare TDL type hierarchies."""
 
 
-def main() -> None:
+def run() -> None:
     # The process is short, and its last collection alone would take a second.
     gc.disable()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    # OpenBLAS reserves memory for each core, and typeind gives it no work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        typeind(prog_name="typeind")
+        with usable_streams():
+            typeind(prog_name="typeind")
     finally:
         gc.freeze()

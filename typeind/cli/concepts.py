@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import options, terminal, theory_options
 
 _MOST_ROWS = 200
 _MOST_NAMES = 8
@@ -16,16 +16,12 @@ _MOST_NAMES = 8
 @options.files("inputs", "INPUT...")
 @click.option(
     "--method",
-    help="lattice, aoc, inheritance, inheritance-exclusion, horn, observational, tree or auto.  "
-    "[default: lattice; for a theory, its universe]",
+    metavar="NAME",
+    help=f"{theory_options.METHODS}. By default lattice, but a theory's own universe.",
 )
-@click.option("--order", multiple=True, metavar="PATH", help="What a tree splits on first.")
-@click.option(
-    "--max-types", type=click.IntRange(1), metavar="N", help="The most concepts, for auto."
-)
-@click.option(
-    "--min-entries", default=0, type=click.IntRange(0), metavar="N", help="No concept is smaller."
-)
+@theory_options.order
+@theory_options.max_types
+@theory_options.min_entries
 @click.option("--count", is_flag=True, help="Print only the numbers of concepts and edges.")
 @options.as_json
 @options.input_options

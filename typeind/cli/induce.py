@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import options, terminal, theory_options
 from typeind.cli.onto import run_onto
 
 if TYPE_CHECKING:
@@ -37,20 +37,15 @@ _MOST_TYPES_WITH_FEATURES = 16
 @click.option(
     "--method",
     metavar="NAME",
-    help="compact (the default for a lexicon), maxent (for a grammar), aoc, lattice, horn, "
-    "inheritance, inheritance-exclusion, observational, tree or auto.",
+    help=f"compact (the default for a lexicon), maxent (for a grammar), {theory_options.METHODS}.",
 )
 @click.option("--detail", default=0, metavar="N", help="From -5, few classes, to 5, many.")
 @click.option("--names", type=click.Path(), metavar="FILE", help="Classes to name, keep or forbid.")
 @click.option("--model", type=click.Path(), metavar="FILE", help="A model from 'typeind train'.")
 @click.option("--explain", metavar="TYPE", help="Say why this type exists; -o is then optional.")
-@click.option(
-    "--min-entries", default=0, type=click.IntRange(0), metavar="N", help="No class is smaller."
-)
-@click.option(
-    "--max-types", type=click.IntRange(1), metavar="N", help="The most classes, for auto."
-)
-@click.option("--order", multiple=True, metavar="PATH", help="What a tree splits on first.")
+@theory_options.order
+@theory_options.max_types
+@theory_options.min_entries
 @click.option("--defaults", is_flag=True, help="Let subtypes and entries override values.")
 @click.option("--docstrings", is_flag=True, help="Document types in TDL; only LKB-FOS reads that.")
 @click.option(

@@ -36,6 +36,11 @@ _SMALLER = {
 }
 
 
+def implied_method(has_order: bool, max_types: int | None) -> str | None:
+    """The method that is meant where an option belongs to just one."""
+    return "tree" if has_order else None if max_types is None else "auto"
+
+
 def order_of(
     context: Context,
     method: str,

@@ -10,7 +10,7 @@ from types import MappingProxyType
 
 from typeind.avm.lexicon import Lexicon
 from typeind.errors import LimitError, Problem, UsageError
-from typeind.fca.methods import ORDER_METHODS
+from typeind.fca.methods import ORDER_METHODS, implied_method
 from typeind.induction.datr import datr_theory
 from typeind.induction.draft import Draft
 from typeind.induction.explanation import Explanation, defining_constraints, reasons_for
@@ -88,7 +88,7 @@ def induce_grammar(
 
 def _settle_method(method: str | None, tuning: Tuning, is_typed: bool) -> str:
     """On flat lexicons `maxent` leaves too much on the entries, so `compact` is their default."""
-    implied = "tree" if tuning.order else "auto" if tuning.max_types is not None else None
+    implied = implied_method(bool(tuning.order), tuning.max_types)
     method = method or implied or ("maxent" if is_typed or tuning.model else "compact")
     if method not in METHODS:
         raise UsageError(f"there is no method '{method}'; choose from {', '.join(METHODS)}")

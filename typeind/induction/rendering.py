@@ -11,6 +11,7 @@ from typeind.avm.description import Description
 from typeind.induction.draft import Draft
 from typeind.induction.naming import name_types
 from typeind.induction.result import Appropriateness, InducedType, Kind
+from typeind.tdl.respellings import NAMES_FILE, NAMES_HEADER
 from typeind.tdl.setup_files import setup_files
 from typeind.tdl.writer import Writer, comment, quote
 from typeind.tfs.hierarchy import text_of
@@ -55,7 +56,7 @@ class Rendering:
             "types.tdl": "".join(self._types_file()),
             "lexicon.tdl": self._lexicon_file(),
             **setup_files(settings, ontology.spelling.features),
-            "names.tsv": self._names_file(),
+            NAMES_FILE: self._names_file(),
         }
 
     def appropriateness(self, values: dict[str, str]) -> tuple[Appropriateness, ...]:
@@ -124,7 +125,7 @@ class Rendering:
     def _names_file(self) -> str:
         text = io.StringIO()
         table = csv.writer(text, delimiter="\t", lineterminator="\n")
-        table.writerow(("kind", "name", "original"))
+        table.writerow(NAMES_HEADER)
         table.writerows(self._draft.ontology.spelling.changes(self._draft.material.lexicon))
         return text.getvalue()
 

@@ -5,8 +5,6 @@ A class is given by its constraints, so that what is said of it still holds when
 
 from __future__ import annotations
 
-import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -18,6 +16,7 @@ from typeind.errors import InputError, Place, Problem, Source
 from typeind.induction.material import Material
 from typeind.induction.ontology import Ontology
 from typeind.induction.spelling import BUILT_IN_TYPES, Namespace, is_legal
+from typeind.induction.toml import read_toml
 from typeind.tdl.avm_reader import parse_value
 from typeind.tfs.hierarchy import Hierarchy
 
@@ -38,13 +37,7 @@ class Wishes:
 
 
 def read_wishes(source: Source) -> Wishes:
-    try:
-        data = tomllib.loads(source.text)
-    except tomllib.TOMLDecodeError as error:
-        at = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
-        offset = source.line_starts[int(at[1]) - 1] + int(at[2]) - 1 if at else len(source.text)
-        cause = re.sub(r" \(at [^()]*\)$", "", str(error))
-        raise InputError(f"the names file is not TOML: {cause}", source.place(offset)) from None
+    data = read_toml(source, "the names file")
 
     def place(text: str) -> Place:
         return source.place(max(source.text.find(text), 0))

@@ -17,6 +17,3 @@ SELECTORS: dict[str, Callable[[Population, Tuning], Selector]] = {
     "maxent": maxent.selector,
 }
 """The methods that weigh each concept."""
-
-ORDERS: dict[str, Callable[[Context], ConceptOrder]] = {"aoc": aoc_poset, "lattice": lattice}
-"""The methods that keep every concept of some order."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -13,6 +12,7 @@ from typeind.avm.lexicon import feature_name
 from typeind.avm.structure import Path
 from typeind.errors import InputError, Place, Problem, Source
 from typeind.induction.spelling import is_legal
+from typeind.induction.toml import read_toml
 from typeind.review.onto.sheet import Cells, Sheet
 from typeind.tfs.grammar import Grammar
 
@@ -72,13 +72,7 @@ class _Reader:
         self._source, self._sheet, self._grammar = source, sheet, grammar
         self._headers = {_path(column.header): key for key, column in sheet.columns.items()}
         self._warnings: dict[str, Problem] = {}
-        try:
-            self._data = tomllib.loads(source.text)
-        except tomllib.TOMLDecodeError as error:
-            cause, _, at = str(error).partition(" (at ")
-            line, column = map(int, re.findall(r"\d+", at) or (len(source.line_starts), 1))
-            place = source.place(source.line_starts[line - 1] + column - 1)
-            raise InputError(f"the mapping is not TOML: {cause}", place) from None
+        self._data = read_toml(source, "the mapping")
 
     def mapping(self) -> ColumnMapping:
         data = self._data
