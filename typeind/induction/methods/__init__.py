@@ -4,10 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from typeind.fca.aoc import aoc_poset
-from typeind.fca.context import Context
-from typeind.fca.lattice import lattice
-from typeind.fca.order import ConceptOrder
 from typeind.induction.methods import compact, maxent
 from typeind.induction.methods.tuning import Selector, Tuning
 from typeind.induction.population import Population
