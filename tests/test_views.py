@@ -149,6 +149,11 @@ def test_gaps_come_with_the_nearest_words(houses, samples):
     )
 
 
+def test_columns_are_told_by_what_they_name(houses, write):
+    table = write("note,German,English\nsize,klein,small\nto do,,\n,,large\n")
+    assert houses(via=table).context.attributes == ("small / klein", "large")
+
+
 def test_a_table_of_translations(houses, write):
     result = houses(via=write("building\tGebäude\nfactory\tFabrik\nhouse\tWohnhaus\n"))
     assert extents(result.context)["Wohnen"] == "house / Wohnhaus Einfamilienhaus"
@@ -168,8 +173,8 @@ def test_attributes_correspond_by_name_without_a_table(write):
     ("text", "message"),
     [
         ("small,klein\nlarge,grosz\n", "2:7: 'grosz' is no attribute of the second lexicon"),
-        ("klein,small\n", "1:1: 'klein' is no attribute of the first lexicon"),
-        ("small,klein,petit\n", "has two columns"),
+        ("small,klein\ngroß,large\n", "2:1: 'groß' is no attribute of the first lexicon"),
+        ("small\nlarge\n", "has two columns"),
         ("a,b\n", "names no attribute and no word"),
     ],
 )

@@ -1,9 +1,9 @@
-"""A table of two columns that pairs the attributes, or else the words, of two lexicons."""
+"""A table that pairs the attributes, or else the words, of two lexicons."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from itertools import product
+from collections.abc import Sequence
+from itertools import permutations, product
 from typing import NamedTuple
 
 from typeind.errors import InputError, Place
@@ -11,7 +11,7 @@ from typeind.fca.context import Context
 from typeind.fca.joint import Pair
 from typeind.fca.lookup import Names, not_found
 from typeind.formats.grid import Grid
-from typeind.formats.small_table import filled_rows
+from typeind.formats.small_table import Row, filled_rows
 
 
 class Correspondences(NamedTuple):
@@ -20,44 +20,49 @@ class Correspondences(NamedTuple):
 
 
 def read_correspondences(grid: Grid, a: Context, b: Context) -> Correspondences:
-    """Rows at the top that name nothing in either lexicon are a title or a header."""
-    attributes = Names(a.attributes), Names(b.attributes)
-    words = Names(a.objects), Names(b.objects)
+    """The two columns that name the most of each lexicon are read; any others are notes.
+
+    Rows at the top that name nothing there are a title or a header.
+    """
     rows = filled_rows(grid)
-
-    def known(names: Sequence[Names], cells: Sequence[tuple[int, str]]) -> int:
-        return sum(any(own.find(text) for own in names) for _, text in cells)
-
-    while rows and not known((*attributes, *words), rows[0].cells):
-        del rows[0]
-    if not rows:
-        raise InputError(
-            "the table names no attribute and no word of the two lexicons", Place(grid.name, 1)
-        )
-    cells = [cell for row in rows for cell in row.cells]
-    are_words = known(words, cells) > known(attributes, cells)
-    kind, sides = ("word", words) if are_words else ("attribute", attributes)
+    if not rows or len(rows[0].cells) < 2:
+        cause = "a table of correspondences has two columns, one for each lexicon"
+        raise InputError(cause, Place(grid.name, 1))
+    kinds = {
+        "attribute": (Names(a.attributes), Names(b.attributes)),
+        "word": (Names(a.objects), Names(b.objects)),
+    }
+    columns = range(len(rows[0].cells))
+    known = {
+        (names, column): [bool(names.find(row.cells[column][1])) for row in rows]
+        for sides in kinds.values()
+        for names in sides
+        for column in columns
+    }
+    readings = {
+        (kind, chosen): list(zip(kinds[kind], chosen, strict=True))
+        for kind in kinds
+        for chosen in permutations(columns, 2)
+    }
+    best = max(readings, key=lambda key: sum(sum(known[side]) for side in readings[key]))
+    kind, (left, right) = best[0], readings[best]
+    is_known = list(map(max, known[left], known[right]))
+    if not any(is_known):
+        cause = "the table names no attribute and no word of the two lexicons"
+        raise InputError(cause, Place(grid.name, 1))
     pairs: list[Pair] = []
-    for number, row in rows:
-        for column, text in row[2:]:
-            if text:
-                cause = "a table of correspondences has two columns, one for each lexicon"
-                raise InputError(cause, grid.place(number, column))
-        found = [
-            _positions(text, names, f"{kind} of the {which} lexicon", grid.place, (number, column))
-            for (column, text), names, which in zip(
-                [*row, (0, "")], sides, ("first", "second"), strict=False
-            )
-        ]
-        pairs += product(found[0], found[1])
-    return Correspondences(pairs, are_words)
+    for row in rows[is_known.index(True) :]:
+        pairs += product(
+            _positions(grid, row, *left, f"{kind} of the first lexicon"),
+            _positions(grid, row, *right, f"{kind} of the second lexicon"),
+        )
+    return Correspondences([pair for pair in pairs if pair != (None, None)], kind == "word")
 
 
-def _positions(
-    text: str, names: Names, what: str, place: Callable[[int, int], Place], cell: tuple[int, int]
-) -> Sequence[int | None]:
+def _positions(grid: Grid, row: Row, names: Names, column: int, what: str) -> Sequence[int | None]:
+    in_file, text = row.cells[column]
     if not text:
         return [None]
     if not (found := names.find(text)):
-        raise InputError(not_found(text, what, names.names), place(*cell))
+        raise InputError(not_found(text, what, names.names), grid.place(row.number, in_file))
     return found

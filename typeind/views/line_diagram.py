@@ -35,12 +35,11 @@ from typeind.views.dot import (
 _MOST_ATTRIBUTES, _MOST_WORDS = 12, 16
 _MOST_ABREAST = 12
 _FEW = 2
-_LONGEST_FACT = 32
-_LONG_PATH = re.compile(r"(?:[^.=]+\.)+([^.=]+\.[^.=]+)")
+_LONGEST_PATH = 32
 _COLOURS = {"A": BLUE, "B": RED, None: INK}
 
 
-def order_of_concepts(order: ConceptOrder) -> Order[int]:
+def _links(order: ConceptOrder) -> Order[int]:
     parents: dict[int, list[int]] = {index: [] for index in range(len(order))}
     for upper, lower in order.edges:
         parents[lower].append(upper)
@@ -56,7 +55,7 @@ def line_diagram(
     note: str = "",
 ) -> Figure:
     """`sides` and `names` tell the two lexicons of a joint lattice apart."""
-    links = order_of_concepts(order)
+    links = _links(order)
     centre = _centre(order, cut)
     shown = dict.fromkeys(links.choose(cut, centre, lambda i: order.concepts[i].extent.bit_count()))
     is_part = len(shown) < len(order) or bool(note)
@@ -70,8 +69,8 @@ def line_diagram(
                 graph.add_edge(pydot.Edge(f"c{parent}", f"c{index}"))
         attributes = [order.context.attributes[a] for a in members(intent)]
         words = members(order.own_objects(index))
-        above = attribute_lines(attributes, _FEW if is_part else _MOST_ATTRIBUTES)
-        below = word_lines(order.context.objects, words, sides, _FEW if is_part else _MOST_WORDS)
+        above = _attribute_lines(attributes, _FEW if is_part else _MOST_ATTRIBUTES)
+        below = _word_lines(order.context.objects, words, sides, _FEW if is_part else _MOST_WORDS)
         if is_part and extent:
             size = counted(extent.bit_count(), "word")
             more = " …" * any(links.hidden(index, shown))
@@ -82,15 +81,15 @@ def line_diagram(
     return finish(graph, len(shown), len(order), "concepts", *notes)
 
 
-def attribute_lines(attributes: Sequence[str], most: int) -> list[str]:
+def _attribute_lines(attributes: Sequence[str], most: int) -> list[str]:
     """The shortest are kept: the longer paths of a grammar mostly repeat them."""
     if len(attributes) > most + 1:
         attributes = sorted(attributes, key=len)
-    lines = listed(attributes, most, width=0)
-    return [text(_shortened(line.removesuffix(",")), size=SMALL) for line in lines]
+    facts = listed(attributes, most if len(attributes) <= most + 1 else _FEW, width=0)
+    return [text(line, size=SMALL) for fact in facts for line in _broken(fact.removesuffix(","))]
 
 
-def word_lines(
+def _word_lines(
     objects: Sequence[str], words: Sequence[int], sides: Sequence[Side | None], most: int
 ) -> list[str]:
     by_side: dict[Side | None, list[str]] = {}
@@ -99,18 +98,22 @@ def word_lines(
     return [
         text(line, style="" if side == "B" else "I", colour=_COLOURS[side])
         for side, own in by_side.items()
-        for line in listed(own, most)
+        for line in listed(own, most if len(own) <= most + 1 else _FEW)
     ]
 
 
-def _shortened(fact: str) -> str:
-    """Long paths by their last two features, which say the most.
+def _broken(fact: str) -> list[str]:
+    """A long fact in lines that end between two features.
 
-    >>> _shortened("SYNSEM.LOCAL.CAT.HEAD.CASE:acc_or_oblique")
-    '…HEAD.CASE:acc_or_oblique'
+    >>> _broken("SYNSEM.LOCAL.CAT.VAL.SUBJ.FIRST.OPT=SYNSEM.OPT")
+    ['SYNSEM.LOCAL.CAT.VAL.SUBJ.FIRST.', 'OPT=SYNSEM.OPT']
     """
-    paths, colon, value = fact.partition(":")
-    return _LONG_PATH.sub(r"…\1", paths) + colon + value if len(fact) > _LONGEST_FACT else fact
+    lines = [""]
+    for step in re.split(r"(?<=[.=])", fact):
+        if lines[-1] and len(lines[-1] + step.partition(":")[0]) > _LONGEST_PATH:
+            lines.append("")
+        lines[-1] += step
+    return lines
 
 
 def _centre(order: ConceptOrder, cut: Cut) -> list[int]:
