@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from math import sqrt
+from math import log2, sqrt
 
 from typeind.avm.lexicon import Lexicon
 from typeind.avm.structure import Path
 
 _LONGEST_PATH = 14
-_VALUES_AT_A_GLANCE = 8
 
 
 def facets(lexicon: Lexicon, appropriate: Mapping[str, str]) -> dict[Path, list[str]]:
@@ -29,7 +28,7 @@ def facets(lexicon: Lexicon, appropriate: Mapping[str, str]) -> dict[Path, list[
 
 
 def _merit(path: Path, counts: Counter[str], total: int) -> float:
-    """How often two entries differ here (Gini), discounted for long paths and many values."""
-    groups = [*counts.values(), total - counts.total()]
-    impurity = 1 - sum(size * size for size in groups) / total**2
-    return impurity / sqrt(len(path) * max(1, len(counts) / _VALUES_AT_A_GLANCE))
+    """The entropy of the values, discounted for a long path."""
+    shares = [size / total for size in (*counts.values(), total - counts.total()) if size]
+    # Rounded, so that ties do not hang on the order of the sum.
+    return round(-sum(share * log2(share) for share in shares) / sqrt(len(path)), 9)

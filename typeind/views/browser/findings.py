@@ -14,8 +14,8 @@ _Tone = Literal["same", "changed", "a", "b"]
 class _Row(NamedTuple):
     a: Sequence[str] = ()
     b: Sequence[str] = ()
-    count: int | None = None
-    """Of entries."""
+    size: int | None = None
+    """The number of entries."""
     notes: Sequence[str] = ()
     paths: Sequence[str] = ()
     """Where to mark the structures."""
@@ -55,7 +55,7 @@ def _groups(diff: Diff) -> Iterator[tuple[str, _Tone, _Kind, list[_Row]]]:
     yield "Moved entries", "changed", "type", moves
     effects = [
         _changed(own.entries[0], own.entries[0], [own.change], own.cause)._replace(
-            count=len(own.entries), entries=[("Changed", own.entries)]
+            size=len(own.entries), entries=[("Changed", own.entries)]
         )
         for own in diff.changed_entries
     ]
@@ -83,7 +83,7 @@ def _changed(a: str, b: str, changes: Sequence[Change], cause: str | None = None
 
 def _match(match: Match) -> _Row:
     entries = [("Only below A's type", match.only_in_a), ("Only below B's type", match.only_in_b)]
-    return _changed(match.a, match.b, match.changes)._replace(count=match.entries, entries=entries)
+    return _changed(match.a, match.b, match.changes)._replace(size=match.entries, entries=entries)
 
 
 def _unmatched(type_: Unmatched, side: Literal["a", "b"]) -> _Row:

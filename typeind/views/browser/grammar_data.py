@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from typeind.avm.lexicon import Lexicon
 from typeind.avm.orthography import find_orthography, word_of
+from typeind.tdl.outline import tokens_of
 from typeind.tfs.definitions import Definition
 from typeind.tfs.grammar import Grammar, Instance, Template
 from typeind.tfs.hierarchy import is_glb, is_literal
@@ -46,7 +47,6 @@ class _Tables:
         while len(described) < len(labels) or len(nodes) < len(self._expansions.nodes):
             described += map(self._label, list(labels)[len(described) :])
             nodes += map(self._node, range(len(nodes), len(self._expansions.nodes)))
-        settings = grammar.settings
         return {
             "labels": described,
             "features": features,
@@ -56,7 +56,7 @@ class _Tables:
             "descriptions": self._descriptions.rows,
             "files": [PurePath(file).name for file in self._files],
             "statements": grammar.count_statements(),
-            "lists": {**vars(settings.lists), "diffList": settings.diff_list},
+            "lists": vars(grammar.settings.lists),
         }
 
     def _entries(self) -> tuple[Lexicon, list[object]]:
@@ -108,4 +108,6 @@ class _Tables:
 
 
 def _as_written(definition: Definition) -> str:
-    return definition.source.text[definition.start : definition.end].rstrip()
+    """The text up to the final dot; a comment after that is about the next definition."""
+    text = definition.source.text[definition.start : definition.end].rstrip()
+    return text[: tokens_of(definition)[-1].end()] if ";" in text or "#|" in text else text

@@ -1,6 +1,9 @@
 // A tree of `structures.js` as a bracketed matrix whose parts fold.
 
 const ROWS_AT_FIRST = 70;
+const subtreesOf = (root) => [...closure(root, (tree) => tree.arcs.map(([, value]) => value))];
+const valueOf = (tree, name) => tree.arcs.find(([feature]) => feature.name === name)?.[1];
+const sign = (text) => html("span.sign", text);
 
 class Matrix {
   /** `marks` are paths to point out. */
@@ -11,15 +14,19 @@ class Matrix {
     this.tags = new Map();
     this.open = new Set();
     this.marked = new Set();
+    this.uses = new Map();
+    const trees = subtreesOf(tree);
+    for (const own of trees) for (const tag of own.tags) append(this.uses, tag, own);
     this.openFirst(tree, rows);
     for (const path of marks) this.mark(tree, path);
-    this.element = html("div.matrix", { tabindex: 0 }, this.value(tree));
+    const style = trees.length > ROWS_AT_FIRST ? ".tall" : "";
+    this.element = html(`div.matrix${style}`, { tabindex: 0 }, this.value(tree));
     this.element.addEventListener("mouseover", (event) => this.lightTag(event.target.dataset.tag));
   }
 
   /** Opens the nodes nearest the root, and the way to what the definition says itself. */
   openFirst(root, rows) {
-    const trees = [...closure(root, (tree) => tree.arcs.map(([, value]) => value))];
+    const trees = subtreesOf(root);
     let left = rows;
     for (const tree of trees) {
       if (left > 0 || tree === root) this.open.add(tree);
@@ -35,8 +42,9 @@ class Matrix {
   mark(tree, path) {
     for (const step of path.split(".")) {
       this.open.add(tree);
-      tree = tree.arcs.find(([feature]) => feature.name === step)?.[1];
+      tree = valueOf(tree, step);
       if (!tree) return;
+      if (tree.home) Object.assign(tree, tree.home);
     }
     this.marked.add(tree);
   }
@@ -50,17 +58,31 @@ class Matrix {
   value(tree) {
     const tags = tree.tags.map((key) => {
       const shown = String(tagNumber(this.tags, key));
-      return html("span.tag", { "data-tag": shown }, shown);
+      if (!tree.home) return html("span.tag", { "data-tag": shown }, shown);
+      const onclick = () => {
+        this.open.add(tree.home);
+        const spelledOut = fill(this.value(tree.home), { tabindex: -1 }, []);
+        element.replaceWith(spelledOut);
+        spelledOut.focus({ preventScroll: true });
+      };
+      return html(
+        "button.tag",
+        { "data-tag": shown, title: "Show the value here", onclick },
+        shown,
+      );
     });
     const isBare = !tree.arcs.length && (tree.heads.length || tags.length);
-    const body = isBare ? this.heads(tree) : this.cell(tree) ? this.list(tree) : this.bracket(tree);
-    return html(this.marked.has(tree) ? "div.value.marked" : "div.value", tags, body);
+    const body = isBare
+      ? this.heads(tree)
+      : this.list(tree) || this.diffList(tree) || this.bracket(tree);
+    const element = html(this.marked.has(tree) ? "div.value.marked" : "div.value", tags, body);
+    return element;
   }
 
   heads(tree) {
     if (!tree.heads.length) return null;
     const heads = tree.heads.map((head, position) => [
-      position && html("span.sign", "&"),
+      position && sign("&"),
       this.head(head, tree),
     ]);
     const slash = tree.isDefault && html("span.sign", { title: "default" }, "/");
@@ -83,35 +105,70 @@ class Matrix {
     return html("a.source", { href: addressOf(source), tabindex: -1 }, source.name);
   }
 
-  /** The first item and the rest, if the tree is a cell of a list and nothing more. */
-  cell(tree) {
-    const [first, rest] = [this.lists.first, this.lists.rest].map(
-      (name) => tree.arcs.find(([feature]) => feature.name === name)?.[1],
-    );
-    return first && rest && tree.arcs.length === 2 ? { first, rest } : null;
+  /** The values of two features, if the tree has just those. */
+  pair(tree, ...names) {
+    const values = names.map((name) => valueOf(tree, name));
+    return tree.arcs.length === 2 && values.every(Boolean) ? values : null;
   }
 
-  /** The type of a cell is shown unless every cell has it. */
-  cellType(tree) {
+  cell(tree) {
+    return this.pair(tree, this.lists.first, this.lists.rest);
+  }
+
+  /** The type of a list is shown unless its features imply it. */
+  listType(tree) {
     const plain = tree.arcs[0][0].introducer;
     return tree.heads.some((head) => head !== plain) && this.heads(tree);
   }
 
-  list(tree) {
+  /** The items of the cells that need neither tag nor type, and what follows them. */
+  spine(start) {
     const items = [];
-    let rest = tree;
-    do {
-      const { first, rest: next } = this.cell(rest);
-      if (items.length) items.push(html("span.sign", ","));
-      items.push(this.value(first));
+    let rest = start;
+    while (this.cell(rest) && !rest.tags.length && !this.listType(rest)) {
+      const [first, next] = this.cell(rest);
+      items.push(first);
       rest = next;
-    } while (this.cell(rest) && !rest.tags.length && !this.cellType(rest));
+    }
+    return { items, rest };
+  }
+
+  angles(tree, items, isMarked, { opening, closing }) {
+    const values = items.map((item, position) => [position && sign(","), this.value(item)]);
+    const list = html(
+      isMarked ? "div.list.marked" : "div.list",
+      html("div.items", opening, values, closing()),
+    );
+    return html("div.typed-list", this.listType(tree), list);
+  }
+
+  list(tree) {
+    if (!this.cell(tree)) return null;
+    const [first, next] = this.cell(tree);
+    const { items, rest } = this.spine(next);
     const end = !rest.tags.length && !rest.arcs.length && rest.heads.length === 1 && rest.heads[0];
-    if (end?.name === this.lists.open_list) items.push(html("span.sign", ", …"));
-    else if (end !== this.nullType) items.push(html("span.sign", "."), this.value(rest));
-    const isMarked = this.marked.has(rest);
-    const list = html(isMarked ? "div.list.marked" : "div.list", html("div.items", items));
-    return html("div.typed-list", this.cellType(tree), list);
+    // Called after the items are drawn, so that tags are numbered from left to right.
+    const closing = () => {
+      if (end.name === this.lists.open_list) return sign(", …");
+      return end !== this.nullType && [sign("."), this.value(rest)];
+    };
+    return this.angles(tree, [first, ...items], this.marked.has(rest), { closing });
+  }
+
+  /** `⟨! … !⟩` is for a list whose end has no other use and no constraint. */
+  diffList(tree) {
+    const [start, last] = this.pair(tree, this.lists.items, this.lists.last) ?? [];
+    if (!start) return null;
+    const { items, rest } = this.spine(start);
+    const isBare = (end) =>
+      end.tags.length === 1 &&
+      !end.arcs.length &&
+      end.heads.every((head) => head.name === this.lists.open_list);
+    const [tag] = last.tags;
+    if (![rest, last].every(isBare) || rest.tags[0] !== tag || this.uses.get(tag).length > 2)
+      return null;
+    const isMarked = this.marked.has(rest) || this.marked.has(last);
+    return this.angles(tree, items, isMarked, { opening: sign("!"), closing: () => sign("!") });
   }
 
   bracket(tree) {
@@ -121,7 +178,12 @@ class Matrix {
     let rows;
     const show = (isOpen) => {
       if (isOpen && !rows) {
-        rows = bracket.appendChild(html("div.rows", tree.arcs.map((arc) => this.row(arc))));
+        rows = bracket.appendChild(
+          html(
+            "div.rows",
+            tree.arcs.map((arc) => this.row(arc)),
+          ),
+        );
       }
       if (rows) rows.hidden = !isOpen;
       fold.setAttribute("aria-expanded", isOpen);
@@ -137,7 +199,7 @@ class Matrix {
     const path = [linkTo(feature)];
     while (value.arcs.length === 1 && !value.heads.length && !value.tags.length) {
       [[feature, value]] = value.arcs;
-      path.push(html("span.sign", "|"), linkTo(feature));
+      path.push(sign("|"), linkTo(feature));
     }
     return [html("span.path", path), this.value(value)];
   }

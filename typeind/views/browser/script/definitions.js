@@ -9,7 +9,10 @@ function entryLink(entry) {
 }
 
 function entryList(entries, few = 36) {
-  return paged(html("ul.entries"), entries, (entry) => html("li", entryLink(entry)), few);
+  const list = html("ul.entries");
+  const isTerse = entries.slice(0, few).every(({ word, name }) => word.length + name.length < 20);
+  list.classList.toggle("terse", isTerse);
+  return paged(list, entries, (entry) => html("li", entryLink(entry)), few);
 }
 
 function option(label, name, redraw) {
@@ -26,7 +29,7 @@ function expansionCard(thing, marks) {
   let rows;
   function draw(wanted = rows) {
     rows = wanted;
-    const tree = expansionTree(thing, matrixOptions);
+    const tree = expansionTree(thing, matrixOptions, marks);
     body.className = matrixOptions.withSources ? "" : "without-sources";
     body.replaceChildren(new Matrix(thing.grammar, tree, { rows, marks }).element);
   }
@@ -72,37 +75,47 @@ function usesCard(type) {
   return card("Words that have it as a value", paged(html("ul.uses"), type.facets, use, MOST_USES));
 }
 
-function typePage(type, { room, marks, context }) {
+function typePage(type, { room, marks, context = [] }) {
   const { grammar } = type;
   const introduced = grammar.features.filter((feature) => feature.introducer === type);
-  const narrow = html("a", { href: addressIn(grammar, "words", { below: type.name }) }, "Narrow by features");
+  const narrow = html(
+    "a",
+    { href: addressIn(grammar, "words", { below: type.name }) },
+    "Narrow by features",
+  );
   return [
     heading(
       type.glbOf ? "Greatest lower bound, added on loading" : "Type",
       type.name,
       type.count && entryCount(type.count),
       type.children.length && counted(type.children.length, "subtype"),
-      introduced.length && ["introduces ", introduced.map((feature) => [linkTo(feature), " "])],
-      context,
+      introduced.length && [
+        "introduces ",
+        introduced.map((feature, at) => [at && ", ", linkTo(feature)]),
+      ],
+      ...context,
     ),
     docstrings(type),
     card("Parents and children", neighbourhood(type, room)),
     ownCards(type),
     arcsOf(grammar, type.root).length && expansionCard(type, marks),
     type.facets.length && usesCard(type),
-    type.count && card(["Entries", badge(type.count)], entryList(grammar.entriesBelow(type)), narrow),
+    type.count &&
+      card(["Entries", badge(type.count)], entryList(grammar.entriesBelow(type)), narrow),
   ];
 }
 
-function entryPage(entry, { marks, context }) {
-  const alike = entry.grammar.entries.filter((other) => other.shape === entry.shape && other !== entry);
+function entryPage(entry, { marks, context = [] }) {
+  const alike = entry.grammar.entries.filter(
+    (other) => other.shape === entry.shape && other !== entry,
+  );
   return [
     heading(
       "Entry",
       entry.word,
       entry.name !== entry.word && html("code", entry.name),
       ["of type ", linkTo(entry.shape.type)],
-      context,
+      ...context,
     ),
     docstrings(entry),
     ownCards(entry),
@@ -119,7 +132,12 @@ function featurePage(feature, { room }) {
   const selection = new Selection(grammar, new URLSearchParams());
   const panel = (facet) => facetPanel(selection, facet, selection.tally(facet));
   return [
-    heading("Feature", feature.name, ["introduced by ", linkTo(introducer)], ["takes ", linkTo(value)]),
+    heading(
+      "Feature",
+      feature.name,
+      ["introduced by ", linkTo(introducer)],
+      ["takes ", linkTo(value)],
+    ),
     card("Values", neighbourhood(value, room)),
     facets.length && card("In the words", paged(html("div.facet-grid"), facets, panel, 6)),
   ];

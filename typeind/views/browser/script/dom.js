@@ -42,7 +42,7 @@ function card(title, body, ...tools) {
 }
 
 function heading(kind, name, ...facts) {
-  const line = present(facts).map((fact) => html("span", fact));
+  const line = facts.filter((fact) => fact).map((fact) => html("span", fact));
   return html("div.heading", html("p.kind", kind), html("h1", name), html("p.facts", line));
 }
 
@@ -50,7 +50,9 @@ function heading(kind, name, ...facts) {
 function paged(list, items, show, few) {
   let shown = 0;
   const more = html("button.more", { type: "button", onclick: () => extend(few * 5) });
-  function extend(count) {
+  function extend(wanted) {
+    // The button would take as much room as the last items.
+    const count = items.length - shown <= wanted + 2 ? items.length : wanted;
     list.append(...items.slice(shown, shown + count).map(show));
     shown += count;
     more.textContent = `Show more (${number(items.length - shown)} left)`;

@@ -17,7 +17,8 @@ class Selection {
     this.wanted = new Map();
     this.isPossible = true;
     for (const [path, value] of has.map((condition) => condition.split(" "))) {
-      if (grammar.facets.has(path)) append(this.wanted, grammar.facets.get(path), value);
+      const facet = grammar.facetAt(path);
+      if (facet) append(this.wanted, facet, value);
       else this.isPossible = false;
     }
     const type = grammar.find("type", below);
@@ -34,7 +35,9 @@ class Selection {
   shapesBarring(ignored) {
     const conditions = [...this.wanted].filter(([facet]) => facet !== ignored);
     const fits = (shape) =>
-      conditions.every(([facet, names]) => names.includes(this.grammar.valueAt(shape, facet)?.name));
+      conditions.every(([facet, names]) =>
+        names.includes(this.grammar.valueAt(shape, facet)?.name),
+      );
     return this.isPossible ? [...this.weights.keys()].filter(fits) : [];
   }
 
@@ -53,7 +56,8 @@ class Selection {
     const offers = [...this.wanted.keys()].map((facet) => [facet, this.tally(facet)]);
     const patterns = new Set();
     let lookups = 0;
-    for (const facet of this.grammar.facets.values()) {
+    const typed = present([this.grammar.facetAt(text.toUpperCase())]);
+    for (const facet of new Set([...typed, ...this.grammar.facets.values()])) {
       if (offers.length >= most || lookups > MOST_LOOKUPS) break;
       if (this.wanted.has(facet) || !facet.path.toLowerCase().includes(text)) continue;
       lookups += this.shapes.length + 1;
@@ -90,5 +94,9 @@ function facetPanel(selection, facet, tally) {
     return html("li", link);
   };
   const few = Math.max(6, tally.findLastIndex(([value]) => isChosen(value)) + 1);
-  return html("section.facet", html("h3", breakable(facet.path)), paged(html("ul"), tally, choice, few));
+  return html(
+    "section.facet",
+    html("h3", breakable(facet.path)),
+    paged(html("ul"), tally, choice, few),
+  );
 }

@@ -82,11 +82,21 @@ class Grammar {
 
   readFacets(rows) {
     this.facets = new Map();
+    this.otherFacets = new Map();
     for (const [steps, values] of rows) {
       const facet = { steps, path: steps.map((step) => this.features[step].name).join(".") };
       this.facets.set(facet.path, facet);
       for (const value of values) this.labels[value].facets.push(facet);
     }
+  }
+
+  /** Any path can narrow the words, though only the shortest ones are on offer. */
+  facetAt(path) {
+    if (this.facets.has(path)) return this.facets.get(path);
+    const steps = path.split(".").map((name) => this.features.indexOf(this.find("feature", name)));
+    if (!steps.includes(-1) && !this.otherFacets.has(path))
+      this.otherFacets.set(path, { steps, path });
+    return this.otherFacets.get(path);
   }
 
   labelOf(row) {

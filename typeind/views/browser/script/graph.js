@@ -1,18 +1,19 @@
 // Types as a clickable graph: downwards if there is room, and otherwise from left to right.
 
 const BOX = { height: 28, padding: 10, letter: 7.55, digit: 6.7, longestName: 34 };
-const MOST_NEIGHBOURS = 12;
+const MOST_NEIGHBOURS = 10;
+const SMALLEST_SCALE = 0.75;
 const DOWNWARDS = {
   room: (point) => (point.isBend ? 14 : point.width + 12),
   thickness: () => BOX.height,
-  gap: 40,
+  gap: 46,
   at: (across, depth) => [across, depth],
   corner: (box) => [box.across - box.width / 2, box.depth],
 };
 const SIDEWAYS = {
   room: (point) => (point.isBend ? 10 : BOX.height + 7),
   thickness: (box) => box.width,
-  gap: 48,
+  gap: 64,
   at: (across, depth) => [depth, across],
   corner: (box) => [box.depth, box.across - BOX.height / 2],
 };
@@ -48,8 +49,12 @@ function drawBox(box, direction) {
 function drawEdge(route, { at }) {
   const curves = route.slice(1).map((lower, position) => {
     const upper = route[position];
-    const middle = (upper.clear + lower.depth) / 2;
-    const points = [at(upper.across, middle), at(lower.across, middle), at(lower.across, lower.depth)];
+    const bend = (lower.depth - upper.clear) / 4;
+    const points = [
+      at(upper.across, upper.clear + bend),
+      at(lower.across, lower.depth - bend),
+      at(lower.across, lower.depth),
+    ];
     return `L${at(upper.across, upper.clear)} C${points.join(" ")}`;
   });
   return svg("path", { d: `M${at(route[0].across, route[0].end)} ${curves.join(" ")}` });
@@ -64,7 +69,7 @@ function typeGraph(types, links, room, focus) {
     return { direction, ...layout, size: direction.at(layout.breadth, layout.depth) };
   };
   let drawn = attempt(DOWNWARDS);
-  if (drawn.size[0] > room) {
+  if (drawn.size[0] * SMALLEST_SCALE > room) {
     drawn = attempt(attempt(SIDEWAYS).size[0] < drawn.size[0] ? SIDEWAYS : DOWNWARDS);
   }
   const [width, height] = drawn.size.map((length) => Math.ceil(length) + 4);
@@ -75,7 +80,10 @@ function typeGraph(types, links, room, focus) {
   };
   const shapes = new Map([...boxes.values()].map((box) => [drawBox(box, drawn.direction), box]));
   const frame = { width, height, viewBox: `-2 -2 ${width} ${height}` };
-  const picture = svg("svg", { ...frame, onmouseover: light, onfocusin: light }, lines, [...shapes.keys()]);
+  const picture = svg("svg", { ...frame, onmouseover: light, onfocusin: light }, lines, [
+    ...shapes.keys(),
+  ]);
+  picture.style.minWidth = `${width * SMALLEST_SCALE}px`;
   return html("div.graph", picture);
 }
 

@@ -2,7 +2,10 @@
 
 const CARD_MARGINS = 90;
 const isNarrow = () => matchMedia("(max-width: 860px)").matches;
-const missingPage = (text) => [heading("Not found", text), html("a", { href: "#" }, "To the start")];
+const missingPage = (text) => [
+  heading("Not found", text),
+  html("a", { href: "#" }, "To the start"),
+];
 
 class Browser {
   constructor(contents) {
@@ -16,10 +19,14 @@ class Browser {
     addEventListener("hashchange", () => this.show());
     addEventListener("keydown", (event) => this.press(event));
     this.main.addEventListener("scroll", () => this.scrolls.set(this.visit, this.main.scrollTop));
-    byId("menu").addEventListener("click", () => this.setMenu(!document.body.matches(".menu-open")));
+    byId("menu").addEventListener("click", () =>
+      this.setMenu(!document.body.matches(".menu-open")),
+    );
     byId("theme").addEventListener("click", () => {
       const { style } = document.documentElement;
-      const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+      const isDark = style.colorScheme
+        ? style.colorScheme === "dark"
+        : matchMedia("(prefers-color-scheme: dark)").matches;
       style.colorScheme = isDark ? "light" : "dark";
     });
   }
@@ -40,14 +47,20 @@ class Browser {
     const isDiff = Boolean(this.contents.diff) && ["", "finding"].includes(route.view);
     const position = isDiff ? -1 : Math.max(0, this.keys.indexOf(route.parameters.get("in")));
     this.main.setAttribute("aria-busy", true);
-    const grammars = await Promise.all((isDiff ? [0, 1] : [position]).map((at) => this.grammar(at)));
+    const grammars = await Promise.all(
+      (isDiff ? [0, 1] : [position]).map((at) => this.grammar(at)),
+    );
     if (hash !== location.hash) return;
-    const thing = Object.hasOwn(DEFINITION_PAGES, route.view) && grammars[0].find(route.view, route.parameters.get("name"));
+    const thing =
+      Object.hasOwn(DEFINITION_PAGES, route.view) &&
+      grammars[0].find(route.view, route.parameters.get("name"));
     document.body.classList.toggle("wide", isDiff || route.view === "words");
     this.setMenu(false);
     this.drawHeader(route, position, grammars[0]);
     const room = this.main.clientWidth - CARD_MARGINS;
-    const page = isDiff ? this.diffView(route, grammars, room) : this.view(route, position, grammars[0], thing, room);
+    const page = isDiff
+      ? this.diffView(route, grammars, room)
+      : this.view(route, position, grammars[0], thing, room);
     this.replacePage(page, route);
     if (!isDiff) this.drawOutline(grammars[0], thing);
     this.search.cover(grammars);
@@ -57,15 +70,22 @@ class Browser {
   }
 
   diffView({ view, parameters }, grammars, room) {
-    return view ? findingPage(this.contents, grammars, parameters, { room }) : diffPage(this.contents);
+    return view
+      ? findingPage(this.contents, grammars, parameters, { room })
+      : diffPage(this.contents);
   }
 
   view({ view, parameters }, position, grammar, thing, room) {
     const { diff, names } = this.contents;
-    if (thing) return DEFINITION_PAGES[view](thing, { room, context: diff && findingsAbout(diff, position, thing) });
+    if (thing)
+      return DEFINITION_PAGES[view](thing, {
+        room,
+        context: diff && findingsAbout(diff, position, thing),
+      });
     if (view === "words") return wordsPage(grammar, parameters);
     if (view === "names") return namesPage(grammar, parameters);
-    const lack = parameters.has("name") && `${names[position]} has no ${view} “${parameters.get("name")}”.`;
+    const lack =
+      parameters.has("name") && `${names[position]} has no ${view} “${parameters.get("name")}”.`;
     return [lack && html("p.notice", { role: "status" }, lack), overviewPage(grammar, { room })];
   }
 
@@ -74,7 +94,8 @@ class Browser {
     const { main } = this;
     const focused = main.contains(document.activeElement) && document.activeElement;
     const top = view === "words" && view === this.lastView ? main.scrollTop : 0;
-    if (!history.state) history.replaceState({ visit: performance.timeOrigin + performance.now() }, "");
+    if (!history.state)
+      history.replaceState({ visit: performance.timeOrigin + performance.now() }, "");
     this.visit = history.state.visit;
     this.lastView = view;
     main.replaceChildren(...present(page));
@@ -84,17 +105,26 @@ class Browser {
       const [inner, outer] = [box, graph].map((element) => element.getBoundingClientRect());
       graph.scrollLeft += inner.x + inner.width / 2 - outer.x - outer.width / 2;
     }
-    const successor = [...main.querySelectorAll("[data-key]")].find((link) => link.dataset.key === focused.dataset?.key);
-    if (document.activeElement === document.body) (successor ?? main).focus({ preventScroll: true });
+    const successor = [...main.querySelectorAll("[data-key]")].find(
+      (link) => link.dataset.key === focused.dataset?.key,
+    );
+    if (document.activeElement === document.body)
+      (successor ?? main).focus({ preventScroll: true });
   }
 
   drawHeader({ view, parameters }, position, grammar) {
     const { diff, names } = this.contents;
-    const link = (text, href, isCurrent) => markCurrent(html("a", { href, title: text }, text), isCurrent);
-    const kept = Object.fromEntries([...parameters.keys()].map((key) => [key, parameters.getAll(key)]));
-    const elsewhere = (key) => (position < 0 ? address("types", { in: key }) : address(view || "types", { ...kept, in: key }));
+    const link = (text, href, isCurrent) =>
+      markCurrent(html("a", { href, title: text }, text), isCurrent);
+    const kept = Object.fromEntries(
+      [...parameters.keys()].map((key) => [key, parameters.getAll(key)]),
+    );
+    const elsewhere = (key) =>
+      position < 0 ? address("types", { in: key }) : address(view || "types", { ...kept, in: key });
     const choices = this.keys.map((key, at) => link(names[at], elsewhere(key), at === position));
-    byId("switch").replaceChildren(...present([diff && link("Diff", "#", position < 0), choices.length > 1 && choices]));
+    byId("switch").replaceChildren(
+      ...present([diff && link("Diff", "#", position < 0), choices.length > 1 && choices]),
+    );
     const tabs = [
       link("Types", addressIn(grammar, "types"), view !== "words"),
       link("Words", addressIn(grammar, "words"), view === "words"),
@@ -115,7 +145,8 @@ class Browser {
       "/": () => (this.search.input.focus(), this.search.input.select()),
       t: () => byId("tabs").children[0]?.click(),
       w: () => byId("tabs").children[1]?.click(),
-      m: () => (byId("switch").querySelector("[aria-current] + a") ?? byId("switch").firstChild)?.click(),
+      m: () =>
+        (byId("switch").querySelector("[aria-current] + a") ?? byId("switch").firstChild)?.click(),
       n: () => this.main.querySelector("[rel=next]")?.click(),
       p: () => this.main.querySelector("[rel=prev]")?.click(),
       Escape: () => this.setMenu(false),

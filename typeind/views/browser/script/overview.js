@@ -3,7 +3,10 @@
 const MOST_IN_OVERVIEW = 28;
 
 const tiles = (figures) =>
-  html("dl.tiles", figures.map(([name, value]) => html("div", html("dt", name), html("dd", value))));
+  html(
+    "dl.tiles",
+    figures.map(([name, value]) => html("div", html("dt", name), html("dd", value))),
+  );
 
 /** The types that have the most entries, and so come with all their ancestors. */
 function mainTypes(grammar) {
@@ -32,7 +35,8 @@ function overviewPage(grammar, { room }) {
       ["statements", number(grammar.statements)],
     ]),
     card(grammar.entries.length ? "Lexical types" : "Types", typeGraph(shown, links, room), remark),
-    grammar.features.length && card("Features", paged(html("ul.chips"), grammar.features, feature, 40)),
+    grammar.features.length &&
+      card("Features", paged(html("ul.chips"), grammar.features, feature, 40)),
     grammar.entries.length && card("Entries", entryList(grammar.entries), allWords),
   ];
 }

@@ -1,10 +1,12 @@
 // The search box: whole names first, then beginnings, then the rest.
 
 const HITS_OF_A_KIND = 6;
+const MOST_TO_SORT = 1000;
 
 /** An entry is found by its word, its id and its strings. */
 function searchKeys(thing) {
-  const texts = () => (thing.kind === "entry" ? [thing.word, thing.name, ...thing.parts[0][1]] : [thing.name]);
+  const texts = () =>
+    thing.kind === "entry" ? [thing.word, thing.name, ...thing.parts[0][1]] : [thing.name];
   return (thing.keys ??= texts().map((text) => text.toLowerCase()));
 }
 
@@ -19,7 +21,8 @@ function ranked(things, text) {
     ranks[best]?.push(thing);
   }
   const length = (thing) => searchKeys(thing)[0].length;
-  if (ranks[1].length < 1000) ranks[1].sort((a, b) => length(a) - length(b));
+  for (const rank of ranks)
+    if (rank.length < MOST_TO_SORT) rank.sort((a, b) => length(a) - length(b));
   return { things: ranks.flat(), best: ranks.findIndex((rank) => rank.length) };
 }
 
@@ -47,7 +50,10 @@ class Search {
     this.input.addEventListener("keydown", (event) => this.press(event));
     // The box keeps the focus until the click has landed.
     this.hits.addEventListener("mousedown", (event) => event.preventDefault());
-    this.hits.addEventListener("click", (event) => event.target.closest("a") && byId("main").focus());
+    this.hits.addEventListener(
+      "click",
+      (event) => event.target.closest("a") && byId("main").focus(),
+    );
   }
 
   cover(grammars) {
@@ -68,16 +74,23 @@ class Search {
     this.hits.replaceChildren(...present(groups.map((group) => this.group(group, text))));
     if (!groups.length) this.hits.append(note("Nothing found."));
     this.options = [...this.hits.querySelectorAll("a")];
-    this.options.forEach((link, at) => fill(link, { id: `hit-${at}`, role: "option", tabindex: -1 }, []));
+    this.options.forEach((link, at) =>
+      fill(link, { id: `hit-${at}`, role: "option", tabindex: -1 }, []),
+    );
     this.setOpen(Boolean(text));
     this.select(0);
   }
 
   group({ title, grammar, things }, text) {
     const hit = (thing) =>
-      thing.kind === "entry" ? entryLink(thing) : linkTo(thing, [thing.name, thing.count && badge(thing.count)]);
+      thing.kind === "entry"
+        ? entryLink(thing)
+        : linkTo(thing, [thing.name, thing.count && badge(thing.count)]);
     const isCut = things.length > HITS_OF_A_KIND;
-    const all = title === "Words" ? addressIn(grammar, "words", { text }) : addressIn(grammar, "names", { text });
+    const all =
+      title === "Words"
+        ? addressIn(grammar, "words", { text })
+        : addressIn(grammar, "names", { text });
     return [
       html("h3", title, this.grammars.length > 1 && ` in ${grammar.key}`),
       things.slice(0, HITS_OF_A_KIND).map(hit),

@@ -3,7 +3,8 @@
 class Outline {
   constructor(grammar) {
     this.root = this.branch(grammar.top);
-    this.root.setOpen(true);
+    const hasAll = (type) => type.count && type.count === grammar.top.count;
+    this.openTo(grammar.types.findLast(hasAll) ?? grammar.top).setOpen(true);
     this.element = html("ul.outline", { onkeydown: (event) => this.press(event) }, this.root.item);
   }
 
@@ -16,7 +17,12 @@ class Outline {
     branch.setOpen = (isOpen) => {
       if (isOpen && !list) {
         for (const child of type.children) branch.children.set(child, this.branch(child));
-        list = item.appendChild(html("ul", [...branch.children.values()].map((own) => own.item)));
+        list = item.appendChild(
+          html(
+            "ul",
+            [...branch.children.values()].map((own) => own.item),
+          ),
+        );
       }
       if (list) list.hidden = !isOpen;
       twist.setAttribute("aria-expanded", isOpen);

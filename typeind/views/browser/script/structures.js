@@ -7,7 +7,8 @@ const emptyTree = () => ({ heads: [], tags: [], arcs: [] });
 const quoted = (text) => `"${text}"`;
 
 /** A string label is `"text"`, `^pattern$`, or `"3` for an entry's fourth string. */
-const stringOf = (label, strings) => (/^"\d+$/.test(label) ? quoted(strings[label.slice(1)]) : label);
+const stringOf = (label, strings) =>
+  /^"\d+$/.test(label) ? quoted(strings[label.slice(1)]) : label;
 
 function arcsOf(grammar, row) {
   const node = grammar.nodes[row];
@@ -30,19 +31,20 @@ function tagNumber(tags, key) {
   return tags.get(key);
 }
 
-/** A shared node is spelled out at its shortest path. */
-function expansionTree(thing, { withUnconstrained }) {
+/** A shared node is spelled out at its shortest path, which is the `home` of its other uses. */
+function expansionTree(thing, { withUnconstrained }, marks = []) {
   const { grammar } = thing;
   const strings = thing.parts[0]?.[1];
   const listFeatures = [grammar.lists.first, grammar.lists.rest];
-  const seen = new Set();
+  const homes = new Map();
   const root = emptyTree();
-  const waiting = [[root, thing.root]];
-  for (const [tree, row, feature] of waiting) {
+  const waiting = [[root, thing.root, marks.map((path) => path.split("."))]];
+  for (const [tree, row, ways, feature] of waiting) {
     const [label, source, isDefault, tag] = grammar.nodes[row];
     if (tag) tree.tags.push(tag);
-    if (tag && seen.has(tag)) continue;
-    seen.add(tag);
+    tree.home = homes.get(tag);
+    if (tree.home) continue;
+    if (tag) homes.set(tag, tree);
     const head = grammar.labels[label];
     tree.heads.push(head.kind ? head : stringOf(head, strings));
     if (feature) {
@@ -52,10 +54,12 @@ function expansionTree(thing, { withUnconstrained }) {
       tree.isDefault = Boolean(isDefault);
     }
     for (const [inner, value] of arcsOf(grammar, row)) {
-      const isNeeded = inner.introducer === thing || listFeatures.includes(inner.name);
+      const onwards = ways.filter(([step]) => step === inner.name).map((way) => way.slice(1));
+      const isNeeded =
+        onwards.length || inner.introducer === thing || listFeatures.includes(inner.name);
       if (withUnconstrained || isNeeded || !isUnconstrained(inner, value)) {
         tree.arcs.push([inner, emptyTree()]);
-        waiting.push([tree.arcs.at(-1)[1], value, inner]);
+        waiting.push([tree.arcs.at(-1)[1], value, onwards, inner]);
       }
     }
   }

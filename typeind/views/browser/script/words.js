@@ -16,7 +16,11 @@ function conditionChips(selection) {
 
 function facetColumn(selection) {
   const panels = html("div.facet-grid");
-  const more = html("button.more", { type: "button", onclick: () => draw(most * 3) }, "More features");
+  const more = html(
+    "button.more",
+    { type: "button", onclick: () => draw(most * 3) },
+    "More features",
+  );
   const filter = html("input", {
     type: "search",
     placeholder: "Find a path",
@@ -44,7 +48,11 @@ function wordsPage(grammar, parameters) {
     : note("No word meets all the conditions.");
   const isNarrowed = entries.length < grammar.entries.length;
   return [
-    heading("Words", entryCount(entries.length), isNarrowed && `of ${number(grammar.entries.length)}`),
+    heading(
+      "Words",
+      entryCount(entries.length),
+      isNarrowed && `of ${number(grammar.entries.length)}`,
+    ),
     conditionChips(selection),
     html("div.faceted", facetColumn(selection), html("section.card", words)),
   ];
