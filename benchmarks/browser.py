@@ -1,6 +1,7 @@
 """Time the browser page of a grammar: making it, opening it, searching and clicking.
 
     python benchmarks/browser.py GRAMMAR
+    python benchmarks/browser.py PAGE.html
 
 A search or click lasts until the new content has been laid out and a frame has been drawn.
 """
@@ -13,7 +14,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 import typeind
 from typeind.views.browser import hierarchy_page
@@ -45,31 +46,56 @@ TIMED = """async ([selector, position, text]) => {
     });
   }
   await frame();
-  return performance.now() - start;
+  const passed = performance.now() - start;
+  target.dispatchEvent(new Event("blur"));
+  return passed;
 }"""
 
 
-def report(name: str, times: list[float]) -> None:
-    print(f"{name:16} median {median(times):5.0f} ms, slowest {max(times):5.0f} ms of {len(times)}")
+class Tab:
+    """Each measurement is the time that passed and the CPU time of the page's thread, in ms."""
+
+    def __init__(self, browser: Browser, file: Path) -> None:
+        self._page, self._url = browser.new_page(), file.as_uri()
+        self._session = self._page.context.new_cdp_session(self._page)
+        self._session.send("Performance.enable", {"timeDomain": "threadTicks"})
+        self.go("")
+        self.opening = self._page.evaluate("performance.now()"), self._processor_time()
+
+    def go(self, address: str) -> None:
+        self._page.goto(self._url + address)
+        self._page.wait_for_selector(f'main[data-shows="{address}"]')
+        self._page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+
+    def act(self, selector: str, position: int, text: str) -> tuple[float, float]:
+        before = self._processor_time()
+        passed = self._page.evaluate(TIMED, [selector, position, text])
+        return passed, self._processor_time() - before
+
+    def _processor_time(self) -> float:
+        metrics = self._session.send("Performance.getMetrics")["metrics"]
+        return next(1000 * metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+
+
+def report(name: str, times: list[tuple[float, float]]) -> None:
+    wall, processor = (f"{median(own):5.0f} {max(own):5.0f}" for own in zip(*times, strict=True))
+    print(f"{name:16} {wall}   {processor}")
 
 
 def drive(file: Path) -> None:
+    print(f"{'median, slowest':16} {'ms':>11}   {'ms of CPU':>11}")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-        openings = []
-        for _ in range(3):
-            page = browser.new_page()
-            page.goto(file.as_uri())
-            page.wait_for_selector("main[data-shows]")
-            openings.append(page.evaluate("performance.now()"))
-        report("open", openings)
-        report("search", [page.evaluate(TIMED, ["#query", 0, query]) for query in QUERIES])
+        tabs = [Tab(browser, file) for _ in range(3)]
+        report("open", [tab.opening for tab in tabs])
+        tab = tabs[-1]
+        tab.go("#types")
+        report("search", [tab.act("#query", 0, query) for query in QUERIES])
         for name, (start, selector) in CLICKS.items():
             times = []
             for attempt in range(TRIES):
-                page.goto(file.as_uri() + start)
-                page.wait_for_selector(f'main[data-shows="{start}"]')
-                times.append(page.evaluate(TIMED, [selector, 3 * attempt, ""]))
+                tab.go(start)
+                times.append(tab.act(selector, 3 * attempt, ""))
             report(name, times)
 
 
@@ -77,6 +103,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("grammar", type=Path)
     path = parser.parse_args().grammar
+    if path.suffix == ".html":
+        print(f"{path.stat().st_size / 1e6:.2f} MB")
+        drive(path.resolve())
+        return
     grammar = typeind.load_grammar(path)
     gc.disable()  # as the commands do
     wall, processor = time.perf_counter(), time.process_time()

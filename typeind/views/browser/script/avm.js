@@ -134,11 +134,13 @@ class Matrix {
   }
 
   angles(tree, items, isMarked, { opening, closing }) {
-    const values = items.map((item, position) => [position && sign(","), this.value(item)]);
-    const list = html(
-      isMarked ? "div.list.marked" : "div.list",
-      html("div.items", opening, values, closing()),
+    const last = items.length - 1;
+    const values = items.map((item, at) =>
+      html("div.item", this.value(item), at < last && sign(",")),
     );
+    const style = items.some((item) => item.arcs.length) ? ".large" : "";
+    const contents = html(`div.items${style}`, opening, values, html("div.item", closing()));
+    const list = html(isMarked ? "div.list.marked" : "div.list", contents);
     return html("div.typed-list", this.listType(tree), list);
   }
 

@@ -100,8 +100,8 @@ class Browser {
     this.lastView = view;
     main.replaceChildren(...present(page));
     main.scrollTop = this.scrolls.get(this.visit) ?? top;
-    for (const box of main.querySelectorAll(".graph .focus")) {
-      const graph = box.closest(".graph");
+    for (const graph of main.querySelectorAll(".graph")) {
+      const box = graph.querySelector(".focus") ?? graph.querySelector(".box");
       const [inner, outer] = [box, graph].map((element) => element.getBoundingClientRect());
       graph.scrollLeft += inner.x + inner.width / 2 - outer.x - outer.width / 2;
     }
