@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TypedDict, Unpack
 
+from typeind.avm.depth import check_depth
 from typeind.avm.lexicon import Lexicon
 from typeind.errors import InputError, UsageError
 from typeind.formats.avm import existing_path
@@ -147,6 +148,7 @@ def read(source: Input, options: InputOptions) -> Read:
     else:
         lexicon, files = read_files(paths, reading, format_)
         result = Read(lexicon, None, files)
+    check_depth(result.lexicon)
     if orth := options.get("orth"):
         path = existing_path(result.lexicon, orth, "--orth")
         result = replace(result, lexicon=replace(result.lexicon, orth=path))

@@ -101,7 +101,8 @@ def usable_streams() -> Iterator[None]:
         # Windows reports a closed pipe as an invalid argument.
         if error.errno not in (errno.EPIPE, errno.EINVAL):
             with suppress(OSError):
-                cause = f"{error.filename or 'cannot print'}: {error.strerror or error}"
+                where = error.filename or "cannot print"
+                cause = f"{where}: {error.strerror}" if error.errno else str(error).strip()
                 print(f"error: {cause}", file=sys.stderr, flush=True)
         # Python would try again at exit to write what is still buffered.
         for descriptor in (1, 2):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 
+from typeind.avm.depth import PATH_LIMIT
 from typeind.avm.description import Description, Slot, Tag
 from typeind.avm.lexicon import Lexicon
 from typeind.avm.structure import FIRST, REST, Mark, Path
@@ -12,7 +13,6 @@ from typeind.errors import OutputError
 from typeind.formats.headers import ID, STEM
 from typeind.formats.json_reader import ID_KEY, LIST_KEY, LISTS, STRING_KEY, TAG_KEY, TYPE_KEY
 from typeind.formats.notation import Notation
-from typeind.formats.records import MOST_LIST_ITEMS
 from typeind.formats.string_paths import holds_strings, without_list_steps
 from typeind.formats.written import Written
 
@@ -100,7 +100,7 @@ def _items(terms: Description, path: Path) -> list[Description] | None:
             return None
         items.append(arcs[FIRST])
         terms = arcs[REST]
-    return items if len(items) + len(path) <= MOST_LIST_ITEMS else None
+    return items if len(items) + len(path) <= PATH_LIMIT else None
 
 
 def _leaves(terms: Description, path: Path) -> Iterator[tuple[Path, str | Slot]]:

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from typeind.avm.build import ConflictError, build
+from typeind.avm.depth import PATH_LIMIT
 from typeind.avm.description import Description, Slot, Tag, nest
 from typeind.avm.lexicon import Entry, Lexicon, feature_name
 from typeind.avm.structure import FIRST, REST, Mark, Path, Structure, dotted
@@ -14,8 +15,6 @@ from typeind.errors import InputError, LimitError, Place, Problem, UsageError
 from typeind.formats.headers import STEM, header_path
 from typeind.formats.options import ReadOptions
 from typeind.formats.string_paths import holds_strings, note_strings, without_list_steps
-
-MOST_LIST_ITEMS = 2_000
 
 
 class Text(NamedTuple):
@@ -40,8 +39,8 @@ class Record(NamedTuple):
 
 def list_paths(path: Path, length: int, place: Callable[[], Place]) -> tuple[list[Path], Path]:
     """The paths of a list's items, and that of its end."""
-    if length + len(path) > MOST_LIST_ITEMS:
-        raise LimitError(f"a list has over {MOST_LIST_ITEMS:,} items; use an AVM file", place())
+    if length + len(path) > PATH_LIMIT:
+        raise LimitError(f"a list has over {PATH_LIMIT:,} items", place())
     return [path + (REST,) * n + (FIRST,) for n in range(length)], path + (REST,) * length
 
 

@@ -102,17 +102,21 @@ def normalise(text: str) -> str:
     text = text.removeprefix("\ufeff")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.isascii() or all(map(_is_composed, _pieces(text))):
+    if text.isascii():
+        return text
+    pieces = list(map(_composed, _pieces(text)))
+    del text  # A large file would be in memory three times.
+    return "".join(pieces)
+
+
+def _composed(text: str) -> str:
+    if text.isascii() or unicodedata.is_normalized("NFC", text):
         return text
     # Sorting a letter's accents takes quadratic time.
     for run in _LONG_RUN.findall(text):
         if sum(1 for c in run if unicodedata.category(c)[0] == "M") > MOST_ACCENTS:
             raise LimitError(f"the text has more than {MOST_ACCENTS:,} accents in a row")
-    return "".join([unicodedata.normalize("NFC", piece) for piece in _pieces(text)])
-
-
-def _is_composed(text: str) -> bool:
-    return text.isascii() or unicodedata.is_normalized("NFC", text)
+    return unicodedata.normalize("NFC", text)
 
 
 def _pieces(text: str) -> Iterator[str]:
