@@ -61,6 +61,11 @@ def test_a_feature_of_one_class_is_introduced_there():
     assert values(result)["GENDER"] == ("noun-lex", "gender")
 
 
+def test_a_class_is_kept_for_the_sake_of_its_feature():
+    result = induce("a := [ POS verb, FRAME x ]. b := [ POS verb, FRAME y ]. c := [ POS adverb ].")
+    assert values(result)["FRAME"] == ("verb-lex", "frame")
+
+
 def test_what_recurs_at_several_places_gets_a_value_type():
     np = "[ CAT np, CASE acc, BAR 2, WH - ]"
     result = induce("".join(f"w{n} := [ F{n} {np} ]." for n in range(4)))

@@ -3,7 +3,7 @@ from .api.check import Check as Check, check as check
 from .api.concepts import concepts as concepts
 from .api.convert import Conversion as Conversion, convert as convert
 from .api.diff import Diff as Diff, diff as diff
-from .api.draw import draw as draw
+from .api.draw import Drawing as Drawing, draw as draw
 from .api.evaluate import evaluate as evaluate
 from .api.explore import Exploration as Exploration, explore as explore
 from .api.induce import induce as induce
@@ -18,6 +18,7 @@ from .api.refactor import (
 )
 from .api.rules import rules as rules
 from .api.train import train as train
+from .api.views import View as View, Viewed as Viewed, viewed as viewed
 from .avm.lexicon import Entry as Entry, Lexicon as Lexicon
 from .avm.structure import Structure as Structure
 from .errors import (
@@ -30,6 +31,7 @@ from .errors import (
     VerificationError as VerificationError,
 )
 from .fca.context import Context as Context
+from .fca.joint import Gap as Gap
 from .fca.order import ConceptOrder as ConceptOrder
 from .formats.paradigms.rebuild import Paradigm as Paradigm, word_forms as word_forms
 from .induction.explanation import Explanation as Explanation

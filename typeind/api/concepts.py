@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Unpack
 
 from typeind.api.inputs import Input, InputOptions, paused_collector
-from typeind.api.observing import as_context, plain_format
+from typeind.api.observing import plain_format
+from typeind.api.views import View, viewed
 from typeind.avm.lexicon import feature_name
 from typeind.errors import Problem, UsageError
 from typeind.fca.context import Context
+from typeind.fca.joint import Gap
 from typeind.fca.methods import implied_method, order_of
 from typeind.fca.order import ConceptOrder
 from typeind.formats.headers import header_path
@@ -23,6 +25,8 @@ def concepts(
     order: Sequence[str] = (),
     max_types: int | None = None,
     min_entries: int = 0,
+    view: View | None = None,
+    on_gap: Callable[[Gap], None] = lambda gap: None,
     warn: Callable[[Problem], None] = lambda warning: None,
     **options: Unpack[InputOptions],
 ) -> ConceptOrder:
@@ -30,6 +34,7 @@ def concepts(
 
     The default is the lattice, but for a theory its canonical universe. A `tree` splits on the
     paths in `order` first; `auto` takes the most informative theory with `max_types` concepts.
+    `view` is a scale, a neighbourhood or a joint lattice, whose gaps go to `on_gap`.
     `warn` is called with each remark on how the input was read.
     """
     method = method or implied_method(bool(order), max_types)
@@ -39,7 +44,10 @@ def concepts(
         raise UsageError("--order is for --method tree")
     if min_entries < 0 or (max_types is not None and max_types < 1):
         raise UsageError("--min-entries cannot be negative, and --max-types is at least 1")
-    context = as_context(source, options, warn)
+    seen = viewed(source, view or View(), warn=warn, **options)
+    context = seen.context
+    for gap in seen.gaps:
+        on_gap(gap)
     features, fixed = _features(context, [order] if isinstance(order, str) else order)
     return order_of(
         context,

@@ -1,12 +1,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 import click
 
 import typeind
 from typeind.cli import options, terminal, theory_options
+from typeind.cli.view_options import show_gaps, view_options
 
 _MOST_ROWS = 200
 _MOST_NAMES = 8
@@ -23,24 +25,29 @@ _MOST_NAMES = 8
 @theory_options.max_types
 @theory_options.min_entries
 @click.option("--count", is_flag=True, help="Print only the numbers of concepts and edges.")
+@view_options
 @options.as_json
 @options.input_options
 def concepts(inputs: tuple[str, ...], count: bool, as_json: bool, **asked: Any) -> None:
     """List the concepts of a lexicon, a context or a theory, without making types."""
     warnings: list[typeind.Problem] = []
+    gaps: list[typeind.Gap] = []
     with terminal.progress() as step:
         step("Finding concepts")
-        order = typeind.concepts(inputs, warn=warnings.append, **asked)
+        order = typeind.concepts(inputs, warn=warnings.append, on_gap=gaps.append, **asked)
     terminal.show_problems(warnings)
     counts = {"concepts": len(order), "edges": order.edge_count}
     if count:
         terminal.show_json(counts)
     elif as_json:
+        found = {"gaps": list(map(asdict, gaps))} if asked["view"].join else {}
         terminal.show_json(
-            counts | {"method": order.method, "nodes": list(_nodes(order, len(order)))}
+            counts | found | {"method": order.method, "nodes": list(_nodes(order, len(order)))}
         )
     else:
         _show_table(order)
+        if asked["view"].join:
+            show_gaps(gaps)
 
 
 def _nodes(order: typeind.ConceptOrder, count: int) -> Iterator[dict[str, Any]]:

@@ -10,10 +10,6 @@ from typeind.avm.forest import Forest
 from typeind.avm.lexicon import Lexicon
 from typeind.avm.orthography import find_orthography, holder_of, word_of
 from typeind.avm.structure import FIRST, LIST
-from typeind.errors import LimitError
-
-PATH_LIMIT = 2_000
-"""The longest path, list items included. Facts name their whole path, so cost is quadratic."""
 
 
 class Material:
@@ -26,12 +22,6 @@ class Material:
         """For each shape, the positions of its entries in the lexicon."""
         self.weights = [len(entries) for entries in self.entries]
         self.forest = Forest(self.shapes)
-        for shape, root in enumerate(self.forest.roots):
-            if len(self.shapes[shape].arcs) > PATH_LIMIT and self.heights[root] > PATH_LIMIT:
-                raise LimitError(
-                    f"'{lexicon.entries[self.entries[shape][0]].id}' has a list or a path of more "
-                    f"than {PATH_LIMIT:,} steps"
-                )
         self.orth = find_orthography(lexicon)
         self.orth_holder = holder_of(self.orth) if self.orth else ()
         self.orth_nodes = frozenset(

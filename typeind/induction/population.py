@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import reduce
 from operator import and_
 
 from typeind.fca.bits import as_key, mask_of, members, transpose
-from typeind.fca.context import Context
 from typeind.induction.encoding import Encoding
 
 
@@ -19,7 +18,8 @@ class Population:
         encoding: Encoding,
         weights: Sequence[int],
         duties: Sequence[frozenset[str]],
-        forbidden: Sequence[frozenset[int]] = (),
+        forbidden: Iterable[Container[int]] = (),
+        with_feature: Iterable[Container[int]] = (),
     ) -> None:
         merged: dict[tuple[bytes, frozenset[str]], list[int]] = {}
         for shape, (row, duty) in enumerate(zip(encoding.rows, duties, strict=True)):
@@ -31,10 +31,10 @@ class Population:
         self.weights = [sum(weights[shape] for shape in shapes) for shapes in self.shapes]
         self.columns = transpose(self.rows, len(self.facts))
         self.everyone = (1 << len(self.rows)) - 1
-        self.forbidden = {
-            mask_of(r for r, own in enumerate(self.shapes) if own[0] in shapes)
-            for shapes in forbidden
-        }
+        self.forbidden = set(map(self.rows_of, forbidden))
+        extents = dict.fromkeys(map(self.rows_of, with_feature))
+        self.introducing = [e for e in extents if self.extent(self.intent(e)) == e]
+        """The concepts whose entries, and no others, have some feature."""
 
         row_duties = [duty for _, duty in merged]
         needs = {*row_duties, *(frozenset([one]) for duty in row_duties for one in duty)}
@@ -45,9 +45,9 @@ class Population:
         """For each row, the class that its type must be, or be below."""
         self.mandatory = sorted({self.everyone, *classes.values()}, reverse=True)
 
-    def context(self) -> Context:
-        objects = tuple(map(str, range(len(self.rows))))
-        return Context(objects, tuple(map(str, self.facts)), tuple(self.rows))
+    def rows_of(self, shapes: Container[int]) -> int:
+        """The rows that have any of the shapes."""
+        return mask_of(r for r, own in enumerate(self.shapes) if any(s in shapes for s in own))
 
     def intent(self, extent: int) -> int:
         return reduce(and_, map(self.rows.__getitem__, members(extent)))

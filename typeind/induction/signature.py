@@ -13,13 +13,13 @@ from itertools import count
 from typeind.avm.structure import FIRST, LAST, LIST, REST
 from typeind.induction.material import Material
 from typeind.induction.ontology import Ontology, is_generated
+from typeind.induction.partition import Partition
 from typeind.induction.sorts import (
     ANY_LIST,
     CONS,
     DIFF_LIST,
     NULL,
     STRING,
-    Partition,
     Profile,
     Slot,
     Sort,

@@ -7,17 +7,15 @@ the exception: FIRST holds anything, so items are grouped by the feature that ho
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from typeind.avm.structure import FIRST, LAST, LIST, REST, Mark
 from typeind.induction.material import Material
+from typeind.induction.partition import Partition
 from typeind.induction.spelling import Spelling
 
 STRING, ANY_LIST, NULL, CONS, DIFF_LIST = "string", "list", "null", "cons", "diff-list"
-
-_Key = TypeVar("_Key", bound=Hashable)
 
 
 class Slot(NamedTuple):
@@ -48,24 +46,6 @@ class Sort:
     leaves: dict[str, None] = field(default_factory=dict)
     """Atoms that never have features, and built-in types. These can be in several sorts."""
     is_shared: bool = False
-
-
-class Partition(Generic[_Key]):
-    """Disjoint sets."""
-
-    def __init__(self) -> None:
-        self._above: dict[_Key, _Key] = {}
-
-    def find(self, key: _Key) -> _Key:
-        while key in self._above:
-            above = self._above[key]
-            self._above[key] = self._above.get(above, above)
-            key = above
-        return key
-
-    def unite(self, keys: Iterable[_Key]) -> None:
-        first, *others = dict.fromkeys(map(self.find, keys))
-        self._above.update(dict.fromkeys(others, first))
 
 
 class Survey:

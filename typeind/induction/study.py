@@ -60,11 +60,18 @@ class Study:
             singletons=() if keep_all else {s for s, n in enumerate(material.weights) if n == 1},
             with_features=keep_all,
         )
+        having: dict[str, set[int]] = {}
+        for shape, root in enumerate(forest.roots):
+            for feature in forest.arcs[root].keys() & self.ontology.lexical_features.keys():
+                having.setdefault(feature, set()).add(shape)
+        having = dict(sorted(having.items()))
         duties = list(self.ontology.duties)
         for number, shapes in enumerate(self.steering.kept):
             for shape in shapes:
                 duties[shape] |= {f"%kept-{number}"}
-        return Population(encoding, material.weights, duties, self.steering.forbidden)
+        return Population(
+            encoding, material.weights, duties, self.steering.forbidden, having.values()
+        )
 
     @cached_property
     def _needed(self) -> set[int | tuple[int, str]] | None:

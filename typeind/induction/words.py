@@ -84,11 +84,14 @@ class Wording:
     def of_values(self, values: Mapping[Path, str]) -> dict[Path, Word]:
         """Three `PLUR-` cells of a paradigm with one ending are `plur-x`; one cell is `gen-x`."""
         cells = Counter((_halves(path)[0], value) for path, value in values.items() if path)
-        words = {}
+        words, texts = {}, set()
         for path, value in values.items():
             group, cell = _halves(path) if path else ("", "")
             is_group = cells[group, value] >= _CELLS_IN_A_GROUP and bool(group)
             word = self._word(path, value, group if is_group else cell * ("*" in value))
+            if word.text in texts and not is_group and len(path) == 1:
+                word = Word(_joined(feature_word(path[0]), word.text), word.clarity)
+            texts.add(word.text)
             is_vague = self._is_abstract(value) and word.clarity < 1
             words[path] = word._replace(clarity=word.clarity * 0.7) if is_vague else word
         return words

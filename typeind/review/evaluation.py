@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 from random import Random
 from statistics import fmean
 
@@ -15,6 +16,7 @@ from typeind.induction.methods import SELECTORS, maxent
 from typeind.induction.methods.model import Model
 from typeind.induction.methods.theories import TYPE_LIMIT, classes_of, order_for
 from typeind.induction.methods.tuning import Tuning
+from typeind.induction.partition import Partition
 from typeind.review.classes import score
 from typeind.review.training import Example, fit
 from typeind.tfs.closure import GLB_LIMIT, count_glbs
@@ -75,16 +77,13 @@ def evaluate_methods(
 
 def related_groups(examples: Sequence[Example]) -> Iterator[list[Example]]:
     """Grammars that share most of a lexicon would give each other's answers away."""
-    import networkx as nx
-
-    words = [{entry.id.lower() for entry in e.study.material.lexicon.entries} for e in examples]
-    graph: nx.Graph[int] = nx.empty_graph(len(examples))
-    for one, own in enumerate(words):
-        for other, theirs in enumerate(words[:one]):
-            if len(own & theirs) > _SHARED_ENTRIES * min(len(own), len(theirs)):
-                graph.add_edge(one, other)
-    for component in nx.connected_components(graph):
-        yield [examples[position] for position in sorted(component)]
+    words = {e: {entry.id.lower() for entry in e.study.material.lexicon.entries} for e in examples}
+    related: Partition[Example] = Partition()
+    for (one, own), (other, theirs) in combinations(words.items(), 2):
+        if len(own & theirs) > _SHARED_ENTRIES * min(len(own), len(theirs)):
+            related.unite([one, other])
+    for first in dict.fromkeys(map(related.find, examples)):
+        yield [example for example in examples if related.find(example) is first]
 
 
 def _measure(example: Example, method: str, model: Model | None, seed: int) -> Measurement:

@@ -37,6 +37,7 @@ def select(population: Population, type_price: float, glb_price: float) -> Selec
         if weight > 1 and ledger.is_open(leaf := ledger.candidate(population.extent(row), row)):
             ledger.add(leaf)
     pool = dict.fromkeys(map(ledger.candidate, filter(None, population.columns)))
+    pool |= ledger.introducing
     intents = population.rows
     for _ in range(_ROUNDS):
         meets = {as_key(meet): meet for meet in [*intents, *neighbour_meets(intents, _NEIGHBOURS)]}

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from typeind.fca.bits import as_key, mask_of, members
 from typeind.induction.population import Population
 
+_FOR_A_FEATURE = 3
+"""What it is worth, in statements, to keep a feature off the entries that have no use for it."""
+
 
 @dataclass(eq=False, slots=True)
 class Candidate:
@@ -33,6 +36,7 @@ class Ledger:
         for extent in population.mandatory:
             self.add(self.candidate(extent))
         self.mandatory = set(self.chosen)
+        self.introducing = dict.fromkeys(map(self.candidate, population.introducing))
 
     def candidate(self, extent: int, intent: int | None = None) -> Candidate:
         key = as_key(extent)
@@ -51,7 +55,7 @@ class Ledger:
         stated, weights, covered = self.population.stated, self.population.weights, self._covered
         intent = candidate.intent
         parents, own = self._inherit(candidate)
-        saving = -len(parents) - own.bit_count()
+        saving = _FOR_A_FEATURE * (candidate in self.introducing) - len(parents) - own.bit_count()
         for row in candidate.rows:
             more = (stated[row] & intent).bit_count() - covered[row]
             if more > 0:

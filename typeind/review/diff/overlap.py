@@ -32,8 +32,9 @@ def best_matching(a: Iterable[int], b: Iterable[int]) -> dict[int, int]:
 
 
 def _heaviest(edges: list[tuple[int, int, int]]) -> list[tuple[int, int]]:
-    if not edges:
-        return []
+    pairs = [(one, other) for one, other, _ in edges]
+    if len({node for pair in pairs for node in pair}) == 2 * len(pairs):
+        return pairs  # nothing competes
     import networkx as nx
 
     graph: nx.Graph[int] = nx.Graph()
