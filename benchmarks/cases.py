@@ -57,7 +57,6 @@ TENFOLD = every_command("flat ERG 300k", "nouns 1M", "ERG 300k", "1000 words")
 COMMAND_PEERS = [
     (Case("induce", "flat ERG", "grammar"), "PyDelphin"),
     (Case("convert", "flat ERG", "flat.jsonl"), "PyDelphin"),
-    (Case("check", "INDRA script"), "LKB"),
     (Case("check", "ERG script"), "LKB"),
 ]
 # The contexts of each algorithm in `programs.py`. No program finishes celex-like's basis.

@@ -4,7 +4,7 @@ import csv
 import gzip
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
@@ -19,24 +19,36 @@ CORPUS = {
     "flat ERG": "flat/erg2007.avm.gz",
     "nouns": "tables/german-nouns.csv",
     "ERG": "grammars/erg2007/english.tdl",
-    "ERG script": "grammars/erg2007/lkb/script",
-    "INDRA script": "grammars/indra/lkb/script",
     "random 100×50": "contexts/small.cxt",
     "celex-like": "contexts/celex-like.cxt.gz",
     "mushroom": "contexts/mushroom.cxt.gz",
 }
+# Types and lexicon alone: the ERG's own script needs Lisp files that the corpus leaves out.
+_ERG_SCRIPT = """\
+(lkb-load-lisp (this-directory) "globals.lsp")
+(read-tdl-type-files-aux
+  (list (lkb-pathname (this-directory) "fundamentals.tdl")
+        (lkb-pathname (this-directory) "lextypes.tdl")
+        (lkb-pathname (this-directory) "syntax.tdl")
+        (lkb-pathname (this-directory) "lexrules.tdl")
+        (lkb-pathname (this-directory) "auxverbs.tdl")
+        (lkb-pathname (this-directory) "letypes.tdl")))
+(read-tdl-lex-file-aux (lkb-pathname (this-directory) "lexicon.tdl"))
+"""
 _DEFINITION_START = re.compile(r"^(?=[^\s;]+ +:=)", re.MULTILINE)
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
-def copied_entries(text: str) -> Iterator[str]:
+def copied_entries(text: str, fixed_strings: Container[str] = ()) -> Iterator[str]:
     """The definitions in `text` without end, each time round with new ids and strings."""
     entries = _DEFINITION_START.split(text)[1:]
     yield from entries
     for copy in count(1):
         for entry in entries:
             name, rest = entry.split(" ", 1)
-            yield f"{name}_copy{copy} " + _STRING.sub(rf'"\g<1>{copy}"', rest)
+            parts = _STRING.split(rest)
+            parts[1::2] = [s if s in fixed_strings else f"{s}{copy}" for s in parts[1::2]]
+            yield f"{name}_copy{copy} " + '"'.join(parts)
 
 
 def grow_flat(size: int, corpus: Path, folder: Path) -> None:
@@ -47,11 +59,20 @@ def grow_flat(size: int, corpus: Path, folder: Path) -> None:
         grown.writelines(islice(copied_entries(original.read()), size))
 
 
-def grow_grammar(size: int, corpus: Path, folder: Path) -> None:
+def copy_grammar(corpus: Path, folder: Path) -> None:
     original = (corpus / CORPUS["ERG"]).parent
-    for file in original.glob("*.tdl"):
+    for file in (*original.glob("*.tdl"), original / "lkb" / "globals.lsp"):
         shutil.copyfile(file, folder / file.name)
-    entries = copied_entries((original / "lexicon.tdl").read_text(encoding="utf-8"))
+    (folder / "script").write_text(_ERG_SCRIPT, encoding="utf-8")
+
+
+def grow_grammar(size: int, corpus: Path, folder: Path) -> None:
+    copy_grammar(corpus, folder)
+    texts = {file.name: file.read_text(encoding="utf-8") for file in folder.glob("*.tdl")}
+    lexicon = texts.pop("lexicon.tdl")
+    # An entry cannot change a string that its type has.
+    lines = (line for text in texts.values() for line in text.splitlines())
+    entries = copied_entries(lexicon, {s for line in lines for s in _STRING.findall(line)})
     with (folder / "lexicon.tdl").open("w", encoding="utf-8") as grown:
         grown.writelines(islice(entries, size))
 
@@ -75,6 +96,7 @@ def new_words(size: int, model: str, corpus: Path, folder: Path) -> None:
 GENERATED: dict[str, tuple[str, Callable[[Path, Path], None]]] = {
     "flat ERG 30k": ("lexicon.avm", partial(grow_flat, 30_000)),
     "flat ERG 300k": ("lexicon.avm", partial(grow_flat, 300_000)),
+    "ERG script": ("script", copy_grammar),
     "ERG 30k": ("english.tdl", partial(grow_grammar, 30_000)),
     "ERG 300k": ("english.tdl", partial(grow_grammar, 300_000)),
     "nouns 100k": ("nouns.csv", partial(grow_table, 100_000)),

@@ -18,6 +18,13 @@ _HERE = Path(__file__).resolve().parent
 # These make a command do what its function does, and no more.
 _FLAGS = {"concepts": ("--count",), "explore": ("--json",)}
 _SBCL_OPTIONS = ("--noinform", "--dynamic-space-size", "8GB", "--control-stack-size", "200MB")
+# The LKB keeps caches in ~/tmp, and its exit status does not tell whether the grammar loaded.
+_LKB_SHELL = """
+mkdir tmp
+HOME="$PWD" LKB_TMP="$PWD/tmp/" LKB_SCRIPT="$0" LC_ALL=C.UTF-8 "$@" > log
+tail log
+grep -q '^RESULT.* entries=[1-9][0-9]* failed=0' log
+"""
 
 
 @dataclass(frozen=True)
@@ -50,11 +57,9 @@ class Launcher:
     def peer(self, program: str, source: str) -> Command:
         if program != "LKB":
             return self.call("parse", program, source)
-        # The LKB keeps its caches in ~/tmp, so each run gets its own folder as home.
-        setting = 'mkdir tmp; export HOME="$PWD" LKB_TMP="$PWD/tmp/" LKB_SCRIPT="$0" LC_ALL=C.UTF-8'
         sbcl = ("sbcl", "--core", str(self.lkb), *_SBCL_OPTIONS, "--end-runtime-options")
         load = ("--non-interactive", "--load", str(_HERE / "lkb.lisp"))
-        return ("sh", "-c", f'{setting}; exec "$@"', self._path(source), *sbcl, *load)
+        return ("sh", "-c", _LKB_SHELL, self._path(source), *sbcl, *load)
 
     def _options(self, case: Case) -> dict[str, str]:
         to = case.to and self._path(case.to)

@@ -7,5 +7,4 @@
 (let* ((*batch-mode* t)
        (ids (collect-psort-ids *lexicon*))
        (expanded (count-if (lambda (id) (get-lex-entry-from-id id :cache nil)) ids)))
-  (format t "~&RESULT entries=~d failed=~d~%" (length ids) (- (length ids) expanded))
-  (sb-ext:exit :code (if (plusp expanded) 0 1)))
+  (format t "~&RESULT entries=~d failed=~d~%" (length ids) (- (length ids) expanded)))

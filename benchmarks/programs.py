@@ -53,16 +53,16 @@ def read_context(source: Path):
     return as_context(source, {}, lambda warning: None)
 
 
-def cross_table(source: Path) -> list[list[bool]]:
+def cross_table(source: Path) -> list[bytes]:
     """Equal rows are merged for the peers; typeind does that in its own time."""
     context = read_context(source)
     width = range(len(context.attributes))
-    return [[bool(row >> bit & 1) for bit in width] for row in dict.fromkeys(context.rows)]
+    return [bytes(row >> bit & 1 for bit in width) for row in dict.fromkeys(context.rows)]
 
 
 def named_table(source: Path) -> tuple[list[str], list[str], list[list[bool]]]:
     """With names that are all distinct, as the peers demand."""
-    cells = cross_table(source)
+    cells = [list(map(bool, row)) for row in cross_table(source)]
     return [f"g{n}" for n in range(len(cells))], [f"m{n}" for n in range(len(cells[0]))], cells
 
 
@@ -125,7 +125,7 @@ def fca4j(function: str, source: Path, library: str) -> Call:
     core = ctypes.CDLL(library)
     cells = cross_table(source)
     core.ctx_from_matrix.restype = ctypes.c_void_p
-    theirs = core.ctx_from_matrix(len(cells), len(cells[0]), b"".join(map(bytes, cells)), b"")
+    theirs = core.ctx_from_matrix(len(cells), len(cells[0]), b"".join(cells), b"")
     run = getattr(core, f"run_{function}_flat")
     run.restype = ctypes.POINTER(ctypes.c_int)
     context, length = ctypes.c_void_p(theirs), ctypes.pointer(ctypes.c_int())
@@ -140,6 +140,7 @@ PROGRAMS: dict[str, dict[str, Callable[..., Call]]] = {
     "lattice": {
         "typeind": partial(typeind_order, "lattice"),
         "fca4j CbO": partial(fca4j, "latticecbo_csr"),
+        "fca4j AddExtent": partial(fca4j, "addextent"),
         "concepts": concepts_package,
         "fca-algorithms": fca_algorithms,
         "pyfim": pyfim,
