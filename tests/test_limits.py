@@ -114,7 +114,10 @@ def test_one_long_row_among_many_short_ones(file):
     [
         (b"<worksheet", b'<!DOCTYPE w [<!ENTITY a "aaaa">]><worksheet', "DOCTYPE"),
         (b"</sheetData>", b'<row r="99999"><c r="XFD1"><v>1</v></c></row></sheetData>', "stray"),
+        (b"</worksheet>", b"<a>" * 200, "nests deeper"),
+        (b"</sheetData>", b'<row r="1048577"/></sheetData>', "more rows"),
     ],
+    ids=["entities", "span", "depth", "rows"],
 )
 def test_small_workbooks_that_would_fill_memory(samples, tmp_path, old, new, cause):
     written = io.BytesIO(typeind.convert(samples / "eight-nouns.csv", to="xlsx").content)

@@ -81,6 +81,12 @@ def test_a_wrongly_stated_size_loses_no_row(read):
     assert read(cells, b'ref="A1:B2"', b'ref="A1"').entries == table("w,f\na,x")
 
 
+def test_styled_runs_are_joined_and_a_reading_aid_is_left_out(read):
+    runs = b"<r><t>x_x005F_</t></r><r><rPr><b/></rPr><t>y</t></r><rPh><t>aid</t></rPh>"
+    lexicon = read(book([["w", "f"], ["a", "plain"]]), b"<t>plain</t>", runs)
+    assert lexicon.entries == table("w,f\na,x_y")
+
+
 def test_choosing_a_sheet(read):
     cells = book([["Read me"]])
     for name in ("Hidden", "Nouns", "Verbs"):

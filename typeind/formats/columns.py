@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 from typeind.avm.description import Slot
 from typeind.avm.structure import Path
@@ -20,9 +21,18 @@ class CellError(Exception):
         self.cell, self.cause = cell, cause
 
 
-def expects_strings(path: Path, paths: Iterable[Path], *, has_own_stem: bool) -> bool | None:
+def mothers_among(paths: Iterable[Path]) -> frozenset[Path]:
+    """The paths that begin another.
+
+    >>> mothers_among([("HEAD", "AGR"), ("STEM",), ("HEAD",)])
+    frozenset({('HEAD',)})
+    """
+    return frozenset(a for a, b in pairwise(sorted(paths)) if b[: len(a)] == a)
+
+
+def expects_strings(path: Path, mothers: frozenset[Path], *, has_own_stem: bool) -> bool | None:
     """Whether the headers say that plain cells are strings; `None` if the values must decide."""
-    if not path or any(other[: len(path)] == path != other for other in paths):
+    if not path or path in mothers:
         return False
     is_orth = has_own_stem and without_list_steps(path) == STEM
     return is_orth or is_named_as_string(path) or None

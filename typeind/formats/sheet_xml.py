@@ -15,6 +15,9 @@ from openpyxl.utils import column_index_from_string
 Cell = tuple[int, str, str, str | None, bool]
 """Its column from 0, its type, its style, its stored value, and whether a formula computes that."""
 
+MOST_ROWS = 1_048_576
+
+_DEEPEST = 100
 _CHUNK = 2**16
 _DIGITS = "0123456789"
 
@@ -57,12 +60,13 @@ class SheetXml:
         cells: list[Cell] = []
         cell: Mapping[str, str] = {}
         row = column = -1
+        depth = 0
         has_value = has_formula = is_phonetic = False
         collect = texts.append
 
         def start(name: str, attributes: Mapping[str, str]) -> None:
-            nonlocal cell, row, column, has_value, has_formula, is_phonetic
-            name = local[name]
+            nonlocal cell, row, column, has_value, has_formula, is_phonetic, depth
+            name, depth = local[name], depth + 1
             if name == "c" or name == "si":
                 cell, has_value, has_formula = attributes, False, False
                 texts.clear()
@@ -78,8 +82,8 @@ class SheetXml:
                 self.merged.append(attributes["ref"])
 
         def end(name: str) -> None:
-            nonlocal cells, column, is_phonetic
-            name = local[name]
+            nonlocal cells, column, is_phonetic, depth
+            name, depth = local[name], depth - 1
             if name == "v" or name == "t":
                 parser.CharacterDataHandler = None
             elif name == "c":
@@ -104,6 +108,8 @@ class SheetXml:
         while chunk := part.read(size):
             self._count(tags := chunk.count(b"<") - chunk.count(b"</"))
             parser.Parse(chunk)
+            if depth > _DEEPEST or row >= MOST_ROWS:
+                raise ValueError("it nests deeper, or has more rows, than any sheet can")
             # Expat scans an unfinished tag again with each chunk.
             size = _CHUNK if tags else 2 * size
             yield

@@ -12,7 +12,13 @@ from typeind.avm.lexicon import Entry, Lexicon
 from typeind.avm.structure import Mark, Path, Structure
 from typeind.errors import InputError, Place, Source
 from typeind.formats.cells import Values, in_row, read_values
-from typeind.formats.columns import CellError, expects_strings, parse_column, parse_ids
+from typeind.formats.columns import (
+    CellError,
+    expects_strings,
+    mothers_among,
+    parse_column,
+    parse_ids,
+)
 from typeind.formats.delimited import split_rows
 from typeind.formats.grid import Column, Grid, Table, find_table
 from typeind.formats.headers import STEM, Layout, read_layout
@@ -37,8 +43,9 @@ def read_grid(grid: Grid, options: ReadOptions) -> Lexicon:
     check_cells(table, layout)
     values: dict[Path, Values] = {}
     guessed: list[str] = []
+    mothers = mothers_among(layout.columns)
     for path, column in layout.columns.items():
-        values[path], is_guess = _read_column(table, layout, path)
+        values[path], is_guess = _read_column(table, layout, path, mothers)
         if is_guess:
             guessed.append(column.header)
     warnings = [*table.warnings, *find_warnings(table, layout, values)]
@@ -49,11 +56,13 @@ def read_grid(grid: Grid, options: ReadOptions) -> Lexicon:
     return Lexicon(entries, _orth(layout, values), layout.spellings, tuple(warnings))
 
 
-def _read_column(table: Table, layout: Layout, path: Path) -> tuple[Values, bool]:
+def _read_column(
+    table: Table, layout: Layout, path: Path, mothers: frozenset[Path]
+) -> tuple[Values, bool]:
     """The values of a column, and whether they are taken as strings without the user's word."""
     column = layout.columns[path]
     chosen = path in layout.strings if path in layout.strings | layout.atoms else None
-    is_named = expects_strings(path, layout.columns, has_own_stem=layout.id_path is None)
+    is_named = expects_strings(path, mothers, has_own_stem=layout.id_path is None)
     with _placing(table, column):
         parsed, strings = parse_column(column, is_named if chosen is None else chosen)
     is_guess = chosen is None and strings and len(parsed) < len(column.distinct)

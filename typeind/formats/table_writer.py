@@ -10,7 +10,7 @@ from typeind.avm.lexicon import Lexicon
 from typeind.avm.structure import Path
 from typeind.errors import OutputError, Place
 from typeind.formats.cells import OPENING
-from typeind.formats.columns import expects_strings, parse_column
+from typeind.formats.columns import expects_strings, mothers_among, parse_column
 from typeind.formats.grid import Column, Grid, trim
 from typeind.formats.headers import AVM_MARK, ROOT_HEADER, STEM
 from typeind.formats.notation import Notation
@@ -80,6 +80,7 @@ class _Sheet:
         for shape, rows in lexicon.shapes.items():
             for path, cell in cutter.cut(self.notation.describe(shape)).items():
                 self.cells.setdefault(path, []).append((cell, rows))
+        self.mothers = mothers_among(self.cells)
 
     def columns(self) -> Iterator[Column]:
         """A table without a column under STEM gives each entry its id as its STEM."""
@@ -119,7 +120,9 @@ class _Sheet:
             for cell, rows in self.cells[path]
             for row in (rows if cell.layout.slots else rows[:1])
         }
-        parsed, strings = parse_column(column, expects_strings(path, self.cells, has_own_stem=True))
+        parsed, strings = parse_column(
+            column, expects_strings(path, self.mothers, has_own_stem=True)
+        )
 
         def is_right(kind: str, text: str) -> bool:
             if kind == "structure":

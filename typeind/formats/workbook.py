@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
 import zlib
@@ -37,6 +38,7 @@ MOST_SETUP_BYTES = 2**24
 
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 _DIGITS_THAT_COUNT = 15
+_ESCAPE = re.compile(r"_x(000D|005F)_")
 _TEXT_TYPES = ("s", "str", "inlineStr")
 # What zipfile, expat and openpyxl raise for a damaged part.
 _DAMAGE = (
@@ -206,7 +208,7 @@ class _Sheet:
 
     def _as_text(self, value: str, is_shared: bool) -> str:
         text = self.book.strings[int(value)] if is_shared else value
-        return normalise(text.replace("_x000D_", "\r").replace("_x005F_", "_"))
+        return normalise(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text))
 
     def _date(self, row: int, column: int, value: object) -> str:
         if isinstance(value, datetime.datetime) and value.time() == datetime.time():

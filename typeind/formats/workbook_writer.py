@@ -18,8 +18,9 @@ from openpyxl.writer.excel import ExcelWriter
 
 from typeind.errors import OutputError
 from typeind.formats.grid import Column
+from typeind.formats.sheet_xml import MOST_ROWS
 
-_MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
+_MOST_COLUMNS, _LONGEST_CELL = 16_384, 32_767
 _WIDEST_COLUMN = 40
 _TEXT_FORMAT = "@"
 _END_OF_ROWS = b"</sheetData>"
@@ -86,10 +87,8 @@ def _text_cell(sheet: Any, text: str) -> Any:
 
 def _check(columns: Sequence[Column]) -> None:
     advice = "write .csv, .avm or .jsonl"
-    if len(columns) > _MOST_COLUMNS or len(columns[0].cells) >= _MOST_ROWS:
-        raise OutputError(
-            f"a sheet has {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns; {advice}"
-        )
+    if len(columns) > _MOST_COLUMNS or len(columns[0].cells) >= MOST_ROWS:
+        raise OutputError(f"a sheet has {MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns; {advice}")
     for column in columns:
         for text in (column.header, *column.distinct):
             unfit = _UNFIT.search(text)
