@@ -6,7 +6,8 @@ from operator import and_, or_
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import typeind
 from typeind.errors import LimitError, Source

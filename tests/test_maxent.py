@@ -156,5 +156,7 @@ def test_held_out_f(corpus):
         assert row.f >= max(0.4, 2 * baseline)
         assert row.glbs <= row.types
         assert row.grammar not in row.trained_on
-    assert result.measurements[0].trained_on == ("abui", "yue", "indra", "erg2007")
+    trained_on = [row.trained_on for row in result.measurements]
+    assert trained_on[0] == trained_on[1] == ("abui", "yue", "indra", "erg2007")
+    assert trained_on[-1] == ("textbook", "spanish", "abui", "yue", "indra")
     assert result.mean_f["maxent"] >= 0.55

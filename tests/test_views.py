@@ -3,7 +3,8 @@
 from functools import partial
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 import typeind
 from typeind.api import views

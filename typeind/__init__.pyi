@@ -1,45 +1,59 @@
 from .api.add import add as add
-from .api.check import Check as Check, check as check
+from .api.check import Check as Check
+from .api.check import check as check
 from .api.concepts import concepts as concepts
-from .api.convert import Conversion as Conversion, convert as convert
-from .api.diff import Diff as Diff, diff as diff
-from .api.draw import Drawing as Drawing, draw as draw
+from .api.convert import Conversion as Conversion
+from .api.convert import convert as convert
+from .api.diff import Diff as Diff
+from .api.diff import diff as diff
+from .api.draw import Drawing as Drawing
+from .api.draw import draw as draw
 from .api.evaluate import evaluate as evaluate
-from .api.explore import Exploration as Exploration, explore as explore
+from .api.explore import Exploration as Exploration
+from .api.explore import explore as explore
 from .api.induce import induce as induce
-from .api.inputs import load_grammar as load_grammar, read_lexicon as read_lexicon
-from .api.lint import Finding as Finding, Lint as Lint, lint as lint
-from .api.onto import Extension as Extension, induce_onto as induce_onto
-from .api.refactor import (
-    GrammarSize as GrammarSize,
-    NewType as NewType,
-    Refactoring as Refactoring,
-    refactor as refactor,
-)
+from .api.inputs import load_grammar as load_grammar
+from .api.inputs import read_lexicon as read_lexicon
+from .api.lint import Finding as Finding
+from .api.lint import Lint as Lint
+from .api.lint import lint as lint
+from .api.onto import Extension as Extension
+from .api.onto import induce_onto as induce_onto
+from .api.refactor import GrammarSize as GrammarSize
+from .api.refactor import NewType as NewType
+from .api.refactor import Refactoring as Refactoring
+from .api.refactor import refactor as refactor
 from .api.rules import rules as rules
 from .api.train import train as train
-from .api.views import View as View, Viewed as Viewed, viewed as viewed
-from .avm.lexicon import Entry as Entry, Lexicon as Lexicon
+from .api.views import View as View
+from .api.views import Viewed as Viewed
+from .api.views import viewed as viewed
+from .avm.lexicon import Entry as Entry
+from .avm.lexicon import Lexicon as Lexicon
 from .avm.structure import Structure as Structure
-from .errors import (
-    InputError as InputError,
-    LimitError as LimitError,
-    OutputError as OutputError,
-    Problem as Problem,
-    TypeindError as TypeindError,
-    UsageError as UsageError,
-    VerificationError as VerificationError,
-)
+from .errors import InputError as InputError
+from .errors import LimitError as LimitError
+from .errors import OutputError as OutputError
+from .errors import Problem as Problem
+from .errors import TypeindError as TypeindError
+from .errors import UsageError as UsageError
+from .errors import VerificationError as VerificationError
 from .fca.context import Context as Context
 from .fca.joint import Gap as Gap
 from .fca.order import ConceptOrder as ConceptOrder
-from .formats.paradigms.rebuild import Paradigm as Paradigm, word_forms as word_forms
+from .formats.paradigms.rebuild import Paradigm as Paradigm
+from .formats.paradigms.rebuild import word_forms as word_forms
 from .induction.explanation import Explanation as Explanation
 from .induction.methods.model import Model as Model
-from .induction.result import InducedType as InducedType, Induction as Induction
-from .review.evaluation import Evaluation as Evaluation, Measurement as Measurement
-from .review.placement.results import AddedEntry as AddedEntry, Addition as Addition
+from .induction.result import InducedType as InducedType
+from .induction.result import Induction as Induction
+from .review.evaluation import Evaluation as Evaluation
+from .review.evaluation import Measurement as Measurement
+from .review.placement.results import AddedEntry as AddedEntry
+from .review.placement.results import Addition as Addition
 from .review.theories.checking import TheoryCheck as TheoryCheck
-from .review.theories.exploring import Counterexample as Counterexample, Question as Question
-from .review.theories.rules import Rule as Rule, Rules as Rules
+from .review.theories.exploring import Counterexample as Counterexample
+from .review.theories.exploring import Question as Question
+from .review.theories.rules import Rule as Rule
+from .review.theories.rules import Rules as Rules
 from .tfs.grammar import Grammar as Grammar

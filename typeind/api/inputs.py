@@ -135,8 +135,8 @@ def read(source: Input, options: InputOptions) -> Read:
         result = Read(source, None, ())
     elif isinstance(source, Grammar):
         result = Read(source.lexicon, source, source.written.files)
-    elif any(map(_is_grammar, paths := as_paths(source))) and format_ is None:
-        if not all(map(_is_grammar, paths)):
+    elif any(map(names_grammar, paths := as_paths(source))) and format_ is None:
+        if not all(map(names_grammar, paths)):
             raise UsageError("a grammar and a flat lexicon cannot be read together")
         if reading != ReadOptions(reading.encoding):
             raise UsageError(
@@ -155,7 +155,7 @@ def read(source: Input, options: InputOptions) -> Read:
     return result
 
 
-def _is_grammar(path: Path) -> bool:
+def names_grammar(path: Path) -> bool:
     return is_grammar(path) and not is_paralex(path)
 
 

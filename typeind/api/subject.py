@@ -7,18 +7,16 @@ from pathlib import Path
 
 from typeind.api.diff import Diff, diff
 from typeind.api.induce import induce
-from typeind.api.inputs import Input, InputOptions, open_grammar, read
+from typeind.api.inputs import Input, InputOptions, names_grammar, open_grammar, read
 from typeind.api.observing import as_context, plain_format
 from typeind.api.views import named_files
 from typeind.avm.lexicon import Lexicon
 from typeind.errors import Problem, UsageError
 from typeind.fca.context import Context
-from typeind.formats.registry import is_paralex
 from typeind.induction.pipeline import Progress
 from typeind.induction.result import Induction
 from typeind.review.diff.alignment import Operand
 from typeind.review.diff.comparison import compare
-from typeind.tdl.locate import is_grammar
 from typeind.tfs.grammar import Grammar
 
 Drawable = Input | Context | Induction
@@ -29,10 +27,6 @@ _COMMON_NAMES = {"script", "lkb", "ace", "config.tdl", "grammar.tdl"}
 
 def _files(source: Drawable | None) -> list[Path]:
     return [] if isinstance(source, Induction) else named_files(source)
-
-
-def _is_grammar(path: Path) -> bool:
-    return is_grammar(path) and not is_paralex(path)
 
 
 def name_of(source: Drawable | None) -> str:
@@ -47,7 +41,7 @@ def name_of(source: Drawable | None) -> str:
 def two_grammars(source: Drawable) -> tuple[Path, Path] | None:
     """The inputs, if they are two grammars and not two files of one, such as types and lexicon."""
     paths = _files(source)
-    if len(paths) != 2 or not all(map(_is_grammar, paths)):
+    if len(paths) != 2 or not all(map(names_grammar, paths)):
         return None
     a, b = paths
     are_parts = a.name != b.name and all(p.is_file() and p.suffix.lower() == ".tdl" for p in paths)
@@ -61,7 +55,7 @@ class Subject:
         self.name = name_of(source)
         self.files = _files(source)
         self.warnings: list[Problem] = []
-        self.is_grammar = isinstance(self.input, Grammar) or any(map(_is_grammar, self.files))
+        self.is_grammar = isinstance(self.input, Grammar) or any(map(names_grammar, self.files))
         self.is_grammar &= not options.get("format")
         format_ = plain_format(self.input, options)
         self.is_theory = format_ == "theory"

@@ -101,7 +101,9 @@ class Structure:
         """Relabel the nodes and drop those that then say nothing. Returns what `freeze` does."""
         telling = self.shared_nodes()
         leaves = (node for node, own in enumerate(self.arcs) if not own and labels[node] is None)
-        if telling.issuperset(leaves) and all(own == tuple(sorted(own)) for own in self.arcs if own):
+        if telling.issuperset(leaves) and all(
+            own == tuple(sorted(own)) for own in self.arcs if own
+        ):
             return Structure(tuple(labels), self.arcs), list(range(len(labels)))
         arcs: list[dict[str, int]] = [{}] * len(labels)
         for node in reversed(range(len(labels))):

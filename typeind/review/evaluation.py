@@ -25,7 +25,6 @@ from typeind.tfs.hierarchy import Hierarchy
 BASELINES = ("random-uniform", "random-n-best")
 MOST_TYPES = 10_000
 """Larger hierarchies are scored but not written out, so their size is not known."""
-_SHARED_ENTRIES = 0.5
 
 
 @dataclass(frozen=True)
@@ -77,10 +76,12 @@ def evaluate_methods(
 
 def related_groups(examples: Sequence[Example]) -> Iterator[list[Example]]:
     """Grammars that share most of a lexicon would give each other's answers away."""
-    words = {e: {entry.id.lower() for entry in e.study.material.lexicon.entries} for e in examples}
     related: Partition[Example] = Partition()
-    for (one, own), (other, theirs) in combinations(words.items(), 2):
-        if len(own & theirs) > _SHARED_ENTRIES * min(len(own), len(theirs)):
+    for one, other in combinations(examples, 2):
+        # Words alone only show that the language is the same, and features that the framework is.
+        words, features = one.words & other.words, one.features & other.features
+        fewer_words = min(len(one.words), len(other.words))
+        if 2 * len(words) > fewer_words and 2 * len(features) > len(one.features | other.features):
             related.unite([one, other])
     for first in dict.fromkeys(map(related.find, examples)):
         yield [example for example in examples if related.find(example) is first]

@@ -7,6 +7,7 @@ from functools import cached_property
 from math import log
 from typing import Any
 
+from typeind.avm.orthography import word_of
 from typeind.errors import InputError, UsageError
 from typeind.fca.bits import mask_of
 from typeind.induction.methods.candidates import Candidates
@@ -38,6 +39,15 @@ class Example:
         self.wanted = classes(grammar, {id_: n for n, id_ in enumerate(grammar.written.entries)})
         """Masks over the entries."""
         self._entries = [mask_of(entries) for entries in self.study.material.entries]
+
+    @cached_property
+    def words(self) -> set[str]:
+        material = self.study.material
+        return {word_of(entry, material.orth).lower() for entry in material.lexicon.entries}
+
+    @cached_property
+    def features(self) -> set[str]:
+        return set(self.study.material.feature_order)
 
     def entries_of(self, shapes: Iterable[int]) -> int:
         return sum(map(self._entries.__getitem__, shapes))
