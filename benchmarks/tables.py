@@ -26,7 +26,7 @@ def megabytes(run: Measurement | None) -> str:
 
 
 def ratio(run: Measurement, base: Measurement) -> str:
-    if run.has_failed or base.has_failed or base.is_cut_off:
+    if run.has_failed or base.has_failed or base.is_cut_off or not base.seconds:
         return ""
     return "over " * run.is_cut_off + _rounded(run.seconds / base.seconds)
 
