@@ -53,7 +53,12 @@ def test_gzip_up_to_the_limit(read, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "data", [b"plain", gzip.compress(b"abc")[:-5], gzip.compress(b"abc")[:10] + b"\xff" * 20]
+    "data",
+    [
+        b"plain",
+        gzip.compress(b"abc", mtime=0)[:-5],
+        gzip.compress(b"abc", mtime=0)[:10] + b"\xff" * 20,
+    ],
 )
 def test_broken_gzip(read, data):
     with pytest.raises(InputError, match="not a whole gzip file"):

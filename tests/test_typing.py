@@ -83,6 +83,11 @@ def test_names_say_what_sets_a_type_apart(samples):
     )
 
 
+def test_of_two_spellings_the_commoner_keeps_its_name():
+    result = induce("a := [ POS Noun ]. b := [ POS noun ]. c := [ POS noun ].")
+    assert result.files["names.tsv"].splitlines()[1:] == ["value\tNoun_2\tNoun"]
+
+
 def test_noise_gives_no_more_glbs_than_types():
     chance = Random(1)
     rows = (", ".join(f"F{f} {chance.choice('abc')}{f}" for f in range(10)) for _ in range(600))

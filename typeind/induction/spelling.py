@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -95,8 +96,11 @@ class Spelling:
 
     @classmethod
     def of(cls, lexicon: Lexicon) -> Spelling:
-        labels = (label for shape in lexicon.shapes for label in shape.labels)
-        atoms = [label for label in dict.fromkeys(labels) if isinstance(label, str)]
+        # Of `noun` and `Noun` only one can keep its spelling, and the rarer is the likelier slip.
+        uses: Counter[str] = Counter()
+        for shape, entries in lexicon.shapes.items():
+            uses.update({label: len(entries) for label in shape.labels if isinstance(label, str)})
+        atoms = [atom for atom, _ in uses.most_common()]
         features = list(dict.fromkeys([*lexicon.feature_order, FIRST, REST, LIST, LAST]))
         return cls(
             Namespace().spell_all([entry.id for entry in lexicon.entries], "_"),
