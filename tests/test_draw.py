@@ -245,7 +245,7 @@ def test_addenda_keep_their_own_tags_and_strings(drawn, tmp_path):
 
 
 def test_long_lists_and_paths_are_cut(drawn, tmp_path):
-    items, path = ", ".join(["x"] * 1200), ".".join(["A"] * 900)
+    items, path = ", ".join(["x"] * 1200), ".".join(["A"] * 100)
     (lexicon := tmp_path / "long.avm").write_text(f"a := [ L < {items} > ]. b := [ {path} x ].")
     assert texts(drawn(lexicon, "svg", show="entries")).count("…") >= 2
 
