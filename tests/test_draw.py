@@ -244,9 +244,9 @@ def test_addenda_keep_their_own_tags_and_strings(drawn, tmp_path):
     assert "t A 1 B 1 S “s” C 2 D 2 T “t”" in read_back(drawn(grammar))[0]
 
 
-def test_long_lists_and_paths_are_cut(drawn, tmp_path):
-    items, path = ", ".join(["x"] * 1200), ".".join(["A"] * 100)
-    (lexicon := tmp_path / "long.avm").write_text(f"a := [ L < {items} > ]. b := [ {path} x ].")
+def test_long_lists_and_deep_values_are_cut(drawn, tmp_path):
+    items, nested = ", ".join(["x"] * 1200), "[ A " * 99 + "x" + ", B y ]" * 99
+    (lexicon := tmp_path / "long.avm").write_text(f"a := [ L < {items} > ]. b := {nested}.")
     assert texts(drawn(lexicon, "svg", show="entries")).count("…") >= 2
 
 

@@ -136,7 +136,7 @@ def test_a_long_list_is_kept_and_a_longer_one_refused():
 def test_types_that_nest_too_deeply_are_refused():
     with pytest.raises(typeind.LimitError, match="nest more than 100"):
         induce("a := " + "[ A x, B " * 101 + "x" + " ]" * 101)
-    with pytest.raises(typeind.LimitError, match="types nest"):
+    with pytest.raises(typeind.LimitError, match="in each other"):
         induce("".join(f"w{n} := [ T{n}.F{n}.F{n + 1} [ ] ]." for n in range(900)))
 
 

@@ -9,7 +9,7 @@ from typeind.avm.facts import flatten
 from typeind.avm.forest import Forest
 from typeind.avm.lexicon import Entry, Lexicon
 from typeind.avm.structure import Label, Mark, Structure
-from typeind.errors import InputError, Problem, Source, VerificationError
+from typeind.errors import InputError, LimitError, Problem, Source, VerificationError
 from typeind.induction.ontology import Ontology
 from typeind.tdl.loader import read_texts
 from typeind.tfs.defaults import Defaults
@@ -24,6 +24,8 @@ def verify(files: Mapping[str, str], lexicon: Lexicon, ontology: Ontology) -> Gr
     types, entries = (Source(name, files[name]) for name in ("types.tdl", "lexicon.tdl"))
     try:
         grammar = Grammar(read_texts(types, entries, ontology.settings))
+    except LimitError:
+        raise
     except InputError as error:
         raise VerificationError([Problem(_PREFACE), *error.problems]) from None
     if grammar.problems:
