@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 
 from typeind.avm.description import Description, Tag, count_statements, nest, terms_of
 from typeind.avm.facts import Fact
 from typeind.avm.structure import Mark
-from typeind.fca.bits import mask_of, members
+from typeind.fca.bits import members
 from typeind.induction.draft import Draft
 from typeind.induction.population import Population
 from typeind.tdl.writer import Writer
@@ -42,12 +41,7 @@ def reasons_for(type_: str, draft: Draft) -> list[str]:
         sort = f"it is the sort of the values of {', '.join(taking)}" if taking else "it is a sort"
         return [sort, *reasons]
 
-    uses = Counter(
-        t
-        for own in map(draft.description, draft.parents)
-        for t in terms_of(own)
-        if isinstance(t, str)
-    )
+    uses = sum(term == type_ for t in draft.parents for term in terms_of(draft.description(t)))
     subtypes = sum(type_ in parents for parents in draft.parents.values())
     direct = sum(
         weight * ((home == type_) + sum(term == type_ for term in terms_of(stated)))
@@ -56,7 +50,7 @@ def reasons_for(type_: str, draft: Draft) -> list[str]:
         )
     )
     if own := count_statements(draft.description(type_)) - len(introduced):
-        places = subtypes + direct + uses[type_]
+        places = subtypes + direct + uses
         reasons.append(
             f"it makes {own:,} statement{'s' * (own > 1)} once instead of in {places:,} places"
         )
@@ -65,8 +59,7 @@ def reasons_for(type_: str, draft: Draft) -> list[str]:
 
 def defining_constraints(shapes: list[int], population: Population, writer: Writer) -> str:
     """Greedily, the stated facts that leave the fewest other entries."""
-    inside = set(shapes)
-    extent = mask_of(row for row, own in enumerate(population.shapes) if own[0] in inside)
+    extent = population.rows_of(set(shapes))
     facts, columns = population.facts, population.columns
     usable = [fact for fact in members(population.intent(extent)) if facts[fact].value is not None]
     chosen: list[Fact] = []

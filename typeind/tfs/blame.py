@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from typeind.avm.structure import Path, dotted
+from typeind.tfs.entailment import reach
 from typeind.tfs.hierarchy import is_literal
-from typeind.tfs.system import SelfEmbeddingError, TypeSystem
+from typeind.tfs.system import SelfEmbeddingError
 from typeind.tfs.workspace import ClashError, FeatureClashError, UnificationError, Workspace
 
 _MOST_PATHS = 50
@@ -64,16 +65,8 @@ def _origin(workspace: Workspace, paths: Sequence[Path], value: str) -> str | No
             suspects += [(-depth, hierarchy.rank[t], t, path[depth:]) for t in above]
             node = workspace.find((workspace.arcs[node] or {})[feature])
     for _, _, type_, rest in sorted(suspects):
-        found = _type_at(system, type_, rest)
-        if found and hierarchy.is_below(found, value):
+        constraint = system.constraints[type_].copy()
+        found = reach(constraint, rest)
+        if found is not None and hierarchy.is_below(constraint.types[found], value):
             return type_
     return None
-
-
-def _type_at(system: TypeSystem, type_: str, path: Path) -> str | None:
-    workspace, node = system.constraints[type_].copy(), 0
-    for feature in path:
-        if feature not in system.features_of(workspace.type_of(node)):
-            return None
-        node = workspace.follow(node, feature)
-    return workspace.type_of(node)

@@ -8,12 +8,12 @@ done in several ways, the results are generalised.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from typeind.avm.description import Default, Description, rewrite
 from typeind.avm.forest import Forest
 from typeind.avm.structure import Label, Path, Structure, freeze
 from typeind.errors import LimitError
+from typeind.tfs.entailment import Fact, assume
 from typeind.tfs.system import Part, TypeSystem
 from typeind.tfs.workspace import UnificationError, Workspace
 
@@ -21,17 +21,10 @@ _LEXICAL = "l"
 _MOST_ATTEMPTS = 10_000
 
 
-class _Atom(NamedTuple):
-    """A path with a type, or with another path that it shares a node with."""
-
-    path: Path
-    value: str | Path
-
-
 class Defaults:
     def __init__(self, system: TypeSystem) -> None:
         self._system = system
-        self._atoms: dict[str, list[_Atom] | None] = {}
+        self._atoms: dict[str, list[Fact] | None] = {}
 
     def are_consistent(self, type_: str) -> bool:
         """The LKB ignores a type's defaults if they contradict each other or its hard part."""
@@ -53,13 +46,13 @@ class Defaults:
             results = [best for result in results for best in self._add_most(result, atoms)]
         return self._generalise([system.unfold(result) for result in results])
 
-    def _atoms_of_type(self, type_: str) -> list[_Atom] | None:
+    def _atoms_of_type(self, type_: str) -> list[Fact] | None:
         if type_ not in self._atoms:
             system = self._system
             self._atoms[type_] = self._cut(system.constraints[type_], system.parts[type_])
         return self._atoms[type_]
 
-    def _cut(self, hard: Workspace, parts: Iterable[Part]) -> list[_Atom] | None:
+    def _cut(self, hard: Workspace, parts: Iterable[Part]) -> list[Fact] | None:
         """What the parts' defaults add to the hard structure, or None if they do not fit it."""
         soft = hard.copy()
         try:
@@ -68,7 +61,7 @@ class Defaults:
         except UnificationError:
             return None
         before, after = self._system.unfold(hard), self._system.unfold(soft)
-        atoms: list[_Atom] = []
+        atoms: list[Fact] = []
         routes: dict[int, dict[int | Path, Path]] = {}
         stack: list[tuple[int, int | None, Path]] = [(0, 0, ())]
         while stack:
@@ -77,24 +70,24 @@ class Defaults:
             identity = path if old is None else old
             if identity in known:
                 continue
-            atoms += [_Atom(path, other) for other in known.values()]
+            atoms += [Fact(path, other) for other in known.values()]
             known[identity] = path
             if old is None or before.labels[old] != after.labels[node]:
-                atoms.append(_Atom(path, str(after.labels[node])))
+                atoms.append(Fact(path, str(after.labels[node])))
             old_arcs = {} if old is None else dict(before.arcs[old])
             stack += [(value, old_arcs.get(f), (*path, f)) for f, value in after.arcs[node]]
         return atoms
 
-    def _consistent(self, workspace: Workspace, atoms: list[_Atom]) -> list[_Atom]:
+    def _consistent(self, workspace: Workspace, atoms: list[Fact]) -> list[Fact]:
         if _added(workspace, atoms):
             return atoms
         return [atom for atom in atoms if _added(workspace, [atom])]
 
-    def _add_most(self, workspace: Workspace, atoms: list[_Atom]) -> Iterator[Workspace]:
+    def _add_most(self, workspace: Workspace, atoms: list[Fact]) -> Iterator[Workspace]:
         """The result of adding each maximal consistent subset of the atoms."""
         usable = self._consistent(workspace, atoms)
-        omissions: list[frozenset[_Atom]] = [frozenset()]
-        successes: list[frozenset[_Atom]] = []
+        omissions: list[frozenset[Fact]] = [frozenset()]
+        successes: list[frozenset[Fact]] = []
         for omitted in omissions:
             if any(success <= omitted for success in successes):
                 continue
@@ -130,24 +123,20 @@ def _default_part(description: Description) -> Description:
     )
 
 
-def _added(workspace: Workspace, atoms: Sequence[_Atom]) -> Workspace | None:
+def _added(workspace: Workspace, atoms: Sequence[Fact]) -> Workspace | None:
     result = workspace.copy()
     try:
-        for path, value in atoms:
-            node = result.follow_path(path)
-            if isinstance(value, str):
-                result.constrain(node, value)
-            else:
-                result.equate(node, result.follow_path(value))
+        for atom in atoms:
+            assume(result, atom)
         result.check_acyclic()
     except UnificationError:
         return None
     return result
 
 
-def _conflict(workspace: Workspace, atoms: list[_Atom]) -> list[_Atom]:
+def _conflict(workspace: Workspace, atoms: list[Fact]) -> list[Fact]:
     """A minimal subset of the atoms that cannot be added."""
-    needed: list[_Atom] = []
+    needed: list[Fact] = []
     for position, atom in enumerate(atoms):
         if _added(workspace, needed + atoms[position + 1 :]):
             needed.append(atom)

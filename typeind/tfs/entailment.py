@@ -25,10 +25,9 @@ class Fact(NamedTuple):
 
 def reach(workspace: Workspace, path: Path) -> int | None:
     """The node at a path that the structure has. Nodes are opened, but nothing new is said."""
-    introducers, ancestors = workspace.system.introducers, workspace.system.hierarchy.ancestors
     node = 0
     for feature in path:
-        if introducers[feature] not in ancestors[workspace.type_of(node)]:
+        if feature not in workspace.system.features_of(workspace.type_of(node)):
             return None
         node = workspace.follow(node, feature)
     return workspace.find(node)

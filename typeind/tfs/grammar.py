@@ -11,7 +11,7 @@ from functools import cached_property
 from typeind.avm.description import count_statements
 from typeind.avm.lexicon import Entry, Lexicon
 from typeind.avm.structure import Mark, Structure
-from typeind.errors import InputError, LimitError, Problem
+from typeind.errors import InputError, Problem, nesting_limit
 from typeind.tfs.blame import explain
 from typeind.tfs.closure import count_glbs
 from typeind.tfs.conditions import Conditions
@@ -42,15 +42,13 @@ class Grammar:
         self.hierarchy = self.system.hierarchy
         self._defaults = Defaults(self.system)
         self._by_body: dict[int, Instance | bool] = {}
-        try:
+        with nesting_limit():
             self._expand_types()
             self.instances = [self._instantiate(entry) for entry in written.entries.values()]
             """The structure of each lexical entry, or None where it has an error."""
             for of_one_status in written.instances.values():
                 for definition in of_one_status.values():
                     self._instantiate(definition)
-        except RecursionError:
-            raise LimitError("the constraints of types nest too deeply in each other") from None
 
     def __repr__(self) -> str:
         return f"<Grammar of {len(self.hierarchy.parents)} types and {len(self.instances)} entries>"

@@ -13,8 +13,9 @@ from typeind.review.onto.results import NewFeature, NewValue
 from typeind.review.onto.sheet import Sheet, column_of
 from typeind.review.placement.bodies import Text
 from typeind.review.placement.precedents import Precedents
-from typeind.review.placement.statements import Statement, fitted, node_at, unified
+from typeind.review.placement.statements import Statement, fitted, unified
 from typeind.review.placement.words import GLOSS
+from typeind.tfs.entailment import reach
 
 
 class Declarations:
@@ -98,7 +99,7 @@ class Declarations:
         # A list may turn out to be non-empty, but a word must keep its type.
         unify = unified if base in self._sorts.values() else fitted
         work = unify(self._system.constraints[base], [Statement(path[:start], self._hierarchy.top)])
-        node = node_at(work, path[:start]) if work else None
+        node = reach(work, path[:start]) if work else None
         if not work or node is None:
             raise InputError(f"'{base}' cannot have the path {dotted(path[:start])}", place)
         host = work.type_of(node)

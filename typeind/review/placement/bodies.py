@@ -14,10 +14,10 @@ from typeind.review.placement.statements import (
     beyond,
     describe,
     fitted,
-    node_at,
     unified,
 )
 from typeind.tdl.writer import Layout, Writer
+from typeind.tfs.entailment import reach
 from typeind.tfs.grammar import Template
 from typeind.tfs.workspace import Workspace
 
@@ -73,10 +73,10 @@ def _at_usual_paths(
     """Of several paths to one node, take the one that the grammar's entries use."""
     if all(s.path in precedents.paths or isinstance(s.value, tuple) for s in needed):
         return needed
-    usual = {node_at(whole, path): path for path in reversed(precedents.paths)}
+    usual = {reach(whole, path): path for path in reversed(precedents.paths)}
     return [
         s
         if s.path in precedents.paths or isinstance(s.value, tuple)
-        else Statement(usual.get(node_at(whole, s.path), s.path), s.value)
+        else Statement(usual.get(reach(whole, s.path), s.path), s.value)
         for s in needed
     ]

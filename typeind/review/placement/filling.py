@@ -12,9 +12,10 @@ from typeind.review.placement.affixes import AffixRules, Evidence
 from typeind.review.placement.patterns import Pattern, learn
 from typeind.review.placement.precedents import Pool, Precedent, Precedents, Tokens, weight
 from typeind.review.placement.results import Guess
-from typeind.review.placement.statements import Statement, Statements, fitted, holds, node_at
+from typeind.review.placement.statements import Statement, Statements, fitted, holds
 from typeind.review.placement.words import Word
 from typeind.tdl.writer import quote
+from typeind.tfs.entailment import reach
 from typeind.tfs.hierarchy import is_literal, literal
 from typeind.tfs.workspace import Workspace
 
@@ -159,10 +160,10 @@ class Filler:
             return False
         if other:
             return not holds(work, Statement(path, other))
-        node = node_at(work, path)
+        node = reach(work, path)
         if node is None:
             return True
-        given = (node_at(work, s.path) for s in stated if not isinstance(s.value, tuple))
+        given = (reach(work, s.path) for s in stated if not isinstance(s.value, tuple))
         if is_literal(work.type_of(node)) or node in given:
             return False
         values = (self._values(p).get(key) for p in pool)

@@ -16,11 +16,11 @@ from typeind.review.placement.statements import (
     add_to,
     beyond,
     fitted,
-    node_at,
     stated_in,
     unified,
 )
 from typeind.tfs.blame import explain
+from typeind.tfs.entailment import reach
 from typeind.tfs.hierarchy import is_literal
 from typeind.tfs.workspace import UnificationError, Workspace
 
@@ -95,7 +95,7 @@ class Proposal:
         for path, _ in filter(lambda statement: statement.path, self._unknown):
             sort = self._system.appropriate[path[-1]]
             trial = unified(work, [Statement(path, sort)])
-            node = node_at(trial, path) if trial else None
+            node = reach(trial, path) if trial else None
             if not trial or node is None or trial.type_of(node) != sort:
                 return False
         return True

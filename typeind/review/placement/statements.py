@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from typeind.avm.description import Description, Slot, Tag, Term, nest
 from typeind.avm.structure import Path, dotted
+from typeind.tfs.entailment import reach
 from typeind.tfs.hierarchy import is_literal, text_of
 from typeind.tfs.system import BrokenError
 from typeind.tfs.workspace import UnificationError, Workspace
@@ -104,22 +105,12 @@ def fitted(work: Workspace, stated: Iterable[Statement]) -> Workspace | None:
     return result if result and result.types[0] == work.types[0] else None
 
 
-def node_at(work: Workspace, path: Path) -> int | None:
-    """The node at a path, if the structure has that path without being narrowed."""
-    node = 0
-    for feature in path:
-        if feature not in work.system.features_of(work.type_of(node)):
-            return None
-        node = work.follow(node, feature)
-    return work.find(node)
-
-
 def holds(work: Workspace, statement: Statement) -> bool:
-    node, value = node_at(work, statement.path), statement.value
+    node, value = reach(work, statement.path), statement.value
     if node is None:
         return False
     if isinstance(value, tuple):
-        return node_at(work, value) == work.find(node)
+        return reach(work, value) == work.find(node)
     return work.system.hierarchy.is_below(work.type_of(node), type_of(value))
 
 
