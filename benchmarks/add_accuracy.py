@@ -15,7 +15,7 @@ from pathlib import Path
 
 import typeind
 from typeind.errors import Source
-from typeind.review.placement.verification import extended
+from typeind.extension.placement.verification import extended
 
 
 def tenth(count, seed):

@@ -48,7 +48,7 @@ def pydelphin(source: Path) -> Call:
 
 
 def read_context(source: Path):
-    from typeind.api.observing import as_context
+    from typeind.implications.observing import as_context
 
     return as_context(source, {}, lambda warning: None)
 

@@ -1,10 +1,10 @@
 """Small grammars and readable views of structures, for the tests of TDL and AVMs."""
 
-from typeind.avm.structure import Mark
+from typeind.core.definitions import Settings
+from typeind.core.grammar import Grammar
+from typeind.core.structure import Mark
 from typeind.errors import Source
 from typeind.tdl.loader import read_texts
-from typeind.tfs.definitions import Settings
-from typeind.tfs.grammar import Grammar
 
 BASE = (
     "string := *top*. list := *top*. null := list. cons := list & [ FIRST *top*, REST list ]. "

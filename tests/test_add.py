@@ -13,8 +13,8 @@ from tdl_support import entry_view, grammar
 import typeind
 from typeind.cli import typeind as command
 from typeind.errors import InputError, OutputError, Source, VerificationError
-from typeind.review.placement import placing
-from typeind.review.placement.verification import extended
+from typeind.extension.placement import placing
+from typeind.extension.placement.verification import extended
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 TYPES = """

@@ -7,7 +7,7 @@ import pytest
 from tdl_support import grammar
 
 import typeind
-from typeind.tdl.writer import quote
+from typeind.core.notation import quote
 from typeind.views.browser import diff_page, hierarchy_page
 
 CHROMIUM = shutil.which("chromium")

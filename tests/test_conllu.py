@@ -1,10 +1,10 @@
 import pytest
 
 import typeind
+from typeind.core.text import read_source
 from typeind.errors import InputError, Source, UsageError
 from typeind.formats.conllu import read_conllu
 from typeind.formats.options import ReadOptions
-from typeind.formats.text import read_source
 
 
 def sentence(*words):

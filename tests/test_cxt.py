@@ -1,10 +1,10 @@
 import pytest
 
+from typeind.core.text import read_source
 from typeind.errors import InputError, Source, UsageError
 from typeind.fca.context import Context
 from typeind.formats.cxt import read_context, read_cxt
 from typeind.formats.options import ReadOptions
-from typeind.formats.text import read_source
 from typeind.tdl.avm_reader import read_avms
 
 BODY = "wren\nemu\nflies\nfeathered\nXX\n.X\n"

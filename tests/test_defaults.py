@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from strategies import as_avm, lexicons
 
 import typeind
-from typeind.avm.description import count_statements
+from typeind.core.description import count_statements
 
 
 def induced(text, name="words.csv", **options):

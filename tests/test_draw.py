@@ -15,8 +15,8 @@ import pytest
 from click.testing import CliRunner
 
 import typeind
-from typeind.api.views import View
 from typeind.cli import typeind as command
+from typeind.implications.viewing import View
 from typeind.views import rendering
 from typeind.views.cut import PART, Cut, Order
 

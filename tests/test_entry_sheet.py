@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from strategies import as_avm, lexicons
 
 import typeind
+from typeind.core.grammar import Grammar
 from typeind.errors import Source
 from typeind.tdl.loader import read_texts
-from typeind.tfs.grammar import Grammar
 
 TYPES = """
     string := *top*. list := *top*. null := list. cons := list & [ HD *top*, TL list ].

@@ -4,12 +4,12 @@ import csv
 
 import pytest
 
+from typeind.core.text import read_source
 from typeind.fca.aoc import aoc_poset
 from typeind.fca.bits import mask_of
 from typeind.fca.context import Context
-from typeind.fca.lattice import lattice
+from typeind.fca.lattices import lattice
 from typeind.formats.cxt import read_context
-from typeind.formats.text import read_source
 
 
 def scaled_table(path):

@@ -15,7 +15,7 @@ from typeind.errors import InputError, LimitError
 from typeind.fca.aoc import aoc_poset
 from typeind.fca.bits import mask_of, members
 from typeind.fca.context import Context
-from typeind.fca.lattice import lattice
+from typeind.fca.lattices import lattice
 from typeind.fca.order import Concept, upper_covers
 
 
@@ -37,7 +37,7 @@ def contexts(draw, least=0):
 
 
 def compiled():
-    return patch("typeind.fca.lattice._SMALL_CONCEPTS", 0)
+    return patch("typeind.fca.lattices._SMALL_CONCEPTS", 0)
 
 
 def depth_first():
@@ -173,10 +173,10 @@ def test_an_astronomical_lattice_is_refused():
 
 
 def test_one_edge_past_the_limit_is_refused():
-    with compiled(), patch("typeind.fca.lattice.MAX_EDGES", 32):
+    with compiled(), patch("typeind.fca.lattices.MAX_EDGES", 32):
         assert lattice(contranominal(4), limit=10**30).edge_count == 32
     refusal = pytest.raises(LimitError, match="more than 31 edges")
-    with compiled(), patch("typeind.fca.lattice.MAX_EDGES", 31), refusal:
+    with compiled(), patch("typeind.fca.lattices.MAX_EDGES", 31), refusal:
         lattice(contranominal(4))
 
 

@@ -118,7 +118,7 @@ def test_an_order_is_the_frequent_part_of_the_closure(method, case):
 def test_compiled_and_interpreted_pruning_agree(case):
     context, weights, least = case
     expected = order_of(context, "lattice", weights=weights, min_weight=least)
-    with patch("typeind.fca.lattice._SMALL_CONCEPTS", 0):
+    with patch("typeind.fca.lattices._SMALL_CONCEPTS", 0):
         found = order_of(context, "lattice", weights=weights, min_weight=least)
     assert (found.concepts, found.edges) == (expected.concepts, expected.edges)
 

@@ -65,7 +65,7 @@ def originals(tmp_path_factory):
     typeind.induce(folder / "eight-nouns.csv", folder / "nouns")
     typeind.induce(folder / "german-forms.csv", folder / "forms")
     (folder / "model").write_bytes(
-        files("typeind.induction.methods").joinpath("model.json").read_bytes()
+        files("typeind.induction.selection").joinpath("model.json").read_bytes()
     )
     return folder
 

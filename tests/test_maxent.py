@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 import typeind
+from typeind.comparison import training
+from typeind.comparison.classes import classes, score
 from typeind.errors import Source
-from typeind.induction.methods.model import read_model, shipped_model
-from typeind.review import training
-from typeind.review.classes import classes, score
+from typeind.induction.selection.model import read_model, shipped_model
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from typeind.api.output import CHECKSUM_FILE, write_file, write_folder
+from typeind.core.output import CHECKSUM_FILE, write_file, write_folder
 from typeind.errors import OutputError
 
 OLD = {"types.tdl": "old ä\n", "lexicon.tdl": "old\n"}

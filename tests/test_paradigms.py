@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 import typeind
 from typeind.errors import InputError, Source
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms.analysis import find_patterns
-from typeind.formats.paradigms.pattern import read_cell, write_cell
 from typeind.formats.paradigms.rebuild import word_forms
-from typeind.formats.paradigms.stems import shared_part
 from typeind.formats.paradigms.unimorph import read_unimorph
-from typeind.induction.spelling import is_legal
+from typeind.morphology.analysis import find_patterns
+from typeind.morphology.pattern import read_cell, write_cell
+from typeind.morphology.stems import shared_part
+from typeind.tdl.names import is_legal
 
 
 def patterns(*paradigms):

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
+from typeind.core.text import read_source
 from typeind.errors import InputError, Source, UsageError
 from typeind.formats.delimited import split_rows
 from typeind.formats.options import ReadOptions
 from typeind.formats.paradigms.paralex import is_paralex, paralex_files, read_paralex
 from typeind.formats.paradigms.unimorph import is_unimorph, read_unimorph
 from typeind.formats.paradigms.wide import has_word_forms, read_forms
-from typeind.formats.text import read_source
 
 
 def atoms(entry):

@@ -16,7 +16,7 @@ from upkeep_support import SCRIPT, assert_same_meaning, folder_of, random_gramma
 
 import typeind
 from typeind.cli import typeind as command
-from typeind.review.refactor.verification import differences
+from typeind.maintenance.refactoring.verification import differences
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 SHARED = "F p, G q, H.X r"

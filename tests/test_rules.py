@@ -11,16 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import typeind
-from typeind.api.observing import as_context
-from typeind.avm.facts import Fact
-from typeind.avm.structure import Mark
 from typeind.cli import typeind as command
+from typeind.core.facts import Fact
+from typeind.core.structure import Mark
 from typeind.errors import InputError, LimitError, Source, UsageError
 from typeind.fca.basis import canonical_basis
 from typeind.fca.logic import And, Conditional
 from typeind.fca.universe import canonical_universe
+from typeind.formats.theory.notation import fact_text
 from typeind.formats.theory.reader import read_facts, read_theory
-from typeind.review.theories.notation import fact_text
+from typeind.implications.observing import as_context
 
 
 def run(*words):

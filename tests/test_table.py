@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from typeind.core.text import read_source
 from typeind.errors import InputError, LimitError, Source, UsageError
 from typeind.formats.delimited import split_rows
 from typeind.formats.options import ReadOptions
 from typeind.formats.table import read_table
-from typeind.formats.text import read_source
 from typeind.tdl.avm_reader import read_avms
 
 CLEAN = "word,pos,AGR.NUM\ndog,noun,sg\nsee,verb,\ncats,noun,pl\n"

@@ -6,8 +6,8 @@ import json
 import pytest
 
 import typeind
-from typeind.api.inputs import paused_collector
-from typeind.avm.structure import Mark, freeze
+from typeind.core.structure import Mark, freeze
+from typeind.formats.inputs import paused_collector
 from typeind.tdl.loader import read_grammar
 
 

@@ -4,14 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tdl_support import view
 
-from typeind.avm.build import build
-from typeind.avm.description import describe
-from typeind.avm.structure import Mark, freeze
+from typeind.core.build import build
+from typeind.core.definitions import Settings
+from typeind.core.description import describe
+from typeind.core.notation import Writer
+from typeind.core.structure import Mark, freeze
 from typeind.errors import Source
 from typeind.tdl.avm_reader import read_avms
 from typeind.tdl.loader import read_grammar, read_texts
-from typeind.tdl.writer import Writer
-from typeind.tfs.definitions import Settings
 
 ARCS = [(), ("A",), ("A", "B"), ("FIRST",), ("REST",), ("FIRST", "REST"), ("LIST", "LAST")]
 

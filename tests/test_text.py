@@ -2,9 +2,9 @@ import gzip
 
 import pytest
 
+from typeind.core import text
+from typeind.core.text import read_source
 from typeind.errors import InputError, LimitError, UsageError
-from typeind.formats import text
-from typeind.formats.text import read_source
 
 
 @pytest.fixture

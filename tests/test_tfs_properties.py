@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tdl_support import grammar
 
-from typeind.avm.structure import CycleError, freeze
-from typeind.tfs.closure import count_glbs
-from typeind.tfs.hierarchy import Hierarchy
+from typeind.core.closure import count_glbs
+from typeind.core.hierarchy import Hierarchy
+from typeind.core.structure import CycleError, freeze
 
 
 @st.composite

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import typeind
-from typeind.api import views
 from typeind.fca.bits import members
 from typeind.fca.context import Context
 from typeind.fca.joint import Gap, join_attributes

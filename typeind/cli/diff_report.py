@@ -11,8 +11,8 @@ from typeind.cli import terminal
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from typeind.review.classes import Score
-    from typeind.review.diff import findings
+    from typeind.comparison import findings
+    from typeind.comparison.classes import Score
 
 _Finding = TypeVar("_Finding")
 

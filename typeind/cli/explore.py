@@ -13,8 +13,8 @@ from typeind.cli.rules import evidence, rule_data
 from typeind.errors import InputError, UsageError
 
 if TYPE_CHECKING:
-    from typeind.api.explore import Exploration
-    from typeind.review.theories.exploring import Question
+    from typeind.implications.exploration import Exploration
+    from typeind.implications.exploring import Question
 
 _CHOICES = ("yes", "no", "skip", "undo", "quit")
 _MOST_FACTS = 60

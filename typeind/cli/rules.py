@@ -11,8 +11,8 @@ from typeind.cli import options, terminal
 from typeind.errors import InputError
 
 if TYPE_CHECKING:
-    from typeind.review.theories.checking import TheoryCheck
-    from typeind.review.theories.rules import Rule, Rules
+    from typeind.implications.checking import TheoryCheck
+    from typeind.implications.finding import Rule, Rules
 
 _TOP = 15
 _MOST_NAMES = 8

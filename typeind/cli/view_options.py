@@ -34,7 +34,7 @@ def view_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_view(**given: Any) -> None:
-        from typeind.api.views import View
+        from typeind.implications.viewing import View
 
         view = View(**{name: given.pop(name) for name in _OPTIONS})
         command(view=view, **given)

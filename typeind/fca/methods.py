@@ -11,7 +11,7 @@ from typeind.errors import LimitError, UsageError
 from typeind.fca.aoc import aoc_poset
 from typeind.fca.context import Context
 from typeind.fca.inheritance import inheritance_universe
-from typeind.fca.lattice import MAX_CONCEPTS, lattice
+from typeind.fca.lattices import MAX_CONCEPTS, lattice
 from typeind.fca.merged import Merged
 from typeind.fca.order import ConceptOrder
 from typeind.fca.tree import tree

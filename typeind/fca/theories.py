@@ -9,7 +9,7 @@ from typeind.fca.basis import canonical_basis
 from typeind.fca.bits import as_key, mask_of, members
 from typeind.fca.context import Context
 from typeind.fca.inheritance import exclusions
-from typeind.fca.lattice import MAX_CONCEPTS, lattice
+from typeind.fca.lattices import MAX_CONCEPTS, lattice
 from typeind.fca.logic import Implication
 from typeind.fca.merged import Merged
 from typeind.fca.order import ConceptOrder, upper_covers

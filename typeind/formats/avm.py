@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from typeind.avm.lexicon import Entry, Lexicon
-from typeind.avm.structure import FIRST, LIST, REST, Label, Mark, Path, Structure, dotted, freeze
+from typeind.core.lexicon import Entry, Lexicon
+from typeind.core.structure import FIRST, LIST, REST, Label, Mark, Path, Structure, dotted, freeze
 from typeind.errors import Source, UsageError
 from typeind.formats.headers import header_path
 from typeind.formats.options import ReadOptions

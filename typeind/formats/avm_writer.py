@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typeind.avm.lexicon import Lexicon
+from typeind.core.lexicon import Lexicon
 from typeind.formats.notation import Notation, escape
 from typeind.formats.numbering import made_distinct
 from typeind.formats.written import Written

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from typeind.avm.description import Description, Slot, Tag, Term, rewrite
+from typeind.core.description import Description, Slot, Tag, Term, rewrite
 from typeind.errors import InputError, LimitError
 from typeind.formats.grid import Column
 

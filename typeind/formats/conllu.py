@@ -14,10 +14,10 @@ from functools import cache
 from math import ceil
 from typing import NamedTuple
 
-from typeind.avm.build import build
-from typeind.avm.description import Description, ListNotation, Slot, nest
-from typeind.avm.lexicon import Entry, Lexicon, feature_name
-from typeind.avm.structure import Mark, Path, Structure
+from typeind.core.build import build
+from typeind.core.description import Description, ListNotation, Slot, nest
+from typeind.core.lexicon import Entry, Lexicon, feature_name
+from typeind.core.structure import Mark, Path, Structure
 from typeind.errors import InputError, Place, Problem, Source, UsageError
 from typeind.formats.frames import RELATIONS, Frame, argument_order, frame_name, frame_of, without
 from typeind.formats.headers import STEM

@@ -10,10 +10,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from typeind.avm.build import build
-from typeind.avm.description import Description, ListNotation, Slot
-from typeind.avm.lexicon import Entry, Lexicon, feature_name
-from typeind.avm.structure import FIRST, REST, Mark, Structure
+from typeind.core.build import build
+from typeind.core.description import Description, ListNotation, Slot
+from typeind.core.lexicon import Entry, Lexicon, feature_name
+from typeind.core.structure import FIRST, REST, Mark, Structure
 from typeind.errors import InputError, Place, Source, UsageError
 from typeind.fca.bits import members
 from typeind.fca.context import Context

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typeind.avm.lexicon import Lexicon
+from typeind.core.encoding import context_of
+from typeind.core.hierarchy import Hierarchy
+from typeind.core.lexicon import Lexicon
 from typeind.errors import OutputError
 from typeind.fca.context import Context
 from typeind.formats.written import Written
-from typeind.induction.encoding import context_of
-from typeind.tfs.hierarchy import Hierarchy
 
 _AS_CELLS = str.maketrans("10", "X.")
 _LOSS = (

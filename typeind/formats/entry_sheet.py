@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from typeind.avm.description import Description
-from typeind.avm.structure import Path
+from typeind.core.description import Description
+from typeind.core.grammar import Grammar
+from typeind.core.notation import Writer, quote
+from typeind.core.structure import Path
 from typeind.formats.grid import Column, trim
 from typeind.formats.headers import ID
 from typeind.formats.notation import Notation
 from typeind.formats.rows import Cell, Cutter, is_formula
 from typeind.formats.table_writer import SEPARATORS, write_columns
 from typeind.formats.written import Written
-from typeind.tdl.writer import Writer, quote
-from typeind.tfs.grammar import Grammar
 
 TYPE = ("TYPE",)
 STRING_MARK, WORDS_MARK = "string", "words"

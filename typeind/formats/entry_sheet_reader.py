@@ -10,7 +10,10 @@ from functools import cache
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from typeind.avm.structure import Path
+from typeind.core.definitions import WrittenGrammar
+from typeind.core.grammar import Grammar
+from typeind.core.notation import Layout, Writer
+from typeind.core.structure import Path
 from typeind.errors import InputError, Problem, Source
 from typeind.formats.entry_sheet import STRING_MARK, TYPE, WORDS_MARK, as_tdl, is_tdl
 from typeind.formats.grid import Column, Grid, find_table
@@ -18,9 +21,6 @@ from typeind.formats.headers import ID, header_path
 from typeind.tdl.loader import read_texts
 from typeind.tdl.parser import BodyParser
 from typeind.tdl.statements import TDL_PIECES, is_name, split
-from typeind.tdl.writer import Layout, Writer
-from typeind.tfs.definitions import WrittenGrammar
-from typeind.tfs.grammar import Grammar
 
 _MOST_ERRORS = 50
 _MARKED = re.compile(rf"(.*?) ?(?:\(({STRING_MARK}|{WORDS_MARK})\))?", re.IGNORECASE)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from lark import Token
 
-from typeind.avm.description import Tag
-from typeind.avm.lexicon import Lexicon, feature_name
-from typeind.avm.structure import Mark, Path
+from typeind.core.description import Tag
+from typeind.core.lexicon import Lexicon, feature_name
+from typeind.core.structure import Mark, Path
 from typeind.errors import InputError, LimitError, Place, Problem, Source, UsageError
 from typeind.formats.options import ReadOptions
 from typeind.formats.records import Record, Statement, Text, assemble, list_paths

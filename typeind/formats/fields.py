@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from typeind.avm.lexicon import Lexicon, feature_name
-from typeind.avm.structure import FIRST, REST, Path
+from typeind.core.lexicon import Lexicon, feature_name
+from typeind.core.structure import FIRST, REST, Path
 from typeind.errors import Place, Problem, UsageError
 from typeind.formats.headers import header_path, split_header
 from typeind.formats.numbering import made_distinct

@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from typeind.avm.lexicon import feature_name
-from typeind.avm.structure import Path, dotted
+from typeind.core.lexicon import feature_name
+from typeind.core.structure import Path, dotted
 from typeind.errors import InputError, UsageError
 from typeind.formats.grid import Column, Table
 from typeind.formats.options import ReadOptions

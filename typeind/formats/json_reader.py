@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from typeind.avm.description import Tag
-from typeind.avm.lexicon import Lexicon, feature_name
-from typeind.avm.structure import Mark, Path
+from typeind.core.description import Tag
+from typeind.core.lexicon import Lexicon, feature_name
+from typeind.core.structure import Mark, Path
 from typeind.errors import InputError, LimitError, Place, Source, UsageError
 from typeind.formats.headers import ID, STEM
 from typeind.formats.jsonl import checked_text, read_nodes

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from typeind.avm.lexicon import Entry, Lexicon, feature_name
-from typeind.avm.structure import CycleError, Label, Mark, Structure, freeze
+from typeind.core.hierarchy import literal
+from typeind.core.lexicon import Entry, Lexicon, feature_name
+from typeind.core.structure import CycleError, Label, Mark, Structure, freeze
+from typeind.core.text import normalise
 from typeind.errors import InputError, Place, Source, UsageError
 from typeind.formats.options import ReadOptions
-from typeind.formats.text import normalise
 from typeind.formats.written import Written
-from typeind.tfs.hierarchy import literal
 
 _LISTS = {Mark.NULL: "< >", Mark.OPEN_LIST: "< ... >"}
 _MARKS = {text: mark for mark, text in _LISTS.items()}

@@ -11,11 +11,11 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from typeind.avm.lexicon import Lexicon
+from typeind.core.lexicon import Lexicon
+from typeind.core.text import decode, name_of, normalise, read_bytes
 from typeind.errors import InputError, LimitError, Place, Problem, Source, UsageError
 from typeind.formats.fields import Sense, read_senses
 from typeind.formats.options import ReadOptions
-from typeind.formats.text import decode, name_of, normalise, read_bytes
 
 _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding\s*=\s*[\"']([\w.-]+)")
 _ENTRY_TAG = re.compile(r"<!--.*?-->|<!\[CDATA\[.*?]]>|(<entry\b)", re.DOTALL)

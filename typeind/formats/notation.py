@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from typeind.avm.description import Description, describe
-from typeind.avm.lexicon import Lexicon, feature_name
-from typeind.avm.structure import Structure
+from typeind.core.description import Description, describe
+from typeind.core.lexicon import Lexicon, feature_name
+from typeind.core.notation import Layout, Writer
+from typeind.core.structure import Structure
 from typeind.tdl.statements import is_name
-from typeind.tdl.writer import Layout, Writer
 
 _LINE_BREAK = re.compile(r"(?<!\\)\n *")
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from typeind.avm.description import Tag
-from typeind.avm.lexicon import Lexicon
-from typeind.avm.structure import Path
+from typeind.core.description import Tag
+from typeind.core.lexicon import Lexicon
+from typeind.core.structure import Path
 from typeind.errors import InputError, LimitError, Place, Problem, Source, UsageError
 from typeind.formats.options import ReadOptions
 from typeind.formats.records import Record, Statement, Text, assemble

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from typeind.avm.build import ConflictError, build
-from typeind.avm.depth import PATH_LIMIT
-from typeind.avm.description import Description, Slot, Tag, nest
-from typeind.avm.lexicon import Entry, Lexicon, feature_name
-from typeind.avm.structure import FIRST, REST, Mark, Path, Structure, dotted
+from typeind.core.build import ConflictError, build
+from typeind.core.depth import PATH_LIMIT
+from typeind.core.description import Description, Slot, Tag, nest
+from typeind.core.lexicon import Entry, Lexicon, feature_name
+from typeind.core.structure import FIRST, REST, Mark, Path, Structure, dotted
 from typeind.errors import InputError, LimitError, Place, Problem, UsageError
 from typeind.formats.headers import STEM, header_path
 from typeind.formats.options import ReadOptions

@@ -10,12 +10,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from typeind.avm.lexicon import Lexicon
+from typeind.core.lexicon import Lexicon
+from typeind.core.text import STANDARD_STREAM, decode, name_of, read_bytes
 from typeind.errors import Source, UsageError
 from typeind.formats.grid import Grid
 from typeind.formats.names import ENDINGS, chosen_format, ending_of, format_of
 from typeind.formats.options import ReadOptions
-from typeind.formats.text import STANDARD_STREAM, decode, name_of, read_bytes
 
 __all__ = ["format_of", "is_paralex", "read_files"]
 

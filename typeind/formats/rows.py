@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from typeind.avm.description import Default, Description, Slot, Tag, Term, rewrite, terms_of
-from typeind.avm.structure import Path
+from typeind.core.description import Default, Description, Slot, Tag, Term, rewrite, terms_of
+from typeind.core.notation import Layout
+from typeind.core.structure import Path
 from typeind.formats.grid import trim
 from typeind.formats.headers import ID, split_header
 from typeind.formats.notation import Notation
-from typeind.tdl.writer import Layout
 
 _FORMULA = re.compile(r"[=@]|[+-].", re.DOTALL)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from typeind.avm.structure import FIRST, REST, Path
+from typeind.core.structure import FIRST, REST, Path
 from typeind.errors import Place, Problem
 from typeind.formats.headers import STEM
 

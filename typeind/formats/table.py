@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 
-from typeind.avm.build import ConflictError, build
-from typeind.avm.description import Description, ListNotation, Slot, nest, terms_of
-from typeind.avm.lexicon import Entry, Lexicon
-from typeind.avm.structure import Mark, Path, Structure
+from typeind.core.build import ConflictError, build
+from typeind.core.description import Description, ListNotation, Slot, nest, terms_of
+from typeind.core.lexicon import Entry, Lexicon
+from typeind.core.structure import Mark, Path, Structure
 from typeind.errors import InputError, Place, Source
 from typeind.formats.cells import Values, in_row, read_values
 from typeind.formats.columns import (

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
-from typeind.avm.description import terms_of
-from typeind.avm.structure import Path
+from typeind.core.description import terms_of
+from typeind.core.structure import Path
 from typeind.errors import InputError, Problem
 from typeind.formats.cells import CLOSING, OPENING, Values, parse_cell
 from typeind.formats.grid import Column, Table

@@ -6,8 +6,9 @@ import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from typeind.avm.lexicon import Lexicon
-from typeind.avm.structure import Path
+from typeind.core.lexicon import Lexicon
+from typeind.core.notation import quote
+from typeind.core.structure import Path
 from typeind.errors import OutputError, Place
 from typeind.formats.cells import OPENING
 from typeind.formats.columns import expects_strings, mothers_among, parse_column
@@ -16,7 +17,6 @@ from typeind.formats.headers import AVM_MARK, ROOT_HEADER, STEM
 from typeind.formats.notation import Notation
 from typeind.formats.rows import Cell, Cutter, is_formula
 from typeind.formats.written import Written
-from typeind.tdl.writer import quote
 
 # Every separator is quoted, so that the reader finds the right one.
 _NEEDS_QUOTES = re.compile(r'[",;\t\n]')

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from typeind.avm.lexicon import Lexicon
+from typeind.core.lexicon import Lexicon
 from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.formats.fields import Sense, read_senses
 from typeind.formats.options import ReadOptions

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
-from typeind.avm.lexicon import Entry, Lexicon
-from typeind.avm.structure import FIRST, LAST, LIST, REST, Label, Mark, Structure
-from typeind.tfs.grammar import Grammar
+from typeind.core.grammar import Grammar
+from typeind.core.lexicon import Entry, Lexicon
+from typeind.core.structure import FIRST, LAST, LIST, REST, Label, Mark, Structure
 
 
 def untyped(lexicon: Lexicon, grammar: Grammar) -> Lexicon:

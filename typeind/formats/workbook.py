@@ -26,11 +26,11 @@ from openpyxl.utils.datetime import from_excel, from_ISO8601
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.xml.constants import SHARED_STRINGS
 
+from typeind.core.text import MAX_DECOMPRESSED_BYTES, normalise
 from typeind.errors import InputError, LimitError, Place, Problem, UsageError
 from typeind.formats.grid import Grid, check_span
 from typeind.formats.merged_cells import Block, unmerge
 from typeind.formats.sheet_xml import Cell, SheetXml
-from typeind.formats.text import MAX_DECOMPRESSED_BYTES, normalise
 
 MOST_ELEMENTS = 40_000_000
 MOST_SETUP_BYTES = 2**24

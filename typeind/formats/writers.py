@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from typeind.avm.lexicon import Lexicon
+from typeind.core.grammar import Grammar
+from typeind.core.lexicon import Lexicon
 from typeind.formats.avm_writer import write_avm
 from typeind.formats.cxt_writer import write_cxt
 from typeind.formats.json_writer import write_json
@@ -13,7 +14,6 @@ from typeind.formats.jsonl import write_jsonl
 from typeind.formats.table_writer import write_table
 from typeind.formats.untyping import untyped
 from typeind.formats.written import Written
-from typeind.tfs.grammar import Grammar
 
 _Writer = Callable[[Lexicon, Grammar | None], Written]
 """Takes the grammar that the lexicon was expanded from, if there is one."""

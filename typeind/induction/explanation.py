@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from typeind.avm.description import Description, Tag, count_statements, nest, terms_of
-from typeind.avm.facts import Fact
-from typeind.avm.structure import Mark
+from typeind.core.description import Description, Tag, count_statements, nest, terms_of
+from typeind.core.facts import Fact
+from typeind.core.notation import Writer
+from typeind.core.structure import Mark
 from typeind.fca.bits import members
-from typeind.induction.draft import Draft
-from typeind.induction.population import Population
-from typeind.tdl.writer import Writer
+from typeind.induction.selection.context import Population
+from typeind.induction.types.draft import Draft
 
 
 @dataclass(frozen=True)

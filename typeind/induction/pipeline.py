@@ -8,23 +8,23 @@ from difflib import get_close_matches
 from functools import partial
 from types import MappingProxyType
 
-from typeind.avm.lexicon import Lexicon
+from typeind.core.closure import GLB_LIMIT
+from typeind.core.grammar import Grammar
+from typeind.core.lexicon import Lexicon
+from typeind.core.packed import Material
 from typeind.errors import LimitError, Problem, UsageError
 from typeind.fca.methods import ORDER_METHODS, implied_method
-from typeind.induction.datr import datr_theory
-from typeind.induction.draft import Draft
 from typeind.induction.explanation import Explanation, defining_constraints, reasons_for
-from typeind.induction.material import Material
-from typeind.induction.methods import SELECTORS
-from typeind.induction.methods.theories import classes_of, order_for
-from typeind.induction.methods.tuning import MOST_DETAIL, Tuning
 from typeind.induction.rendering import Rendering
 from typeind.induction.result import Induction, Size
-from typeind.induction.steering import Wishes
+from typeind.induction.selection.methods import SELECTORS
+from typeind.induction.selection.requests import Wishes
+from typeind.induction.selection.theories import classes_of, order_for
+from typeind.induction.selection.tuning import MOST_DETAIL, Tuning
 from typeind.induction.study import Study
+from typeind.induction.types.datr import datr_theory
+from typeind.induction.types.draft import Draft
 from typeind.induction.verification import verify
-from typeind.tfs.closure import GLB_LIMIT
-from typeind.tfs.grammar import Grammar
 
 METHODS = (*SELECTORS, *ORDER_METHODS)
 SLOW_TO_LOAD = 20_000

@@ -7,14 +7,14 @@ import io
 from collections.abc import Iterator
 from itertools import groupby
 
-from typeind.avm.description import Description
-from typeind.induction.draft import Draft
-from typeind.induction.naming import name_types
+from typeind.core.description import Description
+from typeind.core.hierarchy import text_of
+from typeind.core.notation import Writer, comment, quote
+from typeind.induction.naming.names import name_types
 from typeind.induction.result import Appropriateness, InducedType, Kind
+from typeind.induction.types.draft import Draft
 from typeind.tdl.respellings import NAMES_FILE, NAMES_HEADER
 from typeind.tdl.setup_files import setup_files
-from typeind.tdl.writer import Writer, comment, quote
-from typeind.tfs.hierarchy import text_of
 
 _CODING = ";;; -*- Mode: tdl; Coding: utf-8; -*-\n"
 _HEADINGS: dict[Kind, str] = {

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from typeind.core.grammar import Grammar
 from typeind.errors import Problem
 from typeind.induction.explanation import Explanation
-from typeind.tfs.grammar import Grammar
 
 if TYPE_CHECKING:
     import networkx as nx

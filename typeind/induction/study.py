@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from functools import cached_property, partial
 
-from typeind.avm.lexicon import Lexicon
+from typeind.core.encoding import encode
+from typeind.core.grammar import Grammar
+from typeind.core.lexicon import Lexicon
+from typeind.core.packed import Material
 from typeind.errors import InputError, Problem
 from typeind.fca.methods import order_of
 from typeind.fca.order import ConceptOrder
-from typeind.induction.classes import Classes, arrange
-from typeind.induction.draft import Draft
-from typeind.induction.encoding import encode
-from typeind.induction.given import given_ontology
-from typeind.induction.material import Material
-from typeind.induction.methods import compact
-from typeind.induction.methods.default_tree import grow_default_tree
-from typeind.induction.methods.theories import TYPE_LIMIT
-from typeind.induction.methods.tuning import Selector, Tuning
-from typeind.induction.overriding import open_atoms, use_defaults
-from typeind.induction.population import Population
-from typeind.induction.signature import induce_signature
-from typeind.induction.steering import Steering, Wishes
-from typeind.induction.value_types import ValueTypes, concept_value_types, paying_value_types
-from typeind.tfs.grammar import Grammar
+from typeind.induction.selection import compact
+from typeind.induction.selection.classes import Classes, arrange
+from typeind.induction.selection.context import Population
+from typeind.induction.selection.default_tree import grow_default_tree
+from typeind.induction.selection.requests import Steering, Wishes
+from typeind.induction.selection.theories import TYPE_LIMIT
+from typeind.induction.selection.tuning import Selector, Tuning
+from typeind.induction.signature.given import given_ontology
+from typeind.induction.signature.induced import induce_signature
+from typeind.induction.types.defaults import open_atoms, use_defaults
+from typeind.induction.types.draft import Draft
+from typeind.induction.types.values import ValueTypes, concept_value_types, paying_value_types
 
 _GLB_PRICES = (1, 4, 16, 64, 256, 1024)
 

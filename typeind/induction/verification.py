@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import cache
 
-from typeind.avm.facts import flatten
-from typeind.avm.forest import Forest
-from typeind.avm.lexicon import Entry, Lexicon
-from typeind.avm.structure import Label, Mark, Structure
+from typeind.core.defaults import Defaults
+from typeind.core.facts import flatten
+from typeind.core.forest import Forest
+from typeind.core.grammar import Grammar, Instance, Template
+from typeind.core.hierarchy import is_literal
+from typeind.core.lexicon import Entry, Lexicon
+from typeind.core.structure import Label, Mark, Structure
 from typeind.errors import InputError, LimitError, Problem, Source, VerificationError
-from typeind.induction.ontology import Ontology
+from typeind.induction.signature.signature import Ontology
 from typeind.tdl.loader import read_texts
-from typeind.tfs.defaults import Defaults
-from typeind.tfs.grammar import Grammar, Instance, Template
-from typeind.tfs.hierarchy import is_literal
 
 _PREFACE = "the output is wrong, so nothing was written; this is a fault in typeind"
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import cache
 
-from typeind.avm.build import ConflictError, build
-from typeind.avm.description import Description
-from typeind.avm.lexicon import Entry, Lexicon
-from typeind.avm.structure import Mark, Structure
+from typeind.core.build import ConflictError, build
+from typeind.core.description import Description
+from typeind.core.lexicon import Entry, Lexicon
+from typeind.core.structure import Mark, Structure
 from typeind.errors import InputError, Problem, Source
 from typeind.tdl.parser import BodyParser
 from typeind.tdl.statements import AVM_PIECES, Statement, decode_name, is_name, split

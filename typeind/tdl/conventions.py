@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 
-from typeind.avm.lexicon import feature_name
+from typeind.core.definitions import Settings
+from typeind.core.lexicon import feature_name
 from typeind.errors import UsageError
 from typeind.tdl.includes import Section
 from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN
 from typeind.tdl.statements import NAME
-from typeind.tfs.definitions import Settings
 
 _USUAL_TYPES = {
     "list": ("*list*", "list"),

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from typeind.avm.description import Regex
+from typeind.core.description import Regex
 from typeind.errors import InputError, Problem, Source
 from typeind.tdl.plan import (
     ENTRIES,

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from typeind.avm.description import Description, Regex
+from typeind.core.definitions import Definition, Settings, WrittenGrammar
+from typeind.core.description import Description, Regex
 from typeind.errors import InputError, Problem, Source
 from typeind.tdl.conventions import settle_settings, settle_statuses
 from typeind.tdl.includes import Section, Walk
-from typeind.tdl.locate import locate
+from typeind.tdl.locating import locate
 from typeind.tdl.parser import BodyParser
 from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN, reporting_unreadable
 from typeind.tdl.statements import NAME, TDL_PIECES, Statement, is_name, split
-from typeind.tfs.definitions import Definition, Settings, WrittenGrammar
 
 _EMPTY_CONJUNCT = re.compile(r"&\s*\[\s*\]\s*\.\Z")
 _PARENTS = re.compile(rf"(?:{NAME.pattern}\s*&\s*)*{NAME.pattern}")

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import combinations
 
-from typeind.avm.lexicon import feature_name
-from typeind.avm.structure import Path
+from typeind.core.definitions import Definition, Settings
+from typeind.core.entailment import Fact
+from typeind.core.lexicon import feature_name
+from typeind.core.structure import Path
 from typeind.tdl.statements import NAME, TDL_PIECES
-from typeind.tfs.definitions import Definition, Settings
-from typeind.tfs.entailment import Fact
 
 _TOKEN = re.compile(rf'"+|<!|!>|\.\.\.|/\s*\w+|#?{NAME.pattern}|\S')
 

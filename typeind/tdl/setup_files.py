@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from typeind.core.definitions import Settings
 from typeind.tdl.script import SETTING_BY_GLOBAL
-from typeind.tfs.definitions import Settings
 
 _SCRIPT = """\
 ;;; In the LKB: Load > Complete grammar, and choose this file.

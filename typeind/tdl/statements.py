@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from typeind.avm.description import Regex
+from typeind.core.description import Regex
 from typeind.errors import InputError, Place, Source
 
 NAME = re.compile(r"""[^\s!"#$%&'(),./:;<=>\[\]^|]+""")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import pydot
 
-from typeind.avm.lexicon import Lexicon
-from typeind.tfs.grammar import Grammar
+from typeind.core.grammar import Grammar
+from typeind.core.lexicon import Lexicon
 from typeind.views.avm_label import avm_label
 from typeind.views.cut import Cut
 from typeind.views.dot import Figure, cell, finish, new_graph, stack, table, text

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeGuard
 
-from typeind.avm.description import (
+from typeind.core.definitions import Definition
+from typeind.core.description import (
     Default,
     Description,
     ListNotation,
@@ -18,9 +19,8 @@ from typeind.avm.description import (
     rewrite,
     terms_of,
 )
-from typeind.avm.lexicon import Entry, Lexicon
-from typeind.avm.structure import Mark, Path
-from typeind.tfs.definitions import Definition
+from typeind.core.lexicon import Entry, Lexicon
+from typeind.core.structure import Mark, Path
 
 MOST_NESTING = 24
 

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from typing import Any
 
 _CLASSES = {
-    "Structure": "typeind.avm.structure",
-    "Entry": "typeind.avm.lexicon",
-    "Lexicon": "typeind.avm.lexicon",
-    "Grammar": "typeind.tfs.grammar",
+    "Structure": "typeind.core.structure",
+    "Entry": "typeind.core.lexicon",
+    "Lexicon": "typeind.core.lexicon",
+    "Grammar": "typeind.core.grammar",
     "Induction": "typeind.induction.result",
     "ConceptOrder": "typeind.fca.order",
-    "Diff": "typeind.review.diff.findings",
+    "Diff": "typeind.comparison.findings",
 }
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typeind.avm.lexicon import Entry, Lexicon
-from typeind.avm.structure import Structure
+from typeind.comparison.findings import Diff
+from typeind.core.grammar import Grammar
+from typeind.core.lexicon import Entry, Lexicon
+from typeind.core.structure import Structure
 from typeind.fca.order import ConceptOrder
 from typeind.induction.result import Induction
-from typeind.review.diff.findings import Diff
-from typeind.tfs.grammar import Grammar
 from typeind.views.cut import Cut
 from typeind.views.diff_diagram import diff_diagram
 from typeind.views.dot import Figure

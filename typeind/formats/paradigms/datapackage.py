@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from typeind.core.text import read_source
 from typeind.errors import InputError, Place
-from typeind.formats.text import read_source
 
 _FORMS, _LEXEMES = ("forms", "paradigms"), ("lexemes",)
 

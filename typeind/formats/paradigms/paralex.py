@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from typeind.avm.lexicon import Lexicon
+from typeind.core.lexicon import Lexicon
+from typeind.core.text import read_source
 from typeind.errors import InputError, Place, Problem
 from typeind.formats.delimited import split_rows
 from typeind.formats.grid import Column, Grid, Table, find_table
@@ -22,10 +23,9 @@ from typeind.formats.paradigms.datapackage import (
     open_package,
     tables_in,
 )
-from typeind.formats.paradigms.lexeme import Lexeme
 from typeind.formats.paradigms.tabulation import note_repeats, tabulate
-from typeind.formats.paradigms.tags import cell_name
-from typeind.formats.text import read_source
+from typeind.morphology.lexeme import Lexeme
+from typeind.morphology.tags import cell_name
 
 _FORM_COLUMNS = ("orth_form", "phon_form")
 _DEFECTIVE, _UNKNOWN = "#DEF#", ("", "#MISSING#")

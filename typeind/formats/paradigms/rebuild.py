@@ -8,15 +8,15 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from typeind.avm.lexicon import Lexicon, feature_name
-from typeind.avm.orthography import find_orthography, word_of
-from typeind.avm.structure import Structure
+from typeind.core.grammar import Grammar
+from typeind.core.lexicon import Lexicon, feature_name
+from typeind.core.orthography import find_orthography, word_of
+from typeind.core.structure import Structure
 from typeind.errors import InputError, Place
-from typeind.formats.paradigms.pattern import DEFECTIVE, Pattern, read_cell
+from typeind.morphology.pattern import DEFECTIVE, Pattern, read_cell
 from typeind.tdl.loader import read_grammar
 from typeind.tdl.plan import read_grammar_file
 from typeind.tdl.respellings import NAMES_FILE, read_respellings
-from typeind.tfs.grammar import Grammar
 
 _Original = Callable[[str, str], str]
 """From a kind of name (id, feature or value) and a name to the input's spelling of it."""

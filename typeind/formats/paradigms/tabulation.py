@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from typeind.avm.lexicon import Lexicon, feature_name
+from typeind.core.lexicon import Lexicon, feature_name
 from typeind.errors import InputError, Place, Problem, UsageError
 from typeind.formats.grid import Grid
 from typeind.formats.headers import STEM, header_path
 from typeind.formats.numbering import made_distinct
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms.analysis import find_patterns
-from typeind.formats.paradigms.lexeme import Lexeme
-from typeind.formats.paradigms.pattern import write_cell
-from typeind.formats.paradigms.stems import find_stems
 from typeind.formats.table import read_grid
+from typeind.morphology.analysis import find_patterns
+from typeind.morphology.lexeme import Lexeme
+from typeind.morphology.pattern import write_cell
+from typeind.morphology.stems import find_stems
 
 
 def tabulate(

@@ -7,18 +7,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from typeind.avm.lexicon import Lexicon
-from typeind.avm.structure import Path
+from typeind.core.lexicon import Lexicon
+from typeind.core.structure import Path
 from typeind.errors import InputError, Place, Problem, UsageError
 from typeind.formats.grid import Column, Grid, find_table, trim
 from typeind.formats.headers import STEM, Layout, header_path, is_marked, read_layout
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms.lexeme import Lexeme
-from typeind.formats.paradigms.pattern import read_cell
-from typeind.formats.paradigms.stems import resembles
 from typeind.formats.paradigms.tabulation import note_repeats, tabulate
 from typeind.formats.string_paths import is_named_as_string
 from typeind.formats.table_checks import check_cells
+from typeind.morphology.lexeme import Lexeme
+from typeind.morphology.pattern import read_cell
+from typeind.morphology.stems import resembles
 
 _SAMPLE = 100
 _ANCHORS = 6

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typeind.avm.build import ConflictError, build
-from typeind.avm.description import Description, ListNotation, Slot, Tag, nest
-from typeind.avm.facts import Fact
-from typeind.avm.lexicon import Entry, Lexicon, feature_name
-from typeind.avm.structure import FIRST, REST, Mark
+from typeind.core.build import ConflictError, build
+from typeind.core.description import Description, ListNotation, Slot, Tag, nest
+from typeind.core.facts import Fact
+from typeind.core.lexicon import Entry, Lexicon, feature_name
+from typeind.core.structure import FIRST, REST, Mark
 from typeind.errors import InputError, Place, Problem, Source, UsageError
 from typeind.fca.bits import members
 from typeind.formats.numbering import made_distinct

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typeind.avm.facts import Fact
+from typeind.core.facts import Fact
 from typeind.errors import InputError, LimitError, Place, Problem
 from typeind.fca.bits import members
 from typeind.fca.context import Context
 from typeind.fca.theories import shortened
 from typeind.fca.universe import canonical_universe, contradiction
 from typeind.formats.numbering import made_distinct
-from typeind.review.theories.theory import Theory
+from typeind.formats.theory.theory import Theory
 
 
 def universe_of(theory: Theory) -> Context:

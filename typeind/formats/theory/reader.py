@@ -8,14 +8,14 @@ from typing import Any, TypeAlias
 
 from lark import Token
 
-from typeind.avm.facts import Fact
-from typeind.avm.lexicon import feature_name
-from typeind.avm.structure import Mark, Path
+from typeind.core.facts import Fact
+from typeind.core.lexicon import feature_name
+from typeind.core.structure import Mark, Path
 from typeind.errors import InputError, Place, Source
 from typeind.fca.logic import And, Conditional, Formula, Or
+from typeind.formats.theory.notation import canonical, fact_text
 from typeind.formats.theory.syntax import parse
-from typeind.review.theories.notation import canonical, fact_text
-from typeind.review.theories.theory import Statement, Theory
+from typeind.formats.theory.theory import Statement, Theory
 
 # A Lark tree: what its children are depends on its rule in the grammar.
 Node: TypeAlias = Any

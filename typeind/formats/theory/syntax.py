@@ -10,7 +10,7 @@ from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedCharacters, UnexpectedToken
 
 from typeind.errors import InputError, Source
-from typeind.review.theories.notation import KEYWORDS, WORD
+from typeind.formats.theory.notation import KEYWORDS, WORD
 
 _MAX_DEPTH = 50
 _OPERATORS = ("_AND", "_OR", "_IMPLIES", "_IFF", "_WHEN", "LBRACE", "COMMA")

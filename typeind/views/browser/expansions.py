@@ -10,11 +10,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from typeind.avm.forest import Forest
-from typeind.avm.structure import Structure
-from typeind.tfs.defaults import Defaults
-from typeind.tfs.grammar import Grammar, Instance
-from typeind.tfs.hierarchy import is_glb
+from typeind.core.defaults import Defaults
+from typeind.core.forest import Forest
+from typeind.core.grammar import Grammar, Instance
+from typeind.core.hierarchy import is_glb
+from typeind.core.structure import Structure
 
 _Key = TypeVar("_Key", bound=Hashable)
 

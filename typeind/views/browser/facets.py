@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Mapping
 from math import log2, sqrt
 
-from typeind.avm.lexicon import Lexicon
-from typeind.avm.structure import Path
+from typeind.core.lexicon import Lexicon
+from typeind.core.structure import Path
 
 _LONGEST_PATH = 14
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pathlib import PurePath
 
-from typeind.avm.lexicon import Lexicon
-from typeind.avm.orthography import find_orthography, word_of
+from typeind.core.definitions import Definition
+from typeind.core.grammar import Grammar, Instance, Template
+from typeind.core.hierarchy import is_glb, is_literal
+from typeind.core.lexicon import Lexicon
+from typeind.core.orthography import find_orthography, word_of
 from typeind.tdl.outline import tokens_of
-from typeind.tfs.definitions import Definition
-from typeind.tfs.grammar import Grammar, Instance, Template
-from typeind.tfs.hierarchy import is_glb, is_literal
 from typeind.views.browser.descriptions import Descriptions
 from typeind.views.browser.expansions import Expansions, Numbering
 from typeind.views.browser.facets import facets

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from string import Template
 
+from typeind.comparison.findings import Diff
+from typeind.core.grammar import Grammar
 from typeind.errors import UsageError
-from typeind.review.diff.findings import Diff
-from typeind.tfs.grammar import Grammar
 from typeind.views.browser.findings import diff_data
 from typeind.views.browser.grammar_data import grammar_data
 

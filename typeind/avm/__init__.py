@@ -1,1 +1,0 @@
-"""Untyped feature structures, entries, lexicons and their facts."""

@@ -1,0 +1,209 @@
+"""From two grammars to their `Diff`, step by step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from typeind.comparison.alignment import Operand, align_entries, align_features
+from typeind.comparison.classes import Score, score
+from typeind.comparison.constraints import Constraint, changes_between
+from typeind.comparison.entries import find_changes, find_moves
+from typeind.comparison.findings import (
+    Change,
+    Classes,
+    Diff,
+    EntryChange,
+    Inventory,
+    Match,
+    PartialScore,
+    Scope,
+    Unmatched,
+)
+from typeind.comparison.matching import match_types
+from typeind.comparison.pairing import Pairing
+from typeind.comparison.partial import partial_score
+from typeind.comparison.rules import compare_rules
+from typeind.comparison.side import Side
+from typeind.comparison.structures import contrast
+from typeind.comparison.suggestions import suggest
+from typeind.comparison.view import View
+
+_LEAST_SHARE_OF_LEXICAL_TYPES = 0.5
+_LEAST_SHARE_OF_VALUE_TYPES = 0.9
+
+
+def compare(first: Operand, second: Operand, *, lexicon_only: bool = False) -> Diff:
+    """`first` is the reference."""
+    entries, features = align_entries(first, second), align_features(first, second)
+    a = Side(first, [one for one, _ in entries], {})
+    b = Side(second, [other for _, other in entries], features)
+    scope: Scope = "lexicon" if lexicon_only else _scope(a, b)
+    is_whole = scope == "grammar"
+    pairing, regroupings = match_types(a, b, are_versions=is_whole)
+    left, right = _views(pairing, scope)
+    regrouped = {
+        a: {type_ for found in regroupings for type_ in found.a},
+        b: {type_ for found in regroupings for type_ in found.b},
+    }
+    compared = {v: pairing.partners[v.side].keys() - regrouped[v.side] for v in (left, right)}
+
+    def changes(one: str, other: str) -> tuple[Change, ...]:
+        if not is_whole:
+            found = contrast(left, right, left.prototype(one), right.prototype(other))
+            return tuple(change for change, _ in found.changes)
+        old, new = (
+            Constraint(v, v.side.said_by(t), v.side.grammar.system.constraints[t], compared[v])
+            for v, t in ((left, one), (right, other))
+        )
+        return changes_between(old, new)
+
+    same: list[Match] = []
+    renamed: list[Match] = []
+    nearly_same: list[Match] = []
+    for one, other in pairing.partners[a].items():
+        if is_whole or a.extent(one) or b.extent(other):
+            match = _match(pairing, one, other, changes(one, other))
+            has_other_entries = match.only_in_a or match.only_in_b
+            is_regrouped = one in regrouped[a] or other in regrouped[b]
+            if match.changes or (has_other_entries and not is_regrouped):
+                nearly_same.append(match)
+            elif not has_other_entries:
+                (same if a.name(one) == b.name(other) else renamed).append(match)
+    moves = find_moves(pairing, left, right, regroupings) if is_whole else []
+    causes = [match for match in nearly_same if match.changes and is_whole]
+    moved = {id_ for move in moves for id_ in move.entries}
+    regroupings.sort(key=lambda found: (-found.entries, found.a))
+    changed_entries = find_changes(left, right, causes, moved)
+    exact, partial = score(b.classes, a.classes), partial_score(left, right)
+    if not entries and (a.grammar.instances or b.grammar.instances):
+        exact = Score(0.0, 0.0, 0.0)
+        partial = PartialScore(exact, exact)
+    return Diff(
+        exact.precision,
+        exact.recall,
+        exact.f,
+        partial,
+        Classes(len(a.classes), len(b.classes), len(a.classes & b.classes)),
+        scope,
+        suggestions=tuple(suggest(left, right) if second.is_induced and not is_whole else ()),
+        same=_ranked(same),
+        renamed=_ranked(renamed),
+        nearly_same=_ranked(nearly_same, changed_entries),
+        split=tuple(found for found in regroupings if len(found.b) > 1),
+        merged=tuple(found for found in regroupings if len(found.a) > 1),
+        only_in_a=_unmatched(pairing, a, regrouped[a], is_whole),
+        only_in_b=_unmatched(pairing, b, regrouped[b], is_whole),
+        moved=tuple(moves),
+        changed_entries=tuple(changed_entries),
+        entries=_entry_inventory(a, b),
+        rules=compare_rules(left, right, compared) if is_whole else Inventory(),
+        features=_feature_inventory(a, b, features) if is_whole else Inventory(),
+    )
+
+
+def _scope(a: Side, b: Side) -> Scope:
+    """Induction keeps no rules and, from a flat lexicon, no types; those are then no news."""
+    if not (a.operand.is_induced or b.operand.is_induced):
+        return "grammar"
+    if _share(set(a.extents), set(b.extents)) > _LEAST_SHARE_OF_LEXICAL_TYPES:
+        return "grammar"
+    is_typed = _share(_inner_types(a), _inner_types(b)) >= _LEAST_SHARE_OF_VALUE_TYPES
+    return "lexicon" if is_typed else "values"
+
+
+def _share(one: set[str], other: set[str]) -> float:
+    return len(one & other) / len(one | other) if one or other else 0
+
+
+def _inner_types(side: Side) -> set[str]:
+    shapes = {entry.shape for entry in side.entries}
+    return {str(label) for shape in shapes for label in set(shape.labels[1:])}
+
+
+def _views(pairing: Pairing, scope: Scope) -> tuple[View, View]:
+    """An induced grammar keeps the names of values, whatever its lexical types are matched with."""
+    a, b = pairing.a, pairing.b
+    in_a = {a.name(type_): type_ for type_ in a.hierarchy.parents}
+    names = {a: {type_: type_ for type_ in a.hierarchy.parents}, b: {}}
+    for type_ in b.hierarchy.parents:
+        partner, namesake = pairing.partners[b].get(type_), in_a.get(b.name(type_))
+        if scope == "grammar":
+            names[b][type_] = partner or f"{type_} (B)"
+        else:
+            known = (namesake or partner) if b.extent(type_) else (partner or namesake)
+            names[b][type_] = known or type_
+    atoms = None
+    if scope == "values":
+        atoms = set(names[a].values()) & set(names[b].values())
+        for side in (a, b):
+            sorts = {parent for own in side.hierarchy.parents.values() for parent in own}
+            atoms.update(name for type_, name in names[side].items() if type_ not in sorts)
+    return View(a, names[a], atoms), View(b, names[b], atoms)
+
+
+def _match(pairing: Pairing, one: str, other: str, changes: tuple[Change, ...]) -> Match:
+    a, b = pairing.a, pairing.b
+    ours, theirs = a.extent(one), b.extent(other)
+    common = ours & theirs
+    return Match(
+        one, other, common.bit_count(), a.ids(ours ^ common), b.ids(theirs ^ common), changes
+    )
+
+
+def _ranked(matches: Iterable[Match], effects: Iterable[EntryChange] = ()) -> tuple[Match, ...]:
+    """By the entries that a type changes, then by those below it."""
+    reach: dict[str | None, int] = {}
+    for group in effects:
+        reach[group.cause] = max(reach.get(group.cause, 0), len(group.entries))
+    return tuple(sorted(matches, key=lambda m: (-reach.get(m.a, 0), -m.entries, m.a)))
+
+
+def _unmatched(
+    pairing: Pairing, side: Side, regrouped: set[str], is_whole: bool
+) -> tuple[Unmatched, ...]:
+    found = (
+        Unmatched(
+            type_,
+            tuple(sorted(side.hierarchy.parents[type_])),
+            side.extent(type_).bit_count(),
+            side.examples(side.extent(type_)),
+            pairing.other(side).types_with.get(side.extent(type_), [None])[-1],
+        )
+        for type_ in pairing.free(side)
+        if type_ not in regrouped and (is_whole or side.extent(type_))
+    )
+    return tuple(sorted(found, key=lambda one: (-one.entries, one.name)))
+
+
+def _entry_inventory(a: Side, b: Side) -> Inventory:
+    def spellings(side: Side, id_: str) -> set[str]:
+        return {id_.lower(), side.operand.original("id", id_).lower()}
+
+    ids = [(one.id, other.id) for one, other in zip(a.entries, b.entries, strict=True)]
+    return _inventory(
+        [entry.id for entry in a.grammar.lexicon.entries],
+        [entry.id for entry in b.grammar.lexicon.entries],
+        ids,
+        [(x, y) for x, y in ids if x != y and spellings(a, x).isdisjoint(spellings(b, y))],
+    )
+
+
+def _feature_inventory(a: Side, b: Side, features: dict[str, str]) -> Inventory:
+    pairs = sorted((one, other) for other, one in features.items())
+    ours, theirs = (sorted(side.grammar.system.introducers) for side in (a, b))
+    return _inventory(ours, theirs, pairs, [(one, other) for one, other in pairs if one != other])
+
+
+def _inventory(
+    ours: Sequence[str],
+    theirs: Sequence[str],
+    pairs: Sequence[tuple[str, str]],
+    renamed: Sequence[tuple[str, str]],
+) -> Inventory:
+    in_a, in_b = {one for one, _ in pairs}, {other for _, other in pairs}
+    return Inventory(
+        len(pairs),
+        tuple(name for name in ours if name not in in_a),
+        tuple(name for name in theirs if name not in in_b),
+        tuple(Match(*pair) for pair in renamed),
+    )

@@ -1,0 +1,176 @@
+"""The LKB's conditions on a hierarchy and its features. Each cause is reported once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from functools import cached_property
+
+from typeind.core.definitions import Definition, WrittenGrammar
+from typeind.core.description import Default, Description, Slot
+from typeind.core.hierarchy import Hierarchy, is_literal, parents_first
+from typeind.core.system import TypeSystem
+from typeind.errors import Problem
+
+_MOST_SUGGESTIONS = 20
+
+
+class Conditions:
+    """Builds the `system` of a written grammar; what is at fault is marked as broken in it."""
+
+    def __init__(self, written: WrittenGrammar, problems: list[Problem]) -> None:
+        self._written = written
+        self._problems = problems
+        self._broken = {
+            name for name, parts in written.types.items() if any(p.is_malformed for p in parts)
+        }
+        self._misplaced: set[str] = set()  # types that may have lost a parent
+        self._reported: set[tuple[str, str]] = set()
+        self._doubtful_features: set[str] = set()
+        self._hierarchy = Hierarchy(self._ordered(self._parents()), written.settings.string)
+        self._broken |= self._misplaced
+        self._check_redundancy()
+        self._introducers = dict(self._introduce())
+        for name, parts in written.types.items():
+            if not all([self.has_known_names(part) for part in parts]):  # noqa: C419
+                self._broken.add(name)
+        own_parts = {name: [d.part for d in parts] for name, parts in written.types.items()}
+        own_parts.pop(written.settings.top, None)
+        self.system = TypeSystem(self._hierarchy, self._introducers, own_parts)
+        self.system.broken |= self._broken
+
+    def may_unify(self, types: tuple[str, str]) -> bool:
+        """Might the types have a common subtype, once each type has the parents it should have?"""
+        if any(map(is_literal, types)):
+            string = self._written.settings.string
+            return not all(map(is_literal, types)) and any(
+                string in above for above in self._doubtful_ancestors
+            )
+        ancestors = [self._hierarchy.ancestors[type_] for type_ in types]
+        return any(own <= above for own in ancestors for above in self._doubtful_ancestors)
+
+    @cached_property
+    def _doubtful_ancestors(self) -> list[frozenset[str]]:
+        every = map(self._hierarchy.ancestors.__getitem__, self._hierarchy.parents)
+        return [above for above in every if not above.isdisjoint(self._misplaced)]
+
+    def has_known_names(self, definition: Definition) -> bool:
+        """Are all its types and features defined? Reports each name where it first occurs."""
+        known = True
+        types, features = self._hierarchy.parents, self._introducers
+        stack = [definition.description]
+        while stack:
+            for term in stack.pop():
+                if isinstance(term, tuple):
+                    stack.append(term[1])
+                    if term[0] not in features or term[0] in self._doubtful_features:
+                        known = self._unknown("feature", term[0], definition)
+                elif isinstance(term, str):
+                    if term not in types:
+                        known = self._unknown("type", term, definition)
+                elif isinstance(term, Default):
+                    stack.append(term.description)
+                elif isinstance(term, Slot) and self._written.settings.string not in types:
+                    known = self._unknown("type", self._written.settings.string, definition)
+        return known
+
+    def _unknown(self, kind: str, name: str, definition: Definition) -> bool:
+        is_explained = (
+            self._written.lacks_types
+            or name.lower() in self._written.garbled
+            or (kind == "feature" and name in self._doubtful_features)
+        )
+        if not is_explained and (kind, name) not in self._reported:
+            self._reported.add((kind, name))
+            message = f"'{definition.name}' {self._complaint(kind, name)}"
+            self._problems.append(Problem(message, definition.place_of(name)))
+        return False
+
+    def _complaint(self, kind: str, name: str) -> str:
+        if kind == "feature":
+            complaint = f"uses the feature {name}, which no type introduces"
+        elif name in self._written.entries:
+            return f"uses '{name}' as a type, but that is an entry"
+        else:
+            complaint = f"uses the type '{name}', which is not defined"
+        known = self._introducers if kind == "feature" else self._hierarchy.parents
+        close = len(self._reported) <= _MOST_SUGGESTIONS and get_close_matches(name, known, 1, 0.8)
+        return f"{complaint}; did you mean '{close[0]}'?" if close else complaint
+
+    def _parents(self) -> dict[str, list[str]]:
+        top, types = self._written.settings.top, self._written.types
+        parents: dict[str, list[str]] = {top: []}
+        for name, parts in types.items():
+            named = dict.fromkeys(parent for part in parts for parent in part.parents)
+            if name == top:
+                self._error(f"'{top}' is the top type and cannot be defined", parts[0])
+                continue
+            if not parts[0].parents and name not in self._broken:
+                self._error(f"the type '{name}' has no parent", parts[0])
+            parents[name] = [parent for parent in named if parent in types or parent == top]
+            is_whole = parts[0].parents and not any(part.lacks_parents for part in parts)
+            if not is_whole or len(parents[name]) < len(named):
+                self._misplaced.add(name)
+            parents[name] = parents[name] or [top]
+        return parents
+
+    def _ordered(self, parents: dict[str, list[str]]) -> dict[str, list[str]]:
+        """Parents first. Each cycle is reported and cut."""
+        while len(ordered := parents_first(parents)) < len(parents):
+            trail: dict[str, None] = {}
+            name = next(name for name in parents if name not in ordered)
+            while name not in trail:
+                trail[name] = None
+                name = next(parent for parent in parents[name] if parent not in ordered)
+            cycle = [*list(trail)[list(trail).index(name) :], name]
+            self._error(
+                f"the hierarchy is cyclic: {' < '.join(cycle)}", self._written.types[name][0]
+            )
+            self._misplaced.update(cycle)
+            parents[name] = [p for p in parents[name] if p != cycle[1]] or [next(iter(parents))]
+        return ordered
+
+    def _check_redundancy(self) -> None:
+        hierarchy = self._hierarchy
+        for name in hierarchy.junctions:
+            parents = hierarchy.parents[name]
+            for parent in parents:
+                nearer = [p for p in parents if p != parent and parent in hierarchy.ancestors[p]]
+                if nearer and name not in self._broken:
+                    parts = self._written.types[name]
+                    self._error(
+                        f"redundancy in '{name}': its parent '{parent}' is also an ancestor of "
+                        f"its parent '{nearer[0]}'",
+                        next(p for p in reversed(parts) if {parent, nearer[0]} & {*p.parents}),
+                    )
+
+    def _introduce(self) -> Iterator[tuple[str, str]]:
+        hierarchy = self._hierarchy
+        holders: dict[str, list[str]] = {}
+        for name in hierarchy.parents:
+            parts = self._written.types.get(name, ()) if name != hierarchy.top else ()
+            for feature in _top_features(part.description for part in parts):
+                found = holders.setdefault(feature, [])
+                if hierarchy.ancestors[name].isdisjoint(found):
+                    found.append(name)
+        for feature, found in holders.items():
+            sound = [name for name in found if self._broken.isdisjoint(hierarchy.ancestors[name])]
+            if len(sound) > 1 and not self._written.lacks_types:
+                sound.sort(key=list(self._written.types).index)
+                listed = ", ".join(f"'{name}'" for name in sound)
+                self._error(
+                    f"the feature {feature} is introduced at multiple types: {listed}; "
+                    "give them a common supertype that has it",
+                    self._written.types[sound[1]][0],
+                )
+            if len(found) > 1:
+                self._doubtful_features.add(feature)
+            yield feature, found[0]
+
+    def _error(self, message: str, definition: Definition) -> None:
+        self._problems.append(Problem(message, definition.place))
+
+
+def _top_features(descriptions: Iterable[Description]) -> dict[str, None]:
+    terms = (term for description in descriptions for term in description)
+    return dict.fromkeys(term[0] for term in terms if isinstance(term, tuple))

@@ -1,0 +1,143 @@
+"""Make defaults hard, as the LKB does for lexical entries.
+
+This is YADU (Lascarides & Copestake 1999): a type's defaults are cut into atomic constraints;
+those of more specific types are added first, as many as are consistent; and where that can be
+done in several ways, the results are generalised.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from typeind.core.description import Default, Description, rewrite
+from typeind.core.entailment import Fact, assume
+from typeind.core.forest import Forest
+from typeind.core.structure import Label, Path, Structure, freeze
+from typeind.core.system import Part, TypeSystem
+from typeind.core.workspace import UnificationError, Workspace
+from typeind.errors import LimitError
+
+_LEXICAL = "l"
+_MOST_ATTEMPTS = 10_000
+
+
+class Defaults:
+    def __init__(self, system: TypeSystem) -> None:
+        self._system = system
+        self._atoms: dict[str, list[Fact] | None] = {}
+
+    def are_consistent(self, type_: str) -> bool:
+        """The LKB ignores a type's defaults if they contradict each other or its hard part."""
+        return self._atoms_of_type(type_) is not None
+
+    def resolve(self, workspace: Workspace, own: Part | None) -> Structure:
+        """Unfold an entry with the defaults of its types and, before those, its `own`."""
+        system, hierarchy = self._system, self._system.hierarchy
+        levels = [self._cut(workspace, [own]) or []] if own else []
+        waiting = set(hierarchy.ancestors[workspace.types[0]] & system.with_defaults)
+        open_atoms = {t: self._consistent(workspace, self._atoms_of_type(t) or []) for t in waiting}
+        waiting = {type_ for type_ in waiting if open_atoms[type_]}
+        while waiting:
+            nearest = hierarchy.most_specific(waiting)
+            levels.append(list(dict.fromkeys(a for t in nearest for a in open_atoms[t])))
+            waiting.difference_update(nearest)
+        results = [workspace]
+        for atoms in levels:
+            results = [best for result in results for best in self._add_most(result, atoms)]
+        return self._generalise([system.unfold(result) for result in results])
+
+    def _atoms_of_type(self, type_: str) -> list[Fact] | None:
+        if type_ not in self._atoms:
+            system = self._system
+            self._atoms[type_] = self._cut(system.constraints[type_], system.parts[type_])
+        return self._atoms[type_]
+
+    def _cut(self, hard: Workspace, parts: Iterable[Part]) -> list[Fact] | None:
+        """What the parts' defaults add to the hard structure, or None if they do not fit it."""
+        soft = hard.copy()
+        try:
+            for description, literals in parts:
+                soft.describe(_default_part(description), literals)
+        except UnificationError:
+            return None
+        before, after = self._system.unfold(hard), self._system.unfold(soft)
+        atoms: list[Fact] = []
+        routes: dict[int, dict[int | Path, Path]] = {}
+        stack: list[tuple[int, int | None, Path]] = [(0, 0, ())]
+        while stack:
+            node, old, path = stack.pop()
+            known = routes.setdefault(node, {})
+            identity = path if old is None else old
+            if identity in known:
+                continue
+            atoms += [Fact(path, other) for other in known.values()]
+            known[identity] = path
+            if old is None or before.labels[old] != after.labels[node]:
+                atoms.append(Fact(path, str(after.labels[node])))
+            old_arcs = {} if old is None else dict(before.arcs[old])
+            stack += [(value, old_arcs.get(f), (*path, f)) for f, value in after.arcs[node]]
+        return atoms
+
+    def _consistent(self, workspace: Workspace, atoms: list[Fact]) -> list[Fact]:
+        if _added(workspace, atoms):
+            return atoms
+        return [atom for atom in atoms if _added(workspace, [atom])]
+
+    def _add_most(self, workspace: Workspace, atoms: list[Fact]) -> Iterator[Workspace]:
+        """The result of adding each maximal consistent subset of the atoms."""
+        usable = self._consistent(workspace, atoms)
+        omissions: list[frozenset[Fact]] = [frozenset()]
+        successes: list[frozenset[Fact]] = []
+        for omitted in omissions:
+            if any(success <= omitted for success in successes):
+                continue
+            chosen = [atom for atom in usable if atom not in omitted]
+            if result := _added(workspace, chosen):
+                successes.append(omitted)
+                yield result
+                continue
+            wider = (omitted | {atom} for atom in _conflict(workspace, chosen))
+            omissions += [omission for omission in wider if omission not in omissions]
+            if len(omissions) > _MOST_ATTEMPTS:
+                raise LimitError(f"too many defaults conflict in '{workspace.types[0]}'")
+
+    def _generalise(self, structures: list[Structure]) -> Structure:
+        if len(structures) == 1:
+            return structures[0]
+        forest = Forest(structures)
+        common = forest.generalise(forest.roots)
+        labels: list[Label] = [
+            self._system.hierarchy.join(str(forest.labels[node]) for node in group)
+            for group in common.originals
+        ]
+        return freeze(labels, common.arcs)[0]
+
+
+def _default_part(description: Description) -> Description:
+    """Only the lexical defaults. As in the LKB, a tag does not tie them to the hard part."""
+    return rewrite(
+        description,
+        lambda term: (
+            term.description if isinstance(term, Default) and term.persistence == _LEXICAL else []
+        ),
+    )
+
+
+def _added(workspace: Workspace, atoms: Sequence[Fact]) -> Workspace | None:
+    result = workspace.copy()
+    try:
+        for atom in atoms:
+            assume(result, atom)
+        result.check_acyclic()
+    except UnificationError:
+        return None
+    return result
+
+
+def _conflict(workspace: Workspace, atoms: list[Fact]) -> list[Fact]:
+    """A minimal subset of the atoms that cannot be added."""
+    needed: list[Fact] = []
+    for position, atom in enumerate(atoms):
+        if _added(workspace, needed + atoms[position + 1 :]):
+            needed.append(atom)
+    return needed

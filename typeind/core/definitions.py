@@ -1,0 +1,93 @@
+"""A grammar as it is written."""
+
+from __future__ import annotations
+
+import pathlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from typeind.core.description import Description, ListNotation
+from typeind.core.hierarchy import literal
+from typeind.core.structure import FIRST, LAST, LIST, REST, Path
+from typeind.core.system import Part
+from typeind.errors import Place, Problem, Source
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The names that TDL leaves to each grammar. The defaults are the Grammar Matrix's."""
+
+    top: str = "*top*"
+    string: str = "string"
+    list: str = "list"
+    null: str = "null"
+    diff_list: str = "diff-list"
+    first: str = FIRST
+    rest: str = REST
+    items: str = LIST
+    last: str = LAST
+    orth: Path | None = None
+
+    @property
+    def lists(self) -> ListNotation:
+        return ListNotation(self.first, self.rest, self.items, self.last, self.null, self.list)
+
+
+class Definition(NamedTuple):
+    """A type, an addendum, an entry or a rule. Equal bodies share one `description` object."""
+
+    name: str
+    description: Description
+    strings: Sequence[str]
+    source: Source
+    start: int
+    end: int
+    """Where the next statement starts."""
+    docstrings: tuple[str, ...] = ()
+    is_malformed: bool = False
+    """The body has a syntax error; the description holds what could be made out."""
+    lacks_parents: bool = False
+    """The syntax error may hide some of its parents."""
+
+    @property
+    def place(self) -> Place:
+        return self.source.place(self.start)
+
+    def place_of(self, name: str) -> Place:
+        """Where the body first has a type or feature, or else the definition's own place."""
+        skipped = r';[^\n]*|#\|.*?\|#|""".*?"""|"(?:[^"\\]|\\.)*"'
+        word = rf"(?<=[\s\[<,&.=+!])({re.escape(name)})(?![^\s\[\]<>,&.!;])"
+        found = re.compile(f"{skipped}|{word}", re.I | re.S).finditer(
+            self.source.text, self.start + len(self.name), self.end
+        )
+        return self.source.place(next((use.start() for use in found if use[1]), self.start))
+
+    @property
+    def parents(self) -> list[str]:
+        return [term for term in self.description if isinstance(term, str)]
+
+    @property
+    def part(self) -> Part:
+        return Part(self.description, [literal(text) for text in self.strings])
+
+
+@dataclass
+class WrittenGrammar:
+    """Everything that the files say, by lower-case name, before any of it is checked."""
+
+    settings: Settings
+    types: dict[str, list[Definition]] = field(default_factory=dict)
+    """Each type's definition, then its addenda."""
+    entries: dict[str, Definition] = field(default_factory=dict)
+    instances: dict[str, dict[str, Definition]] = field(default_factory=dict)
+    """Rules, roots, labels and so on, by status and name."""
+    problems: list[Problem] = field(default_factory=list)
+    files: list[pathlib.Path] = field(default_factory=list)
+    missing: list[tuple[pathlib.Path, Place | None]] = field(default_factory=list)
+    """Files of rules that were allowed to be absent, and where they are named."""
+    lacks_types: bool = False
+    """A file of types could not be read, so undefined names are no news."""
+    garbled: set[str] = field(default_factory=set)
+    """The words, in lower case, of what could not be parsed. It may have defined any of them."""

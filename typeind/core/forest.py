@@ -1,0 +1,68 @@
+"""Many structures under one numbering, so that their nodes can be compared and generalised."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from typeind.core.structure import Label, Structure, mothers_first
+
+_NO_ARCS: dict[str, int] = {}
+
+
+class Generalisation(NamedTuple):
+    """What some structures have in common. Node 0 is the root."""
+
+    originals: list[tuple[int, ...]]
+    """For each node, the node that it stands for in each of the structures."""
+    arcs: list[dict[str, int]]
+
+    def mothers_first(self) -> list[int]:
+        return mothers_first(self.arcs)
+
+
+class Forest:
+    """The nodes of several structures, one structure after another."""
+
+    def __init__(self, structures: Iterable[Structure]) -> None:
+        self.roots: list[int] = []
+        self.labels: list[Label] = []
+        self.arcs: list[dict[str, int]] = []
+        self.owners: list[int] = []
+        """For each node, the position of its structure."""
+        for position, structure in enumerate(structures):
+            root = len(self.labels)
+            self.roots.append(root)
+            self.labels += structure.labels
+            self.owners += [position] * len(structure.labels)
+            self.arcs += [
+                {feature: root + value for feature, value in arcs} if arcs else _NO_ARCS
+                for arcs in structure.arcs
+            ]
+
+    def follow(self, nodes: Iterable[int], path: Iterable[str]) -> list[int]:
+        """The nodes at the end of the path, from each of those that have it."""
+        found = list(nodes)
+        for feature in path:
+            found = [arcs[feature] for node in found if feature in (arcs := self.arcs[node])]
+        return found
+
+    def generalise(self, nodes: Sequence[int]) -> Generalisation:
+        """Anti-unification: keep the paths that all nodes have, and the sharing that all have."""
+        originals = [tuple(nodes)]
+        numbers: dict[tuple[int, ...], int] = {}
+        result: list[dict[str, int]] = []
+        for group in originals:
+            own: dict[str, int] = {}
+            result.append(own)
+            if self.arcs[group[0]]:
+                members = [self.arcs[node] for node in group]
+                for feature in members[0]:
+                    try:
+                        values = tuple([arcs[feature] for arcs in members])
+                    except KeyError:
+                        continue
+                    own[feature] = numbers.setdefault(values, len(originals))
+                    if own[feature] == len(originals):
+                        originals.append(values)
+        return Generalisation(originals, result)

@@ -1,0 +1,218 @@
+"""Write descriptions, laid out as people write TDL."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from typeind.core.description import (
+    Default,
+    Description,
+    ListNotation,
+    Regex,
+    Slot,
+    Tag,
+    Term,
+    terms_of,
+)
+from typeind.core.structure import Mark
+
+_ITEMS_IN_A_LINE = 8
+
+# A step yields the steps that must run before it goes on; so depth costs no recursion.
+_Step: TypeAlias = Iterator["_Step"]
+
+
+def quote(text: str) -> str:
+    if isinstance(text, Regex):
+        return text
+    # A bare line break could make the rest look like a new definition.
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\\n") + '"'
+
+
+def comment(text: str) -> str:
+    """One line of comment, whatever the text holds."""
+    return "; " + "".join(c if c.isprintable() and c <= "\uffff" else "?" for c in text)
+
+
+class Layout(NamedTuple):
+    """A written description that has holes for its strings."""
+
+    pieces: tuple[str, ...]
+    slots: tuple[int, ...]
+
+    def fill(self, strings: Sequence[str]) -> str:
+        text = self.pieces[0]
+        for position, slot in enumerate(self.slots, 1):
+            text += quote(strings[slot]) + self.pieces[position]
+        return text
+
+
+@dataclass(frozen=True)
+class Writer:
+    """A tag whose name starts with `!` is renamed after its feature; a lone tag is left out."""
+
+    lists: ListNotation = field(default_factory=ListNotation)
+    spell_type: Callable[[str], str] = str
+    spell_feature: Callable[[str], str] = str
+    may_open_lists: bool = False
+    """Is it harmless to end an unfinished list with `...`?"""
+    may_use_diff_lists: bool = True
+
+    def body(self, description: Description) -> Layout:
+        """What follows `name :=`, with the final dot."""
+        page = _Page(self, description)
+        steps = [page.body(description)]
+        while steps:
+            step = next(steps[-1], None)
+            steps.append(step) if step else steps.pop()
+        return Layout((*page.pieces, "".join(page.piece)), tuple(page.slots))
+
+
+class _Node(NamedTuple):
+    heads: list[Term]
+    arcs: dict[str, Description]
+
+
+class _Page:
+    def __init__(self, writer: Writer, description: Description) -> None:
+        self.writer = writer
+        self.lists = writer.lists
+        self.pieces: list[str] = []
+        self.piece: list[str] = []
+        self.slots: list[int] = []
+        self.column = 0
+        self.uses = Counter(term for term in terms_of(description) if isinstance(term, Tag))
+        self.tag_names = {tag: tag.name for tag in self.uses if tag.name[0] != "!"}
+
+    def put(self, text: str) -> None:
+        self.piece.append(text)
+        self.column += len(text)
+
+    def break_line(self, column: int) -> None:
+        self.piece.append("\n" + " " * column)
+        self.column = column
+
+    def node(self, description: Description) -> _Node:
+        node = _Node([], {})
+        for term in description:
+            if isinstance(term, tuple):
+                node.arcs[term[0]] = node.arcs.get(term[0], []) + term[1]
+            elif term not in node.heads and (not isinstance(term, Tag) or self.uses[term] > 1):
+                node.heads.append(term)
+        node.heads.sort(key=lambda term: not isinstance(term, Tag))
+        return node
+
+    def body(self, description: Description) -> _Step:
+        heads, arcs = self.node(description)
+        if heads:
+            self.put(" ")
+            yield self.heads(heads, "", are_parents=True)
+        if arcs:
+            self.put(" &" if heads else "")
+            self.break_line(2)
+            yield self.avm(arcs, "")
+        self.put("." if heads or arcs else " [ ].")
+
+    def value(self, node: _Node, owner: str) -> _Step:
+        yield self.heads(node.heads, owner)
+        if node.heads and node.arcs:
+            self.put(" & ")
+        if node.arcs:
+            yield self.as_list(node.arcs, owner) or self.avm(node.arcs, owner)
+        elif not node.heads:
+            self.put("[ ]")
+
+    def heads(self, terms: list[Term], owner: str, are_parents: bool = False) -> _Step:
+        for position, term in enumerate(terms):
+            self.put(" & " if position else "")
+            if isinstance(term, Tag):
+                self.put("#" + self.tag_name(term, owner))
+            elif isinstance(term, Slot):
+                self.pieces.append("".join(self.piece))
+                self.piece = []
+                self.slots.append(term.index)
+            elif isinstance(term, Default):
+                self.put(f"/{term.persistence} ")
+                yield self.value(self.node(term.description), owner)
+            elif term in (self.lists.null, Mark.OPEN_LIST) and not are_parents:
+                self.put("< ... >" if term is Mark.OPEN_LIST else "< >")
+            else:
+                self.put(self.writer.spell_type(str(term)))
+
+    def tag_name(self, tag: Tag, owner: str) -> str:
+        if tag not in self.tag_names:
+            stem = re.sub("[^a-z0-9]+", "-", owner.lower()).strip("-")
+            stem = name = stem if stem[:1].isalpha() and stem != "nil" else "x"
+            taken, number = set(self.tag_names.values()), 1
+            while name in taken:
+                number += 1
+                name = f"{stem}-{number}"
+            self.tag_names[tag] = name
+        return self.tag_names[tag]
+
+    def avm(self, arcs: dict[str, Description], owner: str) -> _Step:
+        self.put("[ ")
+        column = self.column
+        for position, (feature, description) in enumerate(arcs.items()):
+            if position:
+                self.put(",")
+                self.break_line(column)
+            path, node = [feature], self.node(description)
+            while not node.heads and len(node.arcs) == 1 and self.lists.rest not in node.arcs:
+                ((inner, description),) = node.arcs.items()
+                path.append(inner)
+                node = self.node(description)
+            self.put(".".join(map(self.writer.spell_feature, path)) + " ")
+            named = [step for step in path if step not in (self.lists.first, self.lists.rest)]
+            yield self.value(node, named[-1] if named else owner)
+        self.put(" ]")
+
+    def as_list(self, arcs: dict[str, Description], owner: str) -> _Step | None:
+        lists = self.lists
+        if arcs.keys() == {lists.items, lists.last} and self.writer.may_use_diff_lists:
+            items, tail = self.spine(self.node(arcs[lists.items]))
+            last = self.node(arcs[lists.last])
+            end = last.heads[0] if len(last.heads) == 1 and not last.arcs else None
+            if last == tail and isinstance(end, Tag) and self.uses[end] == 2:
+                return self.sequence("<!", items, None, " !>", owner)
+        items, tail = self.spine(_Node([], arcs))
+        if not items or (lists.rest not in arcs):
+            return None
+        if tail == ([lists.null], {}):
+            return self.sequence("<", items, None, " >", owner)
+        if tail == ([lists.open_list], {}) or (tail == ([], {}) and self.writer.may_open_lists):
+            return self.sequence("<", items, None, ", ... >", owner)
+        return self.sequence("<", items, tail, " >", owner) if tail != ([], {}) else None
+
+    def spine(self, node: _Node) -> tuple[list[_Node], _Node]:
+        """The items of the plain cells that a list starts with, and what follows them."""
+        first, rest = self.lists.first, self.lists.rest
+        items = []
+        while not node.heads and node.arcs and node.arcs.keys() <= {first, rest}:
+            if len(node.arcs) < 2 and not self.writer.may_open_lists:
+                break
+            items.append(self.node(node.arcs.get(first, [])))
+            node = self.node(node.arcs.get(rest, []))
+        return items, node
+
+    def sequence(
+        self, opening: str, items: list[_Node], tail: _Node | None, closing: str, owner: str
+    ) -> _Step:
+        self.put(opening)
+        column = self.column
+        in_a_line = 1 if any(item.arcs for item in items) else _ITEMS_IN_A_LINE
+        for position, item in enumerate(items):
+            if position:
+                self.put(",")
+                if position % in_a_line == 0:
+                    self.break_line(column)
+            self.put(" ")
+            yield self.value(item, owner)
+        if tail:
+            self.put(" . ")
+            yield self.value(tail, self.lists.rest)
+        self.put(closing)

@@ -1,0 +1,101 @@
+"""The classes that `induce` finds among the words of one type, as subtypes of that type."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from typeind.core.description import Slot
+from typeind.core.lexicon import Entry, Lexicon
+from typeind.core.structure import Path, Structure, freeze
+from typeind.extension.placement.bodies import Text
+from typeind.extension.placement.precedents import Precedents
+from typeind.extension.placement.statements import Statements, beyond, unified
+from typeind.extension.placement.words import Word
+from typeind.induction.naming.names import name_types
+from typeind.induction.result import InducedType
+from typeind.induction.selection.methods import SELECTORS
+from typeind.induction.selection.tuning import Tuning
+from typeind.induction.study import Study
+from typeind.induction.types.draft import LEXICAL_TOP, Draft, class_type
+from typeind.tdl.names import Namespace, legalise
+
+_MOST_VALUES_IN_A_NAME = 2
+
+
+class Subtypes:
+    """Each base is treated alone, so that no new type lets two of the grammar's own unify."""
+
+    def __init__(
+        self, base: str, words: Sequence[Word], precedents: Precedents, free: Namespace
+    ) -> None:
+        self._base, self._precedents, self._free = base, precedents, free
+        self.types: list[InducedType] = []
+        self._implied: dict[str, Statements] = {base: ()}
+        self._above: dict[str, set[str]] = {base: set()}
+        self._shapes = _shapes(words)
+        entries = tuple(Entry(word.text, self._shapes[word.stated]) for word in words)
+        study = Study(Lexicon(entries), None)
+        draft = study.draft(study.select(SELECTORS["compact"](study.population, Tuning(0, None))))
+        written = self._add_types(draft)
+        homes = (written[home] for home in draft.homes)
+        self._homes = dict(zip(draft.material.shapes, homes, strict=True))
+
+    def home_of(self, word: Word) -> tuple[str, Statements] | None:
+        """The word's new type, if it has one, with all that this adds to the base."""
+        home = self._homes[self._shapes[word.stated]]
+        return None if home == self._base else (home, self._implied[home])
+
+    def _add_types(self, draft: Draft) -> dict[str, str]:
+        """What each type of the draft is written as. One that says nothing is its parent."""
+        material, precedents = draft.material, self._precedents
+        examples = {type_: material.examples(shapes) for type_, shapes in draft.shapes.items()}
+        names = name_types(draft, defaultdict(tuple, examples))
+        of_shape = defaultdict(list)
+        for stated, shape in self._shapes.items():
+            of_shape[shape].append(stated)
+        written: dict[str, str] = {}
+        for type_ in filter(draft.shapes.__contains__, draft.parents):
+            parents = self._lowest([written.get(p, self._base) for p in draft.parents[type_]])
+            first, *others = (s for n in draft.shapes[type_] for s in of_shape[material.shapes[n]])
+            common = [
+                s for s in first if not isinstance(s.value, Slot) and all(s in o for o in others)
+            ]
+            inherited = [s for parent in parents for s in self._implied[parent]]
+            work = unified(precedents.system.constraints[self._base], inherited)
+            size = material.weight(draft.shapes[type_])
+            own = beyond(work, common) if work and size > 1 else []
+            if not own and len(parents) == 1:
+                written[type_] = parents[0]
+                continue
+            stem = names[type_].removesuffix("-lex")
+            if type_ in (LEXICAL_TOP, class_type(0)):
+                values = [s.value for s in own if isinstance(s.value, str)]
+                stem = "-".join(values[:_MOST_VALUES_IN_A_NAME]) or "new"
+            name = written[type_] = self._free.claim_like(
+                legalise(f"{stem}-{self._base}").lower(), "-"
+            )
+            self._implied[name] = (*inherited, *own)
+            self._above[name] = set(parents).union(*map(self._above.__getitem__, parents))
+            tdl = Text.of(parents, own, precedents.writer).definition(name)
+            self.types.append(
+                InducedType(name, "lexical", tuple(parents), size, examples[type_], tdl)
+            )
+        return written
+
+    def _lowest(self, types: list[str]) -> list[str]:
+        distinct = list(dict.fromkeys(types))
+        return [t for t in distinct if not any(t in self._above[other] for other in distinct)]
+
+
+def _shapes(words: Sequence[Word]) -> dict[Statements, Structure]:
+    """The words' values in a flat table, with a column for each path."""
+    features, free = dict[Path, str](), Namespace(["FIRST", "REST", "LIST", "LAST"])
+    shapes = {}
+    for stated in dict.fromkeys(word.stated for word in words):
+        values = {path: value for path, value in stated if path and isinstance(value, str)}
+        for path in values:
+            features[path] = features.get(path) or free.claim_like(path[-1], "-")
+        arcs = {features[path]: node for node, path in enumerate(values, 1)}
+        shapes[stated] = freeze([None, *values.values()], [arcs, *[{}] * len(values)])[0]
+    return shapes

@@ -1,0 +1,185 @@
+"""Apply a mapping to a sheet, and declare the features and values that the grammar lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from typeind.core.description import Slot
+from typeind.core.entailment import reach
+from typeind.core.structure import FIRST, LAST, LIST, REST, Path, Structure, dotted
+from typeind.errors import InputError
+from typeind.extension.onto.mapping import ColumnMapping
+from typeind.extension.onto.results import NewFeature, NewValue
+from typeind.extension.onto.sheet import Sheet, column_of
+from typeind.extension.placement.bodies import Text
+from typeind.extension.placement.precedents import Precedents
+from typeind.extension.placement.statements import Statement, fitted, unified
+from typeind.extension.placement.words import GLOSS
+from typeind.tdl.names import BUILT_IN_TYPES, Namespace, legalise
+
+
+class Declarations:
+    def __init__(self, sheet: Sheet, mapping: ColumnMapping, precedents: Precedents) -> None:
+        self._sheet, self._mapping, self._precedents = sheet, mapping, precedents
+        self._system, self._hierarchy = precedents.system, precedents.system.hierarchy
+        self.rules = {
+            shape: mapping.type_for(cells, sheet.word_with(shape))
+            for shape, cells in sheet.cells.items()
+        }
+        self.free = Namespace([*self._hierarchy.parents, *BUILT_IN_TYPES])
+        """The names that new types may take."""
+        self.values: list[NewValue] = []
+        self._hosts: dict[str, list[str]] = {}
+        self._sorts: dict[str, str] = {}
+        self._values_of_sorts: dict[str, set[str]] = {}
+        self._names: dict[tuple[str, str], str] = {}
+        self._stated = {shape: list(self._mapped(shape)) for shape in sheet.stated}
+        for shape, stated in self._stated.items():
+            for column, (path, value) in stated:
+                for used in (path, value) if isinstance(value, tuple) else (path,):
+                    self._find_hosts(self.rules[shape].type, used, column)
+        self.features = [
+            NewFeature(feature, self._host(feature), self._sorts[feature])
+            for feature in self._hosts
+        ]
+        self._stated_in_types = {
+            shape: [self._typed(column, statement) for column, statement in stated]
+            for shape, stated in self._stated.items()
+        }
+
+    def statements_of(self, shape: Structure) -> list[Statement]:
+        """What a row says, at the grammar's paths and with its types."""
+        sheet, gloss = self._sheet, self._mapping.gloss
+        glosses = [Statement(GLOSS, s.value) for s in sheet.stated[shape] if s.path == gloss]
+        return [*sheet.spelling[shape], *glosses, *self._stated_in_types[shape]]
+
+    @property
+    def addenda(self) -> list[str]:
+        """The grammar's own types that get new features."""
+        hosts = dict.fromkeys(feature.type for feature in self.features)
+        return [type_ for type_ in hosts if type_ in self._hierarchy.parents]
+
+    def definitions(self) -> Iterator[str]:
+        writer = self._precedents.writer
+
+        def features_of(type_: str) -> list[Statement]:
+            return [Statement((f.feature,), f.value) for f in self.features if f.type == type_]
+
+        for value in self.values:
+            yield Text.of([value.parent], features_of(value.name), writer).definition(value.name)
+        for type_ in self.addenda:
+            body = Text.of([], features_of(type_), writer).layout.fill(())
+            yield f"{writer.spell_type(type_)} :+{body}"
+
+    def _mapped(self, shape: Structure) -> Iterator[tuple[Path, Statement]]:
+        paths, settings = self._mapping.paths, self._precedents.settings
+        lists = {
+            FIRST: settings.first,
+            REST: settings.rest,
+            LIST: settings.items,
+            LAST: settings.last,
+        }
+
+        def full(path: Path) -> Path:
+            column = column_of(path)
+            return (*paths[column], *(lists.get(f, f) for f in path[len(column) :]))
+
+        for statement in self._sheet.stated[shape]:
+            path, value = statement
+            if column_of(path) in paths and (
+                not isinstance(value, tuple) or column_of(value) in paths
+            ):
+                yield column_of(path), statement.with_paths(full)
+
+    def _find_hosts(self, base: str, path: Path, column: Path) -> None:
+        """Note the type of each node at which a new feature is used."""
+        known = self._system.introducers
+        start = next((n for n, feature in enumerate(path) if feature not in known), len(path))
+        place = self._mapping.place(dotted(self._mapping.paths[column]))
+        # A list may turn out to be non-empty, but a word must keep its type.
+        unify = unified if base in self._sorts.values() else fitted
+        work = unify(self._system.constraints[base], [Statement(path[:start], self._hierarchy.top)])
+        node = reach(work, path[:start]) if work else None
+        if not work or node is None:
+            raise InputError(f"'{base}' cannot have the path {dotted(path[:start])}", place)
+        host = work.type_of(node)
+        for position, feature in enumerate(path[start:], start):
+            if feature in known and position == len(self._mapping.paths[column]):
+                self._find_hosts(host, path[position:], column)
+                return
+            if feature in known:
+                cause = f"{feature} belongs to '{known[feature]}', so it cannot follow the new"
+                raise InputError(f"{cause} feature {path[start]}; is that misspelled?", place)
+            if base in self._sorts.values() or position >= len(self._mapping.paths[column]):
+                raise InputError(f"the grammar has no feature {feature}, which a list has", place)
+            if feature not in self._sorts:
+                is_last = position == len(self._mapping.paths[column]) - 1
+                self._sorts[feature] = self._sort(feature, column, is_last)
+            self._hosts.setdefault(feature, []).append(host)
+            host = self._sorts[feature]
+
+    def _sort(self, feature: str, column: Path, is_last: bool) -> str:
+        """The type of a new feature's values: one of the grammar's, if all are its daughters."""
+        top, own = self._hierarchy.top, self._sheet.columns[column]
+        settings = self._precedents.settings
+        if not is_last:
+            return self._declare(feature.lower(), f"{feature.lower()}-value", top)
+        if own.list_step:
+            return settings.diff_list if own.list_step in (LIST, LAST) else settings.list
+        if own.has_strings or not own.atoms:
+            return settings.string if own.has_strings else top
+        names = {self._wanted_name(column, atom) for atom in own.atoms}
+        parents = {tuple(self._hierarchy.parents.get(name, ())) for name in names}
+        if len(names) > 1 and len(parents) == 1:
+            for sort in parents.pop():
+                if sort != top and not self._system.features_of(sort):
+                    return sort
+        # The cells of a paradigm, for one, draw on the same values.
+        for sort, known in self._values_of_sorts.items():
+            if 2 * len(names & known) >= max(len(names), 2):
+                return sort
+        name = legalise(own.header.rpartition(".")[2]).lower()
+        sort = self._declare(name, f"{name}-value", top)
+        self._values_of_sorts[sort] = names
+        return sort
+
+    def _host(self, feature: str) -> str:
+        hosts, hierarchy = set(self._hosts[feature]), self._hierarchy
+        if len(hosts) > 1 and not all(host in hierarchy.ancestors for host in hosts):
+            hosts = {hierarchy.top}
+        host = hierarchy.join(hosts).split("&")[0]
+        if host == hierarchy.top or host[0] == '"':
+            cause = f"no one type could introduce the new feature {feature} wherever it is used"
+            raise InputError(cause, self._mapping.place(feature))
+        return host
+
+    def _wanted_name(self, column: Path, atom: str) -> str:
+        is_type = atom.lower() in self._hierarchy.parents
+        return self._mapping.values.get(
+            (column, atom), (atom if is_type else legalise(atom)).lower()
+        )
+
+    def _typed(self, column: Path, statement: Statement) -> Statement:
+        path, atom = statement
+        if isinstance(atom, Slot | tuple) or not atom:
+            return statement
+        hierarchy, name = self._hierarchy, self._wanted_name(column, atom)
+        sort = self._sorts.get(path[-1]) or self._system.appropriate[path[-1]]
+        if sort == self._precedents.settings.string or self._precedents.is_text(path, name):
+            return statement
+        if (
+            name in hierarchy.parents
+            and sort in hierarchy.ancestors
+            and hierarchy.meets[name, sort]
+        ):
+            return Statement(path, name)
+        # Atoms that differ only in letter case stay apart, unless the mapping joins them.
+        key = sort, self._mapping.values.get((column, atom), atom)
+        if key not in self._names:
+            self._names[key] = self._declare(name, f"{name}-{path[-1].lower()}", sort)
+        return Statement(path, self._names[key])
+
+    def _declare(self, name: str, otherwise: str, parent: str) -> str:
+        name = name if self.free.claim(name) else self.free.claim_like(otherwise, "-")
+        self.values.append(NewValue(name, parent))
+        return name

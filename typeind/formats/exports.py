@@ -1,0 +1,121 @@
+"""The signature for TRALE and ALE: types, and the value of each feature on each.
+
+These systems add no glb types themselves and want plain Prolog atoms, with their own names for
+the top type and for lists. What types say below their own features is no part of a signature.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from typeind.core.grammar import Grammar
+from typeind.core.hierarchy import is_glb, is_literal
+from typeind.fca.bits import mask_of, members
+from typeind.fca.context import Context
+from typeind.fca.lattices import lattice
+from typeind.induction.result import Induction
+from typeind.induction.selection.theories import TYPE_LIMIT
+from typeind.tdl.names import Namespace
+
+_SIGNS = {"+": "plus", "-": "minus", "*": "star", "?": "query", "@": "at"}
+_OPERATORS = "sub intro cons goal if macro rule sem_head cat cats ext lex_rule empty is mod a_"
+
+
+def trale_signature(induction: Induction) -> str:
+    """Indentation gives the order; a type with several parents is marked `&` after its first."""
+    signature = _Signature(induction.grammar)
+    lines, seen = ["type_hierarchy"], set()
+    stack = [(induction.grammar.settings.top, 0)]
+    while stack:
+        type_, depth = stack.pop()
+        if type_ in seen:
+            lines.append(f"{'  ' * depth}&{signature.names[type_]}")
+            continue
+        seen.add(type_)
+        lines.append("  " * depth + " ".join([signature.names[type_], *signature.values(type_)]))
+        stack += [(child, depth + 1) for child in reversed(signature.children[type_])]
+    return "\n".join([*lines, ".\n"])
+
+
+def ale_signature(induction: Induction) -> str:
+    signature = _Signature(induction.grammar)
+    lines = []
+    for type_, children in signature.children.items():
+        values = ", ".join(signature.values(type_))
+        subtypes = ", ".join(map(signature.names.__getitem__, children))
+        lines.append(
+            f"{signature.names[type_]} sub [{subtypes}]{f' intro [{values}]' * bool(values)}."
+        )
+    return "\n".join([*lines, ""])
+
+
+class _Signature:
+    def __init__(self, grammar: Grammar) -> None:
+        self._system, settings = grammar.system, grammar.settings
+        self._string = settings.string
+        self.parents = dict(_with_glbs(grammar))
+        self.children: dict[str, list[str]] = {type_: [] for type_ in self.parents}
+        for type_, parents in self.parents.items():
+            for parent in parents:
+                self.children[parent].append(type_)
+        cons = grammar.system.introducers.get(settings.first, "")
+        built_in = {settings.top: "bot", settings.list: "list", settings.null: "e_list"}
+        self.names = _atoms(self.parents, built_in | {cons: "ne_list"})
+        self._features = _atoms(
+            grammar.system.introducers, {settings.first: "hd", settings.rest: "tl"}
+        )
+        self._values = {type_: dict(self._all_values(type_)) for type_ in self.parents}
+
+    def _all_values(self, type_: str) -> Iterator[tuple[str, str]]:
+        workspace = self._system.constraints[type_].copy()
+        for feature in self._system.features_of(type_):
+            value = workspace.type_of(workspace.follow(0, feature))
+            yield feature, self._string if is_literal(value) else value
+
+    def values(self, type_: str) -> list[str]:
+        """The features that the type introduces or narrows."""
+        return [
+            f"{self._features[feature]}:{self.names[value]}"
+            for feature, value in self._values[type_].items()
+            if all(self._values[parent].get(feature) != value for parent in self.parents[type_])
+        ]
+
+
+def _with_glbs(grammar: Grammar) -> Iterator[tuple[str, list[str]]]:
+    """Each type with its parents. The concepts of "is below" are the types and their glbs."""
+    hierarchy = grammar.hierarchy
+    types = tuple(hierarchy.parents)
+    rows = tuple(mask_of(map(hierarchy.rank.__getitem__, hierarchy.ancestors[t])) for t in types)
+    order = lattice(Context(types, types, rows), limit=TYPE_LIMIT)
+    names: dict[int, str] = {}
+    for index, concept in enumerate(order.concepts):
+        if concept.extent:
+            names[index] = hierarchy.join(types[below] for below in members(concept.extent))
+    parents: dict[int, list[str]] = {index: [] for index in names}
+    for upper, lower in order.edges:
+        if lower in parents:
+            parents[lower].append(names[upper])
+    return ((names[index], above) for index, above in parents.items())
+
+
+def _atoms(names: Iterable[str], fixed: dict[str, str]) -> dict[str, str]:
+    free = Namespace([*fixed.values(), *_OPERATORS.split()])
+    return {name: fixed.get(name) or free.claim_like(_atom(name)) for name in names}
+
+
+def _atom(name: str) -> str:
+    """
+    >>> [_atom(name) for name in ("third-sing", "+", "*_n", "3sg", "größe")]
+    ['third_sing', 'plus', 'star_n', 'n3sg', 'grosse']
+    """
+    if is_glb(name):
+        return "glb"
+    inner = re.sub(r"(?<=\w)-(?=\w)", "_", unicodedata.normalize("NFKD", name.casefold()))
+    letters = (c for c in inner if not unicodedata.combining(c))
+    spelled = "".join(
+        f"_{_SIGNS[c]}_" if c in _SIGNS else c if c.isascii() else f"u{ord(c):x}" for c in letters
+    )
+    atom = re.sub(r"[\W_]+", "_", spelled).strip("_")
+    return atom if atom[:1].isalpha() else f"n{atom}"

@@ -1,0 +1,148 @@
+"""The rules that hold in a lexicon, or nearly hold, best first."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import reduce
+from math import prod
+from operator import or_
+from typing import Literal, NamedTuple
+
+from typeind.errors import Problem
+from typeind.fca.bits import members
+from typeind.fca.logic import Implication
+from typeind.fca.near_rules import near_rules
+from typeind.fca.theories import shortened, theory_of
+from typeind.formats.theory.notation import rule_text
+from typeind.implications.observations import Observations
+
+Kind = Literal["near", "disjunction", "implication", "exclusion"]
+_KINDS: tuple[Kind, ...] = ("near", "disjunction", "implication", "exclusion")
+
+
+class Outlier(NamedTuple):
+    """An exception to a rule."""
+
+    id: str
+    instead: tuple[str, ...]
+    """What it has at the paths of the conclusion."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What has all facts of `premise` has all of one of the `alternatives`; none means false."""
+
+    premise: tuple[str, ...]
+    alternatives: tuple[tuple[str, ...], ...]
+    implied: tuple[str, ...] = ()
+    """What other rules add to the premise. With it, a Horn rule's premise is a pseudo-intent."""
+    support: int = 0
+    """The number of entries that meet premise and conclusion."""
+    examples: tuple[str, ...] = ()
+    exceptions: tuple[Outlier, ...] = ()
+
+    def __str__(self) -> str:
+        return rule_text(self.premise, self.alternatives)
+
+    def wrapped(self, width: int) -> str:
+        """The same in lines of this width, which a theory file may have too."""
+        return rule_text(self.premise, self.alternatives, width)
+
+    @property
+    def confidence(self) -> float:
+        return self.support / (self.support + len(self.exceptions)) if self.exceptions else 1.0
+
+    @property
+    def kind(self) -> Kind:
+        if self.exceptions:
+            return "near"
+        if len(self.alternatives) > 1:
+            return "disjunction"
+        return "implication" if self.alternatives else "exclusion"
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Rules that nearly hold, then disjunctions, implications and exclusions; each best first."""
+
+    method: str
+    entries: int
+    rules: tuple[Rule, ...]
+    free: tuple[str, ...]
+    """The facts that none of the rules names."""
+    warnings: tuple[Problem, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<{len(self.rules)} {self.method} rules of {self.entries} entries>"
+
+    def __str__(self) -> str:
+        """The text of a theory file."""
+        return "".join(f"{rule}\n" for rule in (*self.rules, *self.declarations))
+
+    @property
+    def declarations(self) -> tuple[Rule, ...]:
+        """Rules that say nothing, so that a theory file names the `free` facts too."""
+        return tuple(Rule((fact,), ((),)) for fact in self.free)
+
+
+def find_rules(
+    data: Observations, method: str, *, complete: bool, min_entries: int, confidence: float
+) -> list[Rule]:
+    context = data.context
+    least = max(min_entries, 0 if complete else 1)
+    # Exclusions read off single attributes are as short as they can be.
+    is_simple = method.startswith(("inheritance", "exclusion"))
+    found = theory_of(context, method, data.weights, least)
+    if not complete:
+        found = [rule for rule in found if not _is_obvious(data, rule)]
+    ranked = [
+        _ranked(data, rule, rule.premise if is_simple else shortened(context, rule.premise))
+        for rule in found
+    ]
+    for rule in near_rules(context, data.weights, confidence, least) if confidence < 1 else ():
+        premise = shortened(context, rule.premise)
+        if not is_simple or premise.bit_count() <= 1:
+            ranked.append(_ranked(data, rule, premise))
+    return [rule for _, rule in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def unnamed(data: Observations, rules: list[Rule]) -> tuple[str, ...]:
+    named = {fact for rule in rules for own in (rule.premise, *rule.alternatives) for fact in own}
+    return tuple(fact for fact in data.context.attributes if fact not in named)
+
+
+def described(data: Observations, rule: Implication, premise: int) -> Rule:
+    """The rule with its evidence. `premise` is as much of its premise as is to be shown."""
+    context = data.context
+    extent = context.extent(rule.premise)
+    met = extent & reduce(or_, map(context.extent, rule.alternatives), 0)
+    exceptions: list[tuple[int, Outlier]] = []
+    if extent != met:
+        paths = reduce(or_, (data.same_path[m] for m in members(sum(rule.alternatives))), 0)
+        for g in members(extent ^ met):
+            instead = data.names(context.rows[g] & paths)
+            exceptions += [(at, Outlier(data.ids[at], instead)) for at in data.entries[g]]
+    return Rule(
+        data.names(premise),
+        tuple(map(data.names, rule.alternatives)),
+        data.names(rule.premise ^ premise),
+        data.weigh(met),
+        data.examples(met),
+        tuple(outlier for _, outlier in sorted(exceptions)),
+    )
+
+
+def _ranked(data: Observations, found: Implication, premise: int) -> tuple[tuple[float, ...], Rule]:
+    rule = described(data, found, premise)
+    evidence: float = rule.support
+    if not rule.support and not _is_obvious(data, Implication(premise, ())):
+        # A gap is the more telling, the more entries chance alone would have put there.
+        columns = data.context.columns
+        evidence = prod(data.weigh(columns[m]) / max(len(data.ids), 1) for m in members(premise))
+    return (_KINDS.index(rule.kind), -rule.confidence, -evidence, len(rule.premise)), rule
+
+
+def _is_obvious(data: Observations, rule: Implication) -> bool:
+    """Whether the rule only says that a path does not have two values."""
+    clashes = (data.same_path[m] & rule.premise for m in members(rule.premise))
+    return not rule.alternatives and any(values.bit_count() > 1 for values in clashes)

@@ -1,0 +1,164 @@
+"""The data that rules are about: a context of distinct rows, in the input's own terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from functools import cached_property
+from heapq import merge, nsmallest
+from itertools import chain, islice
+
+from typeind.core.encoding import encode
+from typeind.core.facts import Fact
+from typeind.core.hierarchy import Hierarchy
+from typeind.core.lexicon import Lexicon
+from typeind.core.packed import Material
+from typeind.core.structure import Path, Structure
+from typeind.fca.bits import as_key, mask_of, members, transpose
+from typeind.fca.context import Context
+from typeind.fca.merged import Weigher
+from typeind.formats.theory.notation import canonical, fact_text
+
+_EXAMPLES = 3
+
+
+class Observations:
+    """An object of `context` stands for all entries with its row."""
+
+    def __init__(
+        self,
+        facts: Sequence[Fact],
+        ids: Sequence[str],
+        rows: Iterable[tuple[int, Sequence[int]]],
+        shapes: Sequence[Structure] = (),
+        hierarchy: Hierarchy | None = None,
+    ) -> None:
+        """With each of `rows` come the positions of its entries. A lexicon has their `shapes`."""
+        self.facts, self.ids = tuple(facts), ids
+        self._shapes, self._hierarchy = shapes, hierarchy
+        entries: dict[bytes, list[int]] = {}
+        for row, positions in rows:
+            entries.setdefault(as_key(row), []).extend(positions)
+        self.entries = [sorted(positions) for positions in entries.values()]
+        self.weights = [len(positions) for positions in self.entries]
+        self.weigh = Weigher(self.weights)
+        self.context = Context(
+            tuple(ids[positions[0]] for positions in self.entries),
+            tuple(map(fact_text, facts)),
+            tuple(int.from_bytes(key, "little") for key in entries),
+        )
+        self.everyone = (1 << len(entries)) - 1
+
+    def names(self, attributes: int) -> tuple[str, ...]:
+        return tuple(self.context.attributes[m] for m in members(attributes))
+
+    def entry_ids(self, extent: int) -> tuple[str, ...]:
+        """In input order."""
+        positions = merge(*(self.entries[g] for g in members(extent)))
+        return tuple(self.ids[position] for position in positions)
+
+    def examples(self, extent: int) -> tuple[str, ...]:
+        """A few entries of the commonest kinds."""
+        common = nsmallest(_EXAMPLES, members(extent), key=lambda g: -self.weights[g])
+        kinds = [self.entries[g] for g in common]
+        # A sorted lexicon starts with numbers and abbreviations.
+        middles = [positions[len(positions) // 2] for positions in kinds]
+        spare = [position for positions in kinds for position in positions[:_EXAMPLES]]
+        chosen = islice(dict.fromkeys(chain(middles, spare)), _EXAMPLES)
+        return tuple(self.ids[position] for position in sorted(chosen))
+
+    @cached_property
+    def same_path(self) -> list[int]:
+        """For each attribute, the values that its path has; for other facts, nothing."""
+        paths = [f.path if f.value and not isinstance(f.value, tuple) else None for f in self.facts]
+        masks: dict[Path | None, int] = {None: 0}
+        for attribute, path in enumerate(paths):
+            if path is not None:
+                masks[path] = masks.get(path, 0) | 1 << attribute
+        return [masks[path] for path in paths]
+
+    @property
+    def rivals(self) -> list[int]:
+        """The sets of attributes of which no entry can have two: the atoms at one path."""
+        if self._hierarchy or not self._shapes:
+            return []
+        return [mask for mask in dict.fromkeys(self.same_path) if mask.bit_count() > 1]
+
+    def attribute(self, fact: Fact, *, is_choice: bool = False) -> int | None:
+        """The attribute that a fact names. A bare name is `NAME:+`, or a value of just one path."""
+        spellings = [fact]
+        if is_choice or fact.value is None:
+            name = str(fact.value) if is_choice else fact.path[0]
+            spellings += [Fact((name,), None), Fact((name,), "+")]
+        for spelling in map(canonical, spellings):
+            if spelling in self._numbers:
+                return self._numbers[spelling]
+        if fact.value is not None:
+            return None
+        owners = [m for m, known in enumerate(self.facts) if known.value == fact.path[0]]
+        return owners[0] if len(owners) == 1 else None
+
+    def column(self, fact: Fact, *, is_choice: bool = False) -> int:
+        """The objects of which a fact holds, be it an attribute or true by sharing or subtyping."""
+        if (attribute := self.attribute(fact, is_choice=is_choice)) is not None:
+            return self.context.columns[attribute]
+        if fact.value is None or not self._shapes:
+            return 0
+        fact = canonical(fact)
+        firsts = (self._shapes[positions[0]] for positions in self.entries)
+        return mask_of(g for g, shape in enumerate(firsts) if self._holds(shape, fact))
+
+    def unknown(self, fact: Fact) -> str:
+        """Words for a fact that no entry has."""
+        text = fact_text(fact)
+        alike = [self.context.attributes[m] for m, f in enumerate(self.facts) if f.value == text]
+        close = alike[:3] or get_close_matches(text, self.context.attributes, 1)
+        return f"no entry has {text}" + (f"; did you mean {' or '.join(close)}?" if close else "")
+
+    @cached_property
+    def _numbers(self) -> dict[Fact, int]:
+        return {canonical(fact): attribute for attribute, fact in enumerate(self.facts)}
+
+    def _holds(self, shape: Structure, fact: Fact) -> bool:
+        if (node := shape.follow(fact.path)) is None:
+            return False
+        if isinstance(fact.value, tuple):
+            return node == shape.follow(fact.value)
+        label = shape.labels[node]
+        if self._hierarchy and isinstance(label, str):
+            return label == fact.value or fact.value in self._hierarchy.ancestors[label]
+        return label == fact.value
+
+
+def observe_lexicon(lexicon: Lexicon, hierarchy: Hierarchy | None = None) -> Observations:
+    def spelled(path: Path) -> Path:
+        return tuple(lexicon.spellings.get(feature, feature) for feature in path)
+
+    material = Material(lexicon)
+    forest = material.forest
+    encoding = encode(forest, forest.roots, opaque=material.orth_nodes, hierarchy=hierarchy)
+    facts = [
+        Fact(spelled(path), spelled(value) if isinstance(value, tuple) else value)
+        for path, value in encoding.facts
+    ]
+    ranks = material.feature_order
+    order = sorted(range(len(facts)), key=lambda m: [ranks[f] for f in encoding.facts[m].path])
+    rows = transpose([encoding.columns[m] for m in order], len(material.shapes))
+    return Observations(
+        [facts[m] for m in order],
+        [entry.id for entry in lexicon.entries],
+        zip(rows, material.entries, strict=True),
+        [entry.shape for entry in lexicon.entries],
+        hierarchy,
+    )
+
+
+def observe_context(context: Context, facts: Sequence[Fact] | None = None) -> Observations:
+    rows = ((row, [position]) for position, row in enumerate(context.rows))
+    return Observations(facts or list(map(fact_of, context.attributes)), context.objects, rows)
+
+
+def fact_of(attribute: str) -> Fact:
+    """An attribute's name as a fact: `PATH:value` if it looks like one, else a bare predicate."""
+    path, _, value = attribute.partition(":")
+    return Fact(tuple(path.split(".")), value) if path and value else Fact((attribute,), None)

@@ -1,0 +1,152 @@
+"""Arrange entries as regularities, subregularities and exceptions.
+
+Each type is a prototype, and inherits from the one that it differs from least. It may override an
+atom but not cancel one, so a parent can have no path that its child lacks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from itertools import takewhile
+from math import inf
+
+from typeind.core.structure import Path
+from typeind.fca.bits import mask_of, members
+from typeind.induction.selection.classes import Classes, populated
+from typeind.induction.selection.context import Population
+
+_PASSES = 3
+
+
+@dataclass(eq=False)
+class _Node:
+    """A prototype, or the entries of a row."""
+
+    facts: int
+    stated: int
+    weight: int = 1
+    overridable: int = 0
+    """The facts that a parent may have: its own, and the other values of its open paths."""
+    parent: _Node | None = None
+    children: dict[_Node, None] = field(default_factory=dict)
+
+    def cost_under(self, parent: _Node) -> float:
+        if parent.facts & ~self.overridable:
+            return inf
+        return (self.stated & ~parent.facts).bit_count() * self.weight
+
+    def move(self, parent: _Node | None) -> None:
+        if self.parent:
+            del self.parent.children[self]
+        self.parent = parent
+        if parent:
+            parent.children[self] = None
+
+    def subtree(self) -> list[_Node]:
+        nodes = [self]
+        for node in nodes:
+            nodes += node.children
+        return nodes
+
+
+def grow_default_tree(
+    population: Population,
+    frame: Classes,
+    extents: Collection[int],
+    open_paths: Collection[Path],
+    price: float,
+) -> Classes:
+    """Grow a tree below each class of the `frame`, from the rows and from the given concepts.
+
+    At the `open_paths`, one atom may override another.
+    """
+    parents, reasons = [list(own) for own in frame.parents], list(frame.reasons)
+    homes = [0] * len(population.rows)
+    for home in range(len(frame.parents)):
+        rows = [row for row, own in enumerate(population.shapes) if frame.homes[own[0]] == home]
+        if not rows:
+            continue
+        tree = _Tree(population, rows, extents, open_paths)
+        tree.improve(price)
+        numbers = {tree.root: home}
+        for node in tree.root.subtree()[1:]:
+            if node.parent and len(node.parent.children) == 1:
+                numbers[node] = numbers[node.parent]  # the same entries need no second type
+            elif node in tree.types and node.parent:
+                numbers[node] = len(parents)
+                parents.append([numbers[node.parent]])
+                reasons.append("enough entries differ from its parent in the same way")
+        for row, node in tree.rows.items():
+            homes[row] = numbers[node.parent or tree.root]
+    return populated(population, parents, homes, reasons)
+
+
+class _Tree:
+    def __init__(
+        self,
+        population: Population,
+        rows: list[int],
+        extents: Collection[int],
+        open_paths: Collection[Path],
+    ) -> None:
+        alternatives: dict[Path, int] = {}
+        for bit, fact in enumerate(population.facts):
+            if fact.path in open_paths and isinstance(fact.value, str):
+                alternatives[fact.path] = alternatives.get(fact.path, 0) | 1 << bit
+        open_facts = sum(alternatives.values())
+
+        def node(facts: int, row: int, weight: int = 1) -> _Node:
+            paths = {population.facts[bit].path for bit in members(facts & open_facts)}
+            overridable = facts | sum(alternatives[path] for path in paths)
+            return _Node(facts, facts & population.stated[row], weight, overridable)
+
+        cell = mask_of(rows)
+        self.root = node(population.intent(cell), rows[0])
+        self.rows = {row: node(population.rows[row], row, population.weights[row]) for row in rows}
+        weights = population.weights
+        # The commoner come first, and a type inherits only from an earlier one: exceptions follow
+        # the rule and not the reverse. A concept comes just before its commonest row.
+        proposed = [(population.rows[row], row) for row in rows if weights[row] > 1]
+        for extent in (extent & cell for extent in extents):
+            if extent & (extent - 1):
+                commonest = max(members(extent), key=weights.__getitem__)
+                proposed.append((population.intent(extent), commonest))
+        proposed.sort(key=lambda pair: (-weights[pair[1]], pair[1], pair[0].bit_count()))
+        prototypes = dict([(self.root.facts, rows[0]), *proposed])
+        self.types = {self.root: None}
+        for facts, row in list(prototypes.items())[1:]:
+            new = node(facts, row)
+            new.move(min(self.types, key=new.cost_under))
+            self.types[new] = None
+        for entries in self.rows.values():
+            entries.move(min(self.types, key=entries.cost_under))
+
+    def improve(self, price: float) -> None:
+        for _ in range(_PASSES):
+            for node in reversed(list(self.types)[1:]):
+                self._drop_if_useless(node, price)
+        for node in reversed(self.root.subtree()[1:]):
+            if node in self.types and not node.children:
+                node.move(None)
+                del self.types[node]
+
+    def _best_parent(self, node: _Node, excluded: _Node) -> _Node:
+        earlier = takewhile(lambda other: other is not node, self.types)
+        return min((other for other in earlier if other is not excluded), key=node.cost_under)
+
+    def _drop_if_useless(self, node: _Node, price: float) -> None:
+        saving = 1 + price + node.cost_under(node.parent or self.root)
+        moved = []
+        for child in list(node.children):
+            child.move(self._best_parent(child, node))
+            moved.append(child)
+            saving -= child.cost_under(child.parent or self.root) - child.cost_under(node)
+            if saving < 0:
+                break
+        if saving < 0:
+            for child in moved:
+                child.move(node)
+        else:
+            node.move(None)
+            del self.types[node]

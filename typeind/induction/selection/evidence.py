@@ -1,0 +1,214 @@
+"""The numbers by which a model judges a candidate concept. None depends on any name.
+
+The groups follow Sporleder (2002): ancestors, descendants, terminal descendants, attribute-value
+pairs and level, and the three interdependencies that she proposed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from math import log, log1p
+from operator import and_, or_
+
+from typeind.fca.bits import mask_of, members, transpose
+from typeind.induction.selection.candidates import ORIGINS, Candidates
+
+Evidence = dict[str, float]
+
+_NO_DEPTH = 20
+_CERTAIN = 50
+
+
+def gather(candidates: Candidates) -> list[Evidence]:
+    """The evidence on each candidate after the top."""
+    witness = _Witness(candidates)
+    groups = (
+        witness.terminals,
+        witness.origins,
+        witness.pairs,
+        witness.ancestors,
+        witness.descendants,
+        witness.crossings,
+        witness.dependences,
+    )
+    return [
+        {name: value for group in groups for name, value in group(index).items()}
+        for index in range(1, len(candidates.extents))
+    ]
+
+
+def _least(values: Sequence[float], facts: Iterable[int], otherwise: float = -1) -> float:
+    return min(map(values.__getitem__, facts), default=otherwise)
+
+
+def _most(values: Sequence[float], facts: Iterable[int]) -> float:
+    return max(map(values.__getitem__, facts), default=-1)
+
+
+class _Witness:
+    def __init__(self, candidates: Candidates) -> None:
+        self.candidates, self.traits = candidates, candidates.traits
+        self.population = population = candidates.population
+        size = len(population.rows)
+        self.mean_facts = max(sum(map(int.bit_count, population.rows)) / size, 1)
+        self.mean_stated = max(sum(map(int.bit_count, population.stated)) / size, 1)
+        self.stated = candidates.unions(population.stated)
+        self.occurring = candidates.unions(population.rows)
+        by_column: dict[int, int] = {}
+        for fact, column in enumerate(population.columns):
+            by_column[column] = by_column.get(column, 0) | 1 << fact
+        self.own = [by_column.get(extent, 0) for extent in candidates.extents]
+        """The facts that hold of just this concept's entries."""
+        self.containing = transpose(candidates.extents, size)
+        self.levels = [0] * len(candidates.extents)
+        self.below = [0] * len(candidates.extents)
+        for index, parents in enumerate(candidates.parents):
+            self.levels[index] = 1 + max(map(self.levels.__getitem__, parents), default=-1)
+        for index in reversed(range(len(self.below))):
+            for parent in candidates.parents[index]:
+                self.below[parent] |= self.below[index] | 1 << index
+        self.height = max(self.levels)
+        self.structural = mask_of(
+            index
+            for index, extent in enumerate(candidates.extents)
+            if self.own[index] & self.traits.skeleton
+            or "skeleton" in candidates.origins.get(extent, ())
+        )
+        self.value_dependence = self._value_dependence()
+
+    def _value_dependence(self) -> list[float]:
+        """For each fact, at how many paths every value of its own path implies a value."""
+        candidates, columns, paths_of = (
+            self.candidates,
+            self.population.columns,
+            self.traits.paths_of,
+        )
+        intents = dict(zip(candidates.extents, candidates.intents, strict=True))
+        result = [0.0] * len(columns)
+        for facts in self.traits.alternatives.values():
+            implied = [intents[columns[fact]] for fact in facts if columns[fact] in intents]
+            if len(implied) > 1:
+                anyway = reduce(and_, implied)
+                fixed = [paths_of(intent & ~anyway) for intent in implied if intent != anyway]
+                count = reduce(and_, fixed).bit_count() if fixed else 0
+                for fact in facts:
+                    result[fact] = count
+        return result
+
+    def terminals(self, index: int) -> Evidence:
+        candidates, stated, traits = self.candidates, self.population.stated, self.traits
+        rows, weight = candidates.rows[index], candidates.weights[index]
+        left = self.stated[index] & ~candidates.intents[index]
+        return {
+            "entries": log(weight),
+            "rows": log(len(rows)),
+            "entries_per_row": log(weight / len(rows)),
+            "share_of_entries": weight / candidates.weights[0],
+            "share_of_rows": len(rows) / len(stated),
+            "rows_in_lexicon": log(len(stated)),
+            "left_skeleton": (left & traits.skeleton).bit_count(),
+            "left_shallow": (left & traits.shallow).bit_count(),
+            "left_bound": (left & ~traits.free).bit_count(),
+            "left_per_row": sum([(stated[row] & left).bit_count() for row in rows]) / len(rows),
+        }
+
+    def origins(self, index: int) -> Evidence:
+        found = self.candidates.origins[self.candidates.extents[index]]
+        return {f"from_{origin}": float(origin in found) for origin in ORIGINS}
+
+    def pairs(self, index: int) -> Evidence:
+        own, stated, traits = self.own[index], self.stated[index], self.traits
+        intent, facts, stated_facts = (
+            self.candidates.intents[index],
+            members(own),
+            members(own & stated),
+        )
+        return {
+            "intent": intent.bit_count() / self.mean_facts,
+            "intent_stated": (intent & stated).bit_count() / self.mean_stated,
+            "own": len(facts),
+            "own_stated": len(stated_facts),
+            "own_equations": (own & traits.equations).bit_count(),
+            "own_stated_equations": (own & traits.equations & stated).bit_count(),
+            "own_shallow": (own & traits.shallow).bit_count(),
+            "own_depth": _least(traits.depths, facts, _NO_DEPTH),
+            "own_stated_depth": _least(traits.depths, stated_facts, _NO_DEPTH),
+            "own_stated_share": _most(traits.stated_shares, facts),
+            "own_freedom": _least(traits.freedom, stated_facts),
+            "own_openness": _least(traits.openness, stated_facts),
+            "own_unrest": _most(traits.unrest, stated_facts),
+        }
+
+    def ancestors(self, index: int) -> Evidence:
+        """A gap is what the concept adds to one of its parents."""
+        candidates, traits = self.candidates, self.traits
+        parents, rows = candidates.parents[index], len(candidates.rows[index])
+        gaps = [candidates.intents[index] & ~candidates.intents[parent] for parent in parents]
+        stated = [gap & self.stated[index] for gap in gaps]
+        facts = [members(gap) for gap in stated]
+        parent_rows = min(len(candidates.rows[parent]) for parent in parents)
+        return {
+            "parents": len(parents),
+            "level": self.levels[index] / self.height,
+            "gap": min(map(int.bit_count, gaps)),
+            "gap_stated": min(map(len, facts)),
+            "widest_gap_stated": max(map(len, facts)),
+            "gap_skeleton": min((gap & traits.skeleton).bit_count() for gap in stated),
+            "gap_bound": min((gap & ~traits.free).bit_count() for gap in stated),
+            "gap_freedom": max(_least(traits.freedom, gap) for gap in facts),
+            "gap_unrest": max(_least(traits.unrest, gap) for gap in facts),
+            "gap_openness": max(_least(traits.openness, gap) for gap in facts),
+            "gap_depth": max(_least(traits.depths, gap, _NO_DEPTH) for gap in facts),
+            "share_of_parent": candidates.weights[index] / _least(candidates.weights, parents),
+            "rows_of_parent": rows / parent_rows,
+            "more_rows_in_parent": parent_rows - rows,
+            "statements_saved": log1p(min(map(len, facts)) * rows),
+        }
+
+    def descendants(self, index: int) -> Evidence:
+        candidates, traits, weights = self.candidates, self.traits, self.candidates.weights
+        children = candidates.children[index]
+        largest = max(children, key=weights.__getitem__, default=index)
+        gap = candidates.intents[largest] & ~candidates.intents[index]
+        stated = members(gap & self.stated[largest])
+        child_rows = max((len(candidates.rows[child]) for child in children), default=0)
+        # A lower bound on the share of the subsets of its entries that give the same concept.
+        doubt = sum(0.5 ** min(weights[index] - weights[child], _CERTAIN) for child in children)
+        return {
+            "children": len(children),
+            "share_of_child": weights[largest] / weights[index] if children else 0,
+            "rows_of_child": child_rows / len(candidates.rows[index]),
+            "stability": max(1 - doubt, 0),
+            "child_gap": gap.bit_count(),
+            "child_gap_stated": len(stated),
+            "child_gap_skeleton": (gap & traits.skeleton).bit_count(),
+            "child_freedom": _least(traits.freedom, stated),
+            "child_unrest": _most(traits.unrest, stated),
+        }
+
+    def crossings(self, index: int) -> Evidence:
+        holders = [self.containing[row] for row in self.candidates.rows[index]]
+        overlapping, above, below = reduce(or_, holders), reduce(and_, holders), self.below[index]
+        crossing = overlapping & ~above & ~below
+        count, structural = crossing.bit_count(), (crossing & self.structural).bit_count()
+        return {
+            "above": above.bit_count() / len(self.below),
+            "crossing": count / overlapping.bit_count(),
+            "crossing_or_below": count / (1 + count + below.bit_count()),
+            "crossing_structural": log1p(structural),
+            "crossing_structural_share": structural
+            / max((overlapping & self.structural).bit_count(), 1),
+        }
+
+    def dependences(self, index: int) -> Evidence:
+        candidates, paths_of = self.candidates, self.traits.paths_of
+        parent = min(candidates.parents[index], key=candidates.weights.__getitem__)
+        intent, occurring = candidates.intents[index], self.occurring[index]
+        narrowed = paths_of(self.occurring[parent] & ~occurring) & paths_of(occurring & ~intent)
+        brought = paths_of(intent) & ~paths_of(candidates.intents[parent])
+        return {
+            "value_dependence": _most(self.value_dependence, members(self.own[index])),
+            "value_set_dependence": narrowed.bit_count(),
+            "appropriateness_dependence": brought.bit_count(),
+        }

@@ -1,0 +1,75 @@
+"""The methods that keep every element of a theory's universe (Osswald & Petersen 2002)."""
+
+from __future__ import annotations
+
+from functools import reduce
+from operator import or_
+
+from typeind.core.structure import Path
+from typeind.fca.bits import members, transpose
+from typeind.fca.context import Context
+from typeind.fca.methods import order_of
+from typeind.fca.order import ConceptOrder
+from typeind.induction.selection.classes import Classes, arrange, populated
+from typeind.induction.selection.context import Population
+from typeind.induction.selection.tuning import Tuning
+
+TYPE_LIMIT = 50_000
+"""The most concepts that become types. The LKB needs minutes for that many."""
+BY_INHERITANCE = ("inheritance", "inheritance-exclusion")
+
+
+def order_for(population: Population, method: str, tuning: Tuning) -> ConceptOrder:
+    by_path: dict[Path, list[int]] = {path: [] for path in tuning.order}
+    for bit, fact in enumerate(population.facts):
+        if fact.value is not None and not isinstance(fact.value, tuple):
+            by_path.setdefault(fact.path, []).append(bit)
+    # A class that must exist is an attribute too, so that the universe has it.
+    columns = [*population.columns, *population.mandatory]
+    context = Context(
+        ("",) * len(population.rows),
+        ("",) * len(columns),
+        tuple(transpose(columns, len(population.rows))),
+    )
+    return order_of(
+        context,
+        method,
+        limit=TYPE_LIMIT,
+        weights=population.weights,
+        min_weight=min(tuning.min_entries, sum(population.weights)),
+        features=list(by_path.values()),
+        fixed_order=len(tuning.order),
+        max_concepts=tuning.max_types,
+    )
+
+
+def classes_of(population: Population, order: ConceptOrder, min_entries: int = 0) -> Classes:
+    reason = f"it is in the {order.method} hierarchy"
+    concepts = order.concepts
+    extents = {concept.extent for concept in concepts}
+    is_cut = not extents.issuperset(
+        [*population.mandatory, *map(population.extent, population.rows)]
+    )
+    if order.method not in BY_INHERITANCE or is_cut or population.forbidden:
+        return arrange(
+            population,
+            {concept.extent: reason for concept in concepts},
+            max(min_entries, 1),
+            not min_entries,
+        )
+
+    # Several elements can have the same entries, or none. Those that are not an attribute's own
+    # only combine their parents.
+    parents: list[list[int]] = [[] for _ in concepts]
+    for upper, lower in order.edges:
+        parents[lower].append(upper)
+    homes = [0] * len(population.rows)
+    for index in sorted(range(len(concepts)), key=lambda index: concepts[index].intent.bit_count()):
+        for row in members(concepts[index].extent):
+            homes[row] = index
+    joins = frozenset(
+        index
+        for index, above in enumerate(parents)
+        if above and concepts[index].intent == reduce(or_, (concepts[p].intent for p in above))
+    )
+    return populated(population, parents, homes, [reason] * len(parents), joins)

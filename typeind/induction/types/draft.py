@@ -1,0 +1,201 @@
+"""Put the ontology, the value types and the classes together as a grammar that has no names yet."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from typeind.core.description import Description, count_statements, terms_of
+from typeind.core.hierarchy import Hierarchy, parents_first
+from typeind.core.packed import Material
+from typeind.core.system import BrokenError, Part, TypeSystem
+from typeind.core.workspace import UnificationError
+from typeind.induction.selection.classes import Classes
+from typeind.induction.selection.requests import Wish
+from typeind.induction.signature.signature import Ontology, is_generated
+from typeind.induction.types.stating import Stater
+from typeind.induction.types.values import ValueTypes
+
+LEXICAL_TOP = "%lex"
+"""Declares the features that any entry may have. Class 0, below it, has their common values."""
+
+
+def class_type(position: int) -> str:
+    return f"%class-{position}"
+
+
+class Draft:
+    def __init__(
+        self,
+        material: Material,
+        ontology: Ontology,
+        classes: Classes,
+        values: ValueTypes,
+        min_entries: int,
+        earlier: Draft | None = None,
+    ) -> None:
+        """A type says nothing unless it has `min_entries`; with 1, all value types are written.
+
+        What an `earlier` draft without value types says is kept where they make no difference.
+        """
+        self.material, self.ontology, self.values = material, ontology, values
+        self.shapes = {LEXICAL_TOP: classes.shapes[0]}
+        """The shapes at or below each lexical type."""
+        self.shapes |= {class_type(own): shapes for own, shapes in enumerate(classes.shapes)}
+        self.reasons = {class_type(own): reason for own, reason in enumerate(classes.reasons)}
+        self.has_defaults = False
+        self.wished: dict[str, Wish] = {}
+        """The types that the names file asks for."""
+        self.homes = [class_type(classes.homes[shape]) for shape in range(len(material.shapes))]
+        self.parents = ontology.parents | values.parents | dict(self._lexical_parents(classes))
+        self.hierarchy = Hierarchy(self.parents, ontology.settings.string)
+        self.parts: dict[str, list[Part]] = dict(ontology.parts)
+        system = TypeSystem(self.hierarchy, ontology.introducers, self.parts)
+        self.introducers: dict[str, str] = system.introducers
+        self.stater = Stater(material, ontology, system, values.own_types, min_entries)
+        declarations: dict[str, Description] = {}
+        for feature, value in ontology.lexical_features.items():
+            type_ = self._introducer(feature)
+            system.introduce(feature, type_)
+            declarations.setdefault(type_, []).append((feature, list(value.split("&"))))
+
+        for name, nodes in self._value_members():
+            self.parts[name] = [Part(self.stater.describe_value_type(name, nodes))]
+        unchanged = {
+            user: description
+            for user, (description, _, _) in enumerate(earlier.written() if earlier else ())
+            if user not in values.users
+        }
+        joins = {LEXICAL_TOP, *map(class_type, classes.joins)}
+        self.impossible: set[str] = set()
+        """The joins whose parents contradict each other."""
+        for user, (type_, shapes) in enumerate(self.shapes.items()):
+            declared = declarations.get(type_, [])
+            if earlier and user in unchanged and earlier.introducers == self.introducers:
+                self.parts[type_] = earlier.parts[type_]
+                continue
+            try:
+                workspace = system.inherited(type_)
+            except (UnificationError, BrokenError):
+                if shapes:
+                    raise
+                self.impossible.add(type_)
+                continue
+            workspace.describe(declared, ())
+            is_class = type_ not in joins and material.weight(shapes) >= min_entries
+            stated = self.stater.describe_type(self.roots(type_), workspace) if is_class else []
+            self.parts[type_] = [Part(self._merged(declared, stated))]
+        homes = zip(material.forest.roots, self.homes, strict=True)
+        self.entries: list[Description] = [
+            unchanged[user]
+            if user in unchanged
+            else self.stater.describe_entry(root, system.constraints[home].copy())
+            for user, (root, home) in enumerate(homes, len(self.shapes))
+        ]
+        """For each shape, what its entries state."""
+
+    def roots(self, type_: str) -> list[int]:
+        return [self.material.forest.roots[shape] for shape in self.shapes[type_]]
+
+    def description(self, type_: str) -> Description:
+        return [term for part in self.parts.get(type_, ()) for term in part.description]
+
+    def count_statements(self) -> int:
+        types = (len(self.parents[t]) + count_statements(self.description(t)) for t in self.parents)
+        entries = zip(self.entries, self.material.weights, strict=True)
+        return sum(types) + sum((1 + count_statements(stated)) * n for stated, n in entries)
+
+    def written(self) -> Iterator[tuple[Description, Sequence[int], int]]:
+        """What lexical types and entries state, of which nodes, and how many times over."""
+        for type_ in self.shapes:
+            yield self.description(type_), self.roots(type_), 1
+        for shape, description in enumerate(self.entries):
+            yield description, [self.material.forest.roots[shape]], self.material.weights[shape]
+
+    def _lexical_parents(self, classes: Classes) -> Iterator[tuple[str, list[str]]]:
+        given, bases = Hierarchy(self.ontology.parents), self.ontology.bases
+        above = {
+            base: frozenset().union(*(given.ancestors[b] for b in base)) for base in set(bases)
+        }
+        required = [
+            frozenset.intersection(*{above[bases[shape]] for shape in shapes})
+            if shapes
+            else frozenset()
+            for shapes in classes.shapes
+        ]
+        yield LEXICAL_TOP, given.most_specific(required[0])
+        yield class_type(0), [LEXICAL_TOP]
+        for own, parents in list(enumerate(classes.parents))[1:]:
+            further = required[own].difference(*(required[parent] for parent in parents))
+            yield class_type(own), [*given.most_specific(further), *map(class_type, parents)]
+
+    def _introducer(self, feature: str) -> str:
+        """The least type above all entries with the feature, but none that also fixes its value."""
+        forest, hierarchy = self.material.forest, self.hierarchy
+        having = {shape for shape, root in enumerate(forest.roots) if feature in forest.arcs[root]}
+        users = {self.homes[shape] for shape in having}
+        users |= {type_ for type_, own in self.shapes.items() if own and having.issuperset(own)}
+        common = frozenset.intersection(*map(hierarchy.ancestors.__getitem__, users))
+        covering = (type_ for type_ in common if type_ in self.shapes)
+        for type_ in sorted(covering, key=lambda t: (len(self.shapes[t]), -hierarchy.rank[t])):
+            if type_ in (class_type(0), LEXICAL_TOP):
+                break
+            nodes = forest.follow(self.roots(type_), [feature])
+            value = self.stater.common_type(nodes)
+            is_fixed = self.ontology.is_value(value) or value in self.values.parents
+            if self.ontology.is_given or not is_fixed or len(nodes) < len(self.shapes[type_]):
+                return type_
+        return LEXICAL_TOP
+
+    def _value_members(self) -> list[tuple[str, list[int]]]:
+        """The nodes of each value type. A type comes after its parents and its values' types."""
+        own: dict[str, list[int]] = {}
+        for node, name in self.values.own_types.items():
+            own.setdefault(name, []).append(node)
+        members: dict[str, list[int]] = {name: [] for name in self.values.parents}
+        for name, nodes in own.items():
+            for ancestor in self.hierarchy.ancestors[name] & members.keys():
+                members[ancestor] += nodes
+        heights = self.material.heights if members else []
+        return sorted(members.items(), key=lambda pair: min(heights[node] for node in pair[1]))
+
+    def _merged(self, declared: Description, stated: Description) -> Description:
+        """One arc for each feature. A stated type takes the place of the declared one."""
+        arcs = {term[0]: term[1] for term in declared if isinstance(term, tuple)}
+        for feature, value in (term for term in stated if isinstance(term, tuple)):
+            has_type = any(isinstance(term, str) for term in value)
+            arcs[feature] = value if has_type else arcs.get(feature, []) + value
+        order = self.material.feature_order
+        return [(feature, arcs[feature]) for feature in sorted(arcs, key=order.__getitem__)]
+
+    def tidy(self) -> None:
+        """Drop the generated types that nothing uses, and those that only rename their parent."""
+        descriptions = [*map(self.description, self.parents), *self.entries]
+        uses = Counter(t for d in descriptions for t in terms_of(d) if isinstance(t, str))
+        needs = uses + Counter(self.homes) + Counter(p for ps in self.parents.values() for p in ps)
+        introducing = set(self.introducers.values())
+        gone = set(self.impossible)
+        for type_ in filter(is_generated, reversed(self.parents)):
+            parents = self.parents[type_]
+            is_alias = len(parents) == 1 and parents != [self.hierarchy.top]
+            is_class = type_ in self.shapes or type_ in self.values.parents
+            if type_ in self.wished:
+                continue
+            # A type with several parents may be where they meet, without being named anywhere.
+            if not needs[type_] and len(parents) == 1 and type_ not in introducing:
+                gone.add(type_)
+                needs.subtract(parents)
+            elif is_class and is_alias and not uses[type_] and not self.description(type_):
+                gone.add(type_)
+
+        def nearest(types: Sequence[str]) -> list[str]:
+            if gone.isdisjoint(types):
+                return self.hierarchy.most_specific(types)
+            above = frozenset().union(*map(self.hierarchy.ancestors.__getitem__, types))
+            return self.hierarchy.most_specific(above - gone)
+
+        self.homes = [nearest([home])[0] for home in self.homes]
+        # Of two sister classes, the larger is written first.
+        kept = [type_ for type_ in self.parents if type_ not in gone]
+        kept.sort(key=lambda type_: -self.material.weight(self.shapes.get(type_, ())))
+        self.parents = parents_first({type_: nearest(self.parents[type_]) for type_ in kept})

@@ -1,0 +1,206 @@
+"""Types for substructures, such as an agreement bundle or an NP.
+
+Every node gets one most specific value type, so the types written on it always unify. Lists,
+labelled nodes and spellings get none.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from heapq import heapify, heappop, heappush
+from operator import and_
+
+from typeind.core.description import Description, statements_of
+from typeind.core.encoding import encode
+from typeind.core.facts import Fact, flatten
+from typeind.core.packed import Material
+from typeind.core.structure import Mark, Path
+from typeind.fca.bits import mask_of, members, transpose
+from typeind.fca.context import Context
+from typeind.fca.order import ConceptOrder
+from typeind.fca.sets import neighbour_meets
+from typeind.induction.signature.signature import Ontology, is_generated
+
+PRICE = 2
+"""A value type must save more statements than this."""
+_NEIGHBOURS = 3
+_DEEPEST = 24
+
+
+@dataclass
+class ValueTypes:
+    parents: dict[str, list[str]] = field(default_factory=dict)
+    """Every value type after its parents."""
+    own_types: dict[int, str] = field(default_factory=dict)
+    """The most specific value type of each node that has one."""
+    users: set[int] = field(default_factory=set)
+    """The positions of the descriptions that a value type shortens."""
+
+    def add(self, parents: list[str]) -> str:
+        name = f"%value-{len(self.parents)}"
+        self.parents[name] = parents
+        return name
+
+
+def concept_value_types(
+    material: Material, ontology: Ontology, order_of: Callable[[Context], ConceptOrder]
+) -> ValueTypes:
+    """A type for each concept of the substructures of each sort (Petersen 2001)."""
+    forest, roots, result = material.forest, set(material.forest.roots), ValueTypes()
+    alike: dict[str, dict[frozenset[Fact], list[int]]] = {}
+    for node, sort in enumerate(ontology.node_types):
+        if is_generated(sort) and node not in roots:
+            facts = frozenset(fact for fact, _ in flatten(forest, node, material.orth_nodes))
+            alike.setdefault(sort, {}).setdefault(facts, []).append(node)
+    for sort, by_facts in alike.items():
+        groups = list(by_facts.values())
+        encoding = encode(forest, [nodes[0] for nodes in groups], opaque=material.orth_nodes)
+        order = order_of(encoding.context())
+        above: list[list[int]] = [[] for _ in order.concepts]
+        for upper, lower in order.edges:
+            above[lower].append(upper)
+        names: dict[int, str] = {}
+        for index, concept in enumerate(order.concepts):
+            if concept.extent and concept.intent:
+                names[index] = result.add([names[u] for u in above[index] if u in names] or [sort])
+                for group in members(order.own_objects(index)):
+                    result.own_types |= dict.fromkeys(groups[group], names[index])
+    return result
+
+
+@dataclass(slots=True)
+class _Statement:
+    path: Path
+    value: str | Mark | Path
+    is_written: bool = True
+
+
+@dataclass(slots=True)
+class _Use:
+    """A place in a type or entry with several statements inside it."""
+
+    user: int
+    path: Path
+    weight: int
+    nodes: list[int]
+    statements: list[_Statement]
+    typed_by: _Statement | None = None
+
+    def inside(self) -> dict[tuple[Path, object], _Statement]:
+        depth = len(self.path)
+        return {
+            (s.path[depth:], s.value[depth:] if isinstance(s.value, tuple) else s.value): s
+            for s in self.statements
+            if s.is_written and len(s.path) > depth and s.path[:depth] == self.path
+        }
+
+
+def paying_value_types(
+    material: Material,
+    ontology: Ontology,
+    written: Iterable[tuple[Description, Sequence[int], int]],
+) -> ValueTypes:
+    """Types for what recurs in descriptions, each given with its roots and how often it stands."""
+    miner = _Miner(ontology)
+    by_sort: dict[str, list[_Use]] = {}
+    for user, (description, roots, weight) in enumerate(written):
+        for use in _uses(material, user, description, roots, weight):
+            if miner.key(use):
+                by_sort.setdefault(miner.line(ontology.node_types[use.nodes[0]])[-1], []).append(
+                    use
+                )
+    # Small structures first, so that larger ones can be built from them.
+    heights = material.heights
+    for uses in sorted(by_sort.values(), key=lambda us: max(heights[u.nodes[0]] for u in us)):
+        while uses:
+            groups: dict[str | None, list[_Use]] = {}
+            for use in uses:
+                groups.setdefault(miner.key(use), []).append(use)
+            uses = [use for key, group in groups.items() if key for use in miner.mine(key, group)]
+    return miner.result
+
+
+def _uses(
+    material: Material, user: int, description: Description, roots: Sequence[int], weight: int
+) -> Iterator[_Use]:
+    inside: dict[Path, list[_Statement]] = {}
+    for path, value in statements_of(description):
+        statement = _Statement(path, value)
+        for depth in range(1, min(len(path), _DEEPEST)):
+            if isinstance(value, tuple) and value[:depth] != path[:depth]:
+                break
+            inside.setdefault(path[:depth], []).append(statement)
+    nodes: dict[Path, list[int]] = {(): list(roots)}
+    for path, statements in inside.items():
+        if len(statements) > 1:
+            mothers = nodes[path[:-1]]
+            nodes[path] = material.forest.follow(mothers, path[-1:])
+            if nodes[path]:
+                yield _Use(user, path, weight, nodes[path], statements)
+
+
+class _Miner:
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self.result = ValueTypes()
+
+    def line(self, sort: str) -> list[str]:
+        line = [sort]
+        while is_generated(parent := self.ontology.parents[line[-1]][0]):
+            line.append(parent)
+        return line
+
+    def key(self, use: _Use) -> str | None:
+        """The parent that a new type for this use would have, if its nodes agree on one."""
+        own = set(map(self.result.own_types.get, use.nodes))
+        if own != {None}:
+            return own.pop() if len(own) == 1 else None
+        sorts = set(map(self.ontology.node_types.__getitem__, use.nodes))
+        if not all(map(is_generated, sorts)):
+            return None
+        return next((sort for sort in sorts if sorts.issubset(self.line(sort))), None)
+
+    def mine(self, parent: str, uses: list[_Use]) -> list[_Use]:
+        """Add subtypes of `parent`. Returns the uses that got one, and may take a further one."""
+        contents = [use.inside() for use in uses]
+        bits = {item: bit for bit, item in enumerate(dict.fromkeys(i for c in contents for i in c))}
+        items, rows = list(bits), [mask_of(map(bits.__getitem__, content)) for content in contents]
+        columns = transpose(rows, len(items))
+        distinct = list(dict.fromkeys(rows))
+        candidates = dict.fromkeys([*distinct, *neighbour_meets(distinct, _NEIGHBOURS)])
+        free = (1 << len(uses)) - 1
+
+        def matches(candidate: int) -> list[int]:
+            return members(reduce(and_, map(columns.__getitem__, members(candidate)), free))
+
+        def saving(candidate: int, matched: list[int]) -> int:
+            size = candidate.bit_count()
+            saved = sum(uses[u].weight * (size - (not uses[u].typed_by)) for u in matched)
+            return saved - size - 1 if len(matched) > 1 else 0
+
+        queue = [(-saving(c, matches(c)), c) for c in candidates if c]
+        heapify(queue)
+        served: list[_Use] = []
+        while queue and -queue[0][0] > PRICE:
+            promised, candidate = heappop(queue)
+            matched = [u for u in matches(candidate) if self.key(uses[u]) == parent]
+            if (actual := saving(candidate, matched)) < -promised:
+                heappush(queue, (-actual, candidate))
+                continue
+            name = self.result.add([parent])
+            for u in matched:
+                self._apply(name, uses[u], [contents[u][items[bit]] for bit in members(candidate)])
+                served.append(uses[u])
+            free &= ~mask_of(matched)
+        return served
+
+    def _apply(self, name: str, use: _Use, replaced: list[_Statement]) -> None:
+        for statement in replaced:
+            statement.is_written = False
+        # The uses further up hold the same statement objects, so they see this too.
+        use.typed_by = use.typed_by or replaced[0]
+        use.typed_by.path, use.typed_by.value, use.typed_by.is_written = use.path, name, True
+        self.result.own_types |= dict.fromkeys(use.nodes, name)
+        self.result.users.add(use.user)

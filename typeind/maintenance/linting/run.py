@@ -1,0 +1,62 @@
+"""Find what a grammar says needlessly."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Unpack
+
+from typeind.core.output import CHECKSUM_FILE
+from typeind.errors import LimitError, Problem, UsageError
+from typeind.formats.inputs import Files, GrammarOptions, paused_collector
+from typeind.maintenance.linting.checks import CHECKS, run_checks
+from typeind.maintenance.linting.findings import Finding
+from typeind.maintenance.linting.survey import Survey
+from typeind.maintenance.loading import load_leniently, missing_files
+from typeind.maintenance.refactoring.folder import Folder
+
+__all__ = ["Finding", "Lint", "lint"]
+
+
+@dataclass(frozen=True)
+class Lint:
+    findings: tuple[Finding, ...]
+    """The weightiest of each code, then the second of each, and so on."""
+    counts: Mapping[str, int]
+    """The number of findings for each code that was checked."""
+    warnings: tuple[Problem, ...]
+
+
+@paused_collector()
+def lint(
+    grammar: Files,
+    *,
+    select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    only: Files = (),
+    **options: Unpack[GrammarOptions],
+) -> Lint:
+    """Check for the `select`ed codes, or all, but those to `ignore`. `only` names files."""
+    wanted, unwanted = _codes(select) or CHECKS, _codes(ignore)
+    codes = [code for code in CHECKS if code in wanted and code not in unwanted]
+    loaded = load_leniently(grammar, options)
+    folder = Folder(loaded, CHECKSUM_FILE)
+    files = folder.chosen(only)
+    try:
+        found = run_checks(Survey(loaded, folder.words_elsewhere), codes, files)
+    except RecursionError:
+        raise LimitError("a definition nests too deeply to be checked") from None
+    counts = Counter(finding.code for finding in found)
+    by_code = MappingProxyType({code: counts[code] for code in codes})
+    return Lint(tuple(found), by_code, tuple(missing_files(loaded)))
+
+
+def _codes(given: Sequence[str]) -> list[str]:
+    text = given if isinstance(given, str) else ",".join(given)
+    codes = text.replace(",", " ").split()
+    for code in codes:
+        if code not in CHECKS:
+            raise UsageError(f"there is no code '{code}'; choose from {', '.join(CHECKS)}")
+    return codes

@@ -1,0 +1,106 @@
+"""The folder that a grammar lives in: what it holds besides the files that were loaded."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from typeind.core.grammar import Grammar
+from typeind.errors import InputError, LimitError, UsageError
+from typeind.maintenance.refactoring.usage import definitions_of
+from typeind.tdl.locating import loaders_in, locate
+from typeind.tdl.plan import read_grammar_file
+from typeind.tdl.statements import NAME
+
+PathName = str | os.PathLike[str]
+
+FILE_LIMIT = 20_000
+
+_NAMING_TYPES = {"", ".tdl", ".lsp", ".lisp", ".set", ".vpm", ".smi", ".mtr", ".mrs", ".rpp"}
+_COMMENT = re.compile(r";[^\n]*|#\|.*?\|#", re.DOTALL)
+_LICENCE = re.compile("licen[cs]e|readme|copying|changes|makefile", re.IGNORECASE)
+
+
+def absolute(path: Path | str) -> Path:
+    """Links are not resolved, so a linked file still counts as part of its folder."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+class Folder:
+    """The least folder that holds all the loaded files.
+
+    Hidden files are no part of it, nor is `output` or a folder that holds a file named `marker`.
+    """
+
+    def __init__(self, grammar: Grammar, marker: str, output: Path | None = None) -> None:
+        self.loaded = list(dict.fromkeys(map(absolute, grammar.written.files)))
+        self.sources = list(dict.fromkeys(d.source.name for d in definitions_of(grammar)))
+        """The files that have definitions, as the loader names them."""
+        self.root = Path(os.path.commonpath([path.parent for path in self.loaded]))
+        self._marker = marker
+        self._output = output.resolve() if output else None
+
+    def name_of(self, path: Path | str) -> str:
+        return absolute(path).relative_to(self.root).as_posix()
+
+    def chosen(self, only: PathName | Sequence[PathName]) -> list[str]:
+        """The sources that are named, from here or from the folder; all if none is."""
+        chosen = []
+        for file in [only] if isinstance(only, str | os.PathLike) else only:
+            meant = {Path(file).resolve(), (self.root / file).resolve()}
+            if not (found := [name for name in self.sources if Path(name).resolve() in meant]):
+                listed = ", ".join(map(self.name_of, self.sources))
+                raise UsageError(f"--only: the grammar does not load {file}; choose from {listed}")
+            chosen += found
+        return chosen or self.sources
+
+    @cached_property
+    def files(self) -> list[Path]:
+        found = set(self.loaded)
+        for path in self._walk():
+            found.add(path)
+            if len(found) > FILE_LIMIT:
+                raise LimitError(
+                    f"{self.root} holds more than {FILE_LIMIT:,} files; "
+                    "give the grammar a folder of its own"
+                )
+        return sorted(found)
+
+    def _walk(self) -> Iterator[Path]:
+        for folder, inner, names in os.walk(self.root, followlinks=True):
+            here = Path(folder)
+            inner[:] = [name for name in inner if self._belongs(here / name)]
+            yield from (here / n for n in names if n[0] != "." and (here / n).is_file())
+
+    def _belongs(self, folder: Path) -> bool:
+        real = folder.resolve()
+        is_loop = folder.is_symlink() and any(
+            above.resolve().is_relative_to(real) for above in folder.parents
+        )
+        is_output = real == self._output or os.path.lexists(folder / self._marker)
+        is_output &= not any(path.is_relative_to(folder) for path in self.loaded)
+        return not (folder.name.startswith(".") or is_loop or is_output)
+
+    def words_elsewhere(self) -> set[str]:
+        """The names in settings, in Lisp code, and in TDL files that were not loaded."""
+        words = set()
+        skipped = set(map(absolute, self.sources))
+        for path in self.files:
+            is_code = path.suffix.lower() in _NAMING_TYPES and not _LICENCE.match(path.name)
+            if is_code and path not in skipped:
+                with suppress(InputError):
+                    text = _COMMENT.sub(" ", read_grammar_file(path, None).text)
+                    words.update(NAME.findall(text.lower().replace("`", " ")))
+        return words
+
+    def leaf_files(self, encoding: str | None) -> set[Path]:
+        """The files that a script of this folder has the LKB read as leaf types."""
+        found: set[Path] = set()
+        for loader in loaders_in(self.root):
+            with suppress(InputError):
+                found.update(map(absolute, locate([loader], encoding).leaf_files))
+        return found

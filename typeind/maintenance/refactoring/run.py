@@ -1,0 +1,191 @@
+"""Write a shorter copy of a grammar that means the same."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import MappingProxyType
+from typing import Unpack
+
+from typeind.core.description import count_statements
+from typeind.core.grammar import Grammar
+from typeind.core.output import CHECKSUM_FILE, write_folder
+from typeind.errors import (
+    InputError,
+    LimitError,
+    OutputError,
+    Place,
+    Problem,
+    UsageError,
+    VerificationError,
+)
+from typeind.formats.inputs import FileName, Files, GrammarOptions, as_paths, paused_collector
+from typeind.induction.pipeline import Progress
+from typeind.maintenance.loading import load_leniently, missing_files, open_leniently
+from typeind.maintenance.refactoring.folder import Folder, absolute
+from typeind.maintenance.refactoring.patching import RawFile
+from typeind.maintenance.refactoring.rewriting import NewType, rewrite
+from typeind.maintenance.refactoring.verification import differences
+from typeind.tdl.locating import loaders_in, locate
+
+__all__ = ["GrammarSize", "NewType", "Refactoring", "refactor"]
+
+PATCH_FILE = "refactor.patch"
+
+
+@dataclass(frozen=True)
+class GrammarSize:
+    types: int
+    glbs: int
+    type_statements: int
+    entry_statements: int
+    rule_statements: int
+    """Those of rules, roots, labels and all other instances."""
+
+
+@dataclass(frozen=True)
+class Refactoring:
+    before: GrammarSize
+    after: GrammarSize
+    implied: int
+    """The statements that went because they held anyway."""
+    new_types: tuple[NewType, ...]
+    """The greatest saving first."""
+    changed: Mapping[str, bytes] = field(repr=False)
+    """The new content of each changed file, by its path in the grammar's folder."""
+    patch: bytes = field(repr=False)
+    warnings: tuple[Problem, ...]
+
+
+@paused_collector()
+def refactor(
+    grammar: Files,
+    output: FileName | None = None,
+    *,
+    only: Files = (),
+    min_saving: int = 2,
+    force: bool = False,
+    progress: Progress = lambda step: None,
+    **options: Unpack[GrammarOptions],
+) -> Refactoring:
+    """Drop implied statements, and move repeated ones into new types.
+
+    The result is reloaded and compared with the original. With `output`, that folder gets a copy
+    of the grammar's folder and the patch. `only` names the files that may change.
+    """
+    if min_saving < 1:
+        raise UsageError("--min-saving must be at least 1")
+    progress("Reading")
+    paths = as_paths(grammar)
+    old = load_leniently(paths, options)
+    plan = locate(paths, options.get("encoding"))
+    folder = Folder(old, CHECKSUM_FILE, None if output is None else Path(output))
+    contents = {folder.name_of(path): _read(path) for path in folder.files}
+    chosen = folder.chosen(only)
+    raw = {name: RawFile(contents[folder.name_of(name)], plan.encoding) for name in chosen}
+    leaf_files = folder.leaf_files(plan.encoding) | set(map(absolute, plan.leaf_files))
+    progress("Factoring")
+    try:
+        rewriting = rewrite(
+            old,
+            {name for name, file in raw.items() if file.is_editable},
+            {name for name in folder.sources if absolute(name) in leaf_files},
+            folder.words_elsewhere(),
+            min_saving,
+        )
+    except RecursionError:
+        raise LimitError("a definition nests too deeply to be edited") from None
+    edited = [(folder.name_of(name), raw[name], e) for name, e in sorted(rewriting.edits.items())]
+    changed = {name: file.edited(edits) for name, file, edits in edited}
+    patch = b"".join(file.patch(name, edits) for name, file, edits in edited)
+    progress("Verifying")
+    new, warnings = _verified(old, paths, folder, contents | changed, options)
+    warnings += [
+        Problem("this file's encoding does not allow edits in place", Place(name), "warning")
+        for name, file in raw.items()
+        if not file.is_editable
+    ]
+    if output is not None:
+        copy = contents | changed | {PATCH_FILE: patch}
+        write_folder(Path(output), copy, inputs=folder.loaded, force=force)
+    new_types = [replace(type_, file=folder.name_of(type_.file)) for type_ in rewriting.new_types]
+    return Refactoring(
+        _size(old),
+        _size(new),
+        rewriting.implied,
+        tuple(sorted(new_types, key=lambda type_: (-type_.saving, type_.name))),
+        MappingProxyType(changed),
+        patch,
+        (*missing_files(old), *warnings),
+    )
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _verified(
+    old: Grammar,
+    paths: Sequence[Path],
+    folder: Folder,
+    contents: Mapping[str, bytes],
+    options: GrammarOptions,
+) -> tuple[Grammar, list[Problem]]:
+    """The copy as it loads, and warnings about the other ways to load it."""
+    try:
+        with TemporaryDirectory(prefix="typeind-") as temporary:
+            # A script may reach its files by way of the folder's own name.
+            copy = Path(temporary, folder.root.name)
+            for name, data in contents.items():
+                (copy / name).parent.mkdir(parents=True, exist_ok=True)
+                (copy / name).write_bytes(data)
+            new = open_leniently(_moved(paths, folder, copy), options)
+            for path in new.written.files:
+                if not absolute(path).is_relative_to(copy):
+                    raise InputError(f"a copy would still load {path}; name it by a relative path")
+            if difference := next(differences(old, new), None):
+                raise VerificationError(f"in the refactored grammar, {difference}")
+            return new, list(_other_loaders(folder, copy, options))
+    except OSError as error:
+        raise OutputError(f"cannot make a trial copy: {error.strerror or error}") from None
+
+
+def _moved(paths: Sequence[Path], folder: Folder, copy: Path) -> list[Path]:
+    """A folder above the grammar's own stands for the latter."""
+    inside = [absolute(path).is_relative_to(folder.root) for path in paths]
+    return [copy / folder.name_of(p) if own else copy for p, own in zip(paths, inside, strict=True)]
+
+
+def _other_loaders(folder: Folder, copy: Path, options: GrammarOptions) -> Iterator[Problem]:
+    """Another loader may read other files, whose definitions the search has not seen."""
+    seen = set(folder.loaded)
+    for loader in loaders_in(folder.root):
+        if loader in seen:
+            continue
+        try:
+            old = load_leniently(loader, options)
+        except InputError:
+            continue
+        seen.update(map(absolute, old.written.files))
+        new = open_leniently(copy / folder.name_of(loader), options)
+        if difference := next(differences(old, new), None):
+            message = f"when the copy is loaded by this file, {difference}; --only can avoid that"
+            yield Problem(message, Place(folder.name_of(loader)), "warning")
+
+
+def _size(grammar: Grammar) -> GrammarSize:
+    written = grammar.written
+    types = sum(count_statements(p.description) for parts in written.types.values() for p in parts)
+    rules = (rule for named in written.instances.values() for rule in named.values())
+    return GrammarSize(
+        len(grammar.hierarchy.parents),
+        grammar.glbs,
+        types,
+        grammar.count_statements() - types,
+        sum(count_statements(rule.description) for rule in rules),
+    )

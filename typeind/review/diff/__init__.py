@@ -1,1 +1,0 @@
-"""Compare two grammars by meaning. `comparison.compare` puts the steps together."""

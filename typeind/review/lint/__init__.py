@@ -1,1 +1,0 @@
-"""Find what a grammar says needlessly."""

@@ -1,1 +1,0 @@
-"""Place new words under the lexical types of an existing grammar."""

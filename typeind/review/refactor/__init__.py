@@ -1,1 +1,0 @@
-"""Shorten a grammar without changing what it means."""

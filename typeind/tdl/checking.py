@@ -1,0 +1,33 @@
+"""Load and expand a whole grammar."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Unpack
+
+from typeind.errors import Problem
+from typeind.formats.inputs import Files, GrammarOptions, open_grammar, reject_unknown
+
+
+@dataclass(frozen=True)
+class Check:
+    types: int
+    """The written types and the top type."""
+    glbs: int
+    entries: int
+    errors: tuple[Problem, ...]
+    warnings: tuple[Problem, ...]
+
+
+def check(grammar: Files, **options: Unpack[GrammarOptions]) -> Check:
+    """Expand every type, entry and rule, and report every error."""
+    reject_unknown(options, GrammarOptions)
+    loaded = open_grammar(grammar, options, with_rules=True)
+    problems = loaded.problems
+    return Check(
+        len(loaded.hierarchy.parents),
+        loaded.glbs,
+        len(loaded.written.entries),
+        tuple(problem for problem in problems if problem.severity == "error"),
+        tuple(problem for problem in problems if problem.severity != "error"),
+    )

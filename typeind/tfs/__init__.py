@@ -1,1 +1,0 @@
-"""Typed feature structures: hierarchy, glb, unification and expansion."""
