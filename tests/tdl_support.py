@@ -2,7 +2,7 @@
 
 from typeind.core.definitions import Settings
 from typeind.core.grammar import Grammar
-from typeind.core.structure import Mark
+from typeind.core.labels import Mark
 from typeind.errors import Source
 from typeind.tdl.loader import read_texts
 

@@ -151,10 +151,10 @@ def test_orth(read_file):
 
 @pytest.mark.parametrize("option", ["ignore", "strings", "atoms", "orth"])
 def test_an_option_must_name_a_path(read_file, option):
-    with pytest.raises(UsageError, match=f"--{option} B: no entry has this path"):
+    with pytest.raises(UsageError, match=f"`{option}='B'`: no entry has this path"):
         read_file("a := [ A x ].", **{option: "B"})
 
 
 def test_contradictory_options(read_file):
-    with pytest.raises(UsageError, match="both --strings and --atoms"):
+    with pytest.raises(UsageError, match="both `strings` and `atoms`"):
         read_file("a := [ A x ].", strings="A", atoms="a")

@@ -15,10 +15,10 @@ from strategies import Node, as_avm, escaped, lexicons, meaning, quoted
 from test_cli import run
 
 import typeind
+from typeind.core.options import paused_collector
 from typeind.errors import Source
 from typeind.formats.cxt import read_context
 from typeind.formats.cxt_writer import write_context
-from typeind.formats.inputs import paused_collector
 from typeind.formats.untyping import untyped
 
 LOSSLESS = ["avm", "csv", "tsv", "xlsx", "json", "jsonl"]

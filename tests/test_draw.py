@@ -120,7 +120,7 @@ def test_a_huge_lattice_is_drawn_by_a_few_attributes(tmp_path):
     context = typeind.Context(names, names, tuple((1 << 40) - 1 ^ 1 << n for n in range(40)))
     drawing = typeind.draw(context, tmp_path / "cube.dot")
     assert (drawing.shown, drawing.total, drawing.unit) == (4, 40, "attributes")
-    with pytest.raises(typeind.LimitError, match="--scale"):
+    with pytest.raises(typeind.LimitError, match="`scale`"):
         typeind.draw(context, tmp_path / "cube.dot", around="1")
 
 

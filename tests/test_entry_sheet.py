@@ -106,5 +106,5 @@ def test_the_grammar_is_not_replaced(tmp_path):
     "choices", [{"to": "tdl"}, {"to": "avm", "compact": True}, {"to": "csv", "compact": True}]
 )
 def test_calls_that_do_not_fit(samples, choices):
-    with pytest.raises(typeind.UsageError, match=r"--compact|--grammar"):
+    with pytest.raises(typeind.UsageError, match=r"`compact`|`grammar`"):
         typeind.convert(samples / "uther.avm", **choices)

@@ -80,7 +80,7 @@ def test_words_stay_text_in_docstrings_and_xml(tmp_path):
     )
 
 
-@pytest.mark.parametrize(("notation", "cause"), [("prolog", "choose from"), ("datr", "--defaults")])
+@pytest.mark.parametrize(("notation", "cause"), [("prolog", "choose from"), ("datr", "`defaults`")])
 def test_a_wrong_notation_is_a_wrong_call(samples, notation, cause):
     with pytest.raises(typeind.UsageError, match=cause):
         typeind.induce(samples / "uther.avm", export=[notation])

@@ -210,7 +210,7 @@ def power_set_in_new_process(size, **environment):
     program = f"""
 import sys
 from typeind.fca.context import Context
-from typeind.fca.lattice import lattice
+from typeind.fca.lattices import lattice
 print(len(lattice(Context(("g",) * {size}, ("m",) * {size}, {contranominal(size).rows}))))
 print(*sorted(sys.modules.keys() & {{"networkx", "numba", "numpy"}}))
 """

@@ -16,8 +16,7 @@ from typeind.fca.bits import mask_of, members
 from typeind.fca.context import Context
 from typeind.fca.logic import Implication
 from typeind.fca.methods import ORDER_METHODS, order_of
-from typeind.fca.near_rules import near_rules
-from typeind.fca.theories import theory_of
+from typeind.fca.theories import near_rules, theory_of
 from typeind.fca.universe import canonical_universe
 from typeind.formats.theory.reader import read_theory
 
@@ -72,7 +71,7 @@ def table_1(context, method):
 
 def universe_of_text(text, context):
     theory = read_theory(Source("theory", text))
-    numbers = [context.attributes.index(str(fact)) for fact in theory.facts]
+    numbers = [context.attributes.index(fact.attribute) for fact in theory.facts]
     rules = [rule for statement in theory.statements for rule in statement.conditionals]
     found = canonical_universe(rules, len(numbers))
     return {mask_of(numbers[m] for m in members(element)) for element in found}
@@ -191,7 +190,7 @@ def test_exploration_ends_with_the_hidden_theory(method, hidden, known):
 @pytest.mark.parametrize("method", ["inheritance", "inheritance-exclusion", "horn", "lattice"])
 def test_an_explosion_says_what_to_use(method):
     context = context_of([2**30 - 1 - (1 << m) for m in range(30)], 30)
-    with pytest.raises(LimitError, match=r"more than 500 concepts; use --method .*--min-entries"):
+    with pytest.raises(LimitError, match=r"more than 500 concepts; use `method=.*`min_entries`"):
         order_of(context, method, limit=500)
     assert len(order_of(context, method, limit=500, min_weight=28)) == 1 + 30 + 435
 
@@ -206,6 +205,6 @@ def test_a_search_that_is_too_long_is_given_up():
     rows = [reduce(or_, (1 << m for m in own)) for own in combinations(range(10), 5)]
     with (
         patch.multiple("typeind.fca.basis", _SMALL_STEPS=9, _MAX_COMPILED_WORD_STEPS=99),
-        pytest.raises(LimitError, match="--min-entries"),
+        pytest.raises(LimitError, match="`min_entries`"),
     ):
         canonical_basis(context_of(rows, 10))

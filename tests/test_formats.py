@@ -60,9 +60,9 @@ def test_the_format_overrides_the_ending(read):
 @pytest.mark.parametrize(
     ("name", "options", "cause"),
     [
-        ("x.doc", {}, "name it with --from"),
+        ("x.doc", {}, "name it with `format`"),
         ("x.csv", {"format": "doc"}, "there is no format 'doc'"),
-        ("x.csv", {"sheet": "1"}, "--sheet is for workbooks"),
+        ("x.csv", {"sheet": "1"}, "`sheet` is for workbooks"),
         ("x.csv", {"min_count": 2}, "are for corpora"),
     ],
 )
@@ -113,7 +113,7 @@ def test_mdf_has_an_entry_for_each_sense_and_subentry(read):
         'run PD 1, PS n, GE "trip"',
         "runner PS n",
     )
-    assert "left out: sn, xe (--atoms" in messages(lexicon)
+    assert "left out: sn, xe (`atoms`" in messages(lexicon)
     assert "no headword" in messages(lexicon)
 
 
@@ -209,14 +209,14 @@ def test_patr_templates_keep_their_tags_apart(read):
     [
         ("x.json", '[{"id": "a", "f": 1},\n {"f": 2}]', "2:2", "expected one text under 'id'"),
         ("x.json", '{"a": {"f": 1},\n"b": {"f": 1, "F": 2}}', "2:1", "occurs twice"),
-        ("x.json", '{"id": "a"}\n{"id": "b"}', "2:1", "--from jsonl"),
+        ("x.json", '{"id": "a"}\n{"id": "b"}', "2:1", "`format='jsonl'`"),
         ("x.json", "[1]", "1:2", "expected an object"),
         ("x.json", "3", "1:1", "expected an array"),
         ("x.json", '[{"id": "a", "f": {"@list": 1}}]', "1:2", "empty or open"),
         ("x.json", '[{"id": "a", "@tag": "1", "f": {"@tag": "1"}}]', "1:2", "cyclic"),
         ("x.json", f'[{{"id": "a", "f": {[0] * 2001}}}]', "1:2", "over 2,000 items"),
         ("x.db", "no markers", "1:1", "expected fields"),
-        ("x.db", b"\\lx a\n\\ge caf\xe9", "2:8", "--encoding"),
+        ("x.db", b"\\lx a\n\\ge caf\xe9", "2:8", "`encoding`"),
         ("x.lift", "<lift>\n<entry></lift>", "2:10", "mismatched tag"),
         ("x.lift", "<html/>", "1:1", "expected <lift>"),
         ("x.lift", '<!DOCTYPE l [<!ENTITY a "b">]><lift>&a;</lift>', "1:1", "entities"),

@@ -140,7 +140,7 @@ def test_legal_names_keep_their_spelling(avm):
 
 def test_the_orthography_is_found_given_or_missed(avm):
     path = avm('a := [ FORM < "x" >, F y ].')
-    assert any("--orth" in warning.message for warning in typeind.induce(path).warnings)
+    assert any("`orth`" in warning.message for warning in typeind.induce(path).warnings)
     assert "*orth-path* '(form)" in typeind.induce(path, orth="FORM").files["globals.lsp"]
     found = typeind.induce(avm('a := [ PHON < "x" > ].'))
     assert "*orth-path* '(phon)" in found.files["globals.lsp"] and not found.warnings

@@ -51,7 +51,7 @@ def test_shared_nodes_are_not_followed_along_every_path(file):
 
 
 def test_a_type_that_doubles_at_each_level(file, monkeypatch):
-    monkeypatch.setattr("typeind.core.system.NODE_LIMIT", 1000)
+    monkeypatch.setattr("typeind.core.unification.NODE_LIMIT", 1000)
     types = "".join(f"t{n + 1} := *top* & [ L{n} t{n}, R{n} t{n} ].\n" for n in range(40))
     grammar = typeind.load_grammar(file("types.tdl", f"t0 := *top*.\n{types}"))
     with pytest.raises(LimitError, match="more than 1,000 nodes"):

@@ -77,7 +77,7 @@ def test_the_users_files_need_force(tmp_path, name, content, inputs, cause):
     (tmp_path / name).write_text(content)
     inputs = [tmp_path / path for path in inputs]
     before = snapshot(tmp_path)
-    with pytest.raises(OutputError, match=f"{cause}.*--force"):
+    with pytest.raises(OutputError, match=f"{cause}.*`force`"):
         write(tmp_path, NEW, inputs)
     assert snapshot(tmp_path) == before
     write(tmp_path, NEW, inputs, force=True)

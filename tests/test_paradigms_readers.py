@@ -79,7 +79,7 @@ def test_a_stray_lemma_gives_way_to_the_citation_form():
 def test_options_name_cells():
     [entry] = unimorph("ox ox N;SG|ox oxen N;PL", ignore=("sg",)).entries
     assert atoms(entry) == {"POS": "n", "PL": "*_en"}
-    with pytest.raises(UsageError, match="--id"):
+    with pytest.raises(UsageError, match="`id_column`"):
         unimorph("ox ox N;SG", id_column="sg")
 
 

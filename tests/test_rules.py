@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import typeind
 from typeind.cli import typeind as command
 from typeind.core.facts import Fact
-from typeind.core.structure import Mark
+from typeind.core.labels import Mark
 from typeind.errors import InputError, LimitError, Source, UsageError
 from typeind.fca.basis import canonical_basis
 from typeind.fca.logic import And, Conditional
@@ -98,7 +98,7 @@ def test_trees(nouns):
     tree = typeind.concepts(nouns, method="tree", order=["gender", "sing acc,plur nom"])
     sizes = [tree.concepts[lower].extent.bit_count() for upper, lower in tree.edges if upper == 0]
     assert (len(tree), sizes) == (12, [4, 3, 1])
-    with pytest.raises(UsageError, match="--order case: no entry has a value"):
+    with pytest.raises(UsageError, match="`order='case'`: no entry has a value"):
         typeind.concepts(nouns, method="tree", order=["case"])
 
 

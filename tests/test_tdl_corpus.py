@@ -6,8 +6,9 @@ import json
 import pytest
 
 import typeind
-from typeind.core.structure import Mark, freeze
-from typeind.formats.inputs import paused_collector
+from typeind.core.labels import Mark
+from typeind.core.options import paused_collector
+from typeind.core.structure import freeze
 from typeind.tdl.loader import read_grammar
 
 

@@ -4,11 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tdl_support import view
 
-from typeind.core.build import build
 from typeind.core.definitions import Settings
-from typeind.core.description import describe
+from typeind.core.labels import Mark
 from typeind.core.notation import Writer
-from typeind.core.structure import Mark, freeze
+from typeind.core.structure import build, describe, freeze
 from typeind.errors import Source
 from typeind.tdl.avm_reader import read_avms
 from typeind.tdl.loader import read_grammar, read_texts

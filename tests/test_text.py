@@ -29,13 +29,13 @@ def test_line_breaks_and_accents_are_normalised(read):
 def test_an_eight_bit_file_needs_the_option(read):
     data = "a\r\nb\r\nBär".encode("cp1252")
     assert read(data, "cp1252") == "a\nb\nBär"
-    with pytest.raises(InputError, match=r"words.csv:3:2: .*0xE4.*--encoding"):
+    with pytest.raises(InputError, match=r"words.csv:3:2: .*0xE4.*`encoding`"):
         read(data)
 
 
 def test_utf16_without_a_mark_needs_the_option(read):
     assert read("ab".encode("utf-16-le"), "utf-16-le") == "ab"
-    with pytest.raises(InputError, match=r":1:2: .*--encoding"):
+    with pytest.raises(InputError, match=r":1:2: .*`encoding`"):
         read("ab".encode("utf-16-le"))
 
 

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tdl_support import grammar
 
-from typeind.core.closure import count_glbs
-from typeind.core.hierarchy import Hierarchy
-from typeind.core.structure import CycleError, freeze
+from typeind.core.hierarchy import Hierarchy, count_glbs
+from typeind.core.structure import freeze
+from typeind.errors import UnificationError
 
 
 @st.composite
@@ -148,7 +148,7 @@ class NaiveUnifier:
 def expansion(constraints, type_, statements=()):
     try:
         return NaiveUnifier(constraints).expand(type_, statements)
-    except (Clash, CycleError):
+    except (Clash, UnificationError):
         return None
 
 

@@ -10,7 +10,7 @@ import typeind
 from typeind.fca.bits import members
 from typeind.fca.context import Context
 from typeind.fca.joint import Gap, join_attributes
-from typeind.fca.overview import overview
+from typeind.fca.scales import overview
 
 THESAURUS = Context(
     ("over", "above", "done", "north", "cat"),
@@ -20,7 +20,7 @@ THESAURUS = Context(
 
 
 def viewed(source, **choices):
-    return views.viewed(source, views.View(**choices))
+    return typeind.viewed(source, typeind.View(**choices))
 
 
 def extents(context):
@@ -115,9 +115,9 @@ def test_bad_scale_files(nouns, write, text, message):
         ({"scale": "gender=ordinal:masc,fem"}, "leaves out 'neut'"),
         ({"scale": "gender=ordinal:masc,masc"}, "each value once"),
         ({"near": "Heer"}, "did you mean 'Herr'"),
-        ({"nest": "gender"}, "--nest goes with --scale"),
-        ({"wide": True}, "--wide goes with --near"),
-        ({"via": "x.csv"}, "--via goes with --join"),
+        ({"nest": "gender"}, "`nest` goes with `scale`"),
+        ({"wide": True}, "`wide` goes with `near`"),
+        ({"via": "x.csv"}, "`via` goes with `join`"),
         ({"join": THESAURUS}, "no attribute in common"),
     ],
 )

@@ -1,4 +1,8 @@
-"""What can go wrong, and where."""
+"""What can go wrong, and where.
+
+A message names an option as Python has it, in backquotes: `min_entries` or `method='aoc'`. The
+command respells these as its flags when it prints the message.
+"""
 
 from __future__ import annotations
 
@@ -11,6 +15,18 @@ from itertools import accumulate
 from typing import Literal
 
 _EXCERPT_WIDTH = 100
+
+
+def printable(text: str, instead: str = " ", *, kept: str = "") -> str:
+    """The user's text without control characters, which a terminal or a parser would obey."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in kept else instead for c in text)
+
+
+def keyword(name: str, value: object) -> str:
+    """An option with its value, for a message."""
+    return f"`{name}={value!r}`"
 
 
 @dataclass(frozen=True)
@@ -28,7 +44,7 @@ class Place:
     def excerpt(self) -> str:
         """The line, cut to a readable width, with a caret under the column."""
         start = max(0, self.column - _EXCERPT_WIDTH * 3 // 4)
-        shown = "".join(c if c.isprintable() else " " for c in self.text[start:][:_EXCERPT_WIDTH])
+        shown = printable(self.text[start:][:_EXCERPT_WIDTH])
         if not shown.strip():
             return ""
         return f"{shown}\n{' ' * (self.column - 1 - start)}^" if self.column else shown
@@ -86,6 +102,26 @@ class LimitError(InputError):
 
 class UsageError(TypeindError):
     """The call is wrong: an unknown option value, or options that do not go together."""
+
+
+class UnknownOptionError(UsageError, TypeError):
+    """The function has no such keyword."""
+
+
+class UnknownNameError(UsageError, KeyError):
+    """There is no such type, feature, path or entry."""
+
+    __str__ = UsageError.__str__
+
+
+class UnificationError(TypeindError):
+    """Structures do not unify at `path`. `values` has the two that clash, unless it is a cycle."""
+
+    def __init__(
+        self, cause: str, path: tuple[str, ...] = (), values: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(cause)
+        self.path, self.values = path, values
 
 
 class OutputError(TypeindError):

@@ -11,32 +11,16 @@ from importlib import import_module
 
 import click
 
-from typeind.cli.terminal import show_problems, usable_streams
+from typeind.cli.terminal import COMMANDS, show_problems, usable_streams
 from typeind.errors import TypeindError, UsageError
-
-_COMMANDS = (
-    "induce",
-    "concepts",
-    "convert",
-    "check",
-    "diff",
-    "evaluate",
-    "train",
-    "lint",
-    "refactor",
-    "add",
-    "rules",
-    "explore",
-    "draw",
-)
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
+        if cmd_name not in COMMANDS:
             return None
         command: click.Command = getattr(import_module(f"typeind.cli.{cmd_name}"), cmd_name)
         return command

@@ -11,7 +11,7 @@ from typeind.cli import options, terminal
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from typeind.extension.placement.results import Addition
+    from typeind.extension import Addition
 
 _MOST_ROWS = 20
 

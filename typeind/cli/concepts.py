@@ -52,7 +52,7 @@ def concepts(inputs: tuple[str, ...], count: bool, as_json: bool, **asked: Any) 
 
 def _nodes(order: typeind.ConceptOrder, count: int) -> Iterator[dict[str, Any]]:
     """Attributes are named where they are new, and objects at their lowest concepts."""
-    from typeind.fca.bits import members
+    from typeind.fca import members
 
     parents: dict[int, list[int]] = {}
     for upper, lower in order.edges:

@@ -11,8 +11,17 @@ from typeind.cli import terminal
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from typeind.comparison import findings
-    from typeind.comparison.classes import Score
+    from typeind.comparison import (
+        Diff,
+        EntryChange,
+        Inventory,
+        Match,
+        Move,
+        Regrouping,
+        Score,
+        Suggestion,
+        Unmatched,
+    )
 
 _Finding = TypeVar("_Finding")
 
@@ -26,7 +35,7 @@ _SCOPES = {
 }
 
 
-def report(result: findings.Diff, *, in_full: bool) -> Text:
+def report(result: Diff, *, in_full: bool) -> Text:
     page = _Page(result, in_full)
     if not result.differs:
         page.line("No differences.\n", "bold")
@@ -40,16 +49,16 @@ def _count(number: int, one: str = "entry", many: str = "entries") -> str:
     return f"{number:,} {one if number == 1 else many}"
 
 
-def _names(match: findings.Match) -> str:
+def _names(match: Match) -> str:
     return match.a if match.a == match.b else f"{match.a} → {match.b}"
 
 
-def _scores(score: Score | findings.Diff) -> str:
+def _scores(score: Score | Diff) -> str:
     return f"precision {score.precision:.2f}, recall {score.recall:.2f}, F {score.f:.2f}"
 
 
 class _Page:
-    def __init__(self, result: findings.Diff, in_full: bool) -> None:
+    def __init__(self, result: Diff, in_full: bool) -> None:
         from rich.text import Text
 
         self.result, self.text = result, Text()
@@ -135,7 +144,7 @@ class _Page:
         if self.in_full:
             self.section("Renamed types", result.renamed, lambda match: [_names(match)])
 
-    def inventory(self, title: str, inventory: findings.Inventory) -> None:
+    def inventory(self, title: str, inventory: Inventory) -> None:
         renamed = list(map(_names, inventory.renamed))
         for what, names in (
             ("only in A", inventory.only_in_a),
@@ -146,7 +155,7 @@ class _Page:
                 self.line(f"{title} {what} ({len(names):,})", "bold")
                 self.line(f"  {self.some(names)}\n")
 
-    def suggestion(self, found: findings.Suggestion) -> Iterator[str]:
+    def suggestion(self, found: Suggestion) -> Iterator[str]:
         types = _count(len(found.types), "type", "types")
         under = found.existing_type or (found.types[0] if len(found.types) == 1 else types)
         yield f"{_count(len(found.entries))} under {under} ({', '.join(found.examples)}) share"
@@ -156,32 +165,32 @@ class _Page:
         repeats = _count(found.repeats, "repeat", "repeats")
         yield f"{repeats}; now said by {', and by '.join(places)}"
 
-    def changed_rule(self, match: findings.Match) -> Iterator[str]:
+    def changed_rule(self, match: Match) -> Iterator[str]:
         yield _names(match)
         yield from self.few(match.changes)
 
-    def changed_type(self, match: findings.Match) -> Iterator[str]:
+    def changed_type(self, match: Match) -> Iterator[str]:
         yield from self.changed_rule(match)
         effects = [group for group in self.result.changed_entries if group.cause == match.a]
         yield from self.few([f"in {self.entries(g.entries)}: {g.change}" for g in effects])
 
-    def move(self, move: findings.Move) -> Iterator[str]:
+    def move(self, move: Move) -> Iterator[str]:
         yield f"{self.some(move.entries)}: {move.a} → {move.b}"
         ids, groups = set(move.entries), self.result.changed_entries
         effects = (g for g in groups if g.moved and not g.cause and not ids.isdisjoint(g.entries))
         yield from self.few([group.change for group in effects])
 
-    def effect(self, group: findings.EntryChange) -> Iterator[str]:
+    def effect(self, group: EntryChange) -> Iterator[str]:
         yield str(group.change)
         yield f"in {self.entries(group.entries)}"
 
     def entries(self, ids: Sequence[str]) -> str:
         return ids[0] if len(ids) == 1 else f"{_count(len(ids))} ({self.some(ids)})"
 
-    def regrouping(self, found: findings.Regrouping) -> Iterator[str]:
+    def regrouping(self, found: Regrouping) -> Iterator[str]:
         yield f"{self.some(found.a)} → {self.some(found.b)} ({_count(found.entries)})"
 
-    def near_match(self, match: findings.Match) -> Iterator[str]:
+    def near_match(self, match: Match) -> Iterator[str]:
         yield f"{_names(match)} ({_count(match.entries)} in both)"
         for side, ids in (("A", match.only_in_a), ("B", match.only_in_b)):
             if ids:
@@ -189,7 +198,7 @@ class _Page:
         if self.in_full:
             yield from map(str, match.changes)
 
-    def unmatched(self, type_: findings.Unmatched) -> Iterator[str]:
+    def unmatched(self, type_: Unmatched) -> Iterator[str]:
         words = f": {_count(type_.entries)} ({', '.join(type_.examples)})" * bool(type_.entries)
         yield f"{type_.name}, below {self.some(type_.parents)}{words}"
 

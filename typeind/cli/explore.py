@@ -13,8 +13,7 @@ from typeind.cli.rules import evidence, rule_data
 from typeind.errors import InputError, UsageError
 
 if TYPE_CHECKING:
-    from typeind.implications.exploration import Exploration
-    from typeind.implications.exploring import Question
+    from typeind.implications import Exploration, Question
 
 _CHOICES = ("yes", "no", "skip", "undo", "quit")
 _MOST_FACTS = 60

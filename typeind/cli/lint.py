@@ -9,7 +9,7 @@ import typeind
 from typeind.cli import options, terminal
 
 if TYPE_CHECKING:
-    from typeind.maintenance.linting.run import Lint
+    from typeind.maintenance import Lint
 
 _MOST_FINDINGS = 15
 

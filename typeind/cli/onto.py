@@ -14,7 +14,7 @@ from typeind.cli import terminal
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from typeind.extension.onto.results import Extension
+    from typeind.extension import Extension
 
 _MOST_TYPES = 24
 
@@ -23,7 +23,7 @@ def run_onto(
     inputs: Sequence[str], grammar: str, output: str, as_json: bool, **choices: Any
 ) -> None:
     """`choices` are keywords of `induce_onto`."""
-    from typeind.extension.onto.run import MAPPING_FILE, induce_onto
+    from typeind.extension import MAPPING_FILE, induce_onto
 
     with terminal.progress() as step:
         result = induce_onto(inputs, grammar, output, progress=step, **choices)

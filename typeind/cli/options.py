@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from typeind.formats.names import ENDINGS
+from typeind.formats import ENDINGS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 

@@ -10,7 +10,7 @@ import typeind
 from typeind.cli import options, terminal
 
 if TYPE_CHECKING:
-    from typeind.maintenance.refactoring.run import Refactoring
+    from typeind.maintenance import Refactoring
 
 _MOST_TYPES = 10
 
@@ -54,7 +54,7 @@ def refactor(grammar: tuple[str, ...], output: str, as_json: bool, **choices: An
 
 
 def _report(result: Refactoring, output: Path) -> None:
-    from typeind.maintenance.refactoring.run import PATCH_FILE
+    from typeind.maintenance import PATCH_FILE
 
     console = terminal.console()
     if result.new_types:

@@ -11,8 +11,7 @@ from typeind.cli import options, terminal
 from typeind.errors import InputError
 
 if TYPE_CHECKING:
-    from typeind.implications.checking import TheoryCheck
-    from typeind.implications.finding import Rule, Rules
+    from typeind.implications import Rule, Rules, TheoryCheck
 
 _TOP = 15
 _MOST_NAMES = 8

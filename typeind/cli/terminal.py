@@ -6,14 +6,18 @@ import errno
 import io
 import json
 import os
+import re
 import sys
+from ast import literal_eval
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from typeind import errors
 from typeind.errors import Problem
 
 if TYPE_CHECKING:
@@ -22,6 +26,8 @@ if TYPE_CHECKING:
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _PIPE_WIDTH = 100
+_KEYWORD = re.compile(r"""`(\w+)(?:=('(?:[^'\\]|\\.)*'|"[^"]*"|\d+)|\([^()`]*\))?`""")
+_CALLS = {"`induce_onto()`": "'induce --onto'", "`convert(compact=True)`": "'convert --compact'"}
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -53,8 +59,32 @@ def some(items: Sequence[object], most: int) -> str:
 
 
 def printable(text: str) -> str:
-    """The user's text without control characters, which a terminal would obey."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
+    return errors.printable(text, "?")
+
+
+def with_flags(message: str) -> str:
+    """A message about keywords, as it reads for the command.
+
+    >>> with_flags("`min_entries` goes with `method='tree'`, not with `rose`")
+    '--min-entries goes with --method tree, not with `rose`'
+    """
+    if "`" not in message:
+        return message
+    flags = _flags()
+
+    def respell(found: re.Match[str]) -> str:
+        if found[1] not in flags:
+            return _CALLS.get(found[0], found[0])
+        return flags[found[1]] + (f" {literal_eval(found[2])}" if found[2] else "")
+
+    return _KEYWORD.sub(respell, message)
+
+
+def _flags() -> dict[str | None, str]:
+    """The flag for each keyword, in any command."""
+    commands = (getattr(import_module(f"typeind.cli.{name}"), name) for name in COMMANDS)
+    options = (p for command in commands for p in command.params if isinstance(p, click.Option))
+    return {p.name: next(flag for flag in p.opts if flag[:2] == "--") for p in options}
 
 
 def show_json(data: object) -> None:
@@ -64,7 +94,7 @@ def show_json(data: object) -> None:
 def problem_data(problem: Problem) -> dict[str, object]:
     place = problem.place
     where = {"file": place.file, "line": place.line, "column": place.column} if place else {}
-    return {**where, "severity": problem.severity, "message": problem.message}
+    return {**where, "severity": problem.severity, "message": with_flags(problem.message)}
 
 
 def show_problems(problems: Iterable[Problem]) -> None:
@@ -77,7 +107,7 @@ def show_problems(problems: Iterable[Problem]) -> None:
     for problem in problems:
         text.append(printable(f"{problem.place}: ") if problem.place else "", "bold")
         text.append(f"{problem.severity}: ", _STYLES[problem.severity])
-        text.append(printable(problem.message) + "\n")
+        text.append(printable(with_flags(problem.message)) + "\n")
         if problem.place and problem.severity == "error":
             for line in problem.place.excerpt().splitlines():
                 text.append(f"    {line}\n", "dim")
@@ -122,3 +152,20 @@ def progress() -> Iterator[Callable[[str], None]]:
     with Progress(*columns, console=console(stderr=True), transient=True) as display:
         task = display.add_task("")
         yield lambda step: display.update(task, description=step)
+
+
+COMMANDS = (
+    "induce",
+    "concepts",
+    "convert",
+    "check",
+    "diff",
+    "evaluate",
+    "train",
+    "lint",
+    "refactor",
+    "add",
+    "rules",
+    "explore",
+    "draw",
+)

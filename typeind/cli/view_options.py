@@ -11,7 +11,7 @@ import click
 from typeind.cli import terminal
 
 if TYPE_CHECKING:
-    from typeind.fca.joint import Gap
+    from typeind.fca import Gap
 
 _MOST_NAMES = 6
 _MOST_GAPS = 50
@@ -34,7 +34,7 @@ def view_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_view(**given: Any) -> None:
-        from typeind.implications.viewing import View
+        from typeind.implications import View
 
         view = View(**{name: given.pop(name) for name in _OPTIONS})
         command(view=view, **given)

@@ -6,8 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Entry, feature_name
+from typeind.core import Entry, Grammar, feature_name
 
 _Item = TypeVar("_Item", bound=Hashable)
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from typeind.core.grammar import Grammar
-from typeind.fca.bits import mask_of
+from typeind.core import Grammar
 
 
 @dataclass(frozen=True)
@@ -25,26 +24,9 @@ class Score:
         )
 
 
-def extents(grammar: Grammar, positions: Mapping[str, int]) -> dict[str, int]:
-    """The entries below each written type that has any, as a mask.
-
-    `positions` gives the bit of each entry by its lower-case id; other entries are ignored.
-    """
-    by_type: dict[str, list[int]] = {}
-    for definition, instance in grammar.sound_entries():
-        if (position := positions.get(definition.name.lower())) is not None:
-            by_type.setdefault(instance.workspace.types[0], []).append(position)
-    below: dict[str, int] = {}
-    for type_, own in by_type.items():
-        mask = mask_of(own)
-        for ancestor in grammar.hierarchy.ancestors[type_]:
-            below[ancestor] = below.get(ancestor, 0) | mask
-    return {type_: below[type_] for type_ in grammar.hierarchy.parents if type_ in below}
-
-
 def classes(grammar: Grammar, positions: Mapping[str, int]) -> set[int]:
     """The distinct extents that hold at least two entries, and not all."""
-    masks = extents(grammar, positions).values()
+    masks = grammar.extents_among(positions).values()
     return {mask for mask in masks if 1 < mask.bit_count() < len(positions)}
 
 

@@ -12,8 +12,7 @@ from functools import cached_property
 from typeind.comparison.findings import Change
 from typeind.comparison.statements import Statement
 from typeind.comparison.view import View
-from typeind.core.structure import Path, Structure
-from typeind.core.workspace import Workspace
+from typeind.core import Path, Structure, Workspace
 
 
 class Constraint:

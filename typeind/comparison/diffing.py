@@ -7,41 +7,36 @@ from typing import Unpack
 from typeind.comparison.alignment import Operand
 from typeind.comparison.comparison import compare
 from typeind.comparison.findings import Diff
-from typeind.comparison.respelled import respellings_of
-from typeind.core.grammar import Grammar
-from typeind.errors import UsageError
-from typeind.formats.inputs import (
-    Files,
+from typeind.core import Files, Grammar, Progress, as_paths, ignore_progress, public
+from typeind.errors import Source, UsageError
+from typeind.induction import Induction, induce
+from typeind.tdl import (
+    NAMES_FILE,
     GrammarOptions,
-    as_paths,
+    is_grammar,
     open_grammar,
-    paused_collector,
-    reject_unknown,
+    read_respellings,
+    respellings_of,
 )
-from typeind.induction.command import induce
-from typeind.induction.pipeline import Progress
-from typeind.induction.result import Induction
-from typeind.tdl.locating import is_grammar
 
 __all__ = ["Diff", "diff"]
 
 
-@paused_collector()
+@public(GrammarOptions)
 def diff(
     a: Files | Grammar | Induction,
     b: Files | Grammar | Induction | None = None,
     *,
     method: str | None = None,
-    progress: Progress = lambda step: None,
+    progress: Progress = ignore_progress,
     **options: Unpack[GrammarOptions],
 ) -> Diff:
     """Compare `b` with the reference `a` by meaning.
 
     Without `b`, compare with what `method` induces from the lexicon of `a`.
     """
-    reject_unknown(options, GrammarOptions)
     if b is not None and method is not None:
-        raise UsageError("--method is for one grammar; with two, nothing is induced")
+        raise UsageError("`method` is for one grammar; with two, nothing is induced")
     progress("Reading")
     first = _operand(a, options, with_rules=b is not None)
     if b is not None:
@@ -62,5 +57,8 @@ def _operand(
         source = open_grammar(source, options, with_rules=with_rules)
     grammar = source.grammar if isinstance(source, Induction) else source
     grammar.raise_errors()
-    respelled = respellings_of(source)
+    if isinstance(source, Induction):
+        respelled = read_respellings(Source(NAMES_FILE, source.files[NAMES_FILE]))
+    else:
+        respelled = respellings_of(source)
     return Operand(grammar) if respelled is None else Operand(grammar, True, respelled)

@@ -9,9 +9,7 @@ from typeind.comparison.findings import Change, EntryChange, Match, Move, Regrou
 from typeind.comparison.pairing import Pairing
 from typeind.comparison.structures import Spot, contrast
 from typeind.comparison.view import View
-from typeind.core.hierarchy import literal
-from typeind.core.lexicon import Entry
-from typeind.core.structure import Label, Mark, Path, Structure
+from typeind.core import Entry, Label, Mark, Path, Structure, literal
 
 
 def find_moves(pairing: Pairing, a: View, b: View, regroupings: Sequence[Regrouping]) -> list[Move]:

@@ -7,18 +7,19 @@ from typing import Unpack
 
 from typeind.comparison.evaluation import BASELINES, Evaluation, evaluate_methods
 from typeind.comparison.fitting import Grammars, read_examples
+from typeind.core import Progress, ignore_progress, public
 from typeind.errors import UsageError
-from typeind.formats.inputs import GrammarOptions, paused_collector
-from typeind.induction.pipeline import METHODS, Progress
+from typeind.induction import METHODS
+from typeind.tdl import GrammarOptions
 
 
-@paused_collector()
+@public(GrammarOptions)
 def evaluate(
     grammars: Grammars,
     *,
     methods: Sequence[str] = (),
     seed: int = 0,
-    progress: Progress = lambda step: None,
+    progress: Progress = ignore_progress,
     **options: Unpack[GrammarOptions],
 ) -> Evaluation:
     """Compare what each method induces from each grammar's lexicon with the grammar's own classes.

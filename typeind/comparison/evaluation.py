@@ -11,17 +11,19 @@ from statistics import fmean
 
 from typeind.comparison.classes import score
 from typeind.comparison.training import Example, fit
-from typeind.core.closure import GLB_LIMIT, count_glbs
-from typeind.core.hierarchy import Hierarchy
+from typeind.core import GLB_LIMIT, Hierarchy, count_glbs
 from typeind.errors import LimitError
-from typeind.fca.methods import ORDER_METHODS
-from typeind.fca.partition import Partition
-from typeind.induction.selection import maxent
-from typeind.induction.selection.classes import Classes, arrange
-from typeind.induction.selection.methods import SELECTORS
-from typeind.induction.selection.model import Model
-from typeind.induction.selection.theories import TYPE_LIMIT, classes_of, order_for
-from typeind.induction.selection.tuning import Tuning
+from typeind.fca import ORDER_METHODS, TYPE_LIMIT, Partition
+from typeind.induction import (
+    SELECTORS,
+    Classes,
+    Model,
+    Tuning,
+    arrange,
+    classes_of,
+    maxent,
+    order_for,
+)
 
 BASELINES = ("random-uniform", "random-n-best")
 MOST_TYPES = 10_000
@@ -109,7 +111,7 @@ def _measure(example: Example, method: str, model: Model | None, seed: int) -> M
     shapes = (
         [draft.shapes[t] for t in draft.parents if t in draft.shapes] if draft else classes.shapes
     )
-    total = len(study.material.lexicon.entries)
+    total = len(study.packed.lexicon.entries)
     found = {mask for mask in map(example.entries_of, shapes) if 1 < mask.bit_count() < total}
     agreement = score(found, example.wanted)
     result = partial(result, agreement.precision, agreement.recall, agreement.f)

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator
 from typeind.comparison.pairing import Pairing
 from typeind.comparison.side import Side
 from typeind.comparison.statements import Statement
-from typeind.core.hierarchy import is_literal
+from typeind.core import is_literal
 
 Profiles = dict[str, frozenset[Hashable]]
 

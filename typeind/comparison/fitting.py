@@ -8,23 +8,21 @@ from pathlib import Path
 from typing import Unpack
 
 from typeind.comparison.training import Example, fit
-from typeind.core.grammar import Grammar
-from typeind.core.output import write_file
+from typeind.core import FileName, Grammar, Progress, ignore_progress, public, write_file
 from typeind.errors import UsageError
-from typeind.formats.inputs import FileName, GrammarOptions, load_grammar, paused_collector
-from typeind.induction.pipeline import Progress
-from typeind.induction.selection.model import Model
+from typeind.induction import Model
+from typeind.tdl import GrammarOptions, load_grammar
 
 Grammars = FileName | Grammar | Sequence[FileName | Grammar]
 
 
-@paused_collector()
+@public(GrammarOptions)
 def train(
     grammars: Grammars,
     output: FileName | None = None,
     *,
     force: bool = False,
-    progress: Progress = lambda step: None,
+    progress: Progress = ignore_progress,
     **options: Unpack[GrammarOptions],
 ) -> Model:
     """Learn from each of the grammars which classes linguists write. Needs scikit-learn."""

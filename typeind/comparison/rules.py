@@ -9,7 +9,7 @@ from typeind.comparison.alignment import pair_by_key
 from typeind.comparison.constraints import Constraint, changes_between
 from typeind.comparison.findings import Change, Inventory, Match
 from typeind.comparison.view import View
-from typeind.tdl.statements import TDL_PIECES
+from typeind.tdl import TDL_PIECES
 
 _LETTER_SET = re.compile(r"%\s*\(\s*[\w-]+\s*\(\s*(\S+)\s+(.*?)\s*\)\s*\)", re.DOTALL)
 _PATTERN = re.compile(r"\(((?:[^)\\]|\\.)*)\)")

@@ -6,14 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 
 from typeind.comparison.alignment import Operand
-from typeind.comparison.classes import classes, extents
+from typeind.comparison.classes import classes
 from typeind.comparison.statements import Statement, statements
-from typeind.core.definitions import Definition
-from typeind.core.lexicon import Entry
-from typeind.core.orthography import find_orthography, word_of
-from typeind.core.structure import Path, Structure
-from typeind.core.system import Part
-from typeind.fca.bits import members
+from typeind.core import Definition, Entry, Part, Path, Structure, word_of
+from typeind.fca import members
 
 _EXAMPLES = 4
 
@@ -30,7 +26,7 @@ class Side:
         self.entries = entries
         self.features = {own: common for own, common in features.items() if own != common}
         positions = {entry.id.lower(): position for position, entry in enumerate(entries)}
-        self.extents = extents(self.grammar, positions)
+        self.extents = self.grammar.extents_among(positions)
         self.classes = classes(self.grammar, positions)
         self.types_with: dict[int, list[str]] = {}
         """The types that have each extent, parents first."""
@@ -60,7 +56,7 @@ class Side:
 
     @cached_property
     def _orth(self) -> Path | None:
-        return find_orthography(self.grammar.lexicon)
+        return self.grammar.lexicon.orthography
 
     @cached_property
     def rules(self) -> dict[str, Definition]:

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from typeind.core.description import Default, Description, Slot, Tag
-from typeind.core.structure import Path
-from typeind.core.system import Part
+from typeind.core import Default, Description, Part, Path, Slot, Tag
 
 
 class Statement(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from typeind.comparison.findings import Change
 from typeind.comparison.view import View
-from typeind.core.structure import Label, Mark, Path, Structure
+from typeind.core import Label, Mark, Path, Structure
 
 
 class Spot(NamedTuple):

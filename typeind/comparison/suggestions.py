@@ -12,10 +12,8 @@ from typing import NamedTuple
 from typeind.comparison.findings import Suggestion
 from typeind.comparison.statements import Statement
 from typeind.comparison.view import View
-from typeind.core.facts import PathIndex
-from typeind.core.forest import Forest
-from typeind.core.structure import Structure
-from typeind.fca.bits import mask_of, members
+from typeind.core import Forest, PathIndex, Structure
+from typeind.fca import mask_of, members
 
 
 def suggest(written: View, induced: View) -> list[Suggestion]:

@@ -8,14 +8,10 @@ from math import log
 from typing import Any
 
 from typeind.comparison.classes import classes
-from typeind.core.grammar import Grammar
-from typeind.core.orthography import word_of
+from typeind.core import Grammar, word_of
 from typeind.errors import InputError, UsageError
-from typeind.fca.bits import mask_of
-from typeind.induction.selection.candidates import Candidates
-from typeind.induction.selection.evidence import Evidence, gather
-from typeind.induction.selection.model import Model, Tree
-from typeind.induction.study import Study
+from typeind.fca import mask_of
+from typeind.induction import Candidates, Evidence, Model, Study, Tree, gather
 
 _LEARNING_RATE = 0.06
 _BOOSTING = {
@@ -38,16 +34,16 @@ class Example:
         self.study = Study(grammar.lexicon, grammar)
         self.wanted = classes(grammar, {id_: n for n, id_ in enumerate(grammar.written.entries)})
         """Masks over the entries."""
-        self._entries = [mask_of(entries) for entries in self.study.material.entries]
+        self._entries = [mask_of(entries) for entries in self.study.packed.entries]
 
     @cached_property
     def words(self) -> set[str]:
-        material = self.study.material
-        return {word_of(entry, material.orth).lower() for entry in material.lexicon.entries}
+        packed = self.study.packed
+        return {word_of(entry, packed.orth).lower() for entry in packed.lexicon.entries}
 
     @cached_property
     def features(self) -> set[str]:
-        return set(self.study.material.feature_order)
+        return set(self.study.packed.feature_order)
 
     def entries_of(self, shapes: Iterable[int]) -> int:
         return sum(map(self._entries.__getitem__, shapes))

@@ -7,11 +7,7 @@ from functools import cache
 
 from typeind.comparison.side import Side
 from typeind.comparison.statements import Statement
-from typeind.core.defaults import Defaults
-from typeind.core.facts import flatten
-from typeind.core.forest import Forest
-from typeind.core.hierarchy import is_glb, is_literal
-from typeind.core.structure import Label, Structure
+from typeind.core import Defaults, Forest, Label, Structure, flatten, is_glb, is_literal
 
 
 class View:

@@ -8,8 +8,9 @@ from functools import cached_property
 
 from typeind.core.definitions import Definition, WrittenGrammar
 from typeind.core.description import Default, Description, Slot
-from typeind.core.hierarchy import Hierarchy, is_literal, parents_first
-from typeind.core.system import TypeSystem
+from typeind.core.hierarchy import Hierarchy, parents_first
+from typeind.core.labels import is_literal
+from typeind.core.unification import TypeSystem
 from typeind.errors import Problem
 
 _MOST_SUGGESTIONS = 20

@@ -7,14 +7,14 @@ done in several ways, the results are generalised.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from typeind.core.description import Default, Description, rewrite
-from typeind.core.entailment import Fact, assume
+from typeind.core.description import Default, Description, Part, rewrite
+from typeind.core.facts import Fact, unified
 from typeind.core.forest import Forest
-from typeind.core.structure import Label, Path, Structure, freeze
-from typeind.core.system import Part, TypeSystem
-from typeind.core.workspace import UnificationError, Workspace
+from typeind.core.labels import Label, Path
+from typeind.core.structure import Structure, freeze
+from typeind.core.unification import TypeSystem, Workspace, WorkspaceError
 from typeind.errors import LimitError
 
 _LEXICAL = "l"
@@ -24,7 +24,7 @@ _MOST_ATTEMPTS = 10_000
 class Defaults:
     def __init__(self, system: TypeSystem) -> None:
         self._system = system
-        self._atoms: dict[str, list[Fact] | None] = {}
+        self._atoms: dict[str, list[Fact[str]] | None] = {}
 
     def are_consistent(self, type_: str) -> bool:
         """The LKB ignores a type's defaults if they contradict each other or its hard part."""
@@ -46,22 +46,22 @@ class Defaults:
             results = [best for result in results for best in self._add_most(result, atoms)]
         return self._generalise([system.unfold(result) for result in results])
 
-    def _atoms_of_type(self, type_: str) -> list[Fact] | None:
+    def _atoms_of_type(self, type_: str) -> list[Fact[str]] | None:
         if type_ not in self._atoms:
             system = self._system
             self._atoms[type_] = self._cut(system.constraints[type_], system.parts[type_])
         return self._atoms[type_]
 
-    def _cut(self, hard: Workspace, parts: Iterable[Part]) -> list[Fact] | None:
+    def _cut(self, hard: Workspace, parts: Iterable[Part]) -> list[Fact[str]] | None:
         """What the parts' defaults add to the hard structure, or None if they do not fit it."""
         soft = hard.copy()
         try:
             for description, literals in parts:
                 soft.describe(_default_part(description), literals)
-        except UnificationError:
+        except WorkspaceError:
             return None
         before, after = self._system.unfold(hard), self._system.unfold(soft)
-        atoms: list[Fact] = []
+        atoms: list[Fact[str]] = []
         routes: dict[int, dict[int | Path, Path]] = {}
         stack: list[tuple[int, int | None, Path]] = [(0, 0, ())]
         while stack:
@@ -78,21 +78,21 @@ class Defaults:
             stack += [(value, old_arcs.get(f), (*path, f)) for f, value in after.arcs[node]]
         return atoms
 
-    def _consistent(self, workspace: Workspace, atoms: list[Fact]) -> list[Fact]:
-        if _added(workspace, atoms):
+    def _consistent(self, workspace: Workspace, atoms: list[Fact[str]]) -> list[Fact[str]]:
+        if unified(workspace, atoms):
             return atoms
-        return [atom for atom in atoms if _added(workspace, [atom])]
+        return [atom for atom in atoms if unified(workspace, [atom])]
 
-    def _add_most(self, workspace: Workspace, atoms: list[Fact]) -> Iterator[Workspace]:
+    def _add_most(self, workspace: Workspace, atoms: list[Fact[str]]) -> Iterator[Workspace]:
         """The result of adding each maximal consistent subset of the atoms."""
         usable = self._consistent(workspace, atoms)
-        omissions: list[frozenset[Fact]] = [frozenset()]
-        successes: list[frozenset[Fact]] = []
+        omissions: list[frozenset[Fact[str]]] = [frozenset()]
+        successes: list[frozenset[Fact[str]]] = []
         for omitted in omissions:
             if any(success <= omitted for success in successes):
                 continue
             chosen = [atom for atom in usable if atom not in omitted]
-            if result := _added(workspace, chosen):
+            if result := unified(workspace, chosen):
                 successes.append(omitted)
                 yield result
                 continue
@@ -123,21 +123,10 @@ def _default_part(description: Description) -> Description:
     )
 
 
-def _added(workspace: Workspace, atoms: Sequence[Fact]) -> Workspace | None:
-    result = workspace.copy()
-    try:
-        for atom in atoms:
-            assume(result, atom)
-        result.check_acyclic()
-    except UnificationError:
-        return None
-    return result
-
-
-def _conflict(workspace: Workspace, atoms: list[Fact]) -> list[Fact]:
+def _conflict(workspace: Workspace, atoms: list[Fact[str]]) -> list[Fact[str]]:
     """A minimal subset of the atoms that cannot be added."""
-    needed: list[Fact] = []
+    needed: list[Fact[str]] = []
     for position, atom in enumerate(atoms):
-        if _added(workspace, needed + atoms[position + 1 :]):
+        if unified(workspace, needed + atoms[position + 1 :]):
             needed.append(atom)
     return needed

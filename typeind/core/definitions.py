@@ -8,10 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from typeind.core.description import Description, ListNotation
-from typeind.core.hierarchy import literal
-from typeind.core.structure import FIRST, LAST, LIST, REST, Path
-from typeind.core.system import Part
+from typeind.core.description import Description, ListNotation, Part
+from typeind.core.labels import FIRST, LAST, LIST, REST, Path, literal
 from typeind.errors import Place, Problem, Source
 
 

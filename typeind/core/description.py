@@ -8,12 +8,12 @@ A description is a conjunction of terms. Lists and dotted paths are spelled out 
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from typeind.core.structure import FIRST, LAST, LIST, REST, Mark, Path, Structure
+from typeind.core.labels import FIRST, LAST, LIST, REST, Mark, Path, is_literal, text_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,18 +22,21 @@ class Tag:
 
     name: str
 
+    @classmethod
+    def numbered(cls, number: int | str) -> Tag:
+        """A tag that differs from all written ones. The writer names it after its feature."""
+        return cls(f"!{number}")
+
+    @property
+    def is_written(self) -> bool:
+        return self.name[0] != "!"
+
 
 @dataclass(frozen=True, slots=True)
 class Slot:
     """The place of a string; `index` points into the strings that go with the description."""
 
     index: int
-
-
-class Regex(str):
-    """A `^pattern$` in the place of a string."""
-
-    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,8 @@ class Default:
 
 Term: TypeAlias = "str | Mark | Tag | Slot | Default | tuple[str, Description]"
 Description: TypeAlias = "list[Term]"
+
+_NOTHING: Sequence[Term | None] = (None,)
 
 
 @dataclass(frozen=True)
@@ -101,37 +106,35 @@ def rewrite(description: Description, replace: Callable[[Term], Description]) ->
     return result
 
 
-def describe(structure: Structure, order: Callable[[str], int] | None = None) -> Description:
-    """A description of the structure. A shared node is spelled out at its shortest path."""
-    shared = structure.shared_nodes()
-    slots = {node: Slot(index) for index, node in enumerate(structure.string_nodes)}
-    descriptions: dict[int, Description] = {0: []}
-    reached = [0]
-    for node in reached:
-        terms, label = descriptions[node], structure.labels[node]
-        if label is not None:
-            terms.append(slots.get(node, label))
-        arcs = structure.arcs[node]
-        for feature, value in sorted(arcs, key=lambda arc: order(arc[0])) if order else arcs:
-            inner: Description = [Tag(f"!{value}")] if value in shared else []
-            terms.append((feature, inner))
-            if descriptions.setdefault(value, inner) is inner:
-                reached.append(value)
-    return descriptions[0]
+def leaves(
+    description: Description, start: Path = (), *, as_written: bool = False
+) -> Iterator[tuple[Path, Term | None]]:
+    """Each term but the arcs, with its path: the shortest first, or `as_written`.
+
+    None stands for an empty description, `[ ]`.
+    """
+    waiting = deque([(start, term) for term in description or _NOTHING])
+    while waiting:
+        path, term = waiting.popleft()
+        if not isinstance(term, tuple):
+            yield path, term
+            continue
+        path = (*path, term[0])
+        inner = [(path, own) for own in term[1] or _NOTHING]
+        waiting.extendleft(reversed(inner)) if as_written else waiting.extend(inner)
 
 
-def statements_of(description: Description) -> Iterator[tuple[Path, str | Mark | Path]]:
-    """Each type with its path, and each later use of a tag as a pair of paths."""
-    tagged: dict[Tag, Path] = {}
-    waiting: list[tuple[Path, Description]] = [((), description)]
-    for path, terms in waiting:
-        for term in terms:
-            if isinstance(term, tuple):
-                waiting.append(((*path, term[0]), term[1]))
-            elif isinstance(term, str | Mark):
-                yield path, term
-            elif isinstance(term, Tag) and tagged.setdefault(term, path) != path:
-                yield tagged[term], path
+def with_slots(description: Description) -> tuple[Description, list[Slot | str]]:
+    """A copy for the writer, with a new slot for each literal or slot; and what fills each."""
+    fillers: list[Slot | str] = []
+
+    def set_aside(term: Term) -> Description:
+        if isinstance(term, Slot) or (isinstance(term, str) and is_literal(term)):
+            fillers.append(term if isinstance(term, Slot) else text_of(term))
+            return [Slot(len(fillers) - 1)]
+        return [term]
+
+    return rewrite(description, set_aside), fillers
 
 
 def count_statements(description: Description) -> int:
@@ -139,3 +142,10 @@ def count_statements(description: Description) -> int:
     terms = [term for term in terms_of(description) if not isinstance(term, tuple | Default)]
     tags = Counter(term for term in terms if isinstance(term, Tag))
     return len(terms) - len(tags)
+
+
+class Part(NamedTuple):
+    """A definition's or an addendum's description, with the types that fill its slots."""
+
+    description: Description
+    literals: Sequence[str] = ()

@@ -2,24 +2,75 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from heapq import nsmallest
 
-from typeind.core.facts import Fact, PathIndex, flatten
-from typeind.core.forest import Forest
-from typeind.core.hierarchy import Hierarchy, is_glb
-from typeind.core.lexicon import Lexicon
-from typeind.core.packed import Material
-from typeind.core.structure import Label, Mark, Path
-from typeind.fca.bits import mask_of, transpose
-from typeind.fca.context import Context
+from typeind.core.facts import Fact, flatten
+from typeind.core.forest import Forest, PathIndex
+from typeind.core.hierarchy import Hierarchy
+from typeind.core.labels import FIRST, LIST, Label, Mark, Path, is_glb
+from typeind.core.lexicon import Lexicon, holder_of
+from typeind.fca import Context, mask_of, transpose
+
+
+class PackedLexicon:
+    """Shapes go by their position in `shapes`, and their nodes by their number in `forest`."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.shapes = list(lexicon.shapes)
+        self.entries = list(lexicon.shapes.values())
+        """For each shape, the positions of its entries in the lexicon."""
+        self.weights = [len(entries) for entries in self.entries]
+        self.forest = Forest(self.shapes)
+        self.orth = lexicon.orthography
+        self.orth_holder = holder_of(self.orth) if self.orth else ()
+        self.orth_nodes = frozenset(
+            self.forest.follow(self.forest.roots, self.orth_holder) if self.orth else ()
+        )
+        """Spellings are each entry's own: not even their length makes a class."""
+        ranks = lexicon.feature_order
+        leading = (*self.orth_holder[:1], FIRST, LIST)
+        ordered = sorted(ranks, key=lambda feature: (feature not in leading, ranks[feature]))
+        self.feature_order = {feature: rank for rank, feature in enumerate(ordered)}
+        self._words: dict[int, str] = {}
+
+    @cached_property
+    def heights(self) -> list[int]:
+        """The length of the longest path from each node."""
+        heights = [0] * len(self.forest.arcs)
+        for node in reversed(range(len(heights))):
+            if arcs := self.forest.arcs[node]:
+                heights[node] = 1 + max(map(heights.__getitem__, arcs.values()))
+        return heights
+
+    def weight(self, shapes: Iterable[int]) -> int:
+        return sum(map(self.weights.__getitem__, shapes))
+
+    def examples(self, shapes: Iterable[int], count: int = 4) -> tuple[str, ...]:
+        """A few words, from the commonest of these shapes."""
+        common = nsmallest(count, shapes, key=lambda shape: (-self.weights[shape], shape))
+        each = -(-count // max(len(common), 1))
+        positions = []
+        for entries in map(self.entries.__getitem__, common):
+            # A sorted lexicon starts with numbers and abbreviations, so take words from all over.
+            step = max(len(entries) // (each + 1), 1)
+            positions += entries[step if len(entries) > 2 * count else 0 :: step][:each]
+        return tuple(dict.fromkeys(map(self._word, sorted(positions[:count]))))
+
+    def _word(self, position: int) -> str:
+        if position not in self._words:
+            self._words[position] = self.lexicon.word(self.lexicon.entries[position])
+        return self._words[position]
 
 
 @dataclass(frozen=True)
 class Encoding:
     """Objects go by their position, and sets of objects or of facts are masks."""
 
-    facts: tuple[Fact, ...]
+    facts: tuple[Fact[Label], ...]
     columns: tuple[int, ...]
     """For each fact, the objects of which it is true."""
     rows: tuple[int, ...]
@@ -29,19 +80,21 @@ class Encoding:
 
     def context(self) -> Context:
         return Context(
-            tuple(map(str, range(len(self.rows)))), tuple(map(str, self.facts)), self.rows
+            tuple(map(str, range(len(self.rows)))),
+            tuple(fact.attribute for fact in self.facts),
+            self.rows,
         )
 
 
 def context_of(lexicon: Lexicon, hierarchy: Hierarchy | None = None) -> Context:
     """The entries as objects and their facts as attributes."""
-    material = Material(lexicon)
-    forest = material.forest
-    encoding = encode(forest, forest.roots, opaque=material.orth_nodes, hierarchy=hierarchy)
-    rows = dict(zip(material.shapes, encoding.rows, strict=True))
+    packed = PackedLexicon(lexicon)
+    forest = packed.forest
+    encoding = encode(forest, forest.roots, opaque=packed.orth_nodes, hierarchy=hierarchy)
+    rows = dict(zip(packed.shapes, encoding.rows, strict=True))
     return Context(
         tuple(entry.id for entry in lexicon.entries),
-        tuple(map(str, encoding.facts)),
+        tuple(fact.attribute for fact in encoding.facts),
         tuple(rows[entry.shape] for entry in lexicon.entries),
     )
 
@@ -64,7 +117,7 @@ def encode(
     `with_features` makes a fact of having a feature at the root.
     """
     found: dict[Path, dict[Label | Path, None]] = {}
-    stated: list[list[Fact]] = []
+    stated: list[list[Fact[Label]]] = []
     for root in roots:
         stated.append([])
         for fact, origin in flatten(forest, root, opaque):

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from typeind.core.structure import Label, Structure, mothers_first
+from typeind.core.labels import Label, Path
+from typeind.core.structure import Structure, mothers_first
 
 _NO_ARCS: dict[str, int] = {}
 
@@ -66,3 +67,32 @@ class Forest:
                     if own[feature] == len(originals):
                         originals.append(values)
         return Generalisation(originals, result)
+
+
+class PathIndex:
+    """Which node each of many structures has at a path. Structures go by their position."""
+
+    def __init__(self, forest: Forest, roots: Sequence[int]) -> None:
+        self._forest = forest
+        self._nodes: dict[Path, dict[int, int]] = {(): dict(enumerate(roots))}
+
+    def nodes_at(self, path: Path) -> dict[int, int]:
+        known = len(path)
+        while path[:known] not in self._nodes:
+            known -= 1
+        nodes, arcs = self._nodes[path[:known]], self._forest.arcs
+        for length, feature in enumerate(path[known:], known + 1):
+            nodes = self._nodes[path[:length]] = {
+                owner: arcs[node][feature] for owner, node in nodes.items() if feature in arcs[node]
+            }
+        return nodes
+
+    def by_label(self, path: Path) -> dict[Label, list[int]]:
+        owners: dict[Label, list[int]] = {}
+        for owner, node in self.nodes_at(path).items():
+            owners.setdefault(self._forest.labels[node], []).append(owner)
+        return owners
+
+    def sharing(self, path: Path, other: Path) -> list[int]:
+        fewer, more = sorted((self.nodes_at(path), self.nodes_at(other)), key=len)
+        return [owner for owner, node in fewer.items() if more.get(owner) == node]

@@ -3,23 +3,44 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from typeind.core.blame import explain
-from typeind.core.closure import count_glbs
+from typeind.core.clashes import explain
 from typeind.core.conditions import Conditions
 from typeind.core.defaults import Defaults
 from typeind.core.definitions import Definition, WrittenGrammar
-from typeind.core.description import count_statements
-from typeind.core.hierarchy import is_glb, is_literal, text_of
+from typeind.core.description import ListNotation, Part, count_statements
+from typeind.core.hierarchy import count_glbs
+from typeind.core.labels import (
+    FIRST,
+    LAST,
+    LIST,
+    REST,
+    Label,
+    Mark,
+    filler_of,
+    is_glb,
+    is_literal,
+    stand_in,
+)
 from typeind.core.lexicon import Entry, Lexicon
-from typeind.core.structure import Mark, Structure
-from typeind.core.system import BrokenError, Part, SelfEmbeddingError
-from typeind.core.workspace import ClashError, UnificationError, Workspace
-from typeind.errors import InputError, Problem, nesting_limit
+from typeind.core.structure import Structure, describe
+from typeind.core.unification import (
+    BrokenError,
+    ClashError,
+    SelfEmbeddingError,
+    Workspace,
+    WorkspaceError,
+)
+from typeind.errors import InputError, Problem, UnificationError, UnknownNameError, nesting_limit
+from typeind.fca import mask_of, members, not_found
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +51,26 @@ class Instance:
     own_defaults: Part | None
 
 
+@dataclass(frozen=True, repr=False)
+class TypedLexicon(Lexicon):
+    """Expanded entries of a grammar. Every label is one of its types, or marks a string."""
+
+    grammar: Grammar = field(kw_only=True, compare=False)
+
+    @property
+    def is_typed(self) -> bool:
+        return True
+
+
+def grammar_of(lexicon: Lexicon) -> Grammar | None:
+    return lexicon.grammar if isinstance(lexicon, TypedLexicon) else None
+
+
 class Grammar:
-    """Types, lexical entries and rules. Making one expands them all and collects `problems`."""
+    """Types, lexical entries and rules. Get one from `load_grammar`.
+
+    Making one expands them all, and collects what is wrong with them in `problems`.
+    """
 
     def __init__(self, written: WrittenGrammar) -> None:
         self.written = written
@@ -53,6 +92,23 @@ class Grammar:
     def __repr__(self) -> str:
         return f"<Grammar of {len(self.hierarchy.parents)} types and {len(self.instances)} entries>"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Grammar, (self.written,)
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        """The names of the written types and the top type, parents first."""
+        return tuple(self.hierarchy)
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        """The entries of `lexicon`."""
+        return self.lexicon.entries
+
+    @property
+    def lists(self) -> ListNotation:
+        return self.settings.lists
+
     @property
     def problems(self) -> tuple[Problem, ...]:
         """Errors and warnings, by file and line."""
@@ -63,10 +119,12 @@ class Grammar:
         """The number of types that a loader must add."""
         return count_glbs(self.hierarchy)
 
-    def count_statements(self) -> int:
-        """The statements of all types and lexical entries."""
+    def count_statements(self, entries: Iterable[Entry] | None = None) -> int:
+        """The statements of all types, and of all lexical entries or just these."""
+        written = self.written.entries
+        chosen = written.values() if entries is None else [written[e.id.lower()] for e in entries]
         types = (part for parts in self.written.types.values() for part in parts)
-        bodies = [definition.description for definition in (*types, *self.written.entries.values())]
+        bodies = [definition.description for definition in (*types, *chosen)]
         by_id = {id(body): body for body in bodies}
         return sum(count_statements(by_id[key]) * n for key, n in Counter(map(id, bodies)).items())
 
@@ -76,11 +134,51 @@ class Grammar:
 
     def expand_type(self, name: str) -> Structure:
         """A type's hard constraint in full, with types as labels and strings in quotes."""
-        return self.system.unfold(self.system.constraints[name.lower()])
+        return self.unify(Structure((str(name),), ((),)))
+
+    def unify(self, *structures: Structure) -> Structure:
+        """The well-typed structure that says all that these say, expanded in full.
+
+        Raises:
+            UnificationError: With the path, the types that clash and where they come from.
+            UnknownNameError: If a type or a feature is not the grammar's.
+        """
+        try:
+            workspace = self.system.constraints[self.settings.top].copy()
+            for structure in structures:
+                workspace.describe(describe(self._in_own_terms(structure)), ())
+            return replace(self.system.unfold(workspace), grammar=self)
+        except WorkspaceError as error:
+            raise explain(error) from None
+        except BrokenError:
+            raise UnificationError("this needs a type whose constraint is inconsistent") from None
+
+    def _in_own_terms(self, structure: Structure) -> Structure:
+        """With the grammar's types for the marks, and its features for those of lists."""
+        settings, known = self.settings, self.system.introducers
+        marks = {Mark.STRING: settings.string, Mark.NULL: settings.null}
+        lists = {
+            FIRST: settings.first,
+            REST: settings.rest,
+            LIST: settings.items,
+            LAST: settings.last,
+        }
+
+        def type_of(label: Label) -> Label:
+            name = marks.get(label, settings.list) if isinstance(label, Mark) else label
+            return name if name is None else self.hierarchy.glb(name) or self.hierarchy.named(name)
+
+        def feature_of(name: str) -> str:
+            if (feature := name if name in known else lists.get(name)) in known:
+                return str(feature)
+            raise UnknownNameError(not_found(name, "feature", known))
+
+        arcs = (tuple((feature_of(f), value) for f, value in own) for own in structure.arcs)
+        return Structure(tuple(map(type_of, structure.labels)), tuple(arcs))
 
     @cached_property
-    def lexicon(self) -> Lexicon:
-        """The expanded entries, defaults made hard. Every label is a type or marks a string."""
+    def lexicon(self) -> TypedLexicon:
+        """The expanded entries, with their defaults made hard."""
         self.raise_errors()
         templates: dict[Instance, Template] = {}
         shapes: dict[Structure, Structure] = {}
@@ -88,11 +186,47 @@ class Grammar:
         for definition, instance in self.sound_entries():
             if instance not in templates:
                 resolved = self._defaults.resolve(instance.workspace, instance.own_defaults)
-                template = templates[instance] = Template(resolved)
+                template = templates[instance] = Template(resolved, self)
                 template.shape = shapes.setdefault(template.shape, template.shape)
             entries.append(templates[instance].fill(definition))
         features = {feature: feature for feature in self.system.introducers}
-        return Lexicon(tuple(entries), self.settings.orth, features)
+        return TypedLexicon(tuple(entries), self.settings.orth, features, grammar=self)
+
+    @cached_property
+    def extents(self) -> Mapping[str, int]:
+        """The entries below each written type, as a mask over their positions."""
+        return self.extents_among({id_: n for n, id_ in enumerate(self.written.entries)})
+
+    def extents_among(self, positions: Mapping[str, int]) -> dict[str, int]:
+        """As `extents`, for the entries that have a position, by lower-case id.
+
+        Types without any of them are left out.
+        """
+        by_type: dict[str, list[int]] = {}
+        for definition, instance in self.sound_entries():
+            if (position := positions.get(definition.name.lower())) is not None:
+                by_type.setdefault(instance.workspace.types[0], []).append(position)
+        below: dict[str, int] = {}
+        for type_, own in by_type.items():
+            mask = mask_of(own)
+            for ancestor in self.hierarchy.ancestors[type_]:
+                below[ancestor] = below.get(ancestor, 0) | mask
+        return {type_: below[type_] for type_ in self.hierarchy if type_ in below}
+
+    def entries_below(self, type_: str) -> TypedLexicon:
+        """The entries of a type and its subtypes. Their `examples()` are a few of its words."""
+        positions = members(self.extents.get(self.hierarchy.named(type_), 0))
+        return replace(self.lexicon, entries=tuple(self.entries[n] for n in positions))
+
+    def to_networkx(self) -> nx.DiGraph[str]:
+        """The written types, with edges from parent to child and their number of `entries`."""
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        for type_, parents in self.hierarchy.parents.items():
+            graph.add_node(type_, entries=self.extents.get(type_, 0).bit_count())
+            graph.add_edges_from((parent, type_) for parent in parents)
+        return graph
 
     def sound_entries(self) -> Iterator[tuple[Definition, Instance]]:
         for definition, instance in zip(self.written.entries.values(), self.instances, strict=True):
@@ -115,10 +249,10 @@ class Grammar:
                     self._problems.append(Problem(message, types[name][0].place, "warning"))
 
     def _report(
-        self, error: UnificationError | SelfEmbeddingError, name: str, definition: Definition
+        self, error: WorkspaceError | SelfEmbeddingError, name: str, definition: Definition
     ) -> None:
         if not (isinstance(error, ClashError) and self._conditions.may_unify(error.types)):
-            self._problems.append(Problem(explain(error, name), definition.place))
+            self._problems.append(Problem(str(explain(error, name)), definition.place))
 
     def _instantiate(self, definition: Definition) -> Instance | None:
         """Expand each body once, with stand-ins for strings; if that fails, with the real ones."""
@@ -131,7 +265,7 @@ class Grammar:
         if shared:
             try:
                 return self._instance(definition.part)
-            except UnificationError as error:
+            except WorkspaceError as error:
                 self._report(error, definition.name, definition)
             except BrokenError:
                 pass
@@ -141,10 +275,10 @@ class Grammar:
         """The instance or, failing that, whether the real strings are worth a try."""
         if definition.is_malformed or not self._conditions.has_known_names(definition):
             return False
-        stand_ins = [f'"{index}' for index in range(len(definition.strings))]
+        stand_ins = list(map(stand_in, range(len(definition.strings))))
         try:
             return self._instance(Part(definition.description, stand_ins))
-        except UnificationError:
+        except WorkspaceError:
             return True
         except BrokenError:
             return False
@@ -157,23 +291,18 @@ class Grammar:
 class Template:
     """An unfolded instance with its strings set aside, ready to take each entry's own."""
 
-    def __init__(self, unfolded: Structure) -> None:
+    def __init__(self, unfolded: Structure, grammar: Grammar | None = None) -> None:
         texts = [label for label in unfolded.labels if isinstance(label, str) and is_literal(label)]
-        self.fillers = [_filler(text) for text in texts]
+        self.fillers = [filler_of(text) for text in texts]
         """For each string node, its fixed text or the slot of the definition that fills it."""
         strings = set(texts)
         labels = tuple([Mark.STRING if label in strings else label for label in unfolded.labels])
-        self.shape = Structure(labels, unfolded.arcs)
+        self.shape = Structure(labels, unfolded.arcs, grammar)
 
     def fill(self, definition: Definition) -> Entry:
         own = definition.strings
         strings = [own[filler] if isinstance(filler, int) else filler for filler in self.fillers]
         return Entry(definition.name, self.shape, tuple(strings))
-
-
-def _filler(text: str) -> str | int:
-    """The string of a literal, or the slot of a stand-in, which has no closing quote."""
-    return text_of(text) if text[-1] in '"$' else int(text[1:])
 
 
 def _position(problem: Problem) -> tuple[str, int, int, str]:

@@ -1,37 +1,42 @@
-"""The order of types, with greatest lower bounds made as they are needed."""
+"""The order of types, with greatest lower bounds made as they are needed, and counted."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import cached_property, reduce
+from typing import TypeVar
 
-from typeind.core.description import Regex
+from typeind.core.labels import conjuncts, glb_name, is_glb, is_literal, is_pattern
+from typeind.errors import UnknownNameError
+from typeind.fca import not_found
 
-
-def literal(text: str) -> str:
-    """A string or a pattern as a type. No written type's name starts with `"` or `^`."""
-    return text if isinstance(text, Regex) else f'"{text}"'
-
-
-def text_of(type_: str) -> str:
-    """The string or pattern that a literal stands for."""
-    return type_ if type_[0] == "^" else type_[1:-1]
+_Value = TypeVar("_Value")
+_Node = TypeVar("_Node", bound=Hashable)
 
 
-def is_literal(type_: str) -> bool:
-    return type_[0] in '"^'
+def children_of(parents: Mapping[_Node, Iterable[_Node]]) -> dict[_Node, list[_Node]]:
+    """Any order, turned upside down."""
+    children: dict[_Node, list[_Node]] = {node: [] for node in parents}
+    for node, above in parents.items():
+        for parent in above:
+            children[parent].append(node)
+    return children
 
 
-def is_glb(type_: str) -> bool:
-    return "&" in type_ and not is_literal(type_)
+def reached(start: Iterable[_Node], further: Mapping[_Node, Iterable[_Node]]) -> set[_Node]:
+    """These nodes, and all that one gets to from them."""
+    found = set(start)
+    waiting = list(found)
+    for node in waiting:
+        new = set(further.get(node, ())) - found
+        found |= new
+        waiting += new
+    return found
 
 
 def parents_first(parents: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
     """The types depth first, each after its last parent. Those in or below a cycle are left out."""
-    children: dict[str, list[str]] = {type_: [] for type_ in parents}
-    for type_, above in parents.items():
-        for parent in above:
-            children[parent].append(type_)
+    children = children_of(parents)
     unseen = {type_: len(above) for type_, above in parents.items()}
     stack = [type_ for type_, count in unseen.items() if not count]
     ordered = {}
@@ -45,13 +50,22 @@ def parents_first(parents: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
     return ordered
 
 
-class _Ancestors(dict[str, frozenset[str]]):
+class _ByType(dict[str, _Value]):
+    """A table that also takes a name in another letter case, and says so if there is none."""
+
+    def __missing__(self, type_: str) -> _Value:
+        if str(type_).lower() not in self:
+            raise UnknownNameError(not_found(str(type_), "type", self))
+        return self[type_.lower()]
+
+
+class _Ancestors(_ByType[frozenset[str]]):
     of_strings: frozenset[str]
 
     def __missing__(self, type_: str) -> frozenset[str]:
-        if not is_literal(type_):
-            raise KeyError(type_)
-        return self.of_strings | {type_}
+        if type_ and is_literal(type_):
+            return self.of_strings | {type_}
+        return super().__missing__(type_)
 
 
 class _Meets(dict[tuple[str, str], str | None]):
@@ -68,13 +82,16 @@ class Hierarchy:
     A glb type is named by its most specific written supertypes, sorted and joined by `&`.
 
     >>> types = Hierarchy({"top": [], "a": ["top"], "b": ["top"], "c": ["a", "b"], "d": ["a", "b"]})
-    >>> types.meets["a", "b"], types.meets["a", "c"], types.meets["c", "d"]
+    >>> types.glb("a", "b"), types.glb("a", "c"), types.glb("c", "d")
     ('a&b', 'c', None)
+    >>> types.children["a"], types.subsumes("top", "d")
+    (['c', 'd'], True)
     """
 
     def __init__(self, parents: Mapping[str, Sequence[str]], string: str = "string") -> None:
         """`parents` lists every type after its parents, so the top type comes first."""
-        self.parents = parents
+        self.parents: Mapping[str, Sequence[str]] = _ByType(parents)
+        """The parents of each written type."""
         self.top = next(iter(parents))
         self.rank = {type_: rank for rank, type_ in enumerate(parents)}
         self.ancestors = _Ancestors()
@@ -99,6 +116,52 @@ class Hierarchy:
                     self.junctions_below[parent] |= below
         self._by_junctions = {self.junctions_below[type_]: type_ for type_ in self.junctions}
 
+    def __repr__(self) -> str:
+        return f"<Hierarchy of {len(self)} types>"
+
+    def __len__(self) -> int:
+        return len(self.parents)
+
+    def __iter__(self) -> Iterator[str]:
+        """The written types, parents first."""
+        return iter(self.parents)
+
+    def __contains__(self, type_: str) -> bool:
+        return type_.lower() in self.parents
+
+    @cached_property
+    def children(self) -> Mapping[str, Sequence[str]]:
+        """The children of each written type."""
+        return _ByType(children_of(self.parents))
+
+    @cached_property
+    def descendants(self) -> Mapping[str, Set[str]]:
+        """The written types at or below each written type."""
+        below = children_of({type_: self.ancestors[type_] for type_ in self.parents})
+        return _ByType({type_: frozenset(own) for type_, own in below.items()})
+
+    def parents_of(self, type_: str) -> Sequence[str]:
+        """As `parents`, but for glb types too."""
+        return conjuncts(type_) if is_glb(type_) else self.parents[type_]
+
+    def subsumes(self, general: str, specific: str) -> bool:
+        """Is `specific` the type `general`, or one of its subtypes?"""
+        return self.glb(general, specific) == self.glb(specific)
+
+    def glb(self, *types: str) -> str | None:
+        """The greatest type below all of the types, or None if they do not unify."""
+        meet: str | None = self.top
+        for type_ in (part for name in types for part in conjuncts(name)):
+            if type_ not in self.ancestors and not (type_ and is_literal(type_)):
+                type_ = self.named(type_)
+            meet = meet and self.meets[meet, type_]
+        return meet
+
+    def named(self, name: str) -> str:
+        """The written type of this name, in any letter case. Raises `UnknownNameError`."""
+        self.parents[name]
+        return name if name in self.parents else name.lower()
+
     def is_below(self, type_: str, other: str) -> bool:
         """Is the type `other` or one of its subtypes?"""
         return self.meets[type_, other] == type_
@@ -113,13 +176,6 @@ class Hierarchy:
                 covered |= self.ancestors[type_]
         return kept[::-1]
 
-    def meet_of(self, types: Iterable[str]) -> str | None:
-        """The greatest type below all of the types, if they unify."""
-        meet: str | None = self.top
-        for type_ in types:
-            meet = meet and self.meets[meet, type_]
-        return meet
-
     def join(self, types: Iterable[str]) -> str:
         """The least type above all of the types."""
         distinct = set(types)
@@ -133,8 +189,8 @@ class Hierarchy:
             return a
         if self.ancestors[b] >= self.ancestors[a]:
             return b
-        if is_literal(a) and is_literal(b) and "^" in (a[0], b[0]):
-            return b if a[0] == "^" else a  # a pattern is matched when the rule is applied
+        if is_literal(a) and is_literal(b) and (is_pattern(a) or is_pattern(b)):
+            return b if is_pattern(a) else a  # a pattern is matched when the rule is applied
         common = self.junctions_below.get(a, 0) & self.junctions_below.get(b, 0)
         if not common:
             return None
@@ -151,7 +207,58 @@ class Hierarchy:
     def _add_glb(self, junctions: int) -> str:
         subtypes = self.greatest_junctions(junctions)
         above = frozenset.intersection(*map(self.ancestors.__getitem__, subtypes))
-        name = self._by_junctions[junctions] = "&".join(sorted(self.most_specific(above)))
+        name = self._by_junctions[junctions] = glb_name(self.most_specific(above))
         self.ancestors[name] = above
         self.junctions_below[name] = junctions
         return name
+
+
+GLB_LIMIT = 100_000
+"""Counting stops here; the LKB gives up far sooner."""
+
+
+def count_glbs(hierarchy: Hierarchy, limit: int = GLB_LIMIT) -> int:
+    """The number of glb types, or `limit` if there are at least that many."""
+    found = find_glbs(hierarchy, limit)
+    return limit if found is None else len(found)
+
+
+def find_glbs(hierarchy: Hierarchy, limit: int = GLB_LIMIT) -> set[int] | None:
+    """Each glb type as the junctions below it, or None if there are `limit` or more.
+
+    A glb is what lies below each of several unordered types. It is found under the last of them,
+    by intersecting what that type shares with each earlier one.
+    """
+    below = hierarchy.junctions_below
+    types = [type_ for type_ in hierarchy.parents if below[type_]]
+    above: dict[str, int] = {}
+    for bit, type_ in enumerate(types):
+        above[type_] = 1 << bit
+        for parent in hierarchy.parents[type_]:
+            above[type_] |= above[parent]
+    overlapping = above.copy()
+    for type_ in reversed(types):
+        for parent in hierarchy.parents[type_]:
+            overlapping[parent] |= overlapping[type_]
+
+    masks = [below[type_] for type_ in types]
+    junctions = {below[type_] for type_ in hierarchy.junctions}
+    found = junctions.copy()
+    written = len(found)
+    for bit, type_ in enumerate(types):
+        earlier = f"{overlapping[type_] & ~above[type_] & ((1 << bit) - 1):b}"[::-1]
+        shared = set()
+        other = -1
+        while (other := earlier.find("1", other + 1)) >= 0:
+            shared.add(masks[bit] & masks[other])
+        closed: set[int] = set()
+        for mask in sorted(shared, key=int.bit_count, reverse=True):
+            if mask not in closed:
+                closed |= {mask, *[mask & known for known in closed]}
+                if len(closed) > limit + written:
+                    return None
+        found |= closed
+        found.discard(0)
+        if len(found) - written >= limit:
+            return None
+    return found - junctions

@@ -1,14 +1,22 @@
-"""Entries and lexicons."""
+"""Entries and lexicons, and where they keep their spellings.
+
+Lexicons repeat themselves: the ERG's 29,000 entries have about 3,000 different structures, once
+their strings are set aside. Such a structure is a *shape*, and work is done once for each.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from operator import index
+from typing import NamedTuple, Self, SupportsIndex, overload
 
-from typeind.core.structure import Path, Structure
-from typeind.errors import Problem
+from typeind.core.labels import FIRST, LIST, REST, Mark, Path, is_quoted
+from typeind.core.structure import Structure
+from typeind.errors import LimitError, Problem, UnknownNameError, UsageError
+from typeind.fca import not_found
 
 
 class Entry(NamedTuple):
@@ -19,10 +27,25 @@ class Entry(NamedTuple):
     strings: tuple[str, ...] = ()
     """The text of each of the shape's `string_nodes`."""
 
+    @property
+    def structure(self) -> Structure:
+        """The shape with its strings in it."""
+        return self.shape.with_strings(self.strings)
+
+    def __str__(self) -> str:
+        return self.structure.definition(self.id)
+
+    def __repr__(self) -> str:
+        return f"<Entry {self.id}>"
+
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Entries in input order. Homographs from a table have equal ids."""
+    """Entries in input order. Get one from `read_lexicon`, or as a grammar's `lexicon`.
+
+    It has a length, iterates, and takes a position, a slice or an id. Homographs from a table have
+    equal ids, and the id gives the first of them.
+    """
 
     entries: tuple[Entry, ...]
     orth: Path | None = None
@@ -32,7 +55,72 @@ class Lexicon:
     warnings: tuple[Problem, ...] = ()
 
     def __repr__(self) -> str:
-        return f"<Lexicon of {len(self.entries)} entries>"
+        return f"<Lexicon of {len(self)} {'typed ' * self.is_typed}entries>"
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def __contains__(self, entry: Entry | str) -> bool:
+        return entry.lower() in self._by_id if isinstance(entry, str) else entry in self.entries
+
+    @overload
+    def __getitem__(self, key: int | str) -> Entry: ...
+    @overload
+    def __getitem__(self, key: slice) -> Self: ...
+    def __getitem__(self, key: int | str | slice) -> Entry | Self:
+        if isinstance(key, slice):
+            return replace(self, entries=self.entries[key])
+        if isinstance(key, str) and key in self:
+            alike = self._by_id[key.lower()]
+            return next((entry for entry in alike if entry.id == key), alike[0])
+        if isinstance(key, SupportsIndex) and -len(self) <= index(key) < len(self):
+            return self.entries[key]
+        raise UnknownNameError(not_found(str(key), "entry", (entry.id for entry in self)))
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[Entry]]:
+        by_id: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            by_id.setdefault(entry.id.lower(), []).append(entry)
+        return by_id
+
+    def filter(self, test: Structure | Callable[[Entry], object]) -> Self:
+        """The lexicon of some of the entries.
+
+        Args:
+            test: A structure that must subsume the entry, or a function that is true of it.
+        """
+        if isinstance(test, Structure):
+            fits, has_strings = cache(test.subsumes), any(map(is_quoted, test.labels))
+            kept = (e for e in self if fits(e.structure if has_strings else e.shape))
+            return replace(self, entries=tuple(kept))
+        if not callable(test):
+            raise UsageError("a filter is a function of an entry, or a structure from parse_avm")
+        return replace(self, entries=tuple(filter(test, self.entries)))
+
+    @property
+    def is_typed(self) -> bool:
+        """Are its labels the types of a grammar?"""
+        return False
+
+    @cached_property
+    def orthography(self) -> Path | None:
+        """`orth`, or else the path of the strings that have a usual name or spell the ids."""
+        return self.orth or _find_orthography(self)
+
+    def word(self, entry: Entry) -> str:
+        """The entry's spelling, or its id if it has none."""
+        slots = word_slots(entry.shape, self.orthography)
+        return " ".join(entry.strings[slot] for slot in slots) or entry.id
+
+    def examples(self, entries: Sequence[Entry] | None = None, count: int = 4) -> tuple[str, ...]:
+        """Up to `count` words, from all over the lexicon or these of its `entries`."""
+        entries = self.entries if entries is None else entries
+        step = max(len(entries) // max(count, 1), 1)
+        return tuple(dict.fromkeys(map(self.word, entries[step // 2 :: step][:count])))
 
     @cached_property
     def shapes(self) -> dict[Structure, list[int]]:
@@ -54,12 +142,76 @@ class Lexicon:
         return sum(shape.count_statements() * len(own) for shape, own in self.shapes.items())
 
 
-def feature_name(spelling: str) -> str:
-    """A feature as lexicons keep it: in upper case, but for letters such as ß that have none.
+_USUAL_NAMES = ("STEM", "ORTH", "ORTHOGRAPHY", "PHON", "PHONOLOGY", "LEMMA", "WORD", "SPELLING")
+_CELL_FEATURES = (FIRST, REST, "HD", "TL")
+_WRAPPERS = (LIST, "LST", *_CELL_FEATURES)
+_ENTRIES_TO_COMPARE = 20
 
-    >>> feature_name("größe")
-    'GRÖßE'
-    """
-    if spelling.isascii():
-        return spelling.upper()
-    return "".join(c.upper() if c.upper().lower() == c else c for c in spelling)
+
+def _find_orthography(lexicon: Lexicon) -> Path | None:
+    named: Counter[Path] = Counter()
+    like_ids: Counter[Path] = Counter()
+    for shape, positions in lexicon.shapes.items():
+        paths = shape.paths() if shape.string_nodes else []
+        for slot, node in enumerate(shape.string_nodes):
+            path = _without(paths[node], _CELL_FEATURES)
+            if set(_without(path, _WRAPPERS)[-1:]) & set(_USUAL_NAMES):
+                named[path] += len(positions)
+            for entry in (lexicon.entries[p] for p in positions[:_ENTRIES_TO_COMPARE]):
+                text = entry.strings[slot].lower()
+                like_ids[path] += bool(text) and entry.id.lower().startswith(text)
+    votes = named or +like_ids
+    return min(votes, key=lambda path: (-votes[path], len(path), path), default=None)
+
+
+def holder_of(orth: Path) -> Path:
+    """The path of the whole value, where `orth` leads into a list or a difference list."""
+    return _without(orth, _WRAPPERS) or orth
+
+
+def _without(path: Path, endings: tuple[str, ...]) -> Path:
+    while len(path) > 1 and path[-1] in endings:
+        path = path[:-1]
+    return path
+
+
+def word_slots(shape: Structure, orth: Path | None) -> list[int]:
+    """The positions, among an entry's strings, of those that spell it."""
+    start = shape.follow(holder_of(orth)) if orth else None
+    nodes = [] if start is None else [start]
+    for node in nodes:
+        nodes += [value for feature, value in shape.arcs[node] if feature in _WRAPPERS]
+    return [shape.string_nodes.index(node) for node in nodes if shape.labels[node] is Mark.STRING]
+
+
+def word_of(entry: Entry, orth: Path | None) -> str:
+    """The entry's spelling, or its id if it has none."""
+    return " ".join(entry.strings[slot] for slot in word_slots(entry.shape, orth)) or entry.id
+
+
+PATH_LIMIT = 2_000
+"""The longest path, list items included. Facts name their whole path, so cost is quadratic."""
+NESTING_LIMIT = 100
+"""The most steps in a path that do not just go along a list."""
+
+_ALONG_A_LIST = (REST, "TL")
+
+
+def check_depth(lexicon: Lexicon) -> None:
+    """Raises `LimitError` if an entry has too long a path."""
+    for shape, positions in lexicon.shapes.items():
+        size, name = len(shape.arcs), lexicon.entries[positions[0]].id
+        if size > PATH_LIMIT and _depth(shape, ()) > PATH_LIMIT:
+            raise LimitError(f"'{name}' has a list or a path of more than {PATH_LIMIT:,} steps")
+        if size > NESTING_LIMIT and _depth(shape, _ALONG_A_LIST) > NESTING_LIMIT:
+            raise LimitError(f"the values of '{name}' nest more than {NESTING_LIMIT} deep")
+
+
+def _depth(shape: Structure, free: tuple[str, ...]) -> int:
+    depths = [0] * len(shape.arcs)
+    for mother, arcs in enumerate(shape.arcs):
+        for feature, daughter in arcs:
+            depth = depths[mother] + (feature not in free)
+            if depth > depths[daughter]:
+                depths[daughter] = depth
+    return max(depths)

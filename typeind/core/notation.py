@@ -1,4 +1,7 @@
-"""Write descriptions, laid out as people write TDL."""
+"""Write descriptions, laid out as people write TDL.
+
+This stands in the core, apart from the rest of the notation, so that a structure can print itself.
+"""
 
 from __future__ import annotations
 
@@ -8,19 +11,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from typeind.core.description import (
-    Default,
-    Description,
-    ListNotation,
-    Regex,
-    Slot,
-    Tag,
-    Term,
-    terms_of,
-)
-from typeind.core.structure import Mark
+from typeind.core.description import Default, Description, ListNotation, Slot, Tag, Term, terms_of
+from typeind.core.labels import Mark, Regex
+from typeind.errors import printable
 
 _ITEMS_IN_A_LINE = 8
+_BEYOND_THE_LKB = re.compile("[^\0-\uffff]")
 
 # A step yields the steps that must run before it goes on; so depth costs no recursion.
 _Step: TypeAlias = Iterator["_Step"]
@@ -35,7 +31,7 @@ def quote(text: str) -> str:
 
 def comment(text: str) -> str:
     """One line of comment, whatever the text holds."""
-    return "; " + "".join(c if c.isprintable() and c <= "\uffff" else "?" for c in text)
+    return "; " + _BEYOND_THE_LKB.sub("?", printable(text, "?"))
 
 
 class Layout(NamedTuple):
@@ -53,7 +49,7 @@ class Layout(NamedTuple):
 
 @dataclass(frozen=True)
 class Writer:
-    """A tag whose name starts with `!` is renamed after its feature; a lone tag is left out."""
+    """A tag that nobody wrote is named after its feature; a lone tag is left out."""
 
     lists: ListNotation = field(default_factory=ListNotation)
     spell_type: Callable[[str], str] = str
@@ -64,20 +60,21 @@ class Writer:
 
     def body(self, description: Description) -> Layout:
         """What follows `name :=`, with the final dot."""
-        page = _Page(self, description)
-        steps = [page.body(description)]
-        while steps:
-            step = next(steps[-1], None)
-            steps.append(step) if step else steps.pop()
-        return Layout((*page.pieces, "".join(page.piece)), tuple(page.slots))
+        printer = _Printer(self, description)
+        return printer.laid_out(printer.body(description))
+
+    def value(self, description: Description) -> Layout:
+        """A description as it stands after a feature."""
+        printer = _Printer(self, description)
+        return printer.laid_out(printer.value(printer.node(description), ""))
 
 
-class _Node(NamedTuple):
+class _Conjunction(NamedTuple):
     heads: list[Term]
     arcs: dict[str, Description]
 
 
-class _Page:
+class _Printer:
     def __init__(self, writer: Writer, description: Description) -> None:
         self.writer = writer
         self.lists = writer.lists
@@ -86,7 +83,14 @@ class _Page:
         self.slots: list[int] = []
         self.column = 0
         self.uses = Counter(term for term in terms_of(description) if isinstance(term, Tag))
-        self.tag_names = {tag: tag.name for tag in self.uses if tag.name[0] != "!"}
+        self.tag_names = {tag: tag.name for tag in self.uses if tag.is_written}
+
+    def laid_out(self, first: _Step) -> Layout:
+        steps = [first]
+        while steps:
+            step = next(steps[-1], None)
+            steps.append(step) if step else steps.pop()
+        return Layout((*self.pieces, "".join(self.piece)), tuple(self.slots))
 
     def put(self, text: str) -> None:
         self.piece.append(text)
@@ -96,8 +100,8 @@ class _Page:
         self.piece.append("\n" + " " * column)
         self.column = column
 
-    def node(self, description: Description) -> _Node:
-        node = _Node([], {})
+    def node(self, description: Description) -> _Conjunction:
+        node = _Conjunction([], {})
         for term in description:
             if isinstance(term, tuple):
                 node.arcs[term[0]] = node.arcs.get(term[0], []) + term[1]
@@ -117,7 +121,7 @@ class _Page:
             yield self.avm(arcs, "")
         self.put("." if heads or arcs else " [ ].")
 
-    def value(self, node: _Node, owner: str) -> _Step:
+    def value(self, node: _Conjunction, owner: str) -> _Step:
         yield self.heads(node.heads, owner)
         if node.heads and node.arcs:
             self.put(" & ")
@@ -179,7 +183,7 @@ class _Page:
             end = last.heads[0] if len(last.heads) == 1 and not last.arcs else None
             if last == tail and isinstance(end, Tag) and self.uses[end] == 2:
                 return self.sequence("<!", items, None, " !>", owner)
-        items, tail = self.spine(_Node([], arcs))
+        items, tail = self.spine(_Conjunction([], arcs))
         if not items or (lists.rest not in arcs):
             return None
         if tail == ([lists.null], {}):
@@ -188,7 +192,7 @@ class _Page:
             return self.sequence("<", items, None, ", ... >", owner)
         return self.sequence("<", items, tail, " >", owner) if tail != ([], {}) else None
 
-    def spine(self, node: _Node) -> tuple[list[_Node], _Node]:
+    def spine(self, node: _Conjunction) -> tuple[list[_Conjunction], _Conjunction]:
         """The items of the plain cells that a list starts with, and what follows them."""
         first, rest = self.lists.first, self.lists.rest
         items = []
@@ -200,7 +204,12 @@ class _Page:
         return items, node
 
     def sequence(
-        self, opening: str, items: list[_Node], tail: _Node | None, closing: str, owner: str
+        self,
+        opening: str,
+        items: list[_Conjunction],
+        tail: _Conjunction | None,
+        closing: str,
+        owner: str,
     ) -> _Step:
         self.put(opening)
         column = self.column
@@ -216,3 +225,25 @@ class _Page:
             self.put(" . ")
             yield self.value(tail, self.lists.rest)
         self.put(closing)
+
+
+def escape(name: str) -> str:
+    r"""The name with a backslash before each character that could not stand in one.
+
+    >>> print(escape("sea gull"), escape("a->b"))
+    sea\ gull a-\>b
+    """
+    if _stands_in_names(name):
+        return name
+    return "".join(c if _stands_in_names(c) else f"\\{c}" for c in name)
+
+
+def _stands_in_names(text: str) -> bool:
+    return is_name(text) and text.isprintable() and set("\\→⟨⟩").isdisjoint(text)
+
+
+NAME = re.compile(r"""[^\s!"#$%&'(),./:;<=>\[\]^|]+""")
+
+
+def is_name(text: str) -> bool:
+    return NAME.fullmatch(text) is not None

@@ -9,10 +9,13 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import shutil
+import stat
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from typeind.core.transaction import replace_all
 from typeind.errors import OutputError, Place, Problem
 
 CHECKSUM_FILE = ".typeind-checksums"
@@ -43,7 +46,7 @@ def _write(folder: Path, files: Mapping[str, bytes], inputs: list[Path], force: 
         checksums = _read_checksums(folder / CHECKSUM_FILE, force)
         changed = {name: data for name, data in files.items() if not _holds(folder / name, data)}
         objections = [
-            Problem(f"{objection}; give --force to replace it", Place(str(folder / name)))
+            Problem(f"{objection}; give `force` to replace it", Place(str(folder / name)))
             for name in (() if force else changed)
             if (objection := _objection(folder / name, checksums.get(name), inputs))
         ]
@@ -87,7 +90,7 @@ def _read_checksums(path: Path, force: bool) -> dict[str, str]:
             return checksums
     if force:
         return {}
-    cause = "this list of checksums is damaged or from a later typeind; give --force to replace it"
+    cause = "this list of checksums is damaged or from a later typeind; give `force` to replace it"
     raise OutputError(cause, Place(str(path)))
 
 
@@ -119,3 +122,77 @@ def _holds(path: Path, data: bytes) -> bool:
 
 def _checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+class _Change(NamedTuple):
+    target: Path
+    draft: Path
+    backup: Path
+
+
+def replace_all(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Put all of `files` in `folder`. After an error or an interrupt it is as it was before.
+
+    All that needs disk space happens in a hidden folder first; what follows is only renaming.
+    """
+    # Not from tempfile: on Windows, files keep the private permissions of its folders.
+    staging = folder / f".typeind-{os.urandom(6).hex()}"
+    changes = [
+        _Change(folder / name, staging / f"{number}.new", staging / f"{number}.old")
+        for number, name in enumerate(files)
+    ]
+    needed = {parent for change in changes for parent in change.target.parents}
+    new_folders = sorted(parent for parent in needed if not parent.exists())
+    begun: list[_Change] = []
+    try:
+        for new_folder in (*new_folders, staging):
+            new_folder.mkdir(exist_ok=True)
+        for change, data in zip(changes, files.values(), strict=True):
+            _prepare(change, data)
+        for change in changes:
+            begun.append(change)
+            change.draft.replace(change.target)
+    except BaseException:
+        _undo(begun)
+        _remove(staging)
+        for new_folder in reversed(new_folders):
+            with suppress(OSError):
+                new_folder.rmdir()
+        raise
+    _remove(staging)
+
+
+def _prepare(change: _Change, data: bytes) -> None:
+    with change.draft.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if os.path.lexists(change.target):
+        shutil.copy2(change.target, change.backup, follow_symlinks=False)
+    if change.target.exists():
+        shutil.copymode(change.target, change.draft)
+
+
+def _undo(changes: list[_Change]) -> None:
+    for target, draft, backup in reversed(changes):
+        if draft.exists():
+            continue
+        try:
+            if os.path.lexists(backup):
+                backup.replace(target)
+            else:
+                target.unlink()
+        except OSError as error:
+            raise OutputError(
+                f"the write failed and could not be undone ({error.strerror}); "
+                f"the earlier files are kept in {backup.parent}",
+                Place(str(target)),
+            ) from None
+
+
+def _remove(staging: Path) -> None:
+    with suppress(OSError):
+        for file in staging.iterdir():
+            if not file.is_symlink():
+                file.chmod(stat.S_IWRITE)  # Windows does not delete read-only files.
+    shutil.rmtree(staging, ignore_errors=True)

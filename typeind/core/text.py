@@ -7,16 +7,24 @@ import gzip
 import io
 import re
 import sys
+import tomllib
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from typeind.errors import InputError, LimitError, Place, Source, UsageError
 
 MAX_DECOMPRESSED_BYTES = 2**29
 MOST_ACCENTS = 1_000
+FileName = str | PathLike[str]
+Files = FileName | Sequence[FileName]
+
 STANDARD_STREAM = Path("-")
+INVISIBLE = "\u200b\ufeff"
 _PIECE = 2**14
 _LONG_RUN = re.compile(rf"(?<![^\w\0-\x7f])[^\w\0-\x7f]{{{MOST_ACCENTS},}}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -30,7 +38,7 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
-_ADVICE = "name the file's encoding with --encoding (such as cp1252), or save it as UTF-8"
+_ADVICE = "name the file's encoding with `encoding` (such as cp1252), or save it as UTF-8"
 
 
 def read_source(path: Path, encoding: str | None = None) -> Source:
@@ -52,7 +60,7 @@ def decode(file: str, data: bytes, encoding: str | None) -> Source:
         cause = f"the byte 0x{data[error.start]:02X} is not valid {encoding}: {_ADVICE}"
         raise InputError(cause, damaged.place(len(before))) from None
     except (LookupError, UnicodeError):
-        raise UsageError(f"--encoding: '{encoding}' is not a known text encoding") from None
+        raise UsageError(f"`encoding`: '{encoding}' is not a known text encoding") from None
     if encoding != "utf-8" and (half := _SURROGATE.search(source.text)):
         cause = f"this is half of a character, so the file is not {encoding} text: {_ADVICE}"
         raise InputError(cause, source.place(half.start()))
@@ -126,3 +134,46 @@ def _pieces(text: str) -> Iterator[str]:
         end = text.find("\n", start + _PIECE) + 1 or len(text)
         yield text[start:end]
         start = end
+
+
+def read_toml(source: Source, what: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(source.text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, at = str(error).rpartition(" (at ")
+        line, column = map(int, re.findall(r"\d+", at) or (len(source.line_starts), 1))
+        place = source.place(source.line_starts[line - 1] + column - 1)
+    except (ValueError, RecursionError):
+        cause, place = "a number is too long or a value nests too deeply", source.place(0)
+    raise InputError(f"{what} is not TOML: {cause}", place)
+
+
+@contextmanager
+def reporting_unreadable() -> Iterator[None]:
+    """Even asking whether a file exists fails if its name is too long or its folder is locked."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename or 'the input'}: {error.strerror}") from None
+
+
+@reporting_unreadable()
+def as_paths(files: Files) -> list[Path]:
+    names = list(files) if isinstance(files, Iterable) and not isinstance(files, str) else [files]
+    for name in (name for name in names if not isinstance(name, str | PathLike)):
+        raise UsageError(f"expected the name of a file, but got {type(name).__name__}")
+    paths = list(map(Path, names))
+    if not paths:
+        raise UsageError("name at least one input")
+    if paths.count(STANDARD_STREAM) > 1:
+        raise UsageError("standard input (-) can be read only once")
+    for path in paths:
+        if path != STANDARD_STREAM and not path.exists():
+            raise InputError(f"there is no file or folder {path}")
+    return paths
+
+
+def trim(cell: str) -> str:
+    trimmed = cell.strip().strip(INVISIBLE).strip()
+    # A lone quote makes a cell of the rest of its row. The line break is what gives that away.
+    return cell if trimmed and "\n" in cell and cell[0] in ",;\t" else trimmed

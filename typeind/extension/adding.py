@@ -3,52 +3,57 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from typeind.comparison.respelled import respellings_of
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Entry, Lexicon
-from typeind.core.output import write_file
-from typeind.core.structure import Structure
-from typeind.core.text import name_of, normalise, read_source
+from typeind.core import (
+    Entry,
+    FileName,
+    Files,
+    Grammar,
+    Lexicon,
+    Progress,
+    Structure,
+    as_paths,
+    ignore_progress,
+    name_of,
+    normalise,
+    public,
+    read_source,
+    write_file,
+)
 from typeind.errors import InputError, Place, Source, UsageError
 from typeind.extension.placement.placing import place_words
 from typeind.extension.placement.precedents import Precedents
 from typeind.extension.placement.results import Addition
 from typeind.extension.placement.words import Translator
-from typeind.formats.inputs import (
-    FileName,
-    Files,
-    GrammarOptions,
+from typeind.formats import (
     InputOptions,
     Read,
-    as_paths,
-    load_grammar,
-    paused_collector,
+    has_word_rows,
+    is_word_list,
     read,
+    read_word_rows,
     reading_options,
+    untyped,
 )
-from typeind.formats.untyping import untyped
-from typeind.formats.word_rows import has_word_rows, is_word_list, read_word_rows
-from typeind.tdl.locating import is_grammar
-from typeind.tdl.plan import encoding_of
+from typeind.tdl import GrammarOptions, encoding_of, is_grammar, load_grammar, respellings_of
 
 __all__ = ["Addition", "add"]
 
 
-@paused_collector()
+@public(InputOptions)
 def add(
     words: Files | Lexicon,
     to: Files | Grammar,
     output: FileName | None = None,
     *,
     force: bool = False,
-    progress: Callable[[str], None] = lambda step: None,
+    progress: Progress = ignore_progress,
     **options: Unpack[InputOptions],
 ) -> Addition:
     """Write an entry for each of `words` under the best lexical type of the grammar `to`.
@@ -81,7 +86,7 @@ def read_words(words: Files | Lexicon, options: InputOptions) -> Read:
         rows = Source("the command line", normalise("\n".join(map(str, names))))
         return Read(read_word_rows(rows, reading), None, ())
     paths = as_paths(names)
-    # An old grammar may need --encoding while the new words are Unicode.
+    # An old grammar may need `encoding` while the new words are Unicode.
     if options.get("encoding") and all(_text(path, None) for path in paths):
         options = {**options, "encoding": None}
     for path in () if options.get("format") else paths:

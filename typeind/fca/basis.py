@@ -69,6 +69,6 @@ def _search(rows: list[Row], attributes: list[int], everything: int, least: int)
     if not is_complete:
         raise LimitError(
             f"the search for Horn rules was given up after {len(found):,} rules; "
-            "ask for well supported ones with --min-entries, or use --method inheritance"
+            "ask for well supported ones with `min_entries`, or use `method='inheritance'`"
         )
     return found

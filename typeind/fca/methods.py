@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from typeind.errors import LimitError, UsageError
+from typeind.errors import LimitError, UsageError, keyword
 from typeind.fca.aoc import aoc_poset
 from typeind.fca.context import Context
 from typeind.fca.inheritance import inheritance_universe
@@ -29,10 +29,10 @@ ORDER_METHODS = (
 # Horn shows every generalisation; the weaker theories only add nodes that say the same again.
 _MOST_INFORMATIVE_FIRST = ("horn", "aoc", "observational")
 _SMALLER = {
-    "inheritance": "inheritance-exclusion, horn or aoc",
-    "inheritance-exclusion": "horn or aoc",
-    "lattice": "aoc or tree",
-    "horn": "aoc or tree",
+    "inheritance": "`method='inheritance-exclusion'`, horn or aoc",
+    "inheritance-exclusion": "`method='horn'` or aoc",
+    "lattice": "`method='aoc'` or tree",
+    "horn": "`method='aoc'` or tree",
 }
 
 
@@ -74,16 +74,16 @@ def order_of(
                     return order
         raise LimitError(
             f"no theory has at most {limit:,} concepts: the smallest has {len(order):,}; "
-            "raise --max-types, or leave out rare concepts with --min-entries"
+            "raise `max_types`, or leave out rare concepts with `min_entries`"
         )
     try:
         order = build(method)
         if max_concepts is not None and len(order) > max_concepts:
             raise LimitError(f"the {method} hierarchy has more than {max_concepts:,} concepts")
     except LimitError as error:
-        advice = f"use --method {_SMALLER.get(method, 'auto')}"
+        advice = f"use {_SMALLER.get(method, keyword('method', 'auto'))}"
         raise LimitError(
-            f"{error}; {advice}, or leave out rare concepts with --min-entries"
+            f"{error}; {advice}, or leave out rare concepts with `min_entries`"
         ) from None
     return order
 
@@ -109,3 +109,7 @@ def _build(
     if method == "tree":
         return tree(merged, features, fixed_order, min_weight)
     return inheritance_universe(merged, method, limit, min_weight)
+
+
+TYPE_LIMIT = 50_000
+"""The most concepts that become types. The LKB needs minutes for that many."""

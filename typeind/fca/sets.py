@@ -1,10 +1,11 @@
-"""Find promising concepts without building the lattice."""
+"""Families of sets: which are alike, and which overlap."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from heapq import nsmallest
+from typing import Generic, TypeVar
 
 from typeind.fca.bits import as_key, members, transpose
 
@@ -36,3 +37,22 @@ def neighbours(sets: Sequence[int], count: int) -> Iterator[tuple[int, int]]:
         own = sets[index]
         for _, other in nsmallest(count, [((own ^ sets[o]).bit_count(), o) for o in pool]):
             yield index, other
+
+
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+class Partition(Generic[_Key]):
+    def __init__(self) -> None:
+        self._above: dict[_Key, _Key] = {}
+
+    def find(self, key: _Key) -> _Key:
+        while key in self._above:
+            above = self._above[key]
+            self._above[key] = self._above.get(above, above)
+            key = above
+        return key
+
+    def unite(self, keys: Iterable[_Key]) -> None:
+        first, *others = dict.fromkeys(map(self.find, keys))
+        self._above.update(dict.fromkeys(others, first))

@@ -11,7 +11,7 @@ from typeind.fca.context import Context
 from typeind.fca.inheritance import exclusions
 from typeind.fca.lattices import MAX_CONCEPTS, lattice
 from typeind.fca.logic import Implication
-from typeind.fca.merged import Merged
+from typeind.fca.merged import Merged, Weigher
 from typeind.fca.order import ConceptOrder, upper_covers
 
 RULE_METHODS = (
@@ -67,7 +67,7 @@ def inhabited_concepts(
     try:
         return lattice(context, MAX_EXAMINED, weights, max(min_weight, 1))
     except LimitError as error:
-        raise LimitError(f"{error}; leave out rare ones with --min-entries") from None
+        raise LimitError(f"{error}; leave out rare ones with `min_entries`") from None
 
 
 def disjunctions(order: ConceptOrder, *, with_attribute_concepts: bool) -> Iterator[Implication]:
@@ -123,7 +123,7 @@ def _exclusions(context: Context, *, inherits: bool) -> list[Implication]:
     try:
         found += exclusions(table, MAX_CONCEPTS, inherits=inherits)
     except LimitError as error:
-        raise LimitError(f"{error}; use --method horn or inheritance") from None
+        raise LimitError(f"{error}; use `method='horn'` or inheritance") from None
     premises = dict.fromkeys(mask_of(original[m] for m in members(own)) for own in found)
     return [Implication(premise, ()) for premise in premises]
 
@@ -144,3 +144,37 @@ def shortened(context: Context, premise: int) -> int:
         else:
             objects &= columns[attribute]
     return premise
+
+
+# After Luxenburger 1991.
+def near_rules(
+    context: Context, weights: Sequence[int], confidence: float, min_weight: int = 0
+) -> Iterator[Implication]:
+    """The rules that have exceptions, yet hold of at least this share of their premise's weight.
+
+    Each attribute is concluded only from the most general premises that will do: a narrower one
+    would have no new exceptions. Attributes with the same exceptions share a rule.
+    """
+    order = inhabited_concepts(context, weights, min_weight)
+    concepts = order.concepts
+    weigh = Weigher(weights)
+    sizes = [weigh(concept.extent) for concept in concepts]
+    lowers: list[list[int]] = [[] for _ in concepts]
+    for upper, lower in order.edges:
+        lowers[upper].append(lower)
+    concluded = [0] * len(concepts)
+    for index, concept in enumerate(concepts):
+        likely, reached, pending = 0, set(), [index]
+        while pending:
+            for lower in lowers[pending.pop()]:
+                if lower not in reached and sizes[lower] / sizes[index] >= confidence:
+                    reached.add(lower)
+                    pending.append(lower)
+                    likely |= concepts[lower].intent
+        conclusions: dict[bytes, int] = {}
+        for attribute in members(likely & ~concept.intent & ~concluded[index]):
+            key = as_key(concept.extent & context.columns[attribute])
+            conclusions[key] = conclusions.get(key, 0) | 1 << attribute
+        yield from (Implication(concept.intent, (own,)) for own in conclusions.values())
+        for lower in lowers[index]:
+            concluded[lower] |= concluded[index] | likely

@@ -6,12 +6,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from typeind.core.lexicon import Entry, Lexicon
-from typeind.core.structure import FIRST, LIST, REST, Label, Mark, Path, Structure, dotted, freeze
-from typeind.errors import Source, UsageError
+from typeind.core import (
+    FIRST,
+    LIST,
+    REST,
+    Entry,
+    Label,
+    Lexicon,
+    Mark,
+    Path,
+    Structure,
+    dotted,
+    freeze,
+)
+from typeind.errors import Source, UsageError, keyword
 from typeind.formats.headers import header_path
 from typeind.formats.options import ReadOptions
-from typeind.tdl.avm_reader import read_avms
+from typeind.tdl import read_avms
 
 
 def read_avm(sources: Sequence[Source], options: ReadOptions) -> Lexicon:
@@ -20,11 +31,11 @@ def read_avm(sources: Sequence[Source], options: ReadOptions) -> Lexicon:
     if not (options.ignore or options.strings or options.atoms):
         return lexicon
     ignore, strings, atoms = (
-        [existing_path(lexicon, text, f"--{name}") for text in getattr(options, name)]
+        [existing_path(lexicon, text, name) for text in getattr(options, name)]
         for name in ("ignore", "strings", "atoms")
     )
     for path in sorted(set(strings) & set(atoms)):
-        raise UsageError(f"{dotted(path)} cannot have both --strings and --atoms")
+        raise UsageError(f"{dotted(path)} cannot have both `strings` and `atoms`")
 
     @cache
     def reshape(
@@ -57,7 +68,7 @@ def existing_path(lexicon: Lexicon, text: str, option: str) -> Path:
     """The path that an option names. Raises `UsageError` if no entry has it."""
     path = header_path(text)
     if not path or all(shape.follow(path) is None for shape in lexicon.shapes):
-        raise UsageError(f"{option} {text}: no entry has this path")
+        raise UsageError(f"{keyword(option, text)}: no entry has this path")
     return path
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from typeind.core.lexicon import Lexicon
-from typeind.formats.notation import Notation, escape
+from typeind.core import Lexicon, escape
+from typeind.formats.notation import Notation
 from typeind.formats.numbering import made_distinct
 from typeind.formats.written import Written
 

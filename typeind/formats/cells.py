@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from typeind.core.description import Description, Slot, Tag, Term, rewrite
+from typeind.core import Description, Slot, Tag, Term, rewrite
 from typeind.errors import InputError, LimitError
 from typeind.formats.grid import Column
 
@@ -65,7 +65,7 @@ def parse_cell(cell: str) -> Value | None:
 def parse_notation(cell: str) -> Value:
     """Any value that an AVM file can have. Raises `InputError`."""
     # Most tables have no such cell, and need not wait for the parser to load.
-    from typeind.tdl.avm_reader import parse_value
+    from typeind.tdl import parse_value
 
     # Behind a backslash, a quote need not be that of a string.
     return Value(cell if "\\" in cell else _STRING.sub('""', cell), *parse_value(cell))

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
-from typeind.core.description import Slot
-from typeind.core.structure import Path
+from typeind.core import Path, Slot
 from typeind.errors import InputError
 from typeind.formats.cells import Value, may_be_structure, parse_cell, parse_notation
 from typeind.formats.grid import Column

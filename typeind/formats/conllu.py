@@ -14,11 +14,20 @@ from functools import cache
 from math import ceil
 from typing import NamedTuple
 
-from typeind.core.build import build
-from typeind.core.description import Description, ListNotation, Slot, nest
-from typeind.core.lexicon import Entry, Lexicon, feature_name
-from typeind.core.structure import Mark, Path, Structure
-from typeind.errors import InputError, Place, Problem, Source, UsageError
+from typeind.core import (
+    Description,
+    Entry,
+    Lexicon,
+    ListNotation,
+    Mark,
+    Path,
+    Slot,
+    Structure,
+    build,
+    feature_name,
+    nest,
+)
+from typeind.errors import InputError, Place, Problem, Source, UsageError, keyword
 from typeind.formats.frames import RELATIONS, Frame, argument_order, frame_name, frame_of, without
 from typeind.formats.headers import STEM
 from typeind.formats.options import ReadOptions
@@ -62,12 +71,14 @@ def read_conllu(sources: Sequence[Source], options: ReadOptions) -> Lexicon:
 def _check(options: ReadOptions) -> frozenset[str]:
     """Returns what is to be ignored."""
     if options.id_column or options.strings or options.atoms:
-        raise UsageError("--id, --strings and --atoms are not for corpora")
+        raise UsageError("`id_column`, `strings` and `atoms` are not for corpora")
     if options.min_count is not None and options.min_count < 1:
-        raise UsageError("--min-count must be at least 1")
+        raise UsageError("`min_count` must be at least 1")
     for name in options.ignore:
         if name.lower() not in _IGNORABLE:
-            raise UsageError(f"--ignore {name}: for a corpus, choose from {', '.join(_IGNORABLE)}")
+            raise UsageError(
+                f"{keyword('ignore', name)}: for a corpus, choose from {', '.join(_IGNORABLE)}"
+            )
     return frozenset(map(str.lower, options.ignore))
 
 
@@ -115,7 +126,7 @@ def _verbs(
     threshold = min_count or f"{_DEFAULT_COUNT} (and {_DEFAULT_SHARE:.0%} of the verb's uses)"
     return rows, (
         f"{rare:,} of {sum(map(len, verbs.values())):,} pairs of verb and frame have a count below "
-        f"{threshold} and stand only in COUNTS; --min-count changes this, --verb shows one verb"
+        f"{threshold} and stand only in COUNTS; `min_count` changes this, `verb` shows one verb"
     )
 
 
@@ -126,7 +137,7 @@ def _occurrences(uses: Sequence[_Use], verb: str, least: int) -> tuple[list[_Row
         lemmas = [lemma for lemma, _ in Counter(use.lemma for use in uses).most_common()]
         by_form = [use.lemma for use in uses if use.form.lower() == verb.lower()]
         others = ", ".join(by_form[:1] or get_close_matches(verb, lemmas) or lemmas[:5])
-        raise UsageError(f"--verb: no verb has the lemma '{verb}'; the corpus has {others}")
+        raise UsageError(f"`verb`: no verb has the lemma '{verb}'; the corpus has {others}")
     counts = Counter(use.frame for use in own)
     rows = [
         _Row(f"{verb}_{number}", use.form, use.sentence, [(str(a),) for a in use.frame])
@@ -135,9 +146,9 @@ def _occurrences(uses: Sequence[_Use], verb: str, least: int) -> tuple[list[_Row
     ]
     if not rows:
         most = max(counts.values())
-        raise UsageError(f"--min-count {least}: the commonest frame of '{verb}' has only {most}")
+        raise UsageError(f"`min_count={least}`: the commonest frame of '{verb}' has only {most}")
     note = f"each occurrence of '{verb}' is an entry: {len(own):,} in {len(counts):,} frames"
-    return rows, note + f", less {len(own) - len(rows):,} below --min-count" * (least > 1)
+    return rows, note + f", less {len(own) - len(rows):,} below `min_count`" * (least > 1)
 
 
 def _lexicon(rows: Sequence[_Row], remark_feature: str, notes: tuple[Problem, ...]) -> Lexicon:

@@ -9,29 +9,28 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Lexicon
-from typeind.core.output import write_file
+from typeind.core import (
+    FileName,
+    Files,
+    Grammar,
+    Lexicon,
+    Progress,
+    as_paths,
+    ignore_progress,
+    public,
+    write_file,
+)
 from typeind.errors import InputError, Place, Problem, UsageError
 from typeind.formats.entry_sheet import write_entry_sheet
 from typeind.formats.entry_sheet_reader import sheet_to_tdl
-from typeind.formats.inputs import (
-    FileName,
-    Files,
-    Input,
-    InputOptions,
-    as_paths,
-    paused_collector,
-    read,
-    reading_options,
-)
+from typeind.formats.inputs import Input, InputOptions, read, reading_options
 from typeind.formats.names import chosen_format, ending_of, format_of
 from typeind.formats.options import ReadOptions
 from typeind.formats.registry import InputFile
 from typeind.formats.table_writer import TABLE_FORMATS
 from typeind.formats.writers import WRITERS
 from typeind.formats.written import Written
-from typeind.tdl.loader import read_grammar
+from typeind.tdl import read_grammar
 
 _GZIP_LEVEL = 6  # Python's default of 9 is several times slower, for files barely smaller.
 _TDL = "tdl"
@@ -53,7 +52,7 @@ class _Converted(NamedTuple):
     inputs: Sequence[Path]
 
 
-@paused_collector()
+@public(InputOptions)
 def convert(
     source: Input,
     output: FileName | None = None,
@@ -62,7 +61,7 @@ def convert(
     compact: bool = False,
     grammar: Files | Grammar | None = None,
     force: bool = False,
-    progress: Callable[[str], None] = lambda step: None,
+    progress: Progress = ignore_progress,
     **options: Unpack[InputOptions],
 ) -> Conversion:
     """Write a lexicon, or the expanded entries of a grammar, to the file `output`.
@@ -74,10 +73,10 @@ def convert(
     path = None if output is None else Path(output)
     format_ = _output_format(path, to)
     if compact and format_ not in TABLE_FORMATS:
-        raise UsageError(f"--compact writes a sheet: {', '.join(TABLE_FORMATS)}")
+        raise UsageError(f"`compact` writes a sheet: {', '.join(TABLE_FORMATS)}")
     if (format_ == _TDL) != (grammar is not None):
         raise UsageError(
-            "--grammar and TDL as the output go together; 'typeind induce' makes a new grammar"
+            "`grammar` and TDL as the output go together; 'typeind induce' makes a new grammar"
         )
     progress("Reading")
     if grammar is None:
@@ -97,11 +96,11 @@ def convert(
 def _output_format(path: Path | None, to: str | None) -> str:
     known = [*WRITERS, _TDL]
     if to is not None:
-        return chosen_format("--to", to, known)
+        return chosen_format("`to`", to, known)
     named = path and (_TDL if ending_of(path) == ".tdl" else format_of(path))
     if named is None or named not in known:
         cause = f"{named} is only read" if named else "cannot tell which format to write"
-        raise UsageError(f"{cause}; name one with --to or the ending: {', '.join(known)}")
+        raise UsageError(f"{cause}; name one with `to` or the ending: {', '.join(known)}")
     return named
 
 
@@ -123,7 +122,7 @@ def _from_lexicon(
     elif given.grammar:
         text, notes = write_entry_sheet(given.grammar, format_)
     else:
-        raise UsageError("--compact is for grammars, whose entries have types")
+        raise UsageError("`compact` is for grammars, whose entries have types")
     written = Written(text, (*notes, *_uncomposed(lexicon)))
     return _Converted(written, len(lexicon.entries), lexicon.warnings, given.files)
 
@@ -133,9 +132,9 @@ def _from_sheet(source: Input, grammar: Files | Grammar, options: InputOptions) 
     paths = [] if isinstance(source, Lexicon | Grammar) else as_paths(source)
     format_ = options.get("format") or (format_of(paths[0]) if paths else None)
     if len(paths) != 1 or (format_ or "").lower() not in TABLE_FORMATS:
-        raise UsageError(f"--grammar takes one sheet as the input: {', '.join(TABLE_FORMATS)}")
+        raise UsageError(f"`grammar` takes one sheet as the input: {', '.join(TABLE_FORMATS)}")
     if reading != ReadOptions(reading.encoding, sheet=reading.sheet) or options.get("orth"):
-        raise UsageError("with --grammar, the headers alone say how a sheet is read")
+        raise UsageError("with `grammar`, the headers alone say how a sheet is read")
     grid = InputFile(paths[0], reading, format_).grid
     if isinstance(grammar, Grammar):
         types = grammar.written

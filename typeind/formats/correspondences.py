@@ -7,9 +7,7 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from typeind.errors import InputError, Place
-from typeind.fca.context import Context
-from typeind.fca.joint import Pair
-from typeind.fca.lookup import Names, not_found
+from typeind.fca import Context, Names, Pair, not_found
 from typeind.formats.grid import Grid
 from typeind.formats.small_table import Row, filled_rows
 

@@ -10,13 +10,21 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from typeind.core.build import build
-from typeind.core.description import Description, ListNotation, Slot
-from typeind.core.lexicon import Entry, Lexicon, feature_name
-from typeind.core.structure import FIRST, REST, Mark, Structure
+from typeind.core import (
+    FIRST,
+    REST,
+    Description,
+    Entry,
+    Lexicon,
+    ListNotation,
+    Mark,
+    Slot,
+    Structure,
+    build,
+    feature_name,
+)
 from typeind.errors import InputError, Place, Source, UsageError
-from typeind.fca.bits import members
-from typeind.fca.context import Context
+from typeind.fca import Context, members
 from typeind.formats.numbering import made_distinct
 from typeind.formats.options import ReadOptions
 
@@ -62,12 +70,12 @@ def read_context(source: Source) -> Context:
 def read_cxt(source: Source, options: ReadOptions) -> Lexicon:
     """Each object as an entry, with the value `+` for each attribute that it has."""
     if options.id_column is not None or options.strings:
-        raise UsageError(f"--id and --strings do not apply to the context {source.name}")
+        raise UsageError(f"`id_column` and `strings` do not apply to the context {source.name}")
     context = read_context(source)
     if not context.objects:
         raise InputError("the context has no objects", Place(source.name, 1))
-    _named(context, "--atoms", options.atoms)
-    kept = ~_named(context, "--ignore", options.ignore)
+    _named(context, "`atoms`", options.atoms)
+    kept = ~_named(context, "`ignore`", options.ignore)
     features = _distinct_features(context.attributes)
     shapes = {row: _shape(row & kept, features) for row in set(context.rows)}
     objects = zip(context.objects, context.rows, strict=True)

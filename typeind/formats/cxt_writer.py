@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from typeind.core.encoding import context_of
-from typeind.core.hierarchy import Hierarchy
-from typeind.core.lexicon import Lexicon
+from typeind.core import Hierarchy, Lexicon, context_of
 from typeind.errors import OutputError
-from typeind.fca.context import Context
+from typeind.fca import Context
 from typeind.formats.written import Written
 
 _AS_CELLS = str.maketrans("10", "X.")

@@ -5,11 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from typeind.core.description import Description
-from typeind.core.grammar import Grammar
-from typeind.core.notation import Writer, quote
-from typeind.core.structure import Path
-from typeind.formats.grid import Column, trim
+from typeind.core import Description, Grammar, Path, Writer, quote, trim
+from typeind.formats.grid import Column
 from typeind.formats.headers import ID
 from typeind.formats.notation import Notation
 from typeind.formats.rows import Cell, Cutter, is_formula

@@ -10,17 +10,12 @@ from functools import cache
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from typeind.core.definitions import WrittenGrammar
-from typeind.core.grammar import Grammar
-from typeind.core.notation import Layout, Writer
-from typeind.core.structure import Path
+from typeind.core import Grammar, Layout, Path, Writer, WrittenGrammar, is_name
 from typeind.errors import InputError, Problem, Source
 from typeind.formats.entry_sheet import STRING_MARK, TYPE, WORDS_MARK, as_tdl, is_tdl
 from typeind.formats.grid import Column, Grid, find_table
 from typeind.formats.headers import ID, header_path
-from typeind.tdl.loader import read_texts
-from typeind.tdl.parser import BodyParser
-from typeind.tdl.statements import TDL_PIECES, is_name, split
+from typeind.tdl import TDL_PIECES, BodyParser, read_texts, split
 
 _MOST_ERRORS = 50
 _MARKED = re.compile(rf"(.*?) ?(?:\(({STRING_MARK}|{WORDS_MARK})\))?", re.IGNORECASE)
@@ -114,7 +109,8 @@ class _Sheet:
             if self.paths[column.position] == (path, ""):
                 return column
         raise InputError(
-            f"the sheet needs a column '{path[0].lower()}'; 'convert --compact' writes such sheets",
+            f"the sheet needs a column '{path[0].lower()}'; "
+            "`convert(compact=True)` writes such sheets",
             self.table.header_place(self.table.columns[0]),
         )
 

@@ -10,24 +10,19 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from typeind.core.grammar import Grammar
-from typeind.core.hierarchy import is_glb, is_literal
-from typeind.fca.bits import mask_of, members
-from typeind.fca.context import Context
-from typeind.fca.lattices import lattice
-from typeind.induction.result import Induction
-from typeind.induction.selection.theories import TYPE_LIMIT
-from typeind.tdl.names import Namespace
+from typeind.core import Grammar, is_glb, is_literal
+from typeind.fca import TYPE_LIMIT, Context, lattice, mask_of, members
+from typeind.tdl import Namespace
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "star", "?": "query", "@": "at"}
 _OPERATORS = "sub intro cons goal if macro rule sem_head cat cats ext lex_rule empty is mod a_"
 
 
-def trale_signature(induction: Induction) -> str:
+def trale_signature(grammar: Grammar) -> str:
     """Indentation gives the order; a type with several parents is marked `&` after its first."""
-    signature = _Signature(induction.grammar)
+    signature = _Signature(grammar)
     lines, seen = ["type_hierarchy"], set()
-    stack = [(induction.grammar.settings.top, 0)]
+    stack = [(grammar.settings.top, 0)]
     while stack:
         type_, depth = stack.pop()
         if type_ in seen:
@@ -39,8 +34,8 @@ def trale_signature(induction: Induction) -> str:
     return "\n".join([*lines, ".\n"])
 
 
-def ale_signature(induction: Induction) -> str:
-    signature = _Signature(induction.grammar)
+def ale_signature(grammar: Grammar) -> str:
+    signature = _Signature(grammar)
     lines = []
     for type_, children in signature.children.items():
         values = ", ".join(signature.values(type_))

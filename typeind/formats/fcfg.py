@@ -7,9 +7,7 @@ from collections.abc import Iterator
 
 from lark import Token
 
-from typeind.core.description import Tag
-from typeind.core.lexicon import Lexicon, feature_name
-from typeind.core.structure import Mark, Path
+from typeind.core import Lexicon, Mark, Path, Tag, feature_name
 from typeind.errors import InputError, LimitError, Place, Problem, Source, UsageError
 from typeind.formats.options import ReadOptions
 from typeind.formats.records import Record, Statement, Text, assemble, list_paths
@@ -34,7 +32,9 @@ def read_fcfg(source: Source, options: ReadOptions) -> Lexicon:
     <Lexicon of 2 entries>
     """
     if options.id_column is not None:
-        raise UsageError("--id is not for .fcfg files, whose entries are named by their words")
+        raise UsageError(
+            "`id_column` is not for .fcfg files, whose entries are named by their words"
+        )
     tree = parse("fcfg", source, _DESCRIBED)
     warnings = [
         Problem(f"'{line.strip()}' is not followed", source.place(line.start_pos or 0), "warning")

@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from typeind.core.lexicon import Lexicon, feature_name
-from typeind.core.structure import FIRST, REST, Path
+from typeind.core import FIRST, REST, Lexicon, Path, feature_name
 from typeind.errors import Place, Problem, UsageError
 from typeind.formats.headers import header_path, split_header
 from typeind.formats.numbering import made_distinct
@@ -37,11 +36,11 @@ def read_senses(
     """An entry for each sense, with its grammatical fields as atoms and its glosses as strings."""
     file = Place(locate(senses[0].position).file)
     uses = Counter(name for sense in senses for name in sense.fields)
-    ignored = _named("--ignore", options.ignore, uses, file)
-    strings = _named("--strings", options.strings, uses, file)
-    atoms = _named("--atoms", options.atoms, uses, file)
+    ignored = _named("`ignore`", options.ignore, uses, file)
+    strings = _named("`strings`", options.strings, uses, file)
+    atoms = _named("`atoms`", options.atoms, uses, file)
     if both := strings & atoms:
-        raise UsageError(f"{min(both)} is named by both --strings and --atoms")
+        raise UsageError(f"{min(both)} is named by both `strings` and `atoms`")
     atoms = (atoms | {*grammatical} - strings) - ignored
     strings = (strings | {*glosses}) - atoms - ignored
     paths = {name: split_header(name) for name in uses if name in atoms | strings}
@@ -63,7 +62,7 @@ def read_senses(
     if left_out := [name for name, _ in uses.most_common() if name not in {*paths, *ignored}]:
         summary += (
             f"; left out: {', '.join(left_out)} "
-            "(--atoms FIELD classifies by one, --strings FIELD keeps it on the entries)"
+            "(`atoms` FIELD classifies by one, `strings` FIELD keeps it on the entries)"
         )
     remarks.append(Problem(summary, file, "note"))
     records = [Record(sense.headword, list(statements(sense)), sense.position) for sense in senses]

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, zip_longest
 
+from typeind.core import INVISIBLE, trim
 from typeind.errors import InputError, LimitError, Place, Problem
 
 MOST_IMPLIED_CELLS = 50_000_000
 """Short rows are filled up, so a small file can span many."""
 
-_INVISIBLE = "\u200b\ufeff"
-_PADDING = re.compile(rf"[\s{_INVISIBLE}](?:\0|(?<=\0.))", re.DOTALL)
+_PADDING = re.compile(rf"[\s{INVISIBLE}](?:\0|(?<=\0.))", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -100,12 +100,6 @@ def check_span(height: int, width: int, stored: int, name: str) -> None:
             f"{MOST_IMPLIED_CELLS:,} of these cells are not in the file; look for a stray cell"
         )
         raise LimitError(cause, Place(name))
-
-
-def trim(cell: str) -> str:
-    trimmed = cell.strip().strip(_INVISIBLE).strip()
-    # A lone quote makes a cell of the rest of its row. The line break is what gives that away.
-    return cell if trimmed and "\n" in cell and cell[0] in ",;\t" else trimmed
 
 
 def _trim_all(cells: Sequence[str]) -> Sequence[str]:

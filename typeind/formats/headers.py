@@ -7,8 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from typeind.core.lexicon import feature_name
-from typeind.core.structure import Path, dotted
+from typeind.core import Path, dotted, feature_name
 from typeind.errors import InputError, UsageError
 from typeind.formats.grid import Column, Table
 from typeind.formats.options import ReadOptions
@@ -71,17 +70,17 @@ def header_path(header: str) -> Path:
 
 def read_layout(table: Table, options: ReadOptions) -> Layout:
     """Raises `InputError` for a duplicate header, `UsageError` for an option that does not fit."""
-    ignored = _named(table, "--ignore", options.ignore, with_daughters=True)
+    ignored = _named(table, "`ignore`", options.ignore, with_daughters=True)
     id_header = _id_header(table, options)
-    strings = _named(table, "--strings", options.strings)
-    atoms = _named(table, "--atoms", options.atoms)
+    strings = _named(table, "`strings`", options.strings)
+    atoms = _named(table, "`atoms`", options.atoms)
     if id_header in ignored | atoms:
         raise UsageError(
-            f"{dotted(id_header)} names the entries, so --ignore and --atoms do not apply to it; "
-            "choose another column with --id"
+            f"{dotted(id_header)} names the entries, so `ignore` and `atoms` do not apply to it; "
+            "choose another column with `id_column`"
         )
     if both := strings & atoms:
-        raise UsageError(f"{dotted(min(both))} is named by both --strings and --atoms")
+        raise UsageError(f"{dotted(min(both))} is named by both `strings` and `atoms`")
     columns = _by_path(table, ignored)
     ids = columns.pop(id_header)
     id_path: Path | None = STEM
@@ -97,7 +96,7 @@ def _id_header(table: Table, options: ReadOptions) -> Path:
         return header_path(table.columns[0].header)
     path = header_path(options.id_column)
     if all(header_path(column.header) != path for column in table.columns):
-        raise _no_column(table, "--id", options.id_column)
+        raise _no_column(table, "`id_column`", options.id_column)
     return path
 
 

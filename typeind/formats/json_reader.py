@@ -7,9 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from typeind.core.description import Tag
-from typeind.core.lexicon import Lexicon, feature_name
-from typeind.core.structure import Mark, Path
+from typeind.core import Lexicon, Mark, Path, Tag, feature_name
 from typeind.errors import InputError, LimitError, Place, Source, UsageError
 from typeind.formats.headers import ID, STEM
 from typeind.formats.jsonl import checked_text, read_nodes
@@ -71,7 +69,7 @@ def _load(source: Source, text: str, start: int) -> Any:
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        advice = "; for an object in each line, give --from jsonl"
+        advice = "; for an object in each line, give `format='jsonl'`"
         cause = f"this is not JSON: {error.msg}" + advice * (text[error.pos :][:1] == "{")
         raise InputError(cause, source.place(start + error.pos)) from None
     except RecursionError:
@@ -126,7 +124,7 @@ def _id_key(first: _Object, source: Source, chosen: str | None) -> str:
     if chosen is None:
         return next(key for key in (feature_name(ID_KEY), *ID, *keys) if key in keys)
     if feature_name(chosen) not in keys:
-        raise UsageError(f"--id: the first entry of {source.name} has no key '{chosen}'")
+        raise UsageError(f"`id_column`: the first entry of {source.name} has no key '{chosen}'")
     return feature_name(chosen)
 
 
@@ -138,7 +136,9 @@ def _record(
         ids = [value for key, value in members if feature_name(key) == id_key]
         name = ids[0] if len(ids) == 1 else None
         if not isinstance(name, str):
-            raise ValueError(f"expected one text under '{id_key.lower()}'; --id names another key")
+            raise ValueError(
+                f"expected one text under '{id_key.lower()}'; `id_column` names another key"
+            )
     if not name:
         raise ValueError("the id is empty")
     statements = list(_statements(others, (), lambda: source.place(offset))) if others else []

@@ -5,10 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 
-from typeind.core.depth import PATH_LIMIT
-from typeind.core.description import Description, Slot, Tag
-from typeind.core.lexicon import Lexicon
-from typeind.core.structure import FIRST, REST, Mark, Path
+from typeind.core import FIRST, PATH_LIMIT, REST, Description, Lexicon, Mark, Path, Slot, Tag
 from typeind.errors import OutputError
 from typeind.formats.headers import ID, STEM
 from typeind.formats.json_reader import ID_KEY, LIST_KEY, LISTS, STRING_KEY, TAG_KEY, TYPE_KEY

@@ -7,11 +7,18 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from typeind.core.hierarchy import literal
-from typeind.core.lexicon import Entry, Lexicon, feature_name
-from typeind.core.structure import CycleError, Label, Mark, Structure, freeze
-from typeind.core.text import normalise
-from typeind.errors import InputError, Place, Source, UsageError
+from typeind.core import (
+    Entry,
+    Label,
+    Lexicon,
+    Mark,
+    Structure,
+    feature_name,
+    freeze,
+    literal,
+    normalise,
+)
+from typeind.errors import InputError, Place, Source, UnificationError, UsageError
 from typeind.formats.options import ReadOptions
 from typeind.formats.written import Written
 
@@ -51,7 +58,9 @@ def _label_text(label: Label) -> str | None:
 def read_nodes(source: Source, options: ReadOptions) -> Lexicon:
     """Labels are read as atoms, also where they were a grammar's types."""
     if options.id_column or options.strings or options.atoms or options.ignore:
-        raise UsageError(f"--id, --strings, --atoms and --ignore do not apply to {source.name}")
+        raise UsageError(
+            f"`id_column`, `strings`, `atoms` and `ignore` do not apply to {source.name}"
+        )
     entries = tuple(_entries(source))
     if not entries:
         raise InputError("the file has no entries", Place(source.name, 1))
@@ -68,7 +77,7 @@ def _entries(source: Source) -> Iterator[Entry]:
         except json.JSONDecodeError as error:
             cause = f"this is not JSON: {error.msg}"
             raise InputError(cause, source.place(start + error.pos)) from None
-        except (ValueError, CycleError) as error:
+        except (ValueError, UnificationError) as error:
             raise InputError(str(error), source.place(start)) from None
         except RecursionError:
             raise InputError(_FORM, source.place(start)) from None

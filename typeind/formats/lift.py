@@ -11,8 +11,7 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from typeind.core.lexicon import Lexicon
-from typeind.core.text import decode, name_of, normalise, read_bytes
+from typeind.core import Lexicon, decode, name_of, normalise, read_bytes
 from typeind.errors import InputError, LimitError, Place, Problem, Source, UsageError
 from typeind.formats.fields import Sense, read_senses
 from typeind.formats.options import ReadOptions
@@ -33,7 +32,9 @@ _Fields = dict[str, list[str]]
 def read_lift(path: Path, options: ReadOptions) -> Lexicon:
     """An entry for each sense and subsense."""
     if options.id_column is not None:
-        raise UsageError("--id is not for LIFT, whose entries are named by their lexical unit")
+        raise UsageError(
+            "`id_column` is not for LIFT, whose entries are named by their lexical unit"
+        )
     source = _read_text(path, options.encoding)
     entries = _parse(source).findall("entry")
     offsets = [tag.start() for tag in _ENTRY_TAG.finditer(source.text) if tag[1]]
@@ -78,7 +79,7 @@ def _read_text(path: Path, encoding: str | None) -> Source:
     try:
         return decode(name_of(path), data, declared[1].decode())
     except UsageError:
-        cause = f"the encoding '{declared[1].decode()}' is not known; name another with --encoding"
+        cause = f"the encoding '{declared[1].decode()}' is not known; name another with `encoding`"
         raise InputError(cause, Place(name_of(path), 1)) from None
 
 

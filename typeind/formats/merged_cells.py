@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from typeind.core import trim
 from typeind.errors import InputError, Place
-from typeind.formats.grid import Grid, find_header, trim
+from typeind.formats.grid import Grid, find_header
 
 
 class Block(NamedTuple):

@@ -4,28 +4,18 @@ from __future__ import annotations
 
 import re
 
-from typeind.core.description import Description, describe
-from typeind.core.lexicon import Lexicon, feature_name
-from typeind.core.notation import Layout, Writer
-from typeind.core.structure import Structure
-from typeind.tdl.statements import is_name
+from typeind.core import (
+    Description,
+    Layout,
+    Lexicon,
+    Structure,
+    Writer,
+    describe,
+    escape,
+    feature_name,
+)
 
 _LINE_BREAK = re.compile(r"(?<!\\)\n *")
-
-
-def escape(name: str) -> str:
-    r"""The name with a backslash before each character that could not stand in one.
-
-    >>> print(escape("sea gull"), escape("a->b"))
-    sea\ gull a-\>b
-    """
-    if _stands_in_names(name):
-        return name
-    return "".join(c if _stands_in_names(c) else f"\\{c}" for c in name)
-
-
-def _stands_in_names(text: str) -> bool:
-    return is_name(text) and text.isprintable() and set("\\→⟨⟩").isdisjoint(text)
 
 
 class Notation:

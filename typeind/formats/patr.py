@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from typeind.core.description import Tag
-from typeind.core.lexicon import Lexicon
-from typeind.core.structure import Path
+from typeind.core import Lexicon, Path, Tag
 from typeind.errors import InputError, LimitError, Place, Problem, Source, UsageError
 from typeind.formats.options import ReadOptions
 from typeind.formats.records import Record, Statement, Text, assemble
@@ -29,7 +27,7 @@ def read_patr(source: Source, options: ReadOptions) -> Lexicon:
     <Lexicon of 1 entries>
     """
     if options.id_column is not None:
-        raise UsageError("--id is not for PATR-II, whose entries are named by their words")
+        raise UsageError("`id_column` is not for PATR-II, whose entries are named by their words")
     tree = parse("patr", source, _DESCRIBED)
     templates = _Templates(source, tree)
     records = []

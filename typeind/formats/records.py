@@ -6,12 +6,24 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from typeind.core.build import ConflictError, build
-from typeind.core.depth import PATH_LIMIT
-from typeind.core.description import Description, Slot, Tag, nest
-from typeind.core.lexicon import Entry, Lexicon, feature_name
-from typeind.core.structure import FIRST, REST, Mark, Path, Structure, dotted
-from typeind.errors import InputError, LimitError, Place, Problem, UsageError
+from typeind.core import (
+    FIRST,
+    PATH_LIMIT,
+    REST,
+    Description,
+    Entry,
+    Lexicon,
+    Mark,
+    Path,
+    Slot,
+    Structure,
+    Tag,
+    build,
+    dotted,
+    feature_name,
+    nest,
+)
+from typeind.errors import InputError, LimitError, Place, Problem, UnificationError, UsageError
 from typeind.formats.headers import STEM, header_path
 from typeind.formats.options import ReadOptions
 from typeind.formats.string_paths import holds_strings, note_strings, without_list_steps
@@ -88,7 +100,7 @@ def assemble(
                 description += nest(path, [] if term is None else [term])
             try:
                 shape, slots = build(description, strings)
-            except ConflictError as conflict:
+            except UnificationError as conflict:
                 raise InputError(f"in '{record.id}': {conflict}", locate(record.position)) from None
             known = shapes.setdefault(shape, shape), slots
             # Where two strings met in one node, the next record's strings must be compared again.
@@ -129,12 +141,12 @@ class _Paths:
                 texts = self.values.setdefault(owner, [])
                 if isinstance(value, Text) and value.is_string is None and not is_ignored:
                     texts.append(value.text)
-        named = {"--ignore": self._ignored, "--strings": self._strings, "--atoms": self._atoms}
+        named = {"`ignore`": self._ignored, "`strings`": self._strings, "`atoms`": self._atoms}
         for option, wanted in ((name, path) for name in named for path in named[name]):
             if not any(_is_below(path, [wanted]) for path in self.values):
                 raise UsageError(f"{option}: no entry of {file} has the path {dotted(wanted)}")
         if both := set(self._strings) & set(self._atoms):
-            raise UsageError(f"{dotted(min(both))} is named by both --strings and --atoms")
+            raise UsageError(f"{dotted(min(both))} is named by both `strings` and `atoms`")
 
     def _resolve(self, spelled: Path) -> tuple[Path, Path, bool]:
         """The path, that of the list which it leads into, and whether it is left out."""

@@ -10,8 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from typeind.core.lexicon import Lexicon
-from typeind.core.text import STANDARD_STREAM, decode, name_of, read_bytes
+from typeind.core import STANDARD_STREAM, Lexicon, decode, name_of, read_bytes
 from typeind.errors import Source, UsageError
 from typeind.formats.grid import Grid
 from typeind.formats.names import ENDINGS, chosen_format, ending_of, format_of
@@ -48,7 +47,7 @@ class InputFile:
 
     def __init__(self, path: Path, options: ReadOptions, format_: str | None) -> None:
         self.path, self.options = path, options
-        self._given = format_ and chosen_format("--from", format_, ENDINGS)
+        self._given = format_ and chosen_format("`format`", format_, ENDINGS)
 
     @cached_property
     def _data(self) -> bytes:
@@ -93,7 +92,7 @@ class InputFile:
         if named is None:
             raise UsageError(
                 f"cannot tell the format of {name_of(self.path)}; "
-                f"name it with --from: {', '.join(ENDINGS)}"
+                f"name it with `format`: {', '.join(ENDINGS)}"
             )
         return named
 
@@ -108,10 +107,10 @@ def read_files(
     """The entries of all the files, in order, and every file that they come from."""
     files = [InputFile(path, options, format_) for path in paths]
     if options.sheet is not None and not any(file.is_workbook for file in files):
-        raise UsageError("--sheet is for workbooks (.xlsx)")
+        raise UsageError("`sheet` is for workbooks (.xlsx)")
     is_counting = options.min_count is not None or options.verb is not None
     if is_counting and all(file.format != "conllu" for file in files):
-        raise UsageError("--min-count and --verb are for corpora (.conllu)")
+        raise UsageError("`min_count` and `verb` are for corpora (.conllu)")
     parts = list(_parts(files, options))
     packages = (file.path for file in files if file.format == "paralex")
     tables = [t for path in packages for t in _function("paradigms.paralex.paralex_files")(path)]

@@ -7,10 +7,18 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from typeind.core.description import Default, Description, Slot, Tag, Term, rewrite, terms_of
-from typeind.core.notation import Layout
-from typeind.core.structure import Path
-from typeind.formats.grid import trim
+from typeind.core import (
+    Default,
+    Description,
+    Layout,
+    Path,
+    Slot,
+    Tag,
+    Term,
+    rewrite,
+    terms_of,
+    trim,
+)
 from typeind.formats.headers import ID, split_header
 from typeind.formats.notation import Notation
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from typeind.errors import InputError, Place
-from typeind.fca.bits import mask_of
-from typeind.fca.context import Context
+from typeind.fca import Context, mask_of
 from typeind.formats.grid import Grid
 from typeind.formats.small_table import filled_rows
 

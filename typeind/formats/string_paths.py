@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from typeind.core.structure import FIRST, REST, Path
+from typeind.core import FIRST, REST, Path
 from typeind.errors import Place, Problem
 from typeind.formats.headers import STEM
 
@@ -53,5 +53,5 @@ def holds_strings(path: Path, values: Sequence[str], has_own_stem: bool) -> bool
 def note_strings(names: Sequence[str], file: Place) -> list[Problem]:
     """Say which paths are taken as strings without the user's word."""
     listed = ", ".join(f"'{name}'" for name in names)
-    note = f"taken as strings, which stay on their entries: {listed} (--atoms overrides this)"
+    note = f"taken as strings, which stay on their entries: {listed} (`atoms` overrides this)"
     return [Problem(note, file, "note")] if names else []

@@ -6,11 +6,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 
-from typeind.core.build import ConflictError, build
-from typeind.core.description import Description, ListNotation, Slot, nest, terms_of
-from typeind.core.lexicon import Entry, Lexicon
-from typeind.core.structure import Mark, Path, Structure
-from typeind.errors import InputError, Place, Source
+from typeind.core import (
+    Description,
+    Entry,
+    Lexicon,
+    ListNotation,
+    Mark,
+    Path,
+    Slot,
+    Structure,
+    build,
+    nest,
+    terms_of,
+)
+from typeind.errors import InputError, Place, Source, UnificationError
 from typeind.formats.cells import Values, in_row, read_values
 from typeind.formats.columns import (
     CellError,
@@ -105,7 +114,7 @@ def _entries(table: Table, layout: Layout, values: Mapping[Path, Values]) -> Ite
         if known is None:
             try:
                 shape, slots = build(_describe(columns, forms), strings)
-            except ConflictError as conflict:
+            except UnificationError as conflict:
                 place = table.place(entry, layout.ids)
                 raise InputError(f"in '{name}': {conflict}", place) from None
             in_order = slots == tuple(range(len(strings)))

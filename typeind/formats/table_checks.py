@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
-from typeind.core.description import terms_of
-from typeind.core.structure import Path
+from typeind.core import Path, terms_of
 from typeind.errors import InputError, Problem
 from typeind.formats.cells import CLOSING, OPENING, Values, parse_cell
 from typeind.formats.grid import Column, Table
@@ -40,7 +39,7 @@ def doubt_ids(table: Table, layout: Layout) -> Iterator[Problem]:
     if words and 2 * len(ids.distinct) <= len(ids.cells):
         yield Problem(
             f"the ids come from the first column, '{ids.header}', where most are repeats; "
-            f"--id chooses another, such as '{words[0].header}'",
+            f"`id_column` chooses another, such as '{words[0].header}'",
             table.header_place(ids),
             "warning",
         )

@@ -6,13 +6,11 @@ import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from typeind.core.lexicon import Lexicon
-from typeind.core.notation import quote
-from typeind.core.structure import Path
+from typeind.core import Lexicon, Path, quote, trim
 from typeind.errors import OutputError, Place
 from typeind.formats.cells import OPENING
 from typeind.formats.columns import expects_strings, mothers_among, parse_column
-from typeind.formats.grid import Column, Grid, trim
+from typeind.formats.grid import Column, Grid
 from typeind.formats.headers import AVM_MARK, ROOT_HEADER, STEM
 from typeind.formats.notation import Notation
 from typeind.formats.rows import Cell, Cutter, is_formula

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from typeind.core.lexicon import Lexicon
+from typeind.core import Lexicon
 from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.formats.fields import Sense, read_senses
 from typeind.formats.options import ReadOptions
@@ -109,7 +109,9 @@ def _record_marker(fields: Sequence[_Field], source: Source, chosen: str | None)
         first, *others = uses
         return others[0] if first == "id" and uses[first] == 1 and others else first
     if (marker := chosen.removeprefix("\\").lower()) not in uses:
-        raise UsageError(f"--id: {source.name} has no marker '{chosen}'; it has {', '.join(uses)}")
+        raise UsageError(
+            f"`id_column`: {source.name} has no marker '{chosen}'; it has {', '.join(uses)}"
+        )
     return marker
 
 

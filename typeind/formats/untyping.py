@@ -5,9 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Entry, Lexicon
-from typeind.core.structure import FIRST, LAST, LIST, REST, Label, Mark, Structure
+from typeind.core import FIRST, LAST, LIST, REST, Entry, Grammar, Label, Lexicon, Mark, Structure
 
 
 def untyped(lexicon: Lexicon, grammar: Grammar) -> Lexicon:

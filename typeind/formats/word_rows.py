@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from typeind.core.lexicon import Lexicon
+from typeind.core import Lexicon
 from typeind.errors import InputError, Place, Source
 from typeind.formats.grid import Grid
 from typeind.formats.options import ReadOptions

@@ -26,7 +26,7 @@ from openpyxl.utils.datetime import from_excel, from_ISO8601
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.xml.constants import SHARED_STRINGS
 
-from typeind.core.text import MAX_DECOMPRESSED_BYTES, normalise
+from typeind.core import MAX_DECOMPRESSED_BYTES, normalise
 from typeind.errors import InputError, LimitError, Place, Problem, UsageError
 from typeind.formats.grid import Grid, check_span
 from typeind.formats.merged_cells import Block, unmerge
@@ -138,14 +138,14 @@ def _choose(book: _Book, wanted: str | None) -> Grid:
         keys = [name.strip().casefold() for name in names]
         keys += map(str, range(1, len(names) + 1))
         if (key := normalise(str(wanted)).strip().casefold()) not in keys:
-            raise UsageError(f"--sheet: {file} has no sheet '{wanted}'; it has {', '.join(names)}")
+            raise UsageError(f"`sheet`: {file} has no sheet '{wanted}'; it has {', '.join(names)}")
         return _Sheet(book, book.tabs[keys.index(key) % len(names)]).grid([])
     filled = [tab for tab in book.tabs if book.has_cells(tab, 1)]
     if not filled:
         raise InputError("the workbook is empty", Place(file))
     chosen = min(filled, key=lambda tab: (not book.has_cells(tab, 2), tab.is_hidden))
     others = ", ".join(f"'{tab.title}'" for tab in filled if tab is not chosen)
-    note = f"only the sheet '{chosen.title}' is read; --sheet chooses another: {others}"
+    note = f"only the sheet '{chosen.title}' is read; `sheet` chooses another: {others}"
     return _Sheet(book, chosen).grid([Problem(note, Place(file), "note")] * bool(others))
 
 

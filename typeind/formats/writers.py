@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Lexicon
+from typeind.core import Grammar, Lexicon
 from typeind.formats.avm_writer import write_avm
 from typeind.formats.cxt_writer import write_cxt
 from typeind.formats.json_writer import write_json

@@ -35,7 +35,7 @@ def read_answers(source: Source) -> list[Rule | Counterexample]:
         case {"version": version, "answers": _} if version != _VERSION:
             cause = f"these answers have version {version}, but this typeind reads {_VERSION}"
         case _:
-            cause = "this is not a file of answers; name another with --answers"
+            cause = "this is not a file of answers; name another with `answers`"
     raise InputError(cause, Place(source.name))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from typeind.errors import Place, Problem
-from typeind.formats.theory.theory import Theory
+from typeind.formats import Theory
 from typeind.implications.observations import Observations
 
 

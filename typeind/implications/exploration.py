@@ -6,15 +6,19 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Unpack
 
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Lexicon
-from typeind.core.output import write_file
-from typeind.core.text import read_bytes, read_source
+from typeind.core import (
+    FileName,
+    Grammar,
+    Lexicon,
+    as_paths,
+    public,
+    read_bytes,
+    read_source,
+    write_file,
+)
 from typeind.errors import InputError, OutputError, Place, Problem, UsageError
-from typeind.fca.context import Context
-from typeind.fca.logic import Implication
-from typeind.formats.inputs import FileName, Input, InputOptions, as_paths
-from typeind.formats.theory.reader import read_facts
+from typeind.fca import Context, Implication
+from typeind.formats import Input, InputOptions, read_facts
 from typeind.implications.answers import read_answers, write_answers
 from typeind.implications.exploring import Counterexample, Inquiry, Question
 from typeind.implications.finding import Rule
@@ -23,6 +27,7 @@ from typeind.implications.observing import observe
 _METHODS = ("horn", "aoc", "observational")
 
 
+@public(InputOptions)
 def explore(
     source: Input | Context,
     *,

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
-from typeind.core.facts import Fact
+from typeind.core import Fact, Label
 from typeind.errors import InputError
-from typeind.fca.bits import mask_of, members
-from typeind.fca.exploration import Knowledge, conjectures
-from typeind.fca.logic import Implication
-from typeind.formats.theory.notation import rule_text
+from typeind.fca import Implication, Knowledge, conjectures, mask_of, members
+from typeind.formats import rule_text
 from typeind.implications.finding import Rule, described
 from typeind.implications.observations import Observations
 
@@ -79,7 +77,7 @@ class Inquiry:
                 return self._current
         return None
 
-    def attributes(self, facts: Iterable[Fact]) -> int:
+    def attributes(self, facts: Iterable[Fact[Label]]) -> int:
         """Raises `InputError` for a fact that the lexicon does not have."""
         numbers = []
         for fact in facts:

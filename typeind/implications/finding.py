@@ -9,11 +9,8 @@ from operator import or_
 from typing import Literal, NamedTuple
 
 from typeind.errors import Problem
-from typeind.fca.bits import members
-from typeind.fca.logic import Implication
-from typeind.fca.near_rules import near_rules
-from typeind.fca.theories import shortened, theory_of
-from typeind.formats.theory.notation import rule_text
+from typeind.fca import Implication, members, near_rules, shortened, theory_of
+from typeind.formats import rule_text
 from typeind.implications.observations import Observations
 
 Kind = Literal["near", "disjunction", "implication", "exclusion"]

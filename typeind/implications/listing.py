@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Unpack, overload
 
-from typeind.core.text import read_source
+from typeind.core import FileName, as_paths, public, read_source
 from typeind.errors import Problem, UsageError
-from typeind.fca.context import Context
-from typeind.formats.inputs import FileName, Input, InputOptions, as_paths, paused_collector
+from typeind.fca import Context
+from typeind.formats import Input, InputOptions
 from typeind.implications.checking import TheoryCheck, check_theory
 from typeind.implications.finding import Rules, find_rules, unnamed
 from typeind.implications.observing import observe
@@ -32,7 +32,7 @@ def rules(
 ) -> TheoryCheck: ...
 
 
-@paused_collector()
+@public(InputOptions)
 def rules(
     source: Input | Context,
     *,
@@ -49,16 +49,16 @@ def rules(
     of this share of the entries that meet their premise.
     """
     if not 0 < confidence <= 1:
-        raise UsageError("--confidence is a share above 0 and up to 1, such as 0.99")
+        raise UsageError("`confidence` is a share above 0 and up to 1, such as 0.99")
     if complete and min_entries > 0:
-        raise UsageError("--all and --min-entries do not go together")
+        raise UsageError("`complete` and `min_entries` do not go together")
     warnings: list[Problem] = []
     if check is not None:
-        from typeind.formats.theory.reader import read_theory
+        from typeind.formats import read_theory
 
         if (method, complete, confidence, min_entries) != ("horn", False, 1.0, 0):
             raise UsageError(
-                "--check does not go with --method, --all, --confidence, --min-entries"
+                "`check` does not go with `method`, `complete`, `confidence`, `min_entries`"
             )
         theory = read_theory(read_source(as_paths(check)[0]))
         return check_theory(observe(source, options, warnings.append), theory, warnings)

@@ -8,16 +8,9 @@ from functools import cached_property
 from heapq import merge, nsmallest
 from itertools import chain, islice
 
-from typeind.core.encoding import encode
-from typeind.core.facts import Fact
-from typeind.core.hierarchy import Hierarchy
-from typeind.core.lexicon import Lexicon
-from typeind.core.packed import Material
-from typeind.core.structure import Path, Structure
-from typeind.fca.bits import as_key, mask_of, members, transpose
-from typeind.fca.context import Context
-from typeind.fca.merged import Weigher
-from typeind.formats.theory.notation import canonical, fact_text
+from typeind.core import Fact, Hierarchy, Label, Lexicon, PackedLexicon, Path, Structure, encode
+from typeind.fca import Context, Weigher, as_key, mask_of, members, transpose
+from typeind.formats import canonical, fact_text
 
 _EXAMPLES = 3
 
@@ -27,7 +20,7 @@ class Observations:
 
     def __init__(
         self,
-        facts: Sequence[Fact],
+        facts: Sequence[Fact[Label]],
         ids: Sequence[str],
         rows: Iterable[tuple[int, Sequence[int]]],
         shapes: Sequence[Structure] = (),
@@ -84,7 +77,7 @@ class Observations:
             return []
         return [mask for mask in dict.fromkeys(self.same_path) if mask.bit_count() > 1]
 
-    def attribute(self, fact: Fact, *, is_choice: bool = False) -> int | None:
+    def attribute(self, fact: Fact[Label], *, is_choice: bool = False) -> int | None:
         """The attribute that a fact names. A bare name is `NAME:+`, or a value of just one path."""
         spellings = [fact]
         if is_choice or fact.value is None:
@@ -98,7 +91,7 @@ class Observations:
         owners = [m for m, known in enumerate(self.facts) if known.value == fact.path[0]]
         return owners[0] if len(owners) == 1 else None
 
-    def column(self, fact: Fact, *, is_choice: bool = False) -> int:
+    def column(self, fact: Fact[Label], *, is_choice: bool = False) -> int:
         """The objects of which a fact holds, be it an attribute or true by sharing or subtyping."""
         if (attribute := self.attribute(fact, is_choice=is_choice)) is not None:
             return self.context.columns[attribute]
@@ -108,7 +101,7 @@ class Observations:
         firsts = (self._shapes[positions[0]] for positions in self.entries)
         return mask_of(g for g, shape in enumerate(firsts) if self._holds(shape, fact))
 
-    def unknown(self, fact: Fact) -> str:
+    def unknown(self, fact: Fact[Label]) -> str:
         """Words for a fact that no entry has."""
         text = fact_text(fact)
         alike = [self.context.attributes[m] for m, f in enumerate(self.facts) if f.value == text]
@@ -116,10 +109,10 @@ class Observations:
         return f"no entry has {text}" + (f"; did you mean {' or '.join(close)}?" if close else "")
 
     @cached_property
-    def _numbers(self) -> dict[Fact, int]:
+    def _numbers(self) -> dict[Fact[Label], int]:
         return {canonical(fact): attribute for attribute, fact in enumerate(self.facts)}
 
-    def _holds(self, shape: Structure, fact: Fact) -> bool:
+    def _holds(self, shape: Structure, fact: Fact[Label]) -> bool:
         if (node := shape.follow(fact.path)) is None:
             return False
         if isinstance(fact.value, tuple):
@@ -134,31 +127,31 @@ def observe_lexicon(lexicon: Lexicon, hierarchy: Hierarchy | None = None) -> Obs
     def spelled(path: Path) -> Path:
         return tuple(lexicon.spellings.get(feature, feature) for feature in path)
 
-    material = Material(lexicon)
-    forest = material.forest
-    encoding = encode(forest, forest.roots, opaque=material.orth_nodes, hierarchy=hierarchy)
+    packed = PackedLexicon(lexicon)
+    forest = packed.forest
+    encoding = encode(forest, forest.roots, opaque=packed.orth_nodes, hierarchy=hierarchy)
     facts = [
         Fact(spelled(path), spelled(value) if isinstance(value, tuple) else value)
         for path, value in encoding.facts
     ]
-    ranks = material.feature_order
+    ranks = packed.feature_order
     order = sorted(range(len(facts)), key=lambda m: [ranks[f] for f in encoding.facts[m].path])
-    rows = transpose([encoding.columns[m] for m in order], len(material.shapes))
+    rows = transpose([encoding.columns[m] for m in order], len(packed.shapes))
     return Observations(
         [facts[m] for m in order],
         [entry.id for entry in lexicon.entries],
-        zip(rows, material.entries, strict=True),
+        zip(rows, packed.entries, strict=True),
         [entry.shape for entry in lexicon.entries],
         hierarchy,
     )
 
 
-def observe_context(context: Context, facts: Sequence[Fact] | None = None) -> Observations:
+def observe_context(context: Context, facts: Sequence[Fact[Label]] | None = None) -> Observations:
     rows = ((row, [position]) for position, row in enumerate(context.rows))
     return Observations(facts or list(map(fact_of, context.attributes)), context.objects, rows)
 
 
-def fact_of(attribute: str) -> Fact:
+def fact_of(attribute: str) -> Fact[Label]:
     """An attribute's name as a fact: `PATH:value` if it looks like one, else a bare predicate."""
     path, _, value = attribute.partition(":")
     return Fact(tuple(path.split(".")), value) if path and value else Fact((attribute,), None)

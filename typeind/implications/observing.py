@@ -8,18 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from typeind.core.encoding import context_of
-from typeind.core.facts import Fact
-from typeind.core.grammar import Grammar
-from typeind.core.hierarchy import Hierarchy
-from typeind.core.lexicon import Lexicon
-from typeind.core.text import read_source
+from typeind.core import Fact, Grammar, Hierarchy, Label, Lexicon, as_paths, context_of, read_source
 from typeind.errors import Problem
-from typeind.fca.context import Context
-from typeind.formats.cxt import read_context
-from typeind.formats.inputs import Input, InputOptions, as_paths, read, reading_options
-from typeind.formats.names import format_of
-from typeind.formats.options import ReadOptions
+from typeind.fca import Context
+from typeind.formats import (
+    Input,
+    InputOptions,
+    ReadOptions,
+    format_of,
+    read,
+    read_context,
+    reading_options,
+)
 from typeind.implications.observations import Observations, observe_context, observe_lexicon
 
 Warn = Callable[[Problem], None]
@@ -51,7 +51,7 @@ def plain_format(source: Input | Context, options: InputOptions) -> str | None:
 
 def _read(
     source: Input | Context, options: InputOptions, warn: Warn
-) -> tuple[Context, tuple[Fact, ...] | None] | tuple[Lexicon, Hierarchy | None]:
+) -> tuple[Context, tuple[Fact[Label], ...] | None] | tuple[Lexicon, Hierarchy | None]:
     format_ = plain_format(source, options)
     if isinstance(source, Context):
         return source, None
@@ -59,8 +59,7 @@ def _read(
         text = read_source(as_paths(source)[0], options.get("encoding"))
         if format_ == "cxt":
             return read_context(text), None
-        from typeind.formats.theory.elements import universe_of
-        from typeind.formats.theory.reader import read_theory
+        from typeind.formats import read_theory, universe_of
 
         theory = read_theory(text)
         return universe_of(theory), theory.facts

@@ -5,19 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Unpack
 
-from typeind.core.lexicon import feature_name
-from typeind.errors import Problem, UsageError
-from typeind.fca.context import Context
-from typeind.fca.joint import Gap
-from typeind.fca.methods import implied_method, order_of
-from typeind.fca.order import ConceptOrder
-from typeind.formats.headers import header_path
-from typeind.formats.inputs import Input, InputOptions, paused_collector
+from typeind.core import feature_name, public
+from typeind.errors import Problem, UsageError, keyword
+from typeind.fca import ConceptOrder, Context, Gap, implied_method, order_of
+from typeind.formats import Input, InputOptions, header_path
 from typeind.implications.observing import plain_format
 from typeind.implications.viewing import View, viewed
 
 
-@paused_collector()
+@public(InputOptions)
 def concepts(
     source: Input | Context,
     *,
@@ -41,9 +37,9 @@ def concepts(
     if method is None:
         method = "observational" if plain_format(source, options) == "theory" else "lattice"
     if order and method != "tree":
-        raise UsageError("--order is for --method tree")
+        raise UsageError("`order` is for `method='tree'`")
     if min_entries < 0 or (max_types is not None and max_types < 1):
-        raise UsageError("--min-entries cannot be negative, and --max-types is at least 1")
+        raise UsageError("`min_entries` cannot be negative, and `max_types` is at least 1")
     seen = viewed(source, view or View(), warn=warn, **options)
     context = seen.context
     for gap in seen.gaps:
@@ -73,6 +69,6 @@ def _features(context: Context, order: Sequence[str]) -> tuple[list[list[int]], 
     for text in order:
         for part in [text] if path_of(text) in by_path else text.split(","):
             if (path := path_of(part)) not in by_path:
-                raise UsageError(f"--order {part}: no entry has a value at this path")
+                raise UsageError(f"{keyword('order', part)}: no entry has a value at this path")
             first[path] = by_path[path]
     return list((first | by_path).values()), len(first)

@@ -1,19 +1,14 @@
-"""From `--scale FEATURE[=HOW]` to columns of a context."""
+"""From ``scale` FEATURE[=HOW]` to columns of a context."""
 
 from __future__ import annotations
 
 import re
 from pathlib import Path
 
-from typeind.core.text import read_source
+from typeind.core import read_source
 from typeind.errors import InputError, Place, UsageError
-from typeind.fca.context import Context
-from typeind.fca.lookup import Names, not_found
-from typeind.fca.scales import Column, columns_of, ordinal_scale, scaled
-from typeind.formats.cxt import read_context
-from typeind.formats.delimited import split_rows
-from typeind.formats.headers import header_path
-from typeind.formats.scale import read_scale
+from typeind.fca import Column, Context, Names, columns_of, not_found, ordinal_scale, scaled
+from typeind.formats import header_path, read_context, read_scale, split_rows
 
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 

@@ -9,17 +9,25 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from typeind.core.text import read_source
+from typeind.core import FileName, Files, as_paths, public, read_source
 from typeind.errors import UsageError
-from typeind.fca.bits import members
-from typeind.fca.context import Context
-from typeind.fca.joint import Gap, Joint, Pair, Side, join_attributes, join_objects
-from typeind.fca.lookup import Names, not_found
-from typeind.fca.neighbourhood import neighbourhood
-from typeind.fca.scales import Column, from_columns, subcontext
-from typeind.formats.correspondences import read_correspondences
-from typeind.formats.delimited import split_rows
-from typeind.formats.inputs import FileName, Files, Input, InputOptions, as_paths, paused_collector
+from typeind.fca import (
+    Column,
+    Context,
+    Gap,
+    Joint,
+    Names,
+    Pair,
+    Side,
+    from_columns,
+    join_attributes,
+    join_objects,
+    members,
+    neighbourhood,
+    not_found,
+    subcontext,
+)
+from typeind.formats import Input, InputOptions, read_correspondences, split_rows
 from typeind.implications.observing import Warn, as_context
 from typeind.implications.scales import scale_columns, scale_file
 
@@ -47,7 +55,7 @@ class View:
             object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
         for option, needed in (("nest", "scale"), ("wide", "near"), ("via", "join")):
             if getattr(self, option) and not getattr(self, needed):
-                raise UsageError(f"--{option} goes with --{needed}")
+                raise UsageError(f"`{option}` goes with `{needed}`")
 
     def __bool__(self) -> bool:
         return bool(self.scale) or self.near is not None or self.join is not None
@@ -74,7 +82,7 @@ def named_files(source: Input | Context | None) -> list[Path]:
     return [] if files is None else as_paths(files)
 
 
-@paused_collector()
+@public(InputOptions)
 def viewed(
     source: Input | Context,
     view: View,
@@ -105,7 +113,7 @@ def apply_view(
         inner = len(context.attributes) - len(outer)
     if view.near is not None:
         if not (centre := Names(context.objects).find(view.near)):
-            raise UsageError(f"--near: {not_found(view.near, 'word', context.objects)}")
+            raise UsageError(f"`near`: {not_found(view.near, 'word', context.objects)}")
         objects, attributes = neighbourhood(context, centre, wide=view.wide)
         inner = (attributes >> len(context.attributes) - inner).bit_count()
         sides = sides and tuple(sides[word] for word in members(objects))
@@ -126,5 +134,5 @@ def _join(a: Context, b: Context, table: FileName | None, encoding: str | None) 
     in_b = Names(b.attributes)
     alike: list[Pair] = [(x, y) for x, name in enumerate(a.attributes) for y in in_b.find(name)]
     if not alike:
-        raise UsageError("the lexicons have no attribute in common; pair theirs with --via TABLE")
+        raise UsageError("the lexicons have no attribute in common; pair theirs with `via` TABLE")
     return join_attributes(a, b, alike)

@@ -5,23 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from types import MappingProxyType
 from typing import Unpack
 
-from typeind.core.output import write_folder
-from typeind.core.text import read_source
+from immutabledict import immutabledict
+
+from typeind.core import FileName, Progress, ignore_progress, public, read_source, write_folder
 from typeind.errors import UsageError, nesting_limit
-from typeind.formats.avm import existing_path
-from typeind.formats.inputs import FileName, Input, InputOptions, paused_collector, read
+from typeind.formats import Input, InputOptions, existing_path, read
 from typeind.induction.exporting import EXPORTS
-from typeind.induction.pipeline import Progress, induce_grammar
+from typeind.induction.pipeline import induce_grammar
 from typeind.induction.result import Induction
 from typeind.induction.selection.model import Model, read_model
 from typeind.induction.selection.requests import read_wishes
 from typeind.induction.selection.tuning import Tuning
 
 
-@paused_collector()
+@public(InputOptions)
 def induce(
     source: Input,
     output: FileName | None = None,
@@ -37,7 +36,7 @@ def induce(
     docstrings: bool = False,
     export: Sequence[str] = (),
     force: bool = False,
-    progress: Progress = lambda step: None,
+    progress: Progress = ignore_progress,
     **options: Unpack[InputOptions],
 ) -> Induction:
     """Induce a type hierarchy from a lexicon or a grammar, and write it to the folder `output`.
@@ -61,7 +60,7 @@ def induce(
     given = read(source, options)
     names_in_order = ",".join([order] if isinstance(order, str) else order).split(",")
     paths = tuple(
-        existing_path(given.lexicon, name.strip(), "--order") for name in names_in_order if name
+        existing_path(given.lexicon, name.strip(), "order") for name in names_in_order if name
     )
     tuning = Tuning(detail, model, defaults, min_entries, max_types, paths)
     with nesting_limit():
@@ -69,7 +68,7 @@ def induce(
             given.lexicon, given.grammar, method, tuning, wishes, progress, docstrings
         )
     exported = {file: write(induction) for file, write in writers}
-    induction = replace(induction, files=MappingProxyType({**induction.files, **exported}))
+    induction = replace(induction, files=immutabledict({**induction.files, **exported}))
     if output is not None:
         write_folder(Path(output), induction.files, inputs=[*given.files, *also_read], force=force)
     return induction

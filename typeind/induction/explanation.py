@@ -4,11 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from typeind.core.description import Description, Tag, count_statements, nest, terms_of
-from typeind.core.facts import Fact
-from typeind.core.notation import Writer
-from typeind.core.structure import Mark
-from typeind.fca.bits import members
+from typeind.core import (
+    Description,
+    Fact,
+    Label,
+    Mark,
+    Tag,
+    Writer,
+    count_statements,
+    nest,
+    terms_of,
+)
+from typeind.fca import members
 from typeind.induction.selection.context import Population
 from typeind.induction.types.draft import Draft
 
@@ -46,7 +53,7 @@ def reasons_for(type_: str, draft: Draft) -> list[str]:
     direct = sum(
         weight * ((home == type_) + sum(term == type_ for term in terms_of(stated)))
         for home, stated, weight in zip(
-            draft.homes, draft.entries, draft.material.weights, strict=True
+            draft.homes, draft.entries, draft.packed.weights, strict=True
         )
     )
     if own := count_statements(draft.description(type_)) - len(introduced):
@@ -62,7 +69,7 @@ def defining_constraints(shapes: list[int], population: Population, writer: Writ
     extent = population.rows_of(set(shapes))
     facts, columns = population.facts, population.columns
     usable = [fact for fact in members(population.intent(extent)) if facts[fact].value is not None]
-    chosen: list[Fact] = []
+    chosen: list[Fact[Label]] = []
     others = population.everyone & ~extent
     while others and usable:
         best = min(usable, key=lambda f: ((others & columns[f]).bit_count(), len(facts[f].path)))

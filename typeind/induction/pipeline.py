@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
-from types import MappingProxyType
 
-from typeind.core.closure import GLB_LIMIT
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Lexicon
-from typeind.core.packed import Material
+from immutabledict import immutabledict
+
+from typeind.core import GLB_LIMIT, Grammar, Lexicon, PackedLexicon, Progress
 from typeind.errors import LimitError, Problem, UsageError
-from typeind.fca.methods import ORDER_METHODS, implied_method
+from typeind.fca import ORDER_METHODS, implied_method
 from typeind.induction.explanation import Explanation, defining_constraints, reasons_for
 from typeind.induction.rendering import Rendering
 from typeind.induction.result import Induction, Size
@@ -29,8 +27,6 @@ from typeind.induction.verification import verify
 METHODS = (*SELECTORS, *ORDER_METHODS)
 SLOW_TO_LOAD = 20_000
 """With more types and glbs than this, the classic LKB needs over 19 s, and soon minutes."""
-
-Progress = Callable[[str], None]
 
 
 def induce_grammar(
@@ -57,7 +53,7 @@ def induce_grammar(
         try:
             order = order_for(study.whole_population, method, tuning)
         except LimitError as error:
-            raise LimitError(f"{error}; --method compact works at any size") from None
+            raise LimitError(f"{error}; `method='compact'` works at any size") from None
         method, classes = (
             order.method,
             classes_of(study.whole_population, order, tuning.min_entries),
@@ -78,8 +74,8 @@ def induce_grammar(
         if given
         else Size(len(lexicon.entries), 0, 0, lexicon.count_statements()),
         after,
-        MappingProxyType(rendering.files),
-        (*warnings, *_warnings(study.material, after, method)),
+        immutabledict(rendering.files),
+        (*warnings, *_warnings(study.packed, after, method)),
         grammar,
         partial(_explain, study, draft, rendering),
         partial(datr_theory, draft, rendering.names) if tuning.defaults else None,
@@ -94,22 +90,22 @@ def _settle_method(method: str | None, tuning: Tuning, is_typed: bool) -> str:
         raise UsageError(f"there is no method '{method}'; choose from {', '.join(METHODS)}")
     if tuning.defaults and is_typed:
         raise UsageError(
-            "--defaults takes a flat lexicon; 'typeind convert' makes one of a grammar"
+            "`defaults` takes a flat lexicon; 'typeind convert' makes one of a grammar"
         )
     if tuning.defaults and method != "compact":
-        raise UsageError("--defaults goes with --method compact")
+        raise UsageError("`defaults` goes with `method='compact'`")
     if tuning.order and method != "tree":
-        raise UsageError("--order goes with --method tree")
+        raise UsageError("`order` goes with `method='tree'`")
     if tuning.max_types is not None and method in SELECTORS:
-        raise UsageError(f"--max-types does not go with {method}; use --detail, or --method auto")
+        raise UsageError(f"`max_types` does not go with {method}; use `detail`, or `method='auto'`")
     if tuning.min_entries and tuning.defaults:
-        raise UsageError("--min-entries does not go with --defaults; use --detail")
+        raise UsageError("`min_entries` does not go with `defaults`; use `detail`")
     if tuning.model and method != "maxent":
-        raise UsageError("--model goes with --method maxent")
+        raise UsageError("`model` goes with `method='maxent'`")
     if abs(tuning.detail) > MOST_DETAIL:
-        raise UsageError(f"--detail runs from {-MOST_DETAIL} to {MOST_DETAIL}")
+        raise UsageError(f"`detail` runs from {-MOST_DETAIL} to {MOST_DETAIL}")
     if tuning.detail and method not in SELECTORS:
-        raise UsageError(f"--detail goes with the methods {' and '.join(SELECTORS)}")
+        raise UsageError(f"`detail` goes with the methods {' and '.join(SELECTORS)}")
     return method
 
 
@@ -136,19 +132,19 @@ def _explain(study: Study, draft: Draft, rendering: Rendering, name: str) -> Exp
     )
 
 
-def _warnings(material: Material, size: Size, method: str) -> Iterator[Problem]:
+def _warnings(packed: PackedLexicon, size: Size, method: str) -> Iterator[Problem]:
     if size.types + size.glbs > SLOW_TO_LOAD:
         glbs = f"{'over ' * (size.glbs >= GLB_LIMIT)}{size.glbs:,}"
         message = (
             f"{size.types:,} types and {glbs} glbs are more than the LKB loads in reasonable time"
         )
         yield Problem(
-            message + "; try --method compact" * (method in ORDER_METHODS), severity="warning"
+            message + "; try `method='compact'`" * (method in ORDER_METHODS), severity="warning"
         )
-    if not material.orth:
-        message = "no orthography was found, so the LKB cannot look words up; name it with --orth"
+    if not packed.orth:
+        message = "no orthography was found, so the LKB cannot look words up; name it with `orth`"
         yield Problem(message, severity="warning")
-    entries = material.lexicon.entries
+    entries = packed.lexicon.entries
     if max("".join([text for entry in entries for text in entry.strings]), default="") > "\uffff":
         first = next(e for e in entries if max("".join(e.strings), default="") > "\uffff")
         message = (

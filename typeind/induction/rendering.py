@@ -7,14 +7,11 @@ import io
 from collections.abc import Iterator
 from itertools import groupby
 
-from typeind.core.description import Description
-from typeind.core.hierarchy import text_of
-from typeind.core.notation import Writer, comment, quote
+from typeind.core import Description, Writer, comment, quote, text_of
 from typeind.induction.naming.names import name_types
 from typeind.induction.result import Appropriateness, InducedType, Kind
 from typeind.induction.types.draft import Draft
-from typeind.tdl.respellings import NAMES_FILE, NAMES_HEADER
-from typeind.tdl.setup_files import setup_files
+from typeind.tdl import NAMES_FILE, NAMES_HEADER, setup_files
 
 _CODING = ";;; -*- Mode: tdl; Coding: utf-8; -*-\n"
 _HEADINGS: dict[Kind, str] = {
@@ -28,9 +25,9 @@ class Rendering:
     def __init__(self, draft: Draft, with_docstrings: bool) -> None:
         self._with_docstrings = with_docstrings
         self._draft = draft
-        material, ontology, settings = draft.material, draft.ontology, draft.ontology.settings
+        packed, ontology, settings = draft.packed, draft.ontology, draft.ontology.settings
         shapes = self._shapes()
-        examples = {type_: material.examples(shapes[type_]) for type_ in draft.parents}
+        examples = {type_: packed.examples(shapes[type_]) for type_ in draft.parents}
         self.names = name_types(draft, examples)
         self.writer = Writer(
             settings.lists,
@@ -44,7 +41,7 @@ class Rendering:
                 self.names[type_],
                 kind,
                 tuple(self.names[parent] for parent in parents),
-                material.weight(shapes[type_]),
+                packed.weight(shapes[type_]),
                 examples[type_],
                 self._definition(type_),
             )
@@ -64,7 +61,7 @@ class Rendering:
         draft, features = self._draft, self._draft.ontology.spelling.features
         position = {type_.name: rank for rank, type_ in enumerate(self.types)}
         spelled = {name.lower(): name for name in self.names.values()}
-        order = draft.material.feature_order
+        order = draft.packed.feature_order
         rows = [
             Appropriateness(self.names[draft.introducers[f]], features[f], spelled.get(v, v))
             for f in sorted(draft.introducers, key=lambda f: order.get(f, len(order)))
@@ -79,7 +76,7 @@ class Rendering:
 
     def _shapes(self) -> dict[str, set[int]]:
         """For each type, the shapes that have a node of it."""
-        draft, forest = self._draft, self._draft.material.forest
+        draft, forest = self._draft, self._draft.packed.forest
         shapes: dict[str, set[int]] = {type_: set() for type_ in draft.hierarchy.parents}
         for type_, shape in set(zip(draft.stater.node_types, forest.owners, strict=True)):
             for written in type_.split("&"):
@@ -110,12 +107,10 @@ class Rendering:
                     yield f"{type_.tdl}\n"
 
     def _lexicon_file(self) -> str:
-        draft, material = self._draft, self._draft.material
-        ids, entries = draft.ontology.spelling.ids, material.lexicon.entries
+        draft, packed = self._draft, self._draft.packed
+        ids, entries = draft.ontology.spelling.ids, packed.lexicon.entries
         texts = [""] * len(entries)
-        for home, stated, positions in zip(
-            draft.homes, draft.entries, material.entries, strict=True
-        ):
+        for home, stated, positions in zip(draft.homes, draft.entries, packed.entries, strict=True):
             description: Description = [home, *stated]
             fill = self.writer.body(description).fill
             for position in positions:
@@ -126,7 +121,7 @@ class Rendering:
         text = io.StringIO()
         table = csv.writer(text, delimiter="\t", lineterminator="\n")
         table.writerow(NAMES_HEADER)
-        table.writerows(self._draft.ontology.spelling.changes(self._draft.material.lexicon))
+        table.writerows(self._draft.ontology.spelling.changes(self._draft.packed.lexicon))
         return text.getvalue()
 
 

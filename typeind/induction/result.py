@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from typeind.core.grammar import Grammar
+from typeind.core import Grammar
 from typeind.errors import Problem
 from typeind.induction.explanation import Explanation
 

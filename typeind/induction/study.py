@@ -4,19 +4,14 @@ from __future__ import annotations
 
 from functools import cached_property, partial
 
-from typeind.core.encoding import encode
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Lexicon
-from typeind.core.packed import Material
+from typeind.core import Grammar, Lexicon, PackedLexicon, encode
 from typeind.errors import InputError, Problem
-from typeind.fca.methods import order_of
-from typeind.fca.order import ConceptOrder
+from typeind.fca import TYPE_LIMIT, ConceptOrder, order_of
 from typeind.induction.selection import compact
 from typeind.induction.selection.classes import Classes, arrange
 from typeind.induction.selection.context import Population
 from typeind.induction.selection.default_tree import grow_default_tree
 from typeind.induction.selection.requests import Steering, Wishes
-from typeind.induction.selection.theories import TYPE_LIMIT
 from typeind.induction.selection.tuning import Selector, Tuning
 from typeind.induction.signature.given import given_ontology
 from typeind.induction.signature.induced import induce_signature
@@ -35,9 +30,9 @@ class Study:
         if not lexicon.entries:
             raise InputError("there are no lexical entries to induce from")
         self.given = given
-        self.material = material = Material(lexicon)
-        self.ontology = given_ontology(given, material) if given else induce_signature(material)
-        self.steering = Steering(wishes or Wishes(), material, self.ontology)
+        self.packed = packed = PackedLexicon(lexicon)
+        self.ontology = given_ontology(given, packed) if given else induce_signature(packed)
+        self.steering = Steering(wishes or Wishes(), packed, self.ontology)
         self.notes: list[Problem] = []
 
     @cached_property
@@ -50,14 +45,14 @@ class Study:
         return self._populate(keep_all=True)
 
     def _populate(self, keep_all: bool) -> Population:
-        material, forest = self.material, self.material.forest
+        packed, forest = self.packed, self.packed.forest
         encoding = encode(
             forest,
             forest.roots,
-            opaque=material.orth_nodes,
+            opaque=packed.orth_nodes,
             hierarchy=self.given.hierarchy if self.given else None,
             needed=self._needed,
-            singletons=() if keep_all else {s for s, n in enumerate(material.weights) if n == 1},
+            singletons=() if keep_all else {s for s, n in enumerate(packed.weights) if n == 1},
             with_features=keep_all,
         )
         having: dict[str, set[int]] = {}
@@ -70,7 +65,7 @@ class Study:
             for shape in shapes:
                 duties[shape] |= {f"%kept-{number}"}
         return Population(
-            encoding, material.weights, duties, self.steering.forbidden, having.values()
+            encoding, packed.weights, duties, self.steering.forbidden, having.values()
         )
 
     @cached_property
@@ -78,11 +73,11 @@ class Study:
         """Value types imply most of a typed entry. This is what it must say under a bare type."""
         if not self.given:
             return None
-        material, forest = self.material, self.material.forest
+        packed, forest = self.packed, self.packed.forest
         nothing = encode(forest, forest.roots, opaque=set(forest.roots))
-        classes = arrange(Population(nothing, material.weights, self.ontology.duties), {}, 1)
-        too_many = len(material.lexicon.entries) + 1
-        return Draft(material, self.ontology, classes, ValueTypes(), too_many).stater.needed
+        classes = arrange(Population(nothing, packed.weights, self.ontology.duties), {}, 1)
+        too_many = len(packed.lexicon.entries) + 1
+        return Draft(packed, self.ontology, classes, ValueTypes(), too_many).stater.needed
 
     def select(self, selector: Selector, min_entries: int = 0) -> Classes:
         """Glbs are only estimated during selection, so their price rises until they are few."""
@@ -99,11 +94,11 @@ class Study:
 
     def draft(self, classes: Classes) -> Draft:
         """With the value types that pay."""
-        draft = Draft(self.material, self.ontology, classes, ValueTypes(), 2)
+        draft = Draft(self.packed, self.ontology, classes, ValueTypes(), 2)
         if not self.given:
-            values = paying_value_types(self.material, self.ontology, draft.written())
+            values = paying_value_types(self.packed, self.ontology, draft.written())
             draft = (
-                Draft(self.material, self.ontology, classes, values, 2, draft)
+                Draft(self.packed, self.ontology, classes, values, 2, draft)
                 if values.parents
                 else draft
             )
@@ -112,7 +107,7 @@ class Study:
     def draft_with_defaults(self, tuning: Tuning) -> Draft:
         """Without value types, since the defaults of a value's type do not apply."""
         population, price = self.population, compact.type_price(self.population, tuning.detail)
-        atoms = open_atoms(self.material, self.ontology.node_types)
+        atoms = open_atoms(self.packed, self.ontology.node_types)
         classes = grow_default_tree(
             population,
             arrange(population, {}, 1),
@@ -120,7 +115,7 @@ class Study:
             {path for own in atoms for path in own},
             price,
         )
-        draft = Draft(self.material, self.ontology, classes, ValueTypes(), 2)
+        draft = Draft(self.packed, self.ontology, classes, ValueTypes(), 2)
         use_defaults(draft, atoms)
         return self._tidied(draft)
 
@@ -129,8 +124,8 @@ class Study:
         values = ValueTypes()
         if not self.given and order.method in ("aoc", "lattice", "horn") and not tuning.min_entries:
             of_values = partial(order_of, method=order.method, limit=TYPE_LIMIT)
-            values = concept_value_types(self.material, self.ontology, of_values)
-        draft = Draft(self.material, self.ontology, classes, values, 1)
+            values = concept_value_types(self.packed, self.ontology, of_values)
+        draft = Draft(self.packed, self.ontology, classes, values, 1)
         has_bottom = order.method == "lattice" and not order.concepts[-1].extent
         if left_out := len(draft.impossible) + has_bottom:
             what = "the bottom concept is" if left_out == 1 else f"{left_out:,} concepts are"

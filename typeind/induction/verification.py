@@ -5,16 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import cache
 
-from typeind.core.defaults import Defaults
-from typeind.core.facts import flatten
-from typeind.core.forest import Forest
-from typeind.core.grammar import Grammar, Instance, Template
-from typeind.core.hierarchy import is_literal
-from typeind.core.lexicon import Entry, Lexicon
-from typeind.core.structure import Label, Mark, Structure
+from typeind.core import (
+    Defaults,
+    Entry,
+    Forest,
+    Grammar,
+    Instance,
+    Label,
+    Lexicon,
+    Mark,
+    Structure,
+    Template,
+    flatten,
+    is_literal,
+)
 from typeind.errors import InputError, LimitError, Problem, Source, VerificationError
 from typeind.induction.signature.signature import Ontology
-from typeind.tdl.loader import read_texts
+from typeind.tdl import read_texts
 
 _PREFACE = "the output is wrong, so nothing was written; this is a fault in typeind"
 
@@ -106,7 +113,7 @@ def _telling(shape: Structure, relabel: Callable[[Label], Label]) -> tuple[Struc
 
 def _require_equal(entry: Entry, found: Structure, wanted: Structure) -> None:
     if found != wanted:
-        got, given = ({str(f) for f, _ in flatten(Forest([s]), 0)} for s in (found, wanted))
+        got, given = ({f.attribute for f, _ in flatten(Forest([s]), 0)} for s in (found, wanted))
         raise VerificationError(
             f"{_PREFACE}: '{entry.id}' would lose {sorted(given - got)[:3]} "
             f"and gain {sorted(got - given)[:3]}"

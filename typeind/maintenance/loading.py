@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typeind.core.grammar import Grammar
+from typeind.core import Files, Grammar, as_paths
 from typeind.errors import Problem
-from typeind.formats.inputs import Files, GrammarOptions, as_paths, reject_unknown
-from typeind.tdl.loader import read_grammar
+from typeind.tdl import GrammarOptions, read_grammar
 
 
 def open_leniently(files: Files, options: GrammarOptions) -> Grammar:
     """The grammar with its errors still in it, of which a missing file of rules is none."""
-    reject_unknown(options, GrammarOptions)
     encoding, settings = options.get("encoding"), options.get("settings")
     paths = as_paths(files)
     return Grammar(read_grammar(paths, encoding=encoding, settings=settings, may_lack_rules=True))

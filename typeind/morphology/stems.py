@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from typeind.formats.grid import trim
+from typeind.core import trim
 from typeind.morphology.lexeme import Lexeme
 
 # How much more it counts that all forms have a stem than that it is long.

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from functools import cache
 
-from typeind.core.build import ConflictError, build
-from typeind.core.description import Description
-from typeind.core.lexicon import Entry, Lexicon
-from typeind.core.structure import Mark, Structure
-from typeind.errors import InputError, Problem, Source
+from typeind.core import (
+    Description,
+    Entry,
+    Lexicon,
+    Mark,
+    Structure,
+    build,
+    is_name,
+    normalise,
+    structure_of,
+)
+from typeind.errors import InputError, Problem, Source, UnificationError, UsageError
 from typeind.tdl.parser import BodyParser
-from typeind.tdl.statements import AVM_PIECES, Statement, decode_name, is_name, split
+from typeind.tdl.statements import AVM_PIECES, Statement, decode_name, split
 
 _MOST_ERRORS = 100
 _CURLY_QUOTES = "“„"
@@ -42,6 +49,26 @@ def read_avms(*sources: Source) -> Lexicon:
     if problems:
         raise InputError(problems)
     return Lexicon(tuple(entries), None, reader.parser.spellings, tuple(reader.warnings))
+
+
+def parse_avm(text: str) -> Structure:
+    """The structure that some AVM text describes.
+
+    Args:
+        text: One value, in TDL's style or the papers', without a name before it.
+
+    Raises:
+        InputError: If the text is malformed or contradicts itself.
+
+    >>> parse_avm('[ STEM < "dog" >, HEAD noun & [ AGR.NUM sg ] ]')["HEAD.AGR.NUM"]
+    'sg'
+    """
+    if not isinstance(text, str):
+        raise UsageError(f"expected the text of an AVM, but got {type(text).__name__}")
+    try:
+        return structure_of(*parse_value(normalise(text)))
+    except UnificationError as conflict:
+        raise InputError(conflict.problems) from None
 
 
 def parse_value(text: str) -> tuple[Description, tuple[str, ...]]:
@@ -97,7 +124,7 @@ class _Reader:
         description = self.parser.parse(statement).description
         try:
             shape, slots = build(description, statement.strings)
-        except ConflictError as conflict:
+        except UnificationError as conflict:
             raise InputError(f"in '{statement.name}': {conflict}", statement.place) from None
         shape = self.shapes.setdefault(shape, shape)
         # Where two strings met in one node, the next entry's strings must be compared again.

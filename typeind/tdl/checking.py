@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Unpack
 
+from typeind.core import Files, public
 from typeind.errors import Problem
-from typeind.formats.inputs import Files, GrammarOptions, open_grammar, reject_unknown
+from typeind.tdl.loader import GrammarOptions, open_grammar
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,9 @@ class Check:
     warnings: tuple[Problem, ...]
 
 
+@public(GrammarOptions)
 def check(grammar: Files, **options: Unpack[GrammarOptions]) -> Check:
     """Expand every type, entry and rule, and report every error."""
-    reject_unknown(options, GrammarOptions)
     loaded = open_grammar(grammar, options, with_rules=True)
     problems = loaded.problems
     return Check(

@@ -7,12 +7,10 @@ from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 
-from typeind.core.definitions import Settings
-from typeind.core.lexicon import feature_name
+from typeind.core import NAME, Settings, feature_name
 from typeind.errors import UsageError
 from typeind.tdl.includes import Section
 from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN
-from typeind.tdl.statements import NAME
 
 _USUAL_TYPES = {
     "list": ("*list*", "list"),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence, Set
 from itertools import pairwise
 from typing import NamedTuple
 
-from typeind.core.definitions import Definition
+from typeind.core import Definition
 from typeind.tdl.outline import Kind, Outline, Piece, tokens_of
 
 _OPENERS = ("[", "<", "<!")

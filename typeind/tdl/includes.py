@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from typeind.core.description import Regex
+from typeind.core import Regex
 from typeind.errors import InputError, Problem, Source
 from typeind.tdl.plan import (
     ENTRIES,
@@ -114,7 +114,7 @@ class Walk:
     def _undecoded(self, source: Source, offset: int) -> Problem:
         encoding = encoding_of(source.text[:200].encode(errors="replace"), self._plan.encoding)
         return Problem(
-            f"the file is not in {encoding}: name its encoding with --encoding (such as latin-1), "
+            f"the file is not in {encoding}: name its encoding with `encoding` (such as latin-1), "
             "or in a '; coding:' first line",
             source.place(offset),
         )

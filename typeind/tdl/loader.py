@@ -6,16 +6,31 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypedDict, Unpack
 
-from typeind.core.definitions import Definition, Settings, WrittenGrammar
-from typeind.core.description import Description, Regex
-from typeind.errors import InputError, Problem, Source
+from typeind.core import (
+    NAME,
+    STANDARD_STREAM,
+    Definition,
+    Description,
+    Files,
+    Grammar,
+    Regex,
+    Settings,
+    WrittenGrammar,
+    as_paths,
+    is_name,
+    paused_collector,
+    public,
+    reporting_unreadable,
+)
+from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.tdl.conventions import settle_settings, settle_statuses
 from typeind.tdl.includes import Section, Walk
 from typeind.tdl.locating import locate
 from typeind.tdl.parser import BodyParser
-from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN, reporting_unreadable
-from typeind.tdl.statements import NAME, TDL_PIECES, Statement, is_name, split
+from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN
+from typeind.tdl.statements import TDL_PIECES, Statement, split
 
 _EMPTY_CONJUNCT = re.compile(r"&\s*\[\s*\]\s*\.\Z")
 _PARENTS = re.compile(rf"(?:{NAME.pattern}\s*&\s*)*{NAME.pattern}")
@@ -184,3 +199,31 @@ def _salvage(body: str) -> Description:
     """The parents that a malformed type starts with."""
     parents = _PARENTS.match(body.lower())
     return [*NAME.findall(parents[0])] if parents else []
+
+
+class GrammarOptions(TypedDict, total=False):
+    encoding: str | None
+    settings: Mapping[str, str]
+
+
+@paused_collector()
+def open_grammar(files: Files, options: GrammarOptions, *, with_rules: bool) -> Grammar:
+    """The grammar with its errors still in it."""
+    encoding, settings = options.get("encoding"), options.get("settings")
+    paths = as_paths(files)
+    if STANDARD_STREAM in paths:
+        raise UsageError("a grammar cannot come from standard input; name its file or folder")
+    return Grammar(read_grammar(paths, encoding=encoding, settings=settings, with_rules=with_rules))
+
+
+@public(GrammarOptions)
+def load_grammar(
+    grammar: Files, *, with_rules: bool = True, **options: Unpack[GrammarOptions]
+) -> Grammar:
+    """Load and expand an LKB script, an ACE `config.tdl`, TDL files, or a folder with one of these.
+
+    Raises `InputError` with every error that the grammar has.
+    """
+    loaded = open_grammar(grammar, options, with_rules=with_rules)
+    loaded.raise_errors()
+    return loaded

@@ -36,7 +36,7 @@ def locate(paths: Sequence[Path], encoding: str | None) -> Plan:
     try:
         "a".encode(encoding_of(b"", encoding))
     except (LookupError, ValueError):
-        raise UsageError(f"--encoding: '{encoding}' is not a known text encoding") from None
+        raise UsageError(f"`encoding`: '{encoding}' is not a known text encoding") from None
     if len(paths) == 1 and paths[0].is_dir():
         paths = _inside(paths[0])
     if len(paths) == 1 and paths[0].suffix.lower() != ".tdl":

@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from typeind.core.lexicon import Lexicon, feature_name
-from typeind.core.structure import FIRST, LAST, LIST, REST
+from typeind.core import FIRST, LAST, LIST, REST, Lexicon, feature_name
 
 BUILT_IN_TYPES = ("*top*", "string", "list", "null", "cons", "diff-list")
 

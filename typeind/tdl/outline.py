@@ -9,11 +9,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import combinations
 
-from typeind.core.definitions import Definition, Settings
-from typeind.core.entailment import Fact
-from typeind.core.lexicon import feature_name
-from typeind.core.structure import Path
-from typeind.tdl.statements import NAME, TDL_PIECES
+from typeind.core import NAME, Definition, Fact, Path, Settings, feature_name
+from typeind.tdl.statements import TDL_PIECES
 
 _TOKEN = re.compile(rf'"+|<!|!>|\.\.\.|/\s*\w+|#?{NAME.pattern}|\S')
 
@@ -34,7 +31,7 @@ class Piece:
     first: int
     last: int = 0
     parts: list[Piece] = field(default_factory=list)
-    fact: Fact | None = None
+    fact: Fact[str] | None = None
     tag: str = ""
     weight: int = 1
     """The statements that it counts as."""
@@ -42,7 +39,7 @@ class Piece:
     is_item: bool = False
     """It is all of a list's item, so without it `[ ]` must stand in its place."""
 
-    def claims(self) -> Iterator[tuple[Piece, Fact]]:
+    def claims(self) -> Iterator[tuple[Piece, Fact[str]]]:
         """Inner ones first."""
         for part in self.parts:
             yield from part.claims()
@@ -116,7 +113,7 @@ class Outline:
         left = (piece for piece in self.claims if piece not in dropped)
         return sorted(left, key=lambda piece: len(self.claims[piece].path))
 
-    def facts(self, dropped: Set[Piece] = frozenset()) -> list[Fact]:
+    def facts(self, dropped: Set[Piece] = frozenset()) -> list[Fact[str]]:
         """What the claims say that are left and free to go, in the order of the text."""
         found = []
         paths: dict[str, list[Path]] = {}

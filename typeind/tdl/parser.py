@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 from lark import Lark, Token
 from lark.exceptions import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from typeind.core.description import Default, Description, ListNotation, Slot, Tag, nest, terms_of
-from typeind.core.lexicon import feature_name
+from typeind.core import Default, Description, ListNotation, Slot, Tag, feature_name, nest, terms_of
 from typeind.errors import InputError
 from typeind.tdl.statements import AVM_PIECES, TDL_PIECES, Statement, decode_name
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -47,15 +45,6 @@ def encoding_of(data: bytes, otherwise: str | None) -> str:
     declared = _CODING.match(data)
     name = declared[1].decode() if declared else otherwise or "utf-8"
     return _EMACS_AFFIX.sub("", name.lower()).replace("latin-", "latin").replace("-japan", "-jp")
-
-
-@contextmanager
-def reporting_unreadable() -> Iterator[None]:
-    """Even asking whether a file exists fails if its name is too long or its folder is locked."""
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot read {error.filename or 'the input'}: {error.strerror}") from None
 
 
 def read_grammar_file(path: Path, encoding: str | None, named_at: Place | None = None) -> Source:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import csv
 import io
 
+from typeind.core import Grammar
 from typeind.errors import InputError, Place, Source
+from typeind.tdl.plan import read_grammar_file
 
 NAMES_FILE = "names.tsv"
 NAMES_HEADER = ("kind", "name", "original")
@@ -25,3 +27,11 @@ def read_respellings(source: Source) -> dict[tuple[str, str], str] | None:
     except (ValueError, csv.Error):
         cause = "expected a kind, a name and its original, with tabs between them"
         raise InputError(cause, Place(source.name, rows.line_num)) from None
+
+
+def respellings_of(grammar: Grammar) -> dict[tuple[str, str], str] | None:
+    """By kind and lower-case name; None for a grammar that has no such table beside it."""
+    for folder in dict.fromkeys(file.parent for file in grammar.written.files):
+        if (path := folder / NAMES_FILE).is_file():
+            return read_respellings(read_grammar_file(path, None))
+    return None

@@ -10,10 +10,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from typeind.core.description import Regex
+from typeind.core import NAME, Regex
 from typeind.errors import InputError, Place, Source
-
-NAME = re.compile(r"""[^\s!"#$%&'(),./:;<=>\[\]^|]+""")
 
 _COMMENT = r";[^\n]*|#\|.*?\|#"
 # A string stops short of a line that starts a definition, so a lost quote spoils only its own.
@@ -173,10 +171,6 @@ def _take_name(text: str) -> tuple[str, str]:
 
 def _backslashed(code: re.Match[str]) -> str:
     return "\\" + chr(int(code[1]))
-
-
-def is_name(text: str) -> bool:
-    return NAME.fullmatch(text) is not None
 
 
 def decode_name(name: str) -> str:

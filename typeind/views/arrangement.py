@@ -9,7 +9,7 @@ from itertools import pairwise
 import networkx as nx
 import pydot
 
-from typeind.core.hierarchy import parents_first
+from typeind.core import parents_first
 from typeind.views.dot import new_graph
 
 _SHELF = 8

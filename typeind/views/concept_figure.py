@@ -6,13 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from typeind.errors import LimitError, UsageError
-from typeind.fca.context import Context
-from typeind.fca.lattices import lattice
-from typeind.fca.order import ConceptOrder
-from typeind.fca.overview import overview
-from typeind.fca.scales import subcontext
-from typeind.implications.orders import concepts
-from typeind.implications.viewing import Viewed
+from typeind.fca import ConceptOrder, Context, lattice, overview, subcontext
+from typeind.implications import Viewed, concepts
 from typeind.views.cut import PART, WHOLE, Cut
 from typeind.views.dot import Figure
 from typeind.views.line_diagram import line_diagram
@@ -27,14 +22,14 @@ def concept_figure(viewed: Viewed, method: str, cut: Cut, names: Sequence[str]) 
     context = viewed.context
     if viewed.inner:
         if method != "lattice" or cut != Cut():
-            raise UsageError("--nest draws whole lattices: it takes no other method, and no cut")
+            raise UsageError("`nest` draws whole lattices: it takes no other method, and no cut")
         return _nested(context, viewed.inner)
     if cut.around is not None or cut.depth is not None:
         is_bounded = method in ("lattice", "horn")
         if is_bounded and _lattice(context, MOST_CONCEPTS) is None:
             raise LimitError(
                 f"the lattice has more than {MOST_CONCEPTS:,} concepts; "
-                "use --method aoc, or narrow it with --scale or --near"
+                "use `method='aoc'`, or narrow it with `scale` or `near`"
             )
     elif method in ("lattice", "horn", "aoc") and not _is_small(context, method, cut):
         room = cut.max_nodes or PART
@@ -66,7 +61,7 @@ def _nested(context: Context, inner_width: int) -> Figure:
     )
     if outer is None or inner is None:
         raise LimitError(
-            f"the lattice of {'--scale' if outer is None else '--nest'} has more than the "
+            f"the lattice of {'`scale`' if outer is None else '`nest`'} has more than the "
             f"{MOST_NESTED} concepts that a nested diagram has room for; choose fewer features"
         )
     return nested_diagram(outer, inner)

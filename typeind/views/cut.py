@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 from typing import Generic, TypeVar
 
 from typeind.errors import UsageError
-from typeind.fca.lookup import Names, not_found
+from typeind.fca import Names, not_found
 
 Node = TypeVar("Node", bound=Hashable)
 
@@ -28,9 +28,9 @@ class Cut:
 
     def __post_init__(self) -> None:
         if self.depth is not None and self.depth < 0:
-            raise UsageError("--depth cannot be negative")
+            raise UsageError("`depth` cannot be negative")
         if self.max_nodes is not None and self.max_nodes < 1:
-            raise UsageError("--max-nodes must be at least 1")
+            raise UsageError("`max_nodes` must be at least 1")
 
     def is_clear(self, edges: int, room: int) -> bool:
         """Are these few enough edges for so many nodes? Who sets `max_nodes` accepts any."""
@@ -41,7 +41,7 @@ class Cut:
         if self.around is None:
             return []
         if not (found := Names(names).find(self.around)):
-            raise UsageError(f"--around: {not_found(self.around, what, names)}")
+            raise UsageError(f"`around`: {not_found(self.around, what, names)}")
         return found
 
 

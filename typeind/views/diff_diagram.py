@@ -9,8 +9,8 @@ from itertools import zip_longest
 
 import pydot
 
-from typeind.comparison.findings import Diff, Match
-from typeind.core.grammar import Grammar
+from typeind.comparison import Diff, Match
+from typeind.core import Grammar
 from typeind.views.arrangement import arranged
 from typeind.views.cut import PART, Cut, Order
 from typeind.views.dot import (

@@ -10,7 +10,7 @@ from typing import Any
 
 import pydot
 
-from typeind.fca.joint import Gap
+from typeind.fca import Gap
 
 INK, GREY, RULE = "#1a1a1a", "#666666", "#8c8c8c"
 # Okabe and Ito's hues, darkened for text. They stay apart for colour-blind readers.

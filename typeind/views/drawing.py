@@ -7,14 +7,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Unpack
 
-from typeind.core.output import write_file
+from typeind.core import FileName, Progress, ignore_progress, public, write_file
 from typeind.errors import Problem, UsageError, nesting_limit
-from typeind.fca.joint import Gap
-from typeind.fca.methods import ORDER_METHODS
-from typeind.formats.inputs import FileName, Input, InputOptions, paused_collector, reject_unknown
-from typeind.implications.viewing import View, apply_view
-from typeind.induction.pipeline import METHODS, Progress
-from typeind.induction.result import Induction
+from typeind.fca import ORDER_METHODS, Gap
+from typeind.formats import Input, InputOptions
+from typeind.implications import View, apply_view
+from typeind.induction import METHODS, Induction
 from typeind.views.concept_figure import concept_figure
 from typeind.views.cut import Cut
 from typeind.views.diff_diagram import diff_diagram
@@ -43,7 +41,7 @@ class Drawing:
     warnings: tuple[Problem, ...] = field(default=(), repr=False)
 
 
-@paused_collector()
+@public(InputOptions)
 def draw(
     source: Drawable,
     output: FileName,
@@ -56,7 +54,7 @@ def draw(
     depth: int | None = None,
     max_nodes: int | None = None,
     force: bool = False,
-    progress: Progress = lambda step: None,
+    progress: Progress = ignore_progress,
     **options: Unpack[InputOptions],
 ) -> Drawing:
     """Draw the types, concepts or entries of the input, or its diff `against` another grammar.
@@ -64,7 +62,6 @@ def draw(
     The ending of `output` picks the format. Without `show`, the input and the options decide.
     Only a page (`.html`) takes several methods. `around`, `depth` and `max_nodes` choose a part.
     """
-    reject_unknown(options, InputOptions)
     format_ = _format_of(Path(output))
     methods = _methods(method, format_)
     cut, view = Cut(around, depth, max_nodes), view or View()
@@ -101,7 +98,7 @@ def _methods(method: str | Sequence[str], format_: str) -> list[str]:
         if name not in METHODS:
             raise UsageError(f"there is no method '{name}'; choose from {', '.join(METHODS)}")
     if len(methods) > 1 and format_ != "html":
-        raise UsageError("only .html can switch between methods; give one --method")
+        raise UsageError("only .html can switch between methods; give one `method`")
     return methods
 
 
@@ -122,19 +119,19 @@ def _check(
     kind: str, format_: str, methods: list[str], view: View, cut: Cut, *, has_other: bool
 ) -> None:
     if kind not in KINDS:
-        raise UsageError(f"--show: there is no '{kind}'; choose from {', '.join(KINDS)}")
+        raise UsageError(f"`show`: there is no '{kind}'; choose from {', '.join(KINDS)}")
     possible = _KINDS_BY_FORMAT.get(format_, KINDS)
     conflicts = {
         f"two grammars give a diff, not {kind}": has_other and kind != "diff",
-        f"--scale, --near and --join show concepts, not {kind}": view and kind != "concepts",
+        f"`scale`, `near` and `join` show concepts, not {kind}": view and kind != "concepts",
         f".{format_} shows {' or '.join(possible)}, not {kind}": kind not in possible,
-        "the page holds everything, so it takes no --around, --depth or --max-nodes": (
+        "the page holds everything, so it takes no `around`, `depth` or `max_nodes`": (
             format_ == "html" and cut != Cut()
         ),
-        "--method and --depth are not for entries": (
+        "`method` and `depth` are not for entries": (
             kind == "entries" and (methods or cut.depth is not None)
         ),
-        "a diff takes one --method, and none with two grammars": (
+        "a diff takes one `method`, and none with two grammars": (
             kind == "diff" and len(methods) + has_other > 1
         ),
     }

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 import pydot
 
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Lexicon
+from typeind.core import Grammar, Lexicon
 from typeind.views.avm_label import avm_label
 from typeind.views.cut import Cut
 from typeind.views.dot import Figure, cell, finish, new_graph, stack, table, text

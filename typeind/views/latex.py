@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from typeind.core.grammar import Grammar
+from typeind.core import Grammar
 from typeind.views.cut import Cut, Order
 from typeind.views.entry_diagram import Named
 from typeind.views.matrix import Angled, Bracket, Value, Word, matrix_of_definitions

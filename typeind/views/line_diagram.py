@@ -8,9 +8,7 @@ from collections.abc import Sequence
 import pydot
 
 from typeind.errors import UsageError
-from typeind.fca.bits import mask_of, members
-from typeind.fca.joint import Side
-from typeind.fca.order import ConceptOrder
+from typeind.fca import ConceptOrder, Side, mask_of, members
 from typeind.views.arrangement import arranged
 from typeind.views.cut import Cut, Order
 from typeind.views.dot import (
@@ -125,7 +123,7 @@ def _centre(order: ConceptOrder, cut: Cut) -> list[int]:
         if order.own_objects(index) & found or order.own_attributes(index) & found >> len(objects)
     ]
     if found and not centre:
-        raise UsageError(f"--around: '{cut.around}' has no concept under this method")
+        raise UsageError(f"`around`: '{cut.around}' has no concept under this method")
     return centre
 
 

@@ -7,11 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeGuard
 
-from typeind.core.definitions import Definition
-from typeind.core.description import (
+from typeind.core import (
     Default,
+    Definition,
     Description,
+    Entry,
+    Lexicon,
     ListNotation,
+    Mark,
+    Path,
     Slot,
     Tag,
     Term,
@@ -19,8 +23,6 @@ from typeind.core.description import (
     rewrite,
     terms_of,
 )
-from typeind.core.lexicon import Entry, Lexicon
-from typeind.core.structure import Mark, Path
 
 MOST_NESTING = 24
 

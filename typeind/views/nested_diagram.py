@@ -8,8 +8,7 @@ from typing import Any
 
 import pydot
 
-from typeind.fca.bits import members
-from typeind.fca.order import ConceptOrder
+from typeind.fca import ConceptOrder, members
 from typeind.views.dot import (
     BLUE,
     GREY,

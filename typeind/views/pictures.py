@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from typeind.comparison.findings import Diff
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Entry, Lexicon
-from typeind.core.structure import Structure
-from typeind.fca.order import ConceptOrder
-from typeind.induction.result import Induction
+from typeind.comparison import Diff
+from typeind.core import Entry, Grammar, Lexicon, Structure
+from typeind.fca import ConceptOrder
+from typeind.induction import Induction
 from typeind.views.cut import Cut
 from typeind.views.diff_diagram import diff_diagram
 from typeind.views.dot import Figure

@@ -48,7 +48,7 @@ def render(dot: str, format_: str) -> bytes:
     except subprocess.TimeoutExpired:
         raise LimitError(
             f"Graphviz found no layout in {MOST_SECONDS} s; "
-            "draw less with --around, --depth or --max-nodes, or write .html"
+            "draw less with `around`, `depth` or `max_nodes`, or write .html"
         ) from None
     if done.returncode or not done.stdout:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]

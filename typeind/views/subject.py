@@ -5,19 +5,14 @@ from __future__ import annotations
 from functools import cached_property
 from pathlib import Path
 
-from typeind.comparison.alignment import Operand
-from typeind.comparison.comparison import compare
-from typeind.comparison.diffing import Diff, diff
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Lexicon
+from typeind.comparison import Diff, Operand, compare, diff
+from typeind.core import Grammar, Lexicon, Progress
 from typeind.errors import Problem, UsageError
-from typeind.fca.context import Context
-from typeind.formats.inputs import Input, InputOptions, names_grammar, open_grammar, read
-from typeind.implications.observing import as_context, plain_format
-from typeind.implications.viewing import named_files
-from typeind.induction.command import induce
-from typeind.induction.pipeline import Progress
-from typeind.induction.result import Induction
+from typeind.fca import Context
+from typeind.formats import Input, InputOptions, names_grammar, read
+from typeind.implications import as_context, named_files, plain_format
+from typeind.induction import Induction, induce
+from typeind.tdl import open_grammar
 
 Drawable = Input | Context | Induction
 

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 import pydot
 
-from typeind.core.description import Default
-from typeind.core.grammar import Grammar
+from typeind.core import Default, Grammar
 from typeind.views.arrangement import arranged
 from typeind.views.avm_label import avm_label
 from typeind.views.cut import WHOLE, Cut, Order

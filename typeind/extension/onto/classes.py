@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from typeind.core.description import Slot
-from typeind.core.lexicon import Entry, Lexicon
-from typeind.core.structure import Path, Structure, freeze
+from typeind.core import Entry, Lexicon, Path, Slot, Structure, freeze, unified, without_implied
 from typeind.extension.placement.bodies import Text
 from typeind.extension.placement.precedents import Precedents
-from typeind.extension.placement.statements import Statements, beyond, unified
+from typeind.extension.placement.statements import Statements
 from typeind.extension.placement.words import Word
-from typeind.induction.naming.names import name_types
-from typeind.induction.result import InducedType
-from typeind.induction.selection.methods import SELECTORS
-from typeind.induction.selection.tuning import Tuning
-from typeind.induction.study import Study
-from typeind.induction.types.draft import LEXICAL_TOP, Draft, class_type
-from typeind.tdl.names import Namespace, legalise
+from typeind.induction import (
+    LEXICAL_TOP,
+    SELECTORS,
+    Draft,
+    InducedType,
+    Study,
+    Tuning,
+    class_type,
+    name_types,
+)
+from typeind.tdl import Namespace, legalise
 
 _MOST_VALUES_IN_A_NAME = 2
 
@@ -39,7 +41,7 @@ class Subtypes:
         draft = study.draft(study.select(SELECTORS["compact"](study.population, Tuning(0, None))))
         written = self._add_types(draft)
         homes = (written[home] for home in draft.homes)
-        self._homes = dict(zip(draft.material.shapes, homes, strict=True))
+        self._homes = dict(zip(draft.packed.shapes, homes, strict=True))
 
     def home_of(self, word: Word) -> tuple[str, Statements] | None:
         """The word's new type, if it has one, with all that this adds to the base."""
@@ -48,8 +50,8 @@ class Subtypes:
 
     def _add_types(self, draft: Draft) -> dict[str, str]:
         """What each type of the draft is written as. One that says nothing is its parent."""
-        material, precedents = draft.material, self._precedents
-        examples = {type_: material.examples(shapes) for type_, shapes in draft.shapes.items()}
+        packed, precedents = draft.packed, self._precedents
+        examples = {type_: packed.examples(shapes) for type_, shapes in draft.shapes.items()}
         names = name_types(draft, defaultdict(tuple, examples))
         of_shape = defaultdict(list)
         for stated, shape in self._shapes.items():
@@ -57,14 +59,14 @@ class Subtypes:
         written: dict[str, str] = {}
         for type_ in filter(draft.shapes.__contains__, draft.parents):
             parents = self._lowest([written.get(p, self._base) for p in draft.parents[type_]])
-            first, *others = (s for n in draft.shapes[type_] for s in of_shape[material.shapes[n]])
+            first, *others = (s for n in draft.shapes[type_] for s in of_shape[packed.shapes[n]])
             common = [
                 s for s in first if not isinstance(s.value, Slot) and all(s in o for o in others)
             ]
             inherited = [s for parent in parents for s in self._implied[parent]]
             work = unified(precedents.system.constraints[self._base], inherited)
-            size = material.weight(draft.shapes[type_])
-            own = beyond(work, common) if work and size > 1 else []
+            size = packed.weight(draft.shapes[type_])
+            own = without_implied(work, common) if work and size > 1 else []
             if not own and len(parents) == 1:
                 written[type_] = parents[0]
                 continue

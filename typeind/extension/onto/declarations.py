@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from typeind.core.description import Slot
-from typeind.core.entailment import reach
-from typeind.core.structure import FIRST, LAST, LIST, REST, Path, Structure, dotted
+from typeind.core import FIRST, LAST, LIST, REST, Fact, Path, Slot, Structure, dotted, unified
 from typeind.errors import InputError
 from typeind.extension.onto.mapping import ColumnMapping
 from typeind.extension.onto.results import NewFeature, NewValue
 from typeind.extension.onto.sheet import Sheet, column_of
 from typeind.extension.placement.bodies import Text
 from typeind.extension.placement.precedents import Precedents
-from typeind.extension.placement.statements import Statement, fitted, unified
+from typeind.extension.placement.statements import Statement, fitted
 from typeind.extension.placement.words import GLOSS
-from typeind.tdl.names import BUILT_IN_TYPES, Namespace, legalise
+from typeind.tdl import BUILT_IN_TYPES, Namespace, legalise
 
 
 class Declarations:
@@ -50,7 +48,7 @@ class Declarations:
     def statements_of(self, shape: Structure) -> list[Statement]:
         """What a row says, at the grammar's paths and with its types."""
         sheet, gloss = self._sheet, self._mapping.gloss
-        glosses = [Statement(GLOSS, s.value) for s in sheet.stated[shape] if s.path == gloss]
+        glosses = [Fact(GLOSS, s.value) for s in sheet.stated[shape] if s.path == gloss]
         return [*sheet.spelling[shape], *glosses, *self._stated_in_types[shape]]
 
     @property
@@ -63,7 +61,7 @@ class Declarations:
         writer = self._precedents.writer
 
         def features_of(type_: str) -> list[Statement]:
-            return [Statement((f.feature,), f.value) for f in self.features if f.type == type_]
+            return [Fact((f.feature,), f.value) for f in self.features if f.type == type_]
 
         for value in self.values:
             yield Text.of([value.parent], features_of(value.name), writer).definition(value.name)
@@ -98,8 +96,8 @@ class Declarations:
         place = self._mapping.place(dotted(self._mapping.paths[column]))
         # A list may turn out to be non-empty, but a word must keep its type.
         unify = unified if base in self._sorts.values() else fitted
-        work = unify(self._system.constraints[base], [Statement(path[:start], self._hierarchy.top)])
-        node = reach(work, path[:start]) if work else None
+        work = unify(self._system.constraints[base], [Fact(path[:start], self._hierarchy.top)])
+        node = work.reach(path[:start]) if work else None
         if not work or node is None:
             raise InputError(f"'{base}' cannot have the path {dotted(path[:start])}", place)
         host = work.type_of(node)
@@ -172,12 +170,12 @@ class Declarations:
             and sort in hierarchy.ancestors
             and hierarchy.meets[name, sort]
         ):
-            return Statement(path, name)
+            return Fact(path, name)
         # Atoms that differ only in letter case stay apart, unless the mapping joins them.
         key = sort, self._mapping.values.get((column, atom), atom)
         if key not in self._names:
             self._names[key] = self._declare(name, f"{name}-{path[-1].lower()}", sort)
-        return Statement(path, self._names[key])
+        return Fact(path, self._names[key])
 
     def _declare(self, name: str, otherwise: str, parent: str) -> str:
         name = name if self.free.claim(name) else self.free.claim_like(otherwise, "-")

@@ -6,13 +6,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from typeind.core.lexicon import feature_name
-from typeind.core.structure import Path, Structure, dotted
+from typeind.core import Path, Structure, dotted, feature_name
 from typeind.extension.onto.mapping import ANY_ROW, VERSION
 from typeind.extension.onto.sheet import Column, Sheet
 from typeind.extension.placement.paths import paths_in
 from typeind.extension.placement.precedents import Precedents, weight
-from typeind.tdl.names import Namespace, legalise
+from typeind.tdl import Namespace, legalise
 
 _CATEGORY = re.compile(r"POS|PART.OF.SPEECH|CAT(EGORY)?|TYPE|WORD.CLASS")
 _GLOSS = re.compile(r"GLOSS|MEANING|ENGLISH|TRANSLATION")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
-from types import MappingProxyType
 
-from typeind.core.notation import comment
+from immutabledict import immutabledict
+
+from typeind.core import comment
 from typeind.errors import InputError, Problem, Source
 from typeind.extension.onto.classes import Subtypes
 from typeind.extension.onto.declarations import Declarations
@@ -22,7 +23,7 @@ from typeind.extension.placement.rendering import coding_line, render
 from typeind.extension.placement.statements import fitted
 from typeind.extension.placement.verification import extended, verify
 from typeind.extension.placement.words import Locate, Translator, Word
-from typeind.induction.result import InducedType
+from typeind.induction import InducedType
 
 TYPES_FILE, LEXICON_FILE = "new-types.tdl", "new-lexicon.tdl"
 _MOST_ERRORS = 20
@@ -75,7 +76,7 @@ def extend(
         types,
         tuple(new.entries),
         tuple(new.duplicates),
-        MappingProxyType(files),
+        immutabledict(files),
         (*sheet.lexicon.warnings, *mapping.warnings, *new.warnings),
     )
 

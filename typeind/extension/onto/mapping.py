@@ -8,13 +8,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import feature_name
-from typeind.core.structure import Path
-from typeind.core.toml import read_toml
+from typeind.core import Grammar, Path, feature_name, read_toml
 from typeind.errors import InputError, Place, Problem, Source
 from typeind.extension.onto.sheet import Cells, Sheet
-from typeind.tdl.names import is_legal
+from typeind.tdl import is_legal
 
 VERSION = 1
 ANY_ROW = "*"

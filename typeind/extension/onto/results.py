@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from typeind.errors import Problem
 from typeind.extension.placement.results import AddedEntry, Duplicate
-from typeind.induction.result import InducedType
+from typeind.induction import InducedType
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from types import MappingProxyType
 from typing import Unpack
 
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Lexicon
-from typeind.core.output import write_folder
-from typeind.core.text import read_source
+from immutabledict import immutabledict
+
+from typeind.core import (
+    FileName,
+    Files,
+    Grammar,
+    Lexicon,
+    Progress,
+    ignore_progress,
+    public,
+    read_source,
+    write_folder,
+)
 from typeind.errors import InputError, Problem, Source
 from typeind.extension.adding import (
     encoded,
@@ -27,14 +35,14 @@ from typeind.extension.onto.mapping import read_mapping
 from typeind.extension.onto.results import Extension
 from typeind.extension.onto.sheet import Sheet
 from typeind.extension.placement.precedents import Precedents
-from typeind.formats.inputs import FileName, Files, InputOptions, paused_collector
+from typeind.formats import InputOptions
 
 __all__ = ["Extension", "induce_onto"]
 
 MAPPING_FILE = "mapping.toml"
 
 
-@paused_collector()
+@public(InputOptions)
 def induce_onto(
     source: Files | Lexicon,
     grammar: Files | Grammar,
@@ -42,7 +50,7 @@ def induce_onto(
     *,
     mapping: FileName | None = None,
     force: bool = False,
-    progress: Callable[[str], None] = lambda step: None,
+    progress: Progress = ignore_progress,
     **options: Unpack[InputOptions],
 ) -> Extension:
     """Write `new-types.tdl` and `new-lexicon.tdl`, which extend `grammar`, to the folder `output`.
@@ -74,7 +82,7 @@ def induce_onto(
         if not draft or output is None:
             raise
         write(draft)
-        advice = f"only the draft {text.name} was written; edit it, and give it with --mapping"
+        advice = f"only the draft {text.name} was written; edit it, and give it with `mapping`"
         raise InputError([*error.problems, Problem(advice, severity="note")]) from None
     write({name: encoded(tdl, encoding) for name, tdl in result.files.items()} | draft)
-    return replace(result, files=MappingProxyType({**result.files, **draft}))
+    return replace(result, files=immutabledict({**result.files, **draft}))

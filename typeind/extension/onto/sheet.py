@@ -5,9 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from typeind.core.description import Slot
-from typeind.core.lexicon import Lexicon
-from typeind.core.structure import FIRST, LAST, LIST, REST, Path, Structure
+from typeind.core import FIRST, LAST, LIST, REST, Fact, Lexicon, Path, Slot, Structure
 from typeind.extension.placement.precedents import Precedents
 from typeind.extension.placement.statements import Statement
 from typeind.extension.placement.words import TYPE, spelling_paths, statements_of_shape
@@ -48,7 +46,7 @@ class Sheet:
         for shape in lexicon.shapes:
             self.spelling[shape], self.stated[shape], self.cells[shape] = [], [], {}
             for path, value in sorted(statements_of_shape(shape), key=lambda s: rank(s.path)):
-                statement = Statement(path or TYPE, value)
+                statement = Fact(path or TYPE, value)
                 if any(map(statement.is_within, holders)):
                     self.spelling[shape].append(statement)
                     continue

@@ -8,13 +8,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from typeind.core.description import Slot
-from typeind.core.facts import PathIndex
-from typeind.core.forest import Forest
-from typeind.core.hierarchy import Hierarchy, is_literal
-from typeind.core.structure import Label, Mark, Path
+from typeind.core import Forest, Hierarchy, Label, Mark, Path, PathIndex, Slot, is_literal, type_of
 from typeind.extension.placement.precedents import Precedent
-from typeind.extension.placement.statements import Statement, type_of
+from typeind.extension.placement.statements import Statement
 
 Counts = NDArray[np.int32]
 _HOLDS, _OPEN, _CLASHES = 1, 0, -1

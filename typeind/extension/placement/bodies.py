@@ -5,21 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from typeind.core.description import Slot
-from typeind.core.entailment import reach
-from typeind.core.grammar import Template
-from typeind.core.notation import Layout, Writer
-from typeind.core.structure import Structure
-from typeind.core.workspace import Workspace
-from typeind.extension.placement.precedents import Precedents
-from typeind.extension.placement.statements import (
-    Statement,
-    Statements,
-    beyond,
-    describe,
-    fitted,
+from typeind.core import (
+    Fact,
+    Layout,
+    Slot,
+    Structure,
+    Template,
+    Workspace,
+    Writer,
     unified,
+    without_implied,
 )
+from typeind.extension.placement.precedents import Precedents
+from typeind.extension.placement.statements import Statement, Statements, describe, fitted
 
 Expansion = tuple[Structure, tuple[str, ...]]
 
@@ -57,7 +55,7 @@ def make_body(
     if not spelled or not whole:
         return None
     expansion = precedents.expand(whole)
-    needed = _at_usual_paths(beyond(spelled, stated), whole, precedents)
+    needed = _at_usual_paths(without_implied(spelled, stated), whole, precedents)
     if precedents.has_defaults(type_):
         for statement in needed.copy():
             others = [other for other in needed if other != statement]
@@ -73,10 +71,10 @@ def _at_usual_paths(
     """Of several paths to one node, take the one that the grammar's entries use."""
     if all(s.path in precedents.paths or isinstance(s.value, tuple) for s in needed):
         return needed
-    usual = {reach(whole, path): path for path in reversed(precedents.paths)}
+    usual = {whole.reach(path): path for path in reversed(precedents.paths)}
     return [
         s
         if s.path in precedents.paths or isinstance(s.value, tuple)
-        else Statement(usual.get(reach(whole, s.path), s.path), s.value)
+        else Fact(usual.get(whole.reach(s.path), s.path), s.value)
         for s in needed
     ]

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from typeind.core.structure import Structure
+from typeind.core import Structure, unified
 from typeind.extension.placement.agreement import Agreement, Counts
 from typeind.extension.placement.precedents import Pool, Precedent, Precedents, weight
-from typeind.extension.placement.statements import Statements, fitted, unified
+from typeind.extension.placement.statements import Statements, fitted
 from typeind.extension.placement.words import statements_of_shape
 
 Untype = Callable[[Structure], Structure]

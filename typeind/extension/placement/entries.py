@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from typeind.core.grammar import Template
-from typeind.core.structure import Structure
+from typeind.core import Structure, Template
 from typeind.errors import Problem
 from typeind.extension.placement.bodies import Body, Expansion
 from typeind.extension.placement.filling import Filled

@@ -6,17 +6,12 @@ from collections import Counter
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from typeind.core.description import Slot
-from typeind.core.entailment import reach
-from typeind.core.hierarchy import is_literal, literal
-from typeind.core.notation import quote
-from typeind.core.structure import Path, dotted
-from typeind.core.workspace import Workspace
+from typeind.core import Fact, Path, Slot, Workspace, dotted, holds, is_literal, literal, quote
 from typeind.extension.placement.affixes import AffixRules, Evidence
 from typeind.extension.placement.patterns import Pattern, learn
 from typeind.extension.placement.precedents import Pool, Precedent, Precedents, Tokens, weight
 from typeind.extension.placement.results import Guess
-from typeind.extension.placement.statements import Statement, Statements, fitted, holds
+from typeind.extension.placement.statements import Statement, Statements, fitted
 from typeind.extension.placement.words import Word
 
 _MOST, _NEARLY_ALL, _FEWEST_FOR_NEARLY_ALL = 0.5, 0.9, 5
@@ -63,7 +58,7 @@ class Filler:
                         filled, word, type_, path, self._pattern(pool, path)
                     )
                     break
-                if more := self._with(filled, type_, Statement(path, value), evidence):
+                if more := self._with(filled, type_, Fact(path, value), evidence):
                     filled, pool = more, self._with_value(pool, key, value) or pool
                     break
         return filled
@@ -91,7 +86,7 @@ class Filler:
                 continue
             if rules := self._by_beginning(key):
                 value, evidence = rules.rank(word.text)[0]
-            filled = self._with(filled, type_, Statement(path, value), evidence) or filled
+            filled = self._with(filled, type_, Fact(path, value), evidence) or filled
         return filled
 
     def _by_beginning(self, key: _Key) -> AffixRules[_Value] | None:
@@ -134,7 +129,7 @@ class Filler:
         evidence: str | None = None,
     ) -> Filled:
         """A string made of the word or, where none can be made or none fits, a gap."""
-        stated = (*filled.stated, Statement(path, Slot(len(filled.strings))))
+        stated = (*filled.stated, Fact(path, Slot(len(filled.strings))))
         if not (pattern and path in self._precedents.string_paths and self._work(type_, stated)):
             return filled._replace(gaps=(*filled.gaps, dotted(path)))
         text = pattern.fill(word.tokens, word.gloss)
@@ -159,15 +154,15 @@ class Filler:
         if work is None or any(_key(statement) == key for statement in stated):
             return False
         if other:
-            return not holds(work, Statement(path, other))
-        node = reach(work, path)
+            return not holds(work, Fact(path, other))
+        node = work.reach(path)
         if node is None:
             return True
-        given = (reach(work, s.path) for s in stated if not isinstance(s.value, tuple))
+        given = (work.reach(s.path) for s in stated if not isinstance(s.value, tuple))
         if is_literal(work.type_of(node)) or node in given:
             return False
         values = (self._values(p).get(key) for p in pool)
-        return not all(holds(work, Statement(path, value)) for value in values if value)
+        return not all(holds(work, Fact(path, value)) for value in values if value)
 
     def _unified(self, type_: str, stated: Statements) -> Workspace | None:
         return fitted(self._precedents.system.constraints[type_], stated)

@@ -5,24 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from typeind.core.blame import explain
-from typeind.core.description import Slot
-from typeind.core.entailment import reach
-from typeind.core.hierarchy import is_literal
-from typeind.core.structure import dotted
-from typeind.core.workspace import UnificationError, Workspace
+from typeind.core import (
+    Fact,
+    Slot,
+    Workspace,
+    WorkspaceError,
+    assume,
+    dotted,
+    explain,
+    is_literal,
+    unified,
+    without_implied,
+)
 from typeind.extension.placement.bodies import Text
 from typeind.extension.placement.precedents import Precedents
-from typeind.extension.placement.statements import (
-    Statement,
-    Statements,
-    add_to,
-    beyond,
-    fitted,
-    stated_in,
-    unified,
-)
-from typeind.tdl.names import Namespace, legalise
+from typeind.extension.placement.statements import Statement, Statements, fitted, stated_in
+from typeind.tdl import Namespace, legalise
 
 _STAND_IN = re.compile(r"""\"\d+(?= \(from)""")
 
@@ -46,13 +44,15 @@ class Proposal:
         for statement in (*self._known, *self._spelling):
             trial = work.copy()
             try:
-                add_to(trial, statement)
+                assume(trial, statement)
                 if trial.types[0] == self.nearest:
                     work = trial
                 else:
                     yield f"{statement} needs the type '{trial.types[0]}'"
-            except UnificationError as error:
-                message = explain(error, "the word").removeprefix("in 'the word'").lstrip(",: ")
+            except WorkspaceError as error:
+                message = (
+                    str(explain(error, "the word")).removeprefix("in 'the word'").lstrip(",: ")
+                )
                 yield _STAND_IN.sub("a string", message).replace("'the word'", "the word")
 
     def tdl(
@@ -66,7 +66,7 @@ class Proposal:
             f"{value} := {self._system.appropriate[path[-1]]}."
             for path, value in dict.fromkeys(self._unknown)
         ]
-        stated = [*beyond(work, [*self._known, *self._kept(work)]), *self._unknown]
+        stated = [*without_implied(work, [*self._known, *self._kept(work)]), *self._unknown]
         own = [statement for statement in stated if isinstance(statement.value, Slot)]
         if parents == [self.nearest]:
             home, own = self.nearest, stated
@@ -84,7 +84,7 @@ class Proposal:
         work = None
         for type_ in sorted(hierarchy.ancestors[self.nearest], key=lambda t: -hierarchy.rank[t]):
             if not any(type_ in hierarchy.ancestors[parent] for parent in parents):
-                trial = unified(work or constraints[type_], [Statement((), type_)])
+                trial = unified(work or constraints[type_], [Fact((), type_)])
                 whole = trial and fitted(trial, (*self._known, *self._spelling))
                 if whole and self._is_open(whole):
                     parents, work = [*parents, type_], trial
@@ -94,8 +94,8 @@ class Proposal:
         """Would a new value fit wherever the word has one?"""
         for path, _ in filter(lambda statement: statement.path, self._unknown):
             sort = self._system.appropriate[path[-1]]
-            trial = unified(work, [Statement(path, sort)])
-            node = reach(trial, path) if trial else None
+            trial = unified(work, [Fact(path, sort)])
+            node = trial.reach(path) if trial else None
             if not trial or node is None or trial.type_of(node) != sort:
                 return False
         return True
@@ -108,9 +108,7 @@ class Proposal:
         for type_ in sorted(passed, key=hierarchy.rank.__getitem__):
             for description, literals in self._system.parts[type_]:
                 for path, value in stated_in(description):
-                    kept = Statement(
-                        path, literals[value.index] if isinstance(value, Slot) else value
-                    )
+                    kept = Fact(path, literals[value.index] if isinstance(value, Slot) else value)
                     trial = fitted(whole, [kept])
                     if trial and self._is_open(trial):
                         whole = trial

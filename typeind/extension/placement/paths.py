@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from typeind.core.structure import Path, Structure
+from typeind.core import Path, Structure
 from typeind.extension.placement.precedents import Precedents
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from typeind.extension.placement.affixes import Evidence
 from typeind.extension.placement.precedents import Pool, Tokens
-from typeind.tdl.names import Namespace, is_legal, legalise
+from typeind.tdl import Namespace, is_legal, legalise
 
 _JOINERS = "+_- "
 _PREDICATE = re.compile(r"(_?)[^_]+(_(?:.+_)?rel)")

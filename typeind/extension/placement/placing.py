@@ -19,7 +19,7 @@ from typeind.extension.placement.results import Addition, Misfit, Rival
 from typeind.extension.placement.statements import Statements
 from typeind.extension.placement.verification import extended, verify
 from typeind.extension.placement.words import Word
-from typeind.tdl.names import Namespace
+from typeind.tdl import Namespace
 
 _MOST_RIVALS = 4
 _UNUSED = "no comparable entry"

@@ -8,15 +8,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from typeind.core.defaults import Defaults
-from typeind.core.definitions import Definition
-from typeind.core.description import Slot
-from typeind.core.grammar import Grammar
-from typeind.core.hierarchy import is_literal
-from typeind.core.notation import Writer
-from typeind.core.orthography import find_orthography, holder_of, word_slots
-from typeind.core.structure import Path, Structure
-from typeind.core.workspace import Workspace
+from typeind.core import (
+    Defaults,
+    Definition,
+    Fact,
+    Grammar,
+    Path,
+    Slot,
+    Structure,
+    Workspace,
+    Writer,
+    holder_of,
+    is_literal,
+    word_slots,
+)
 from typeind.errors import InputError
 from typeind.extension.placement.statements import Statement, Statements, stated_in
 
@@ -49,7 +54,7 @@ class Precedents:
         lexicon = grammar.lexicon
         if not lexicon.entries:
             raise InputError("the grammar has no lexical entries, so its habits are unknown")
-        self.orth = find_orthography(lexicon)
+        self.orth = lexicon.orthography
         self.holder = holder_of(self.orth) if self.orth else ()
         self._defaults = Defaults(grammar.system)
         self.by_id: dict[str, tuple[Precedent, Tokens]] = {}
@@ -177,7 +182,7 @@ class Precedents:
             if sum(isinstance(s.value, Slot) for s in precedent.spelling) == 1:
                 return precedent.spelling
         first, rest = (*self.holder, self.settings.first), (*self.holder, self.settings.rest)
-        return (Statement(first, Slot(0)), Statement(rest, self.settings.null)) if self.orth else ()
+        return (Fact(first, Slot(0)), Fact(rest, self.settings.null)) if self.orth else ()
 
     @cached_property
     def first_token_path(self) -> Path:
@@ -196,7 +201,7 @@ class Precedents:
                 return path
             return (*cell, *[rest] * len(slots), *path[len(tail) :])
 
-        items = [Statement((*cell, *[rest] * n, first), Slot(i)) for n, i in enumerate(slots)]
+        items = [Fact((*cell, *[rest] * n, first), Slot(i)) for n, i in enumerate(slots)]
         others = [s.with_paths(moved) for s in self._one_token if not isinstance(s.value, Slot)]
         return (*items, *others)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from typeind.core.notation import comment
+from typeind.core import comment
 from typeind.extension.placement.results import AddedEntry, Misfit
 
 

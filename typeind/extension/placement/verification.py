@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from typeind.core.grammar import Grammar
+from typeind.core import Grammar
 from typeind.errors import Problem, Source, VerificationError
 from typeind.extension.placement.bodies import Expansion
-from typeind.tdl.loader import read_texts
+from typeind.tdl import read_texts
 
 PREFACE = "the output is wrong, so nothing was written; this is a fault in typeind"
 

@@ -8,18 +8,30 @@ from functools import cache, reduce
 from itertools import takewhile
 from typing import NamedTuple
 
-from typeind.core.description import Slot
-from typeind.core.facts import flatten
-from typeind.core.forest import Forest
-from typeind.core.hierarchy import literal
-from typeind.core.lexicon import Entry, Lexicon, feature_name
-from typeind.core.orthography import find_orthography, holder_of, word_slots
-from typeind.core.structure import FIRST, LAST, LIST, REST, Path, Structure, dotted
+from typeind.core import (
+    FIRST,
+    LAST,
+    LIST,
+    REST,
+    Entry,
+    Fact,
+    Forest,
+    Lexicon,
+    Path,
+    Slot,
+    Structure,
+    dotted,
+    feature_name,
+    flatten,
+    holder_of,
+    literal,
+    word_slots,
+)
 from typeind.errors import InputError, Place
 from typeind.extension.placement.paths import paths_ending_in
 from typeind.extension.placement.precedents import Precedents, Tokens
 from typeind.extension.placement.statements import Statement, Statements
-from typeind.tdl.names import is_legal, legalise
+from typeind.tdl import is_legal, legalise
 
 LIKE, GLOSS, TYPE = ("LIKE",), ("GLOSS",), ("TYPE",)
 _MOST_SHOWN = 4
@@ -49,10 +61,10 @@ class Word(NamedTuple):
 def statements_of_shape(shape: Structure) -> Iterator[Statement]:
     """What an untyped structure says, with its own names. The empty list is the empty name."""
     for (path, value), _ in flatten(Forest([shape]), 0):
-        yield Statement(path, value if isinstance(value, str | tuple) else "")
+        yield Fact(path, value if isinstance(value, str | tuple) else "")
     paths = shape.paths() if shape.string_nodes else []
     for slot, node in enumerate(shape.string_nodes):
-        yield Statement(paths[node], Slot(slot))
+        yield Fact(paths[node], Slot(slot))
 
 
 class _Reading(NamedTuple):
@@ -69,7 +81,7 @@ def spelling_paths(lexicon: Lexicon, precedents: Precedents) -> tuple[Path | Non
     """Where the input spells its words, and all the paths that only hold spellings."""
     holder = precedents.holder
     has_own = holder and any(shape.follow(holder) is not None for shape in lexicon.shapes)
-    orth = precedents.orth if has_own else find_orthography(lexicon)
+    orth = precedents.orth if has_own else lexicon.orthography
     return orth, [holder_of(path) for path in (orth, lexicon.orth) if path]
 
 
@@ -141,10 +153,10 @@ class Translator:
             elif is_own or isinstance(value, tuple) or path not in (LIKE, GLOSS, TYPE):
                 path, value = statement = statement.with_paths(self._full_path)
                 if isinstance(value, str) and value and precedents.is_text(path, self._type(value)):
-                    statement = Statement(path, as_slot(value))
+                    statement = Fact(path, as_slot(value))
                 stated.append(self._typed(statement))
             elif path == TYPE and isinstance(value, str):
-                stated.append(Statement((), self._type(value)))
+                stated.append(Fact((), self._type(value)))
             else:
                 remarks[path] = as_slot(value)
         if all(s.path != precedents.first_token_path for s in spelling):
@@ -154,7 +166,7 @@ class Translator:
 
     def _typed(self, statement: Statement) -> Statement:
         path, value = statement
-        return Statement(path, self._type(value)) if isinstance(value, str) else statement
+        return Fact(path, self._type(value)) if isinstance(value, str) else statement
 
     def _is_type(self, name: str) -> bool:
         return name in self._precedents.system.hierarchy.ancestors
@@ -177,7 +189,7 @@ class Translator:
                 advice = f"did you mean {close[0]}? Otherwise" if close else "to go on,"
                 raise InputError(
                     f"the grammar has no feature '{written}'; {advice} leave it out with "
-                    "--ignore, or declare it with 'induce --onto'",
+                    "`ignore`, or declare it with `induce_onto()`",
                     self._locate(written),
                 )
         return tuple(map(self._features.__getitem__, path))
@@ -217,5 +229,5 @@ def _with_text(statement: Statement, strings: tuple[str, ...], fixed: set[str]) 
     """A string that some type states can tell types apart, so it counts as a value."""
     path, value = statement
     if isinstance(value, Slot) and (text := literal(strings[value.index])) in fixed:
-        return Statement(path, text)
+        return Fact(path, text)
     return statement

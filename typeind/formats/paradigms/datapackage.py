@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from typeind.core.text import read_source
+from typeind.core import read_source
 from typeind.errors import InputError, Place
 
 _FORMS, _LEXEMES = ("forms", "paradigms"), ("lexemes",)

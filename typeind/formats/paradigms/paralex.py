@@ -9,8 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from typeind.core.lexicon import Lexicon
-from typeind.core.text import read_source
+from typeind.core import Lexicon, read_source
 from typeind.errors import InputError, Place, Problem
 from typeind.formats.delimited import split_rows
 from typeind.formats.grid import Column, Grid, Table, find_table
@@ -24,8 +23,7 @@ from typeind.formats.paradigms.datapackage import (
     tables_in,
 )
 from typeind.formats.paradigms.tabulation import note_repeats, tabulate
-from typeind.morphology.lexeme import Lexeme
-from typeind.morphology.tags import cell_name
+from typeind.morphology import Lexeme, cell_name
 
 _FORM_COLUMNS = ("orth_form", "phon_form")
 _DEFECTIVE, _UNKNOWN = "#DEF#", ("", "#MISSING#")

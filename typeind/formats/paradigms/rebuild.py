@@ -8,15 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from typeind.core.grammar import Grammar
-from typeind.core.lexicon import Lexicon, feature_name
-from typeind.core.orthography import find_orthography, word_of
-from typeind.core.structure import Structure
+from typeind.core import Grammar, Lexicon, Structure, feature_name, word_of
 from typeind.errors import InputError, Place
-from typeind.morphology.pattern import DEFECTIVE, Pattern, read_cell
-from typeind.tdl.loader import read_grammar
-from typeind.tdl.plan import read_grammar_file
-from typeind.tdl.respellings import NAMES_FILE, read_respellings
+from typeind.morphology import DEFECTIVE, Pattern, read_cell
+from typeind.tdl import NAMES_FILE, read_grammar, read_grammar_file, read_respellings
 
 _Original = Callable[[str, str], str]
 """From a kind of name (id, feature or value) and a name to the input's spelling of it."""
@@ -64,7 +59,7 @@ def _paradigms(lexicon: Lexicon, original: _Original) -> Iterator[Paradigm]:
             if (patterns := read_cell(atom)) or atom == DEFECTIVE
         }
 
-    orth = find_orthography(lexicon)
+    orth = lexicon.orthography
     for entry in lexicon.entries:
         stem = word_of(entry, orth)
         forms = {

@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from typeind.core.lexicon import Lexicon, feature_name
+from typeind.core import Lexicon, feature_name
 from typeind.errors import InputError, Place, Problem, UsageError
 from typeind.formats.grid import Grid
 from typeind.formats.headers import STEM, header_path
 from typeind.formats.numbering import made_distinct
 from typeind.formats.options import ReadOptions
 from typeind.formats.table import read_grid
-from typeind.morphology.analysis import find_patterns
-from typeind.morphology.lexeme import Lexeme
-from typeind.morphology.pattern import write_cell
-from typeind.morphology.stems import find_stems
+from typeind.morphology import Lexeme, find_patterns, find_stems, write_cell
 
 
 def tabulate(
@@ -29,7 +26,9 @@ def tabulate(
 ) -> Lexicon:
     """An entry for each of the lexemes of a grid, with the `cells` in this order."""
     if options.id_column is not None:
-        raise UsageError(f"--id does not apply to {grid.name}, whose lemmas name the entries")
+        raise UsageError(
+            f"`id_column` does not apply to {grid.name}, whose lemmas name the entries"
+        )
     if not any(lexeme.forms for lexeme in lexemes):
         raise InputError("there are no word forms", Place(grid.name))
     properties = list(dict.fromkeys(name for lexeme in lexemes for name in lexeme.values))

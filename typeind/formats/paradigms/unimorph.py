@@ -9,14 +9,13 @@ from functools import cache
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from typeind.core.lexicon import Lexicon
+from typeind.core import Lexicon, trim
 from typeind.errors import InputError, Place, Source
 from typeind.formats.delimited import split_rows
-from typeind.formats.grid import Grid, trim
+from typeind.formats.grid import Grid
 from typeind.formats.options import ReadOptions
 from typeind.formats.paradigms.tabulation import note_repeats, note_rows, tabulate
-from typeind.morphology.lexeme import Lexeme
-from typeind.morphology.tags import GENDERS, cell_name, cell_order, split_tags
+from typeind.morphology import GENDERS, Lexeme, cell_name, cell_order, split_tags
 
 _SAMPLE_LINES = 50
 _HEADER = re.compile(r"(lemma|lexeme)\t\w* ?form\t(tags?|features?|msd)", re.IGNORECASE)

@@ -7,18 +7,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from typeind.core.lexicon import Lexicon
-from typeind.core.structure import Path
+from typeind.core import Lexicon, Path, trim
 from typeind.errors import InputError, Place, Problem, UsageError
-from typeind.formats.grid import Column, Grid, find_table, trim
+from typeind.formats.grid import Column, Grid, find_table
 from typeind.formats.headers import STEM, Layout, header_path, is_marked, read_layout
 from typeind.formats.options import ReadOptions
 from typeind.formats.paradigms.tabulation import note_repeats, tabulate
 from typeind.formats.string_paths import is_named_as_string
 from typeind.formats.table_checks import check_cells
-from typeind.morphology.lexeme import Lexeme
-from typeind.morphology.pattern import read_cell
-from typeind.morphology.stems import resembles
+from typeind.morphology import Lexeme, read_cell, resembles
 
 _SAMPLE = 100
 _ANCHORS = 6
@@ -53,7 +50,7 @@ def read_forms(grid: Grid, options: ReadOptions) -> Lexicon:
     shares, ids_are_forms = _likeness(layout)
     cells = [layout.columns[path] for path, share in shares.items() if share >= _MAYBE_FORMS]
     if not cells:
-        cause = "no column holds forms of the words; --from csv reads the cells as values"
+        cause = "no column holds forms of the words; `format='csv'` reads the cells as values"
         raise InputError(cause, table.header_place(layout.ids))
     others = [column for column in layout.columns.values() if column not in cells]
     lexemes: dict[tuple[str, ...], Lexeme] = {}
@@ -66,7 +63,7 @@ def read_forms(grid: Grid, options: ReadOptions) -> Lexicon:
         forms = {c.header: _split(c.cells[entry]) for c in cells if c.cells[entry]}
         values = {column.header: column.cells[entry] for column in others}
         lexemes[text] = Lexeme(layout.ids.cells[entry], row, forms, values)
-    note = "read as word forms and turned into patterns (--from csv keeps them): "
+    note = "read as word forms and turned into patterns (`format='csv'` keeps them): "
     note += ", ".join(f"'{column.header}'" for column in cells)
     remarks = [*table.warnings, Problem(note, Place(grid.name), "note")]
     return tabulate(

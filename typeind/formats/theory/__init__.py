@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from typeind.core.build import ConflictError, build
-from typeind.core.description import Description, ListNotation, Slot, Tag, nest
-from typeind.core.facts import Fact
-from typeind.core.lexicon import Entry, Lexicon, feature_name
-from typeind.core.structure import FIRST, REST, Mark
-from typeind.errors import InputError, Place, Problem, Source, UsageError
-from typeind.fca.bits import members
+from typeind.core import (
+    FIRST,
+    REST,
+    Description,
+    Entry,
+    Fact,
+    Label,
+    Lexicon,
+    ListNotation,
+    Mark,
+    Slot,
+    Tag,
+    build,
+    feature_name,
+    nest,
+)
+from typeind.errors import InputError, Place, Problem, Source, UnificationError, UsageError
+from typeind.fca import members
 from typeind.formats.numbering import made_distinct
 from typeind.formats.options import ReadOptions
 from typeind.formats.theory.elements import universe_of
@@ -18,7 +29,9 @@ from typeind.formats.theory.reader import read_theory
 def read_theory_lexicon(source: Source, options: ReadOptions) -> Lexicon:
     """A system is a feature with its choices as values; a bare predicate has the value `+`."""
     if options.id_column is not None or options.strings or options.atoms or options.ignore:
-        raise UsageError(f"--id, --strings, --atoms and --ignore do not apply to {source.name}")
+        raise UsageError(
+            f"`id_column`, `strings`, `atoms` and `ignore` do not apply to {source.name}"
+        )
     theory = read_theory(source)
     universe = universe_of(theory)
     stem, descriptions, spellings = _descriptions(theory.facts)
@@ -28,7 +41,7 @@ def read_theory_lexicon(source: Source, options: ReadOptions) -> Lexicon:
         terms = [term for fact in members(row) for term in descriptions[fact]]
         try:
             entries.append(Entry(name, build([*terms, *spelling])[0], (name,)))
-        except ConflictError as conflict:
+        except UnificationError as conflict:
             conflicts.append(str(conflict))
     warnings = []
     if conflicts:
@@ -42,7 +55,7 @@ def read_theory_lexicon(source: Source, options: ReadOptions) -> Lexicon:
     return Lexicon(tuple(entries), (stem,), spellings, tuple(warnings))
 
 
-def _descriptions(facts: tuple[Fact, ...]) -> tuple[str, list[Description], dict[str, str]]:
+def _descriptions(facts: tuple[Fact[Label], ...]) -> tuple[str, list[Description], dict[str, str]]:
     """The feature for an entry's name, what each fact says, and how features are spelled."""
     spellings: dict[str, str] = {}
     for path, value in facts:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from typeind.core.facts import Fact
+from typeind.core import Fact, Label
 from typeind.errors import InputError, LimitError, Place, Problem
-from typeind.fca.bits import members
-from typeind.fca.context import Context
-from typeind.fca.theories import shortened
-from typeind.fca.universe import canonical_universe, contradiction
+from typeind.fca import Context, canonical_universe, contradiction, members, shortened
 from typeind.formats.numbering import made_distinct
 from typeind.formats.theory.theory import Theory
 
@@ -25,14 +22,14 @@ def universe_of(theory: Theory) -> Context:
         places = dict.fromkeys(owners[n].place for n in contradiction(rules, len(theory.facts)))
         cause = "nothing can meet " + ("all of these rules" if len(places) > 1 else "this rule")
         raise InputError([Problem(cause, place) for place in places])
-    attributes = tuple(map(str, theory.facts))
+    attributes = tuple(fact.attribute for fact in theory.facts)
     unnamed = Context(("",) * len(rows), attributes, rows)
     words = [_word(fact, theory) for fact in theory.facts]
     names = ["-".join(words[m] for m in members(shortened(unnamed, row))) or "any" for row in rows]
     return Context(tuple(made_distinct(names, "_")), attributes, rows)
 
 
-def _word(fact: Fact, theory: Theory) -> str:
+def _word(fact: Fact[Label], theory: Theory) -> str:
     is_telling = isinstance(fact.value, str) and fact.value.isalpha()
     is_unique = sum(other.value == fact.value for other in theory.facts) == 1
-    return str(fact.value if is_telling and is_unique else fact)
+    return str(fact.value) if is_telling and is_unique else fact.attribute

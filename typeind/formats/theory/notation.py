@@ -6,9 +6,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from typeind.core.facts import Fact
-from typeind.core.lexicon import feature_name
-from typeind.core.structure import Mark, Path
+from typeind.core import Fact, Label, Mark, Path, feature_name
 
 WORD = r"""(?:[^\s;:.,=&|(){}<>"“”„∧∨→↔⊆-]|-(?!>))+"""
 KEYWORDS = ("and", "or", "not", "true", "false", "system", "when")
@@ -26,7 +24,7 @@ def name_text(name: str) -> str:
     return json.dumps(name, ensure_ascii=not name.isprintable())
 
 
-def fact_text(fact: Fact) -> str:
+def fact_text(fact: Fact[Label]) -> str:
     path, value = _path_text(fact.path), fact.value
     if isinstance(value, tuple):
         return f"{path}={_path_text(value)}"
@@ -56,7 +54,7 @@ def rule_text(
     return "\n".join(lines)
 
 
-def canonical(fact: Fact) -> Fact:
+def canonical(fact: Fact[Label]) -> Fact[Label]:
     """The same for all ways to write one fact: features have no case, equations no direction."""
     if fact.value is None:
         return fact

@@ -8,11 +8,9 @@ from typing import Any, TypeAlias
 
 from lark import Token
 
-from typeind.core.facts import Fact
-from typeind.core.lexicon import feature_name
-from typeind.core.structure import Mark, Path
+from typeind.core import Fact, Label, Mark, Path, feature_name
 from typeind.errors import InputError, Place, Source
-from typeind.fca.logic import And, Conditional, Formula, Or
+from typeind.fca import And, Conditional, Formula, Or
 from typeind.formats.theory.notation import canonical, fact_text
 from typeind.formats.theory.syntax import parse
 from typeind.formats.theory.theory import Statement, Theory
@@ -25,7 +23,7 @@ def read_theory(source: Source) -> Theory:
     """Raises `InputError`.
 
     >>> theory = read_theory(Source("example", "system num { sg, pl } \\n mass -> sg"))
-    >>> print(*theory.facts)
+    >>> print(*(fact.attribute for fact in theory.facts))
     num:sg num:pl mass
     """
     nodes: list[Any] = parse(source, "theory").children
@@ -40,7 +38,7 @@ def read_theory(source: Source) -> Theory:
     return Theory(source.name, tuple(reader.facts), tuple(reader.places), statements, choices)
 
 
-def read_facts(text: str) -> list[Fact]:
+def read_facts(text: str) -> list[Fact[Label]]:
     """The facts of a list such as `gender:fem, "sing gen":*`. Raises `InputError`."""
     source = Source("facts", text)
     nodes: list[Any] = parse(source, "facts").children
@@ -50,11 +48,11 @@ def read_facts(text: str) -> list[Fact]:
 class _Reader:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._numbers: dict[Fact, int] = {}
+        self._numbers: dict[Fact[Label], int] = {}
         self._systems: dict[str, Place] = {}
-        self.facts: list[Fact] = []
+        self.facts: list[Fact[Label]] = []
         self.places: list[Place] = []
-        self.choices: dict[str, list[Fact]] = {}
+        self.choices: dict[str, list[Fact[Label]]] = {}
 
     def declare(self, system: Node) -> None:
         token, _, *choices = system.children
@@ -85,7 +83,7 @@ class _Reader:
         conditionals = (Conditional(*sides), *converse, *exclusions)
         return Statement(text, self._source.place(start), conditionals)
 
-    def fact(self, node: Node) -> Fact:
+    def fact(self, node: Node) -> Fact[Label]:
         if node.data == "predicate":
             return Fact((self._name(node.children[0]),), None)
         path, value = node.children
@@ -112,7 +110,7 @@ class _Reader:
                 raise InputError(cause, self._source.place(start))
         return self._number(fact, start)
 
-    def _number(self, fact: Fact, offset: int) -> int:
+    def _number(self, fact: Fact[Label], offset: int) -> int:
         number = self._numbers.setdefault(canonical(fact), len(self.facts))
         if number == len(self.facts):
             self.facts.append(fact)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from typeind.core.facts import Fact
+from typeind.core import Fact, Label
 from typeind.errors import Place
-from typeind.fca.logic import Conditional
+from typeind.fca import Conditional
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,9 @@ class Theory:
     """Formulas refer to `facts` by position."""
 
     file: str
-    facts: tuple[Fact, ...]
+    facts: tuple[Fact[Label], ...]
     places: tuple[Place, ...]
     """Where each fact is first named."""
     statements: tuple[Statement, ...]
-    choices: frozenset[Fact]
+    choices: frozenset[Fact[Label]]
     """The facts that a system introduces, which their value alone may stand for."""

@@ -12,11 +12,11 @@ from math import log
 from operator import and_, or_
 from typing import NamedTuple
 
+from typeind.core import is_unnamed
 from typeind.induction.naming.vocabulary import Statement, Vocabulary
 from typeind.induction.naming.words import Word, plain
-from typeind.induction.signature.signature import is_generated
 from typeind.induction.types.draft import LEXICAL_TOP, Draft, class_type
-from typeind.tdl.names import BUILT_IN_TYPES, Namespace, is_legal, legalise
+from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, legalise
 
 _MOST_WORDS = 3
 _LONGEST_STEM = 25
@@ -32,7 +32,7 @@ _WORDS_TO_TRY = 24
 def name_types(draft: Draft, examples: Mapping[str, tuple[str, ...]]) -> dict[str, str]:
     """How each type of the draft is written. The input's names keep their spelling."""
     ontology = draft.ontology
-    names = {type_: type_ for type_ in draft.parents if not is_generated(type_)}
+    names = {type_: type_ for type_ in draft.parents if not is_unnamed(type_)}
     names |= {name.lower(): name for name in ontology.spelling.atoms.values()}
     names |= {type_: wish.name for type_, wish in draft.wished.items() if wish.name}
     free = Namespace([*names.values(), *BUILT_IN_TYPES])

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from typeind.core.description import Default, Description, Term, rewrite, statements_of, terms_of
-from typeind.core.structure import Path
+from typeind.core import Default, Description, Path, Slot, Term, facts_of, rewrite, terms_of
 from typeind.induction.naming.words import Word, Wording, feature_word
 from typeind.induction.types.draft import Draft
 
@@ -59,19 +58,19 @@ class Vocabulary:
             equations |= self._equations.get(parent, {})
             if type_ in draft.shapes and draft.ontology.is_value(parent):
                 values[()] = parent
-        for path, value in statements_of(
+        for path, value in facts_of(
             rewrite(description, _hard) if draft.has_defaults else description
         ):
             if isinstance(value, tuple):
                 equations[path, value] = None
             elif value in self._values:
                 values |= {path + inner: atom for inner, atom in self._values[str(value)].items()}
-            elif draft.ontology.is_value(str(value)):
+            elif not isinstance(value, Slot) and draft.ontology.is_value(str(value)):
                 values[path] = str(value)
 
         if draft.has_defaults:
-            soft |= {path for path, _ in statements_of(rewrite(description, _hard))}
-            soft -= {path for path, _ in statements_of(description)}
+            soft |= {path for path, _ in facts_of(rewrite(description, _hard))}
+            soft -= {path for path, _ in facts_of(description)}
 
     def of(self, type_: str) -> dict[Statement, Word]:
         values = self._values[type_]

@@ -8,10 +8,9 @@ from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from typeind.core.description import ListNotation
-from typeind.core.structure import Path
+from typeind.core import ListNotation, Path
 from typeind.induction.signature.sorts import ENTRY, Sort
-from typeind.tdl.names import legalise
+from typeind.tdl import legalise
 
 _TRUE = {"+", "true", "yes", "plus"}
 _FALSE = {"-", "false", "no", "minus"}

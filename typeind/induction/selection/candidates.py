@@ -6,9 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import and_, or_
 
-from typeind.fca.bits import members
-from typeind.fca.order import upper_covers
-from typeind.fca.sets import neighbour_meets
+from typeind.fca import members, neighbour_meets, upper_covers
 from typeind.induction.selection.context import Population
 from typeind.induction.selection.traits import Traits
 

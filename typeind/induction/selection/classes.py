@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from typeind.core.closure import count_glbs
-from typeind.core.hierarchy import Hierarchy
-from typeind.fca.bits import members
-from typeind.fca.order import upper_covers
+from typeind.core import Hierarchy, count_glbs
+from typeind.fca import members, upper_covers
 from typeind.induction.selection.context import Population
 
 

@@ -11,8 +11,7 @@ from functools import partial
 from heapq import heapify, heappop, heappush
 from math import log10
 
-from typeind.fca.bits import as_key
-from typeind.fca.sets import neighbour_meets
+from typeind.fca import as_key, neighbour_meets
 from typeind.induction.selection.context import Population
 from typeind.induction.selection.ledger import Candidate, GlbAccount, Ledger
 from typeind.induction.selection.tuning import Selection, Selector, Tuning

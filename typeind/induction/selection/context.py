@@ -6,8 +6,8 @@ from collections.abc import Container, Iterable, Sequence
 from functools import reduce
 from operator import and_
 
-from typeind.core.encoding import Encoding
-from typeind.fca.bits import as_key, mask_of, members, transpose
+from typeind.core import Encoding
+from typeind.fca import as_key, mask_of, members, transpose
 
 
 class Population:

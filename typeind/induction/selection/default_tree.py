@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from math import inf
 
-from typeind.core.structure import Path
-from typeind.fca.bits import mask_of, members
+from typeind.core import Path
+from typeind.fca import mask_of, members
 from typeind.induction.selection.classes import Classes, populated
 from typeind.induction.selection.context import Population
 

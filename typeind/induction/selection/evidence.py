@@ -11,7 +11,7 @@ from functools import reduce
 from math import log, log1p
 from operator import and_, or_
 
-from typeind.fca.bits import mask_of, members, transpose
+from typeind.fca import mask_of, members, transpose
 from typeind.induction.selection.candidates import ORIGINS, Candidates
 
 Evidence = dict[str, float]

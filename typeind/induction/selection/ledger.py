@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from typeind.fca.bits import as_key, mask_of, members
+from typeind.fca import as_key, mask_of, members
 from typeind.induction.selection.context import Population
 
 _FOR_A_FEATURE = 3

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from math import exp, inf
 
-from typeind.fca.bits import members
+from typeind.fca import members
 from typeind.induction.selection.candidates import Candidates
 from typeind.induction.selection.context import Population
 from typeind.induction.selection.evidence import gather

@@ -9,16 +9,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from typeind.core.description import Description, Slot, statements_of, terms_of
-from typeind.core.facts import PathIndex
-from typeind.core.hierarchy import Hierarchy
-from typeind.core.packed import Material
-from typeind.core.structure import Mark, Path
-from typeind.core.toml import read_toml
+from typeind.core import (
+    Description,
+    Hierarchy,
+    Mark,
+    PackedLexicon,
+    Path,
+    PathIndex,
+    Slot,
+    facts_of,
+    read_toml,
+    terms_of,
+)
 from typeind.errors import InputError, Place, Problem, Source
 from typeind.induction.signature.signature import Ontology
-from typeind.tdl.avm_reader import parse_value
-from typeind.tdl.names import BUILT_IN_TYPES, Namespace, is_legal
+from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, parse_value
 
 VERSION = 1
 
@@ -75,13 +80,13 @@ def read_wishes(source: Source) -> Wishes:
 class Steering:
     """Wishes as sets of shapes."""
 
-    def __init__(self, wishes: Wishes, material: Material, ontology: Ontology) -> None:
-        self._material, self._ontology = material, ontology
+    def __init__(self, wishes: Wishes, packed: PackedLexicon, ontology: Ontology) -> None:
+        self._packed, self._ontology = packed, ontology
         self.warnings: list[Problem] = []
         self.kept: dict[frozenset[int], Wish] = {}
         self.forbidden: list[frozenset[int]] = []
         if wishes.keep or wishes.forbid:
-            self._index = PathIndex(material.forest, material.forest.roots)
+            self._index = PathIndex(packed.forest, packed.forest.roots)
             self._hierarchy = Hierarchy(ontology.parents, ontology.settings.string)
             self._keep(wishes.keep)
             self._forbid(wishes.forbid)
@@ -108,11 +113,11 @@ class Steering:
             self.forbidden.append(shapes)
 
     def _matching(self, wish: Wish) -> frozenset[int]:
-        shapes = set(range(len(self._material.shapes)))
-        for path, value in statements_of(wish.constraints):
+        shapes = set(range(len(self._packed.shapes)))
+        for path, value in facts_of(wish.constraints):
             if isinstance(value, tuple):
                 shapes.intersection_update(self._index.sharing(self._path(path), self._path(value)))
-            elif value is not Mark.OPEN_LIST:
+            elif value is not Mark.OPEN_LIST and not isinstance(value, Slot):
                 shapes.intersection_update(self._having(self._path(path), value))
         if not shapes:
             self.warnings.append(Problem("no entry has these constraints", wish.place, "warning"))

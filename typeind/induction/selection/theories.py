@@ -5,17 +5,12 @@ from __future__ import annotations
 from functools import reduce
 from operator import or_
 
-from typeind.core.structure import Path
-from typeind.fca.bits import members, transpose
-from typeind.fca.context import Context
-from typeind.fca.methods import order_of
-from typeind.fca.order import ConceptOrder
+from typeind.core import Path
+from typeind.fca import TYPE_LIMIT, ConceptOrder, Context, members, order_of, transpose
 from typeind.induction.selection.classes import Classes, arrange, populated
 from typeind.induction.selection.context import Population
 from typeind.induction.selection.tuning import Tuning
 
-TYPE_LIMIT = 50_000
-"""The most concepts that become types. The LKB needs minutes for that many."""
 BY_INHERITANCE = ("inheritance", "inheritance-exclusion")
 
 

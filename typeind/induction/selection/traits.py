@@ -7,9 +7,8 @@ from functools import reduce
 from math import log
 from operator import or_
 
-from typeind.core.structure import Path
-from typeind.fca.bits import mask_of, members, transpose
-from typeind.fca.sets import neighbours
+from typeind.core import Path
+from typeind.fca import mask_of, members, neighbours, transpose
 from typeind.induction.selection.context import Population
 
 _NEIGHBOURS = 3

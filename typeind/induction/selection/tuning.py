@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from typeind.core.structure import Path
+from typeind.core import Path
 
 if TYPE_CHECKING:
     from typeind.induction.selection.model import Model

@@ -6,18 +6,28 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import reduce
 
-from typeind.core.description import Default, Description, Slot, Tag, Term, rewrite, terms_of
-from typeind.core.grammar import Grammar
-from typeind.core.hierarchy import is_glb, is_literal, parents_first
-from typeind.core.packed import Material
-from typeind.core.structure import Mark
-from typeind.core.system import Part
+from typeind.core import (
+    Default,
+    Description,
+    Grammar,
+    Mark,
+    PackedLexicon,
+    Part,
+    Slot,
+    Tag,
+    Term,
+    is_glb,
+    is_literal,
+    parents_first,
+    rewrite,
+    terms_of,
+)
 from typeind.induction.signature.signature import Ontology
-from typeind.tdl.names import Spelling
+from typeind.tdl import Spelling
 
 
-def given_ontology(grammar: Grammar, material: Material) -> Ontology:
-    hierarchy, system, forest = grammar.hierarchy, grammar.system, material.forest
+def given_ontology(grammar: Grammar, packed: PackedLexicon) -> Ontology:
+    hierarchy, system, forest = grammar.hierarchy, grammar.system, packed.forest
     settings, top = grammar.settings, grammar.hierarchy.top
     node_types = [
         settings.string if label is Mark.STRING else str(label) for label in forest.labels
@@ -37,8 +47,8 @@ def given_ontology(grammar: Grammar, material: Material) -> Ontology:
     bases_by_duty = {duty: bases(duty) for duty in set(duties)}
     list_features = (settings.first, settings.items, settings.last)
     return Ontology(
-        replace(settings, orth=material.orth),
-        Spelling.unchanged(material.lexicon),
+        replace(settings, orth=packed.orth),
+        Spelling.unchanged(packed.lexicon),
         parents_first(
             {t: hierarchy.parents[t] for t in (top, *grammar.written.types) if t in kept}
         ),

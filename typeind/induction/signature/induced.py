@@ -10,14 +10,20 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import count
 
-from typeind.core.definitions import Settings
-from typeind.core.hierarchy import parents_first
-from typeind.core.packed import Material
-from typeind.core.structure import FIRST, LAST, LIST, REST
-from typeind.core.system import Part
-from typeind.fca.partition import Partition
+from typeind.core import (
+    FIRST,
+    LAST,
+    LIST,
+    REST,
+    PackedLexicon,
+    Part,
+    Settings,
+    is_unnamed,
+    parents_first,
+)
+from typeind.fca import Partition
 from typeind.induction.naming.words import feature_word, sort_names
-from typeind.induction.signature.signature import Ontology, is_generated
+from typeind.induction.signature.signature import Ontology
 from typeind.induction.signature.sorts import (
     ANY_LIST,
     CONS,
@@ -29,23 +35,23 @@ from typeind.induction.signature.sorts import (
     Sort,
     Survey,
 )
-from typeind.tdl.names import Spelling
+from typeind.tdl import Spelling
 
 _TOP = Settings().top
 
 _Structures = dict[str | frozenset[str], set[str]]
 
 
-def induce_signature(material: Material) -> Ontology:
-    return _Signature(material).ontology()
+def induce_signature(packed: PackedLexicon) -> Ontology:
+    return _Signature(packed).ontology()
 
 
 class _Signature:
-    def __init__(self, material: Material) -> None:
-        self.material = material
-        self.order = material.feature_order
-        self.spelling = Spelling.of(material.lexicon)
-        self.survey = Survey(material, self.spelling)
+    def __init__(self, packed: PackedLexicon) -> None:
+        self.packed = packed
+        self.order = packed.feature_order
+        self.spelling = Spelling.of(packed.lexicon)
+        self.survey = Survey(packed, self.spelling)
         self.numbers = count()
         self.parents: dict[str, list[str]] = {_TOP: []}
         self.introducers: dict[str, str] = {}
@@ -55,7 +61,7 @@ class _Signature:
         self.structure_types: dict[str | frozenset[str], str] = {}
 
     def ontology(self) -> Ontology:
-        survey, forest = self.survey, self.material.forest
+        survey, forest = self.survey, self.packed.forest
         for sort in survey.sorts:
             self.add_sort(sort)
         self.add_built_ins()
@@ -67,7 +73,7 @@ class _Signature:
         types = {profile: self.type_of(profile) for profile in survey.counts}
         roots = [survey.profiles[root] for root in forest.roots]
         return Ontology(
-            Settings(orth=self.material.orth),
+            Settings(orth=self.packed.orth),
             self.spelling,
             parents_first(self.parents),
             parts,
@@ -188,7 +194,7 @@ class _Signature:
     def least_above(self, types: set[str], sort: str) -> str:
         if len(types) == 1:
             return next(iter(types))
-        if not types or not all(map(is_generated, types)):
+        if not types or not all(map(is_unnamed, types)):
             return sort
         first, *others = map(self.line_of, types)
         return next(type_ for type_ in first if all(type_ in line for line in others))

@@ -4,14 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from typeind.core.definitions import Settings
-from typeind.core.system import Part
-from typeind.tdl.names import Spelling
-
-
-def is_generated(type_: str) -> bool:
-    """A generated type goes by `%` and a number until it is named."""
-    return type_[0] == "%"
+from typeind.core import Part, Settings, is_unnamed
+from typeind.tdl import Spelling
 
 
 @dataclass
@@ -41,5 +35,5 @@ class Ontology:
 
     def is_value(self, type_: str) -> bool:
         """Is this an atom or the empty list, and not just a sort?"""
-        is_sort = is_generated(type_) or "&" in type_ or type_ in self.inferable
+        is_sort = is_unnamed(type_) or "&" in type_ or type_ in self.inferable
         return not is_sort and type_ not in (self.settings.top, self.settings.string)

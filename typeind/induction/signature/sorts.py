@@ -10,10 +10,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from typeind.core.packed import Material
-from typeind.core.structure import FIRST, LAST, LIST, REST, Mark
-from typeind.fca.partition import Partition
-from typeind.tdl.names import Spelling
+from typeind.core import FIRST, LAST, LIST, REST, Mark, PackedLexicon
+from typeind.fca import Partition
+from typeind.tdl import Spelling
 
 STRING, ANY_LIST, NULL, CONS, DIFF_LIST = "string", "list", "null", "cons", "diff-list"
 
@@ -51,8 +50,8 @@ class Sort:
 class Survey:
     """The profile of each node in the forest, and the sorts that they fall into."""
 
-    def __init__(self, material: Material, spelling: Spelling) -> None:
-        self._forest = forest = material.forest
+    def __init__(self, packed: PackedLexicon, spelling: Spelling) -> None:
+        self._forest = forest = packed.forest
         self._roots = set(forest.roots)
         self.has_lists = self._is_regular({FIRST, REST}, [REST])
         self.has_diff_lists = self.has_lists and self._is_regular({LIST, LAST}, [LIST, LAST])

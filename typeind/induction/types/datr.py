@@ -5,24 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
-from typeind.core.facts import flatten
-from typeind.core.structure import Mark, Path
+from typeind.core import Mark, Path, flatten
 from typeind.induction.types.defaults import Placement
 from typeind.induction.types.draft import Draft
-from typeind.tdl.names import Namespace
+from typeind.tdl import Namespace
 
 EMPTY_LIST = "nil"
 
 
 def datr_theory(draft: Draft, names: Mapping[str, str]) -> str:
     """A node for each lexical type and entry. A shared path refers to the one with the value."""
-    material, spelling = draft.material, draft.ontology.spelling
+    packed, spelling = draft.packed, draft.ontology.spelling
 
     def path_text(path: Path) -> str:
         return f"<{' '.join(_atom(spelling.features[feature].lower()) for feature in path)}>"
 
     def values(root: int) -> Iterator[tuple[Path, str]]:
-        for (path, value), _ in flatten(material.forest, root):
+        for (path, value), _ in flatten(packed.forest, root):
             if isinstance(value, tuple):
                 yield value, f'"{path_text(path)}"'
             else:
@@ -36,7 +35,7 @@ def datr_theory(draft: Draft, names: Mapping[str, str]) -> str:
         ]
         return f"\n{name}:\n    " + "\n    ".join(lines) + ".\n"
 
-    placement = Placement(draft, [dict(values(root)) for root in material.forest.roots])
+    placement = Placement(draft, [dict(values(root)) for root in packed.forest.roots])
     nodes: dict[str, str] = {}
     free, texts = Namespace(), ["% A DATR theory: first the types, then the entries.\n"]
     for type_, stated in placement.of_types.items():
@@ -47,12 +46,12 @@ def datr_theory(draft: Draft, names: Mapping[str, str]) -> str:
         elif inherited := [nodes[parent] for parent in parents if parent in nodes]:
             nodes[type_] = inherited[0]
     entries = [""] * len(spelling.ids)
-    for shape, positions in enumerate(material.entries):
-        structure = material.shapes[shape]
+    for shape, positions in enumerate(packed.entries):
+        structure = packed.shapes[shape]
         paths = structure.paths()
         string_paths = [paths[node] for node in structure.string_nodes]
         for position in positions:
-            strings = zip(string_paths, material.lexicon.entries[position].strings, strict=True)
+            strings = zip(string_paths, packed.lexicon.entries[position].strings, strict=True)
             stated = {path: _atom(text) for path, text in strings} | placement.of_shapes[shape]
             name = free.claim_like(_node_name(spelling.ids[position]))
             if stated or draft.homes[shape] in nodes:

@@ -6,10 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Generic, TypeVar
 
-from typeind.core.description import Default, Description, Term, nest
-from typeind.core.packed import Material
-from typeind.core.structure import Path
-from typeind.core.system import Part
+from typeind.core import Default, Description, PackedLexicon, Part, Path, Term, nest
 from typeind.induction.types.draft import LEXICAL_TOP, Draft
 
 _Value = TypeVar("_Value", bound=Hashable)
@@ -31,7 +28,7 @@ class Placement(Generic[_Value]):
         """`values` has those of each shape."""
         types = [type_ for type_ in draft.parents if type_ in draft.shapes]
         parents = {t: [p for p in draft.parents[t] if p in draft.shapes] for t in types}
-        weights = draft.material.weights
+        weights = draft.packed.weights
         # Defaults from two parents could conflict, so none stands above a junction.
         above_junctions = set().union(
             *(draft.hierarchy.ancestors[t] - {t} for t in types if len(parents[t]) > 1)
@@ -63,7 +60,7 @@ class Placement(Generic[_Value]):
                 for path, value in typical[type_].items()
                 if saved[path, value]
                 > (saved[path, inherited[path]] + 1 if path in inherited else 0)
-                and draft.material.weight(draft.shapes[type_][:2]) > 1
+                and draft.packed.weight(draft.shapes[type_][:2]) > 1
                 and may_state(type_, path)
             }
             holding[type_] = inherited | self.of_types[type_]
@@ -73,11 +70,11 @@ class Placement(Generic[_Value]):
         ]
 
 
-def open_atoms(material: Material, node_types: Sequence[str]) -> list[dict[Path, str]]:
+def open_atoms(packed: PackedLexicon, node_types: Sequence[str]) -> list[dict[Path, str]]:
     """Each shape's atoms, at the paths that are never shared and never hold anything else."""
     atoms: list[dict[Path, str]] = []
     closed: set[Path] = set()
-    for shape, root in zip(material.shapes, material.forest.roots, strict=True):
+    for shape, root in zip(packed.shapes, packed.forest.roots, strict=True):
         shared, own = shape.shared_nodes(), {}
         waiting: list[tuple[int, Path]] = [(0, ())]
         for node, path in waiting:
@@ -97,7 +94,7 @@ def open_atoms(material: Material, node_types: Sequence[str]) -> list[dict[Path,
 
 def use_defaults(draft: Draft, atoms: Sequence[Mapping[Path, str]]) -> None:
     """Restate these atoms. One that something below it overrides is a default; others are hard."""
-    ancestors, order = draft.hierarchy.ancestors, draft.material.feature_order
+    ancestors, order = draft.hierarchy.ancestors, draft.packed.feature_order
     placement = Placement(
         draft,
         atoms,

@@ -5,14 +5,22 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from typeind.core.description import Description, count_statements, terms_of
-from typeind.core.hierarchy import Hierarchy, parents_first
-from typeind.core.packed import Material
-from typeind.core.system import BrokenError, Part, TypeSystem
-from typeind.core.workspace import UnificationError
+from typeind.core import (
+    BrokenError,
+    Description,
+    Hierarchy,
+    PackedLexicon,
+    Part,
+    TypeSystem,
+    WorkspaceError,
+    count_statements,
+    is_unnamed,
+    parents_first,
+    terms_of,
+)
 from typeind.induction.selection.classes import Classes
 from typeind.induction.selection.requests import Wish
-from typeind.induction.signature.signature import Ontology, is_generated
+from typeind.induction.signature.signature import Ontology
 from typeind.induction.types.stating import Stater
 from typeind.induction.types.values import ValueTypes
 
@@ -27,7 +35,7 @@ def class_type(position: int) -> str:
 class Draft:
     def __init__(
         self,
-        material: Material,
+        packed: PackedLexicon,
         ontology: Ontology,
         classes: Classes,
         values: ValueTypes,
@@ -38,7 +46,7 @@ class Draft:
 
         What an `earlier` draft without value types says is kept where they make no difference.
         """
-        self.material, self.ontology, self.values = material, ontology, values
+        self.packed, self.ontology, self.values = packed, ontology, values
         self.shapes = {LEXICAL_TOP: classes.shapes[0]}
         """The shapes at or below each lexical type."""
         self.shapes |= {class_type(own): shapes for own, shapes in enumerate(classes.shapes)}
@@ -46,13 +54,13 @@ class Draft:
         self.has_defaults = False
         self.wished: dict[str, Wish] = {}
         """The types that the names file asks for."""
-        self.homes = [class_type(classes.homes[shape]) for shape in range(len(material.shapes))]
+        self.homes = [class_type(classes.homes[shape]) for shape in range(len(packed.shapes))]
         self.parents = ontology.parents | values.parents | dict(self._lexical_parents(classes))
         self.hierarchy = Hierarchy(self.parents, ontology.settings.string)
         self.parts: dict[str, list[Part]] = dict(ontology.parts)
         system = TypeSystem(self.hierarchy, ontology.introducers, self.parts)
         self.introducers: dict[str, str] = system.introducers
-        self.stater = Stater(material, ontology, system, values.own_types, min_entries)
+        self.stater = Stater(packed, ontology, system, values.own_types, min_entries)
         declarations: dict[str, Description] = {}
         for feature, value in ontology.lexical_features.items():
             type_ = self._introducer(feature)
@@ -76,16 +84,16 @@ class Draft:
                 continue
             try:
                 workspace = system.inherited(type_)
-            except (UnificationError, BrokenError):
+            except (WorkspaceError, BrokenError):
                 if shapes:
                     raise
                 self.impossible.add(type_)
                 continue
             workspace.describe(declared, ())
-            is_class = type_ not in joins and material.weight(shapes) >= min_entries
+            is_class = type_ not in joins and packed.weight(shapes) >= min_entries
             stated = self.stater.describe_type(self.roots(type_), workspace) if is_class else []
             self.parts[type_] = [Part(self._merged(declared, stated))]
-        homes = zip(material.forest.roots, self.homes, strict=True)
+        homes = zip(packed.forest.roots, self.homes, strict=True)
         self.entries: list[Description] = [
             unchanged[user]
             if user in unchanged
@@ -95,14 +103,14 @@ class Draft:
         """For each shape, what its entries state."""
 
     def roots(self, type_: str) -> list[int]:
-        return [self.material.forest.roots[shape] for shape in self.shapes[type_]]
+        return [self.packed.forest.roots[shape] for shape in self.shapes[type_]]
 
     def description(self, type_: str) -> Description:
         return [term for part in self.parts.get(type_, ()) for term in part.description]
 
     def count_statements(self) -> int:
         types = (len(self.parents[t]) + count_statements(self.description(t)) for t in self.parents)
-        entries = zip(self.entries, self.material.weights, strict=True)
+        entries = zip(self.entries, self.packed.weights, strict=True)
         return sum(types) + sum((1 + count_statements(stated)) * n for stated, n in entries)
 
     def written(self) -> Iterator[tuple[Description, Sequence[int], int]]:
@@ -110,7 +118,7 @@ class Draft:
         for type_ in self.shapes:
             yield self.description(type_), self.roots(type_), 1
         for shape, description in enumerate(self.entries):
-            yield description, [self.material.forest.roots[shape]], self.material.weights[shape]
+            yield description, [self.packed.forest.roots[shape]], self.packed.weights[shape]
 
     def _lexical_parents(self, classes: Classes) -> Iterator[tuple[str, list[str]]]:
         given, bases = Hierarchy(self.ontology.parents), self.ontology.bases
@@ -131,7 +139,7 @@ class Draft:
 
     def _introducer(self, feature: str) -> str:
         """The least type above all entries with the feature, but none that also fixes its value."""
-        forest, hierarchy = self.material.forest, self.hierarchy
+        forest, hierarchy = self.packed.forest, self.hierarchy
         having = {shape for shape, root in enumerate(forest.roots) if feature in forest.arcs[root]}
         users = {self.homes[shape] for shape in having}
         users |= {type_ for type_, own in self.shapes.items() if own and having.issuperset(own)}
@@ -156,7 +164,7 @@ class Draft:
         for name, nodes in own.items():
             for ancestor in self.hierarchy.ancestors[name] & members.keys():
                 members[ancestor] += nodes
-        heights = self.material.heights if members else []
+        heights = self.packed.heights if members else []
         return sorted(members.items(), key=lambda pair: min(heights[node] for node in pair[1]))
 
     def _merged(self, declared: Description, stated: Description) -> Description:
@@ -165,7 +173,7 @@ class Draft:
         for feature, value in (term for term in stated if isinstance(term, tuple)):
             has_type = any(isinstance(term, str) for term in value)
             arcs[feature] = value if has_type else arcs.get(feature, []) + value
-        order = self.material.feature_order
+        order = self.packed.feature_order
         return [(feature, arcs[feature]) for feature in sorted(arcs, key=order.__getitem__)]
 
     def tidy(self) -> None:
@@ -175,7 +183,7 @@ class Draft:
         needs = uses + Counter(self.homes) + Counter(p for ps in self.parents.values() for p in ps)
         introducing = set(self.introducers.values())
         gone = set(self.impossible)
-        for type_ in filter(is_generated, reversed(self.parents)):
+        for type_ in filter(is_unnamed, reversed(self.parents)):
             parents = self.parents[type_]
             is_alias = len(parents) == 1 and parents != [self.hierarchy.top]
             is_class = type_ in self.shapes or type_ in self.values.parents
@@ -197,5 +205,5 @@ class Draft:
         self.homes = [nearest([home])[0] for home in self.homes]
         # Of two sister classes, the larger is written first.
         kept = [type_ for type_ in self.parents if type_ not in gone]
-        kept.sort(key=lambda type_: -self.material.weight(self.shapes.get(type_, ())))
+        kept.sort(key=lambda type_: -self.packed.weight(self.shapes.get(type_, ())))
         self.parents = parents_first({type_: nearest(self.parents[type_]) for type_ in kept})

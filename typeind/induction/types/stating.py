@@ -6,14 +6,22 @@ from collections.abc import Mapping, Sequence
 from functools import cache, reduce
 from typing import NamedTuple
 
-from typeind.core.description import Description, Slot, Tag
-from typeind.core.facts import Fact, flatten
-from typeind.core.forest import Forest, Generalisation
-from typeind.core.hierarchy import is_literal
-from typeind.core.packed import Material
-from typeind.core.structure import Mark, Structure
-from typeind.core.system import TypeSystem
-from typeind.core.workspace import Workspace
+from typeind.core import (
+    Description,
+    Fact,
+    Forest,
+    Generalisation,
+    Label,
+    Mark,
+    PackedLexicon,
+    Slot,
+    Structure,
+    Tag,
+    TypeSystem,
+    Workspace,
+    flatten,
+    is_literal,
+)
 from typeind.induction.signature.signature import Ontology
 
 # Tools look a word up at the orthography path, so that wins over any shorter path to the node.
@@ -39,20 +47,20 @@ class Stater:
 
     def __init__(
         self,
-        material: Material,
+        packed: PackedLexicon,
         ontology: Ontology,
         system: TypeSystem,
         own_types: Mapping[int, str],
         least_saving: int = 2,
     ) -> None:
         """A value type in `own_types` is written where it replaces `least_saving` statements."""
-        self._material = material
+        self._packed = packed
         self._ontology = ontology
         self._system = system
         self._hierarchy = hierarchy = system.hierarchy
-        self._order = material.feature_order
+        self._order = packed.feature_order
         self._least_saving = least_saving
-        self._value_facts: dict[str, list[Fact]] = {}
+        self._value_facts: dict[str, list[Fact[Label]]] = {}
         self._join = cache(hierarchy.join)
         self.node_types = ontology.node_types.copy()
         if ontology.is_given:
@@ -71,7 +79,7 @@ class Stater:
         return self._join(frozenset(map(self.node_types.__getitem__, nodes)))
 
     def describe_entry(self, root: int, workspace: Workspace) -> Description:
-        return self._describe(self._material.forest.generalise([root]), workspace, root)
+        return self._describe(self._packed.forest.generalise([root]), workspace, root)
 
     def describe_type(self, nodes: Sequence[int], workspace: Workspace) -> Description:
         return self._describe(self._goal(nodes), workspace, None)
@@ -87,14 +95,14 @@ class Stater:
         return description
 
     def _goal(self, nodes: Sequence[int]) -> Generalisation:
-        goal, orth_nodes = self._material.forest.generalise(nodes), self._material.orth_nodes
+        goal, orth_nodes = self._packed.forest.generalise(nodes), self._packed.orth_nodes
         for group, arcs in zip(goal.originals, goal.arcs, strict=True):
             if group[0] in orth_nodes:
                 arcs.clear()
         return goal
 
     def _describe(self, goal: Generalisation, work: Workspace, entry: int | None) -> Description:
-        forest, order, holder = self._material.forest, self._order, self._material.orth_holder
+        forest, order, holder = self._packed.forest, self._order, self._packed.orth_holder
         meets, string = self._hierarchy.meets, self._ontology.settings.string
         nodes = goal.mothers_first()
         sites: list[list[_Site]] = [[] for _ in goal.arcs]
@@ -111,7 +119,7 @@ class Stater:
                 known, wanted = work.type_of(image), self.common_type(group)
                 if entry is not None and forest.labels[group[0]] is Mark.STRING:
                     if not is_literal(known):
-                        shape = self._material.shapes[forest.owners[entry]]
+                        shape = self._packed.shapes[forest.owners[entry]]
                         heads[node] = [Slot(shape.string_nodes.index(group[0] - entry))]
                 elif known != wanted != string and meets[known, wanted] != known:
                     known_before[node] = known

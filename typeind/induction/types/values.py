@@ -12,16 +12,21 @@ from functools import reduce
 from heapq import heapify, heappop, heappush
 from operator import and_
 
-from typeind.core.description import Description, statements_of
-from typeind.core.encoding import encode
-from typeind.core.facts import Fact, flatten
-from typeind.core.packed import Material
-from typeind.core.structure import Mark, Path
-from typeind.fca.bits import mask_of, members, transpose
-from typeind.fca.context import Context
-from typeind.fca.order import ConceptOrder
-from typeind.fca.sets import neighbour_meets
-from typeind.induction.signature.signature import Ontology, is_generated
+from typeind.core import (
+    Description,
+    Fact,
+    Label,
+    Mark,
+    PackedLexicon,
+    Path,
+    Slot,
+    encode,
+    facts_of,
+    flatten,
+    is_unnamed,
+)
+from typeind.fca import ConceptOrder, Context, mask_of, members, neighbour_meets, transpose
+from typeind.induction.signature.signature import Ontology
 
 PRICE = 2
 """A value type must save more statements than this."""
@@ -45,18 +50,18 @@ class ValueTypes:
 
 
 def concept_value_types(
-    material: Material, ontology: Ontology, order_of: Callable[[Context], ConceptOrder]
+    packed: PackedLexicon, ontology: Ontology, order_of: Callable[[Context], ConceptOrder]
 ) -> ValueTypes:
     """A type for each concept of the substructures of each sort (Petersen 2001)."""
-    forest, roots, result = material.forest, set(material.forest.roots), ValueTypes()
-    alike: dict[str, dict[frozenset[Fact], list[int]]] = {}
+    forest, roots, result = packed.forest, set(packed.forest.roots), ValueTypes()
+    alike: dict[str, dict[frozenset[Fact[Label]], list[int]]] = {}
     for node, sort in enumerate(ontology.node_types):
-        if is_generated(sort) and node not in roots:
-            facts = frozenset(fact for fact, _ in flatten(forest, node, material.orth_nodes))
+        if is_unnamed(sort) and node not in roots:
+            facts = frozenset(fact for fact, _ in flatten(forest, node, packed.orth_nodes))
             alike.setdefault(sort, {}).setdefault(facts, []).append(node)
     for sort, by_facts in alike.items():
         groups = list(by_facts.values())
-        encoding = encode(forest, [nodes[0] for nodes in groups], opaque=material.orth_nodes)
+        encoding = encode(forest, [nodes[0] for nodes in groups], opaque=packed.orth_nodes)
         order = order_of(encoding.context())
         above: list[list[int]] = [[] for _ in order.concepts]
         for upper, lower in order.edges:
@@ -98,7 +103,7 @@ class _Use:
 
 
 def paying_value_types(
-    material: Material,
+    packed: PackedLexicon,
     ontology: Ontology,
     written: Iterable[tuple[Description, Sequence[int], int]],
 ) -> ValueTypes:
@@ -106,13 +111,13 @@ def paying_value_types(
     miner = _Miner(ontology)
     by_sort: dict[str, list[_Use]] = {}
     for user, (description, roots, weight) in enumerate(written):
-        for use in _uses(material, user, description, roots, weight):
+        for use in _uses(packed, user, description, roots, weight):
             if miner.key(use):
                 by_sort.setdefault(miner.line(ontology.node_types[use.nodes[0]])[-1], []).append(
                     use
                 )
     # Small structures first, so that larger ones can be built from them.
-    heights = material.heights
+    heights = packed.heights
     for uses in sorted(by_sort.values(), key=lambda us: max(heights[u.nodes[0]] for u in us)):
         while uses:
             groups: dict[str | None, list[_Use]] = {}
@@ -123,10 +128,12 @@ def paying_value_types(
 
 
 def _uses(
-    material: Material, user: int, description: Description, roots: Sequence[int], weight: int
+    packed: PackedLexicon, user: int, description: Description, roots: Sequence[int], weight: int
 ) -> Iterator[_Use]:
     inside: dict[Path, list[_Statement]] = {}
-    for path, value in statements_of(description):
+    for path, value in facts_of(description):
+        if isinstance(value, Slot):
+            continue
         statement = _Statement(path, value)
         for depth in range(1, min(len(path), _DEEPEST)):
             if isinstance(value, tuple) and value[:depth] != path[:depth]:
@@ -136,7 +143,7 @@ def _uses(
     for path, statements in inside.items():
         if len(statements) > 1:
             mothers = nodes[path[:-1]]
-            nodes[path] = material.forest.follow(mothers, path[-1:])
+            nodes[path] = packed.forest.follow(mothers, path[-1:])
             if nodes[path]:
                 yield _Use(user, path, weight, nodes[path], statements)
 
@@ -148,7 +155,7 @@ class _Miner:
 
     def line(self, sort: str) -> list[str]:
         line = [sort]
-        while is_generated(parent := self.ontology.parents[line[-1]][0]):
+        while is_unnamed(parent := self.ontology.parents[line[-1]][0]):
             line.append(parent)
         return line
 
@@ -158,7 +165,7 @@ class _Miner:
         if own != {None}:
             return own.pop() if len(own) == 1 else None
         sorts = set(map(self.ontology.node_types.__getitem__, use.nodes))
-        if not all(map(is_generated, sorts)):
+        if not all(map(is_unnamed, sorts)):
             return None
         return next((sort for sort in sorts if sorts.issubset(self.line(sort))), None)
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from typeind.core.closure import count_glbs, find_glbs
-from typeind.core.hierarchy import Hierarchy
+from typeind.core import Hierarchy, count_glbs, find_glbs
 from typeind.maintenance.linting.findings import Finding, finding
 from typeind.maintenance.linting.survey import Survey
 

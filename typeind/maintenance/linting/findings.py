@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from typeind.core.definitions import Definition
+from typeind.core import Definition
 
 
 @dataclass(frozen=True)

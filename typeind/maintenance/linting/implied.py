@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from typeind.core.entailment import Fact, holds
+from typeind.core import Fact, holds
 from typeind.maintenance.linting.findings import Finding, finding, listed, quoted
 from typeind.maintenance.linting.survey import Survey
 from typeind.maintenance.refactoring.drafts import Draft
-from typeind.tdl.outline import Piece
+from typeind.tdl import Piece
 
 
 def implied(survey: Survey) -> Iterator[Finding]:
@@ -34,7 +34,7 @@ def _noteworthy(draft: Draft) -> set[Piece]:
     return set(dropped) - {term for term in terms if term.is_item and not (term.tag or term.parts)}
 
 
-def _lost(draft: Draft, dropped: set[Piece]) -> list[Fact]:
+def _lost(draft: Draft, dropped: set[Piece]) -> list[Fact[str]]:
     outline = draft.outline
     facts = [
         f
@@ -48,7 +48,7 @@ def _lost(draft: Draft, dropped: set[Piece]) -> list[Fact]:
     return facts
 
 
-def _source(survey: Survey, draft: Draft, fact: Fact) -> str:
+def _source(survey: Survey, draft: Draft, fact: Fact[str]) -> str:
     """The most general type that has it."""
     hierarchy, constraints = survey.hierarchy, survey.grammar.system.constraints
     source, parents = "", draft.parents or hierarchy.parents.get(draft.name, [])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from typeind.core.entailment import holds
+from typeind.core import holds
 from typeind.maintenance.linting.findings import Finding, finding, listed
 from typeind.maintenance.linting.survey import Survey
 from typeind.maintenance.refactoring.drafts import Draft, Role

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import Unpack
 
-from typeind.core.output import CHECKSUM_FILE
+from immutabledict import immutabledict
+
+from typeind.core import CHECKSUM_FILE, Files, public
 from typeind.errors import LimitError, Problem, UsageError
-from typeind.formats.inputs import Files, GrammarOptions, paused_collector
 from typeind.maintenance.linting.checks import CHECKS, run_checks
 from typeind.maintenance.linting.findings import Finding
 from typeind.maintenance.linting.survey import Survey
 from typeind.maintenance.loading import load_leniently, missing_files
 from typeind.maintenance.refactoring.folder import Folder
+from typeind.tdl import GrammarOptions
 
 __all__ = ["Finding", "Lint", "lint"]
 
@@ -29,7 +30,7 @@ class Lint:
     warnings: tuple[Problem, ...]
 
 
-@paused_collector()
+@public(GrammarOptions)
 def lint(
     grammar: Files,
     *,
@@ -49,7 +50,7 @@ def lint(
     except RecursionError:
         raise LimitError("a definition nests too deeply to be checked") from None
     counts = Counter(finding.code for finding in found)
-    by_code = MappingProxyType({code: counts[code] for code in codes})
+    by_code = immutabledict({code: counts[code] for code in codes})
     return Lint(tuple(found), by_code, tuple(missing_files(loaded)))
 
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from typeind.core.entailment import are_alike, holds
-from typeind.core.workspace import UnificationError, Workspace
+from typeind.core import Workspace, WorkspaceError, are_alike, holds
 from typeind.maintenance.linting.findings import Finding, finding
 from typeind.maintenance.linting.survey import Survey
 from typeind.maintenance.refactoring.drafts import Draft, Role
@@ -48,7 +47,7 @@ def _adds_nothing(entry: Workspace, name: str) -> bool:
     narrowed = entry.copy()
     try:
         narrowed.constrain(0, name)
-    except UnificationError:
+    except WorkspaceError:
         return False
     return are_alike(entry, narrowed)
 

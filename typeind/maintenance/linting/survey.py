@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property
 
-from typeind.core.description import count_statements
-from typeind.core.entailment import Fact
-from typeind.core.grammar import Grammar
+from typeind.core import Fact, Grammar, count_statements
 from typeind.maintenance.refactoring.drafts import Draft, Role, drafts_of
 from typeind.maintenance.refactoring.usage import value_types
 
@@ -37,9 +35,9 @@ class Survey:
         return children
 
     @cached_property
-    def own_facts(self) -> dict[str, list[Fact]]:
+    def own_facts(self) -> dict[str, list[Fact[str]]]:
         """What each type says in its definition and addenda, as far as it could be moved."""
-        facts: dict[str, list[Fact]] = {name: [] for name in self.hierarchy.parents}
+        facts: dict[str, list[Fact[str]]] = {name: [] for name in self.hierarchy.parents}
         for draft in self.drafts:
             if draft.role in (Role.TYPE, Role.ADDENDUM):
                 facts[draft.name] += draft.facts

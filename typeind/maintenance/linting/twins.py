@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from typeind.core.definitions import Definition
-from typeind.core.description import count_statements
-from typeind.core.entailment import are_alike
-from typeind.core.structure import Structure, mothers_first
-from typeind.core.system import TypeSystem
-from typeind.core.workspace import Workspace
+from typeind.core import (
+    Definition,
+    Structure,
+    TypeSystem,
+    Workspace,
+    are_alike,
+    count_statements,
+    mothers_first,
+)
 from typeind.maintenance.linting.findings import Finding, finding, quoted
 from typeind.maintenance.linting.survey import Survey
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from typeind.core.description import terms_of
-from typeind.core.hierarchy import is_glb
+from typeind.core import is_glb, terms_of
 from typeind.maintenance.linting.findings import Finding, finding, quoted
 from typeind.maintenance.linting.survey import Survey
 from typeind.maintenance.refactoring.usage import definitions_of
@@ -53,7 +52,7 @@ def _needed(survey: Survey) -> set[str]:
 def _is_witness(survey: Survey, name: str, labels: set[str], needed: set[str]) -> bool:
     """Would its supertypes no longer unify without it, or to something else?"""
     hierarchy = survey.hierarchy
-    meet = hierarchy.meet_of(hierarchy.most_specific(hierarchy.ancestors[name] & labels)) or name
+    meet = hierarchy.glb(*hierarchy.most_specific(hierarchy.ancestors[name] & labels)) or name
     if not is_glb(meet):
         return meet == name
     others = [

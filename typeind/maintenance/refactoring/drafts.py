@@ -6,11 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from typeind.core.definitions import Definition
-from typeind.core.entailment import Fact, assume, holds, reach
-from typeind.core.grammar import Grammar
-from typeind.core.workspace import Workspace
-from typeind.tdl.outline import Kind, Outline, Piece
+from typeind.core import Definition, Fact, Grammar, Workspace, assume, holds
+from typeind.tdl import Kind, Outline, Piece
 
 _USUAL_ORTH = ("STEM", "ORTH")
 
@@ -48,16 +45,16 @@ class Draft:
         return len(self.parents) + self.outline.count(self.dropped)
 
     @property
-    def facts(self) -> list[Fact]:
+    def facts(self) -> list[Fact[str]]:
         return self.outline.facts(self.dropped)
 
-    def given_with(self, facts: Sequence[Fact]) -> Workspace:
+    def given_with(self, facts: Sequence[Fact[str]]) -> Workspace:
         workspace = self.given.copy()
         for fact in facts:
             assume(workspace, fact)
         return workspace
 
-    def implied(self, inherited: Sequence[Fact] = ()) -> frozenset[Piece]:
+    def implied(self, inherited: Sequence[Fact[str]] = ()) -> frozenset[Piece]:
         """The claims that can go if `inherited` holds too, with those that have gone already.
 
         A claim is tested against what is given and the claims on shorter paths. So `noun` stays
@@ -82,14 +79,14 @@ class Draft:
         is_shorter = outline.count(gone) < outline.count(self.dropped)
         return frozenset(gone) if is_shorter else self.dropped
 
-    def saved_by(self, inherited: Sequence[Fact]) -> int:
+    def saved_by(self, inherited: Sequence[Fact[str]]) -> int:
         """The statements that could go only if a parent said these facts."""
         return self.outline.count(self.implied()) - self.outline.count(self.implied(inherited))
 
     def _needless_uses(self, uses: list[Piece], workspace: Workspace) -> list[Piece]:
         """One use of a tag is enough for the paths that share a node anyway."""
         paths = {use: self.outline.claims[use].path for use in uses}
-        reached = {use: reach(workspace, path) for use, path in paths.items()}
+        reached = {use: workspace.reach(path) for use, path in paths.items()}
         needed: dict[int | Piece, Piece] = {}
         for use, node in reached.items():
             needed.setdefault(use if node is None else workspace.find(node), use)

@@ -8,14 +8,12 @@ from functools import cached_property, reduce
 from heapq import heapify, heappop, heappush
 from operator import and_
 
-from typeind.core.entailment import Fact
-from typeind.core.grammar import Grammar
-from typeind.fca.bits import mask_of, members
-from typeind.fca.sets import neighbour_meets
+from typeind.core import Fact, Grammar
+from typeind.fca import mask_of, members, neighbour_meets
 from typeind.maintenance.refactoring.drafts import Draft, Role
 from typeind.maintenance.refactoring.order import Order
 from typeind.maintenance.refactoring.stating import define
-from typeind.tdl.outline import Outline, Piece
+from typeind.tdl import Outline, Piece
 
 _NEIGHBOURS = 12
 _ROUNDS = 3
@@ -118,7 +116,7 @@ class Factoring:
     def _worth(self, step: Step | None) -> int:
         return step.saving - self.price(step) if step and step.cost <= self.budget else 0
 
-    def new_type(self, parents: list[str], facts: Sequence[Fact], file: str) -> Draft:
+    def new_type(self, parents: list[str], facts: Sequence[Fact[str]], file: str) -> Draft:
         """Its name is provisional; no written type can have it."""
         grammar = self.grammar
         name = f"={len(self.steps)}"
@@ -215,7 +213,7 @@ class _Table:
 
     def __init__(self, drafts: list[Draft]) -> None:
         self._drafts = drafts
-        self._numbers: dict[Fact | str, int] = {}
+        self._numbers: dict[Fact[str] | str, int] = {}
         self._columns: list[int] = []
         self._parents = 0
         self._positions = {draft: position for position, draft in enumerate(drafts)}
@@ -227,7 +225,7 @@ class _Table:
         position = self._positions[draft]
         for number in members(self._rows[position]):
             self._columns[number] ^= 1 << position
-        said: list[Fact | str] = [*draft.parents, *draft.facts]
+        said: list[Fact[str] | str] = [*draft.parents, *draft.facts]
         numbers = [self._numbers.setdefault(item, len(self._numbers)) for item in said]
         self._columns += [0] * (len(self._numbers) - len(self._columns))
         for number in numbers:

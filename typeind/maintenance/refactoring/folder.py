@@ -9,12 +9,10 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from typeind.core.grammar import Grammar
+from typeind.core import NAME, Grammar
 from typeind.errors import InputError, LimitError, UsageError
 from typeind.maintenance.refactoring.usage import definitions_of
-from typeind.tdl.locating import loaders_in, locate
-from typeind.tdl.plan import read_grammar_file
-from typeind.tdl.statements import NAME
+from typeind.tdl import loaders_in, locate, read_grammar_file
 
 PathName = str | os.PathLike[str]
 
@@ -54,7 +52,7 @@ class Folder:
             meant = {Path(file).resolve(), (self.root / file).resolve()}
             if not (found := [name for name in self.sources if Path(name).resolve() in meant]):
                 listed = ", ".join(map(self.name_of, self.sources))
-                raise UsageError(f"--only: the grammar does not load {file}; choose from {listed}")
+                raise UsageError(f"`only`: the grammar does not load {file}; choose from {listed}")
             chosen += found
         return chosen or self.sources
 

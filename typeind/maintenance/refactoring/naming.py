@@ -6,11 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from typeind.core.entailment import Fact
-from typeind.core.grammar import Grammar
-from typeind.core.hierarchy import is_literal
-from typeind.induction.naming.words import Wording, plain
-from typeind.tdl.names import Namespace, is_legal
+from typeind.core import Fact, Grammar, is_literal
+from typeind.induction import Wording, plain
+from typeind.tdl import Namespace, is_legal
 
 _BASIC = "basic"
 _LEXICAL_ENDING = "le"
@@ -32,7 +30,7 @@ class Namer:
         self._wording = Wording(grammar.settings.lists, {}, general.__contains__)
 
     def for_types(
-        self, children: Sequence[str], parents: Sequence[str], facts: Sequence[Fact]
+        self, children: Sequence[str], parents: Sequence[str], facts: Sequence[Fact[str]]
     ) -> str:
         """Such as `basic-trans-verb`, `binary-or-ternary-phrase` or `no-spr-lex-item`."""
         separator = _separator(children)
@@ -40,7 +38,7 @@ class Namer:
         return self._claim([separator.join(words) for words in choices], separator)
 
     def _choices(
-        self, children: list[str], parents: Sequence[str], facts: Sequence[Fact]
+        self, children: list[str], parents: Sequence[str], facts: Sequence[Fact[str]]
     ) -> Iterator[Words]:
         split = [
             _words(name) + ["word"] * name.endswith(f"_{_LEXICAL_ENDING}") for name in children
@@ -71,7 +69,7 @@ class Namer:
         inside = sum(not self._ancestors[name].isdisjoint(children) for name in called)
         return inside * 2 > len(called)
 
-    def for_entries(self, parent: str, facts: Sequence[Fact]) -> str:
+    def for_entries(self, parent: str, facts: Sequence[Fact[str]]) -> str:
         """`acc-pronoun-lex` below `pronoun-lex`, but `n_-_c-con_le` below `n_-_c_le`."""
         separator = _separator([parent])
         described = list(self._descriptions(facts, _words(parent))) or [["special"]]
@@ -82,7 +80,7 @@ class Namer:
             names = [separator.join([*said, parent]) for said in described]
         return self._claim(names, separator)
 
-    def _descriptions(self, facts: Sequence[Fact], known: Words) -> Iterator[Words]:
+    def _descriptions(self, facts: Sequence[Fact[str]], known: Words) -> Iterator[Words]:
         """Ever more words for the facts, the clearest first."""
         values = {
             path: plain(value) if is_literal(value) else value

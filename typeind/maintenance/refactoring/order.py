@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
 
-from typeind.core.closure import GLB_LIMIT, find_glbs
-from typeind.core.hierarchy import Hierarchy
+from typeind.core import GLB_LIMIT, Hierarchy, find_glbs
 from typeind.errors import LimitError
 
 

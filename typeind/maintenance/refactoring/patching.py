@@ -8,8 +8,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
-from typeind.tdl.edits import Edit, apply_edits
-from typeind.tdl.plan import encoding_of
+from typeind.tdl import Edit, apply_edits, encoding_of
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")

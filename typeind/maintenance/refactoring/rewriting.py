@@ -6,15 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
-from typeind.core.definitions import Definition
-from typeind.core.grammar import Grammar
+from typeind.core import Definition, Grammar
 from typeind.maintenance.refactoring.drafts import Draft, Role, drafts_of
 from typeind.maintenance.refactoring.factoring import EntryFactoring, Step, TypeFactoring
 from typeind.maintenance.refactoring.naming import Namer
 from typeind.maintenance.refactoring.stating import define
 from typeind.maintenance.refactoring.usage import definitions_of, narrowable_types
-from typeind.tdl.edits import Edit, Surgery
-from typeind.tdl.outline import tokens_of
+from typeind.tdl import Edit, Surgery, tokens_of
 
 _GLB_SHARE = 4
 """The glbs grow by at most one in so many."""

@@ -6,12 +6,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import MappingProxyType
 from typing import Unpack
 
-from typeind.core.description import count_statements
-from typeind.core.grammar import Grammar
-from typeind.core.output import CHECKSUM_FILE, write_folder
+from immutabledict import immutabledict
+
+from typeind.core import (
+    CHECKSUM_FILE,
+    FileName,
+    Files,
+    Grammar,
+    Progress,
+    as_paths,
+    count_statements,
+    ignore_progress,
+    public,
+    write_folder,
+)
 from typeind.errors import (
     InputError,
     LimitError,
@@ -21,14 +31,12 @@ from typeind.errors import (
     UsageError,
     VerificationError,
 )
-from typeind.formats.inputs import FileName, Files, GrammarOptions, as_paths, paused_collector
-from typeind.induction.pipeline import Progress
 from typeind.maintenance.loading import load_leniently, missing_files, open_leniently
 from typeind.maintenance.refactoring.folder import Folder, absolute
 from typeind.maintenance.refactoring.patching import RawFile
 from typeind.maintenance.refactoring.rewriting import NewType, rewrite
 from typeind.maintenance.refactoring.verification import differences
-from typeind.tdl.locating import loaders_in, locate
+from typeind.tdl import GrammarOptions, loaders_in, locate
 
 __all__ = ["GrammarSize", "NewType", "Refactoring", "refactor"]
 
@@ -59,7 +67,7 @@ class Refactoring:
     warnings: tuple[Problem, ...]
 
 
-@paused_collector()
+@public(GrammarOptions)
 def refactor(
     grammar: Files,
     output: FileName | None = None,
@@ -67,7 +75,7 @@ def refactor(
     only: Files = (),
     min_saving: int = 2,
     force: bool = False,
-    progress: Progress = lambda step: None,
+    progress: Progress = ignore_progress,
     **options: Unpack[GrammarOptions],
 ) -> Refactoring:
     """Drop implied statements, and move repeated ones into new types.
@@ -76,7 +84,7 @@ def refactor(
     of the grammar's folder and the patch. `only` names the files that may change.
     """
     if min_saving < 1:
-        raise UsageError("--min-saving must be at least 1")
+        raise UsageError("`min_saving` must be at least 1")
     progress("Reading")
     paths = as_paths(grammar)
     old = load_leniently(paths, options)
@@ -116,7 +124,7 @@ def refactor(
         _size(new),
         rewriting.implied,
         tuple(sorted(new_types, key=lambda type_: (-type_.saving, type_.name))),
-        MappingProxyType(changed),
+        immutabledict(changed),
         patch,
         (*missing_files(old), *warnings),
     )
@@ -174,7 +182,7 @@ def _other_loaders(folder: Folder, copy: Path, options: GrammarOptions) -> Itera
         seen.update(map(absolute, old.written.files))
         new = open_leniently(copy / folder.name_of(loader), options)
         if difference := next(differences(old, new), None):
-            message = f"when the copy is loaded by this file, {difference}; --only can avoid that"
+            message = f"when the copy is loaded by this file, {difference}; `only` can avoid that"
             yield Problem(message, Place(folder.name_of(loader)), "warning")
 
 

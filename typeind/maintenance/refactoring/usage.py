@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from typeind.core.definitions import Definition
-from typeind.core.description import Default, Description, terms_of
-from typeind.core.grammar import Grammar
+from typeind.core import Default, Definition, Description, Grammar, terms_of
 
 
 def definitions_of(grammar: Grammar) -> Iterator[Definition]:

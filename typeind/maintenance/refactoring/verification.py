@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from typeind.core.closure import find_glbs
-from typeind.core.definitions import Definition
-from typeind.core.entailment import are_alike
-from typeind.core.grammar import Grammar
-from typeind.core.hierarchy import Hierarchy
+from typeind.core import Definition, Grammar, Hierarchy, are_alike, find_glbs
 from typeind.maintenance.refactoring.usage import narrowable_types
 
 
@@ -45,7 +41,7 @@ def _of_hierarchies(old: Hierarchy, new: Hierarchy) -> Iterator[str]:
     for name in new.parents:
         if name not in old.parents:
             above = new.ancestors[name] & old.rank.keys()
-            meet = old.meet_of(old.most_specific(above))
+            meet = old.glb(*old.most_specific(above))
             if meet is None or old.ancestors[meet] != above:
                 yield f"the new type '{name}' changes how its supertypes unify"
     for glb in sorted(find_glbs(old) or ()):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typeind.core.description import Default, Description, Slot, Tag, Term
+from typeind.core import Default, Description, Slot, Tag, Term
 
 
 class Descriptions:

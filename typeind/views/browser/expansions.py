@@ -10,11 +10,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from typeind.core.defaults import Defaults
-from typeind.core.forest import Forest
-from typeind.core.grammar import Grammar, Instance
-from typeind.core.hierarchy import is_glb
-from typeind.core.structure import Structure
+from typeind.core import Defaults, Forest, Grammar, Instance, Structure, is_glb
 
 _Key = TypeVar("_Key", bound=Hashable)
 

@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from math import log2, sqrt
 
-from typeind.core.lexicon import Lexicon
-from typeind.core.structure import Path
+from typeind.core import Lexicon, Path
 
 _LONGEST_PATH = 14
 

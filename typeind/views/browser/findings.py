@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from typeind.comparison.findings import Change, Diff, Inventory, Match, Suggestion, Unmatched
+from typeind.comparison import Change, Diff, Inventory, Match, Suggestion, Unmatched
 
 _Kind = Literal["type", "entry", "feature", "rule"]
 _Tone = Literal["same", "changed", "a", "b"]

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from pathlib import PurePath
 
-from typeind.core.definitions import Definition
-from typeind.core.grammar import Grammar, Instance, Template
-from typeind.core.hierarchy import is_glb, is_literal
-from typeind.core.lexicon import Lexicon
-from typeind.core.orthography import find_orthography, word_of
-from typeind.tdl.outline import tokens_of
+from typeind.core import (
+    Definition,
+    Grammar,
+    Instance,
+    Lexicon,
+    Template,
+    is_glb,
+    is_literal,
+    word_of,
+)
+from typeind.tdl import tokens_of
 from typeind.views.browser.descriptions import Descriptions
 from typeind.views.browser.expansions import Expansions, Numbering
 from typeind.views.browser.facets import facets
@@ -68,7 +73,7 @@ class _Tables:
                 expanded[instance] = row, Template(structure)
         filled = tuple(expanded[instance][1].fill(definition) for definition, instance in sound)
         lexicon = Lexicon(filled, self._grammar.settings.orth)
-        orth = find_orthography(lexicon)
+        orth = lexicon.orthography
         return lexicon, [
             [entry.id, word_of(entry, orth), expanded[instance][0], self._definition(definition)]
             for entry, (definition, instance) in zip(filled, sound, strict=True)

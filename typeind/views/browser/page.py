@@ -11,8 +11,8 @@ from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from string import Template
 
-from typeind.comparison.findings import Diff
-from typeind.core.grammar import Grammar
+from typeind.comparison import Diff
+from typeind.core import Grammar
 from typeind.errors import UsageError
 from typeind.views.browser.findings import diff_data
 from typeind.views.browser.grammar_data import grammar_data

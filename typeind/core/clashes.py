@@ -5,36 +5,42 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from typeind.core.entailment import reach
-from typeind.core.hierarchy import is_literal
-from typeind.core.structure import Path, dotted
-from typeind.core.system import SelfEmbeddingError
-from typeind.core.workspace import ClashError, FeatureClashError, UnificationError, Workspace
+from typeind.core.labels import Path, dotted, is_literal
+from typeind.core.structure import cyclic
+from typeind.core.unification import (
+    ClashError,
+    FeatureClashError,
+    SelfEmbeddingError,
+    Workspace,
+    WorkspaceError,
+)
+from typeind.errors import UnificationError
 
 _MOST_PATHS = 50
 
 
-def explain(error: UnificationError | SelfEmbeddingError, name: str) -> str:
-    """A message about the definition of `name`."""
+def explain(error: WorkspaceError | SelfEmbeddingError, name: str = "") -> UnificationError:
+    """The failure in a user's terms. `name` is that of the definition at fault, if there is one."""
     if isinstance(error, SelfEmbeddingError):
         chain = " > ".join(error.chain)
-        return f"the type '{name}' occurs in its own constraint: {chain}"
+        return UnificationError(f"the type '{name}' occurs in its own constraint: {chain}")
     paths = [p for node in error.nodes for p in islice(_paths(error.workspace, node), _MOST_PATHS)]
-    where = dotted(paths[0] if paths else ())
+    path, within = paths[0] if paths else (), [f"in '{name}'"] * bool(name)
     if not isinstance(error, ClashError):
-        return f"in '{name}': the structure is cyclic: the value of {where} contains itself"
+        return UnificationError(": ".join([*within, str(cyclic(path))]), path)
+    origins = [_origin(error.workspace, paths, value) or name for value in error.types]
     first, second = (
-        f"{_quoted(value)} (from '{_origin(error.workspace, paths, value) or name}')"
-        for value in error.types
+        _quoted(value) + f" (from '{origin}')" * bool(origin)
+        for value, origin in zip(error.types, origins, strict=True)
     )
+    where, cause = [*within, f"at {dotted(path)}"], f"{first} and {second} do not unify"
     if isinstance(error, FeatureClashError):
-        return (
-            f"in '{name}', at {where}: {first} cannot have the feature {error.feature}, "
-            f"which '{error.types[1]}' introduces"
+        cause = (
+            f"{first} cannot have the feature {error.feature}, which '{error.types[1]}' introduces"
         )
-    if paths == [()]:
-        return f"in '{name}': {' and '.join(map(_quoted, error.types))} do not unify"
-    return f"in '{name}', at {where}: {first} and {second} do not unify"
+    elif paths == [()]:
+        where, cause = within or where, f"{' and '.join(map(_quoted, error.types))} do not unify"
+    return UnificationError(f"{', '.join(where)}: {cause}", path, error.types)
 
 
 def _quoted(type_: str) -> str:
@@ -66,7 +72,7 @@ def _origin(workspace: Workspace, paths: Sequence[Path], value: str) -> str | No
             node = workspace.find((workspace.arcs[node] or {})[feature])
     for _, _, type_, rest in sorted(suspects):
         constraint = system.constraints[type_].copy()
-        found = reach(constraint, rest)
+        found = constraint.reach(rest)
         if found is not None and hierarchy.is_below(constraint.types[found], value):
             return type_
     return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from typeind.core.definitions import Settings
+from typeind.core import Settings
 from typeind.tdl.script import SETTING_BY_GLOBAL
 
 _SCRIPT = """\

@@ -1,0 +1,17 @@
+from .alignment import Operand as Operand
+from .classes import Score as Score
+from .comparison import compare as compare
+from .diffing import diff as diff
+from .evaluating import evaluate as evaluate
+from .evaluation import Evaluation as Evaluation
+from .evaluation import Measurement as Measurement
+from .findings import Change as Change
+from .findings import Diff as Diff
+from .findings import EntryChange as EntryChange
+from .findings import Inventory as Inventory
+from .findings import Match as Match
+from .findings import Move as Move
+from .findings import Regrouping as Regrouping
+from .findings import Suggestion as Suggestion
+from .findings import Unmatched as Unmatched
+from .fitting import train as train

@@ -1,0 +1,16 @@
+from .checking import TheoryCheck as TheoryCheck
+from .exploration import Exploration as Exploration
+from .exploration import explore as explore
+from .exploring import Counterexample as Counterexample
+from .exploring import Question as Question
+from .finding import Rule as Rule
+from .finding import Rules as Rules
+from .listing import rules as rules
+from .observing import as_context as as_context
+from .observing import plain_format as plain_format
+from .orders import concepts as concepts
+from .viewing import View as View
+from .viewing import Viewed as Viewed
+from .viewing import apply_view as apply_view
+from .viewing import named_files as named_files
+from .viewing import viewed as viewed

@@ -1,0 +1,12 @@
+from .analysis import find_patterns as find_patterns
+from .lexeme import Lexeme as Lexeme
+from .pattern import DEFECTIVE as DEFECTIVE
+from .pattern import Pattern as Pattern
+from .pattern import read_cell as read_cell
+from .pattern import write_cell as write_cell
+from .stems import find_stems as find_stems
+from .stems import resembles as resembles
+from .tags import GENDERS as GENDERS
+from .tags import cell_name as cell_name
+from .tags import cell_order as cell_order
+from .tags import split_tags as split_tags

@@ -1,0 +1,2 @@
+from .drawing import Drawing as Drawing
+from .drawing import draw as draw
