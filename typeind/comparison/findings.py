@@ -11,6 +11,12 @@ Names = tuple[str, ...]
 Kind = Literal["value", "sharing", "default", "parent", "affix"]
 Scope = Literal["grammar", "lexicon", "values"]
 
+_SCOPE_NOTES = {
+    "grammar": "",
+    "lexicon": "Rules, and types without entries, are not compared.",
+    "values": "Rules, types without entries, and the types of inner nodes are not compared.",
+}
+
 
 @dataclass(frozen=True)
 class Change:
@@ -154,6 +160,11 @@ class Diff:
     entries: Inventory = field(repr=False)
     rules: Inventory = field(repr=False)
     features: Inventory = field(repr=False)
+
+    @property
+    def scope_note(self) -> str:
+        """A sentence on what the `scope` leaves out; empty if everything is compared."""
+        return _SCOPE_NOTES[self.scope]
 
     @property
     def differs(self) -> bool:
