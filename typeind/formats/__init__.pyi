@@ -7,6 +7,7 @@ from .delimited import split_rows as split_rows
 from .exports import ale_signature as ale_signature
 from .exports import trale_signature as trale_signature
 from .headers import header_path as header_path
+from .headers import paths_named as paths_named
 from .inputs import Input as Input
 from .inputs import InputOptions as InputOptions
 from .inputs import Read as Read

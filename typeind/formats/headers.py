@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from typeind.core import Path, dotted, feature_name
@@ -66,6 +66,23 @@ def split_header(header: str) -> Path:
 def header_path(header: str) -> Path:
     """The path that a header or an option names."""
     return tuple(map(feature_name, split_header(unicodedata.normalize("NFC", header))))
+
+
+def paths_named(texts: Iterable[str], is_known: Callable[[Path], bool]) -> list[tuple[str, Path]]:
+    """Each name in the texts of an option, with its path, which may be unknown.
+
+    Commas separate names, unless the whole text is a known path.
+
+    >>> paths_named(["agr.num, case", "a,b"], lambda path: path == ("A,B",))
+    [('agr.num', ('AGR', 'NUM')), ('case', ('CASE',)), ('a,b', ('A,B',))]
+    """
+
+    def path_of(name: str) -> Path:
+        whole = (feature_name(name.strip()),)
+        return whole if is_known(whole) else header_path(name)
+
+    parts = (p for text in texts for p in ([text] if is_known(path_of(text)) else text.split(",")))
+    return [(part.strip(), path_of(part)) for part in parts if part]
 
 
 def read_layout(table: Table, options: ReadOptions) -> Layout:
