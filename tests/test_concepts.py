@@ -4,7 +4,6 @@ import concepts as peer
 import pytest
 
 import typeind
-from typeind.fca.bits import members
 
 
 def counts(path, method):
@@ -39,8 +38,7 @@ def test_real_counts(corpus, name, lattice, aoc):
 def test_another_library_finds_the_same_extents(corpus, name):
     path = corpus / "contexts" / f"{name}.cxt"
     order = typeind.concepts(path)
-    objects = order.context.objects
-    extents = [frozenset(objects[o] for o in members(c.extent)) for c in order.concepts]
+    extents = [frozenset(concept.extent) for concept in order]
     expected = peer.load_cxt(path, encoding="utf-8").lattice
     assert {(extents[upper], extents[lower]) for upper, lower in order.edges} == {
         (frozenset(upper.extent), frozenset(concept.extent))

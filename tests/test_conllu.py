@@ -71,7 +71,7 @@ def test_ignored_arguments_do_not_divide_frames():
 
 def test_one_verb_has_its_weights_as_sizes(samples):
     lexicon = read_conllu([read_source(samples / "clauses.conllu")], ReadOptions(verb="give"))
-    sizes = sorted(concept.extent.bit_count() for concept in typeind.concepts(lexicon).concepts)
+    sizes = sorted(len(concept.extent) for concept in typeind.concepts(lexicon))
     assert sizes == [0, 1, 2, 3, 3, 5, 6]
     assert set(lexicon.entries[0].strings) == {"gives", "Kim gives Lee books"}
 

@@ -152,7 +152,7 @@ def test_homographs_get_distinct_ids_in_an_avm_file():
 def test_a_context_has_the_same_concepts_and_says_what_it_lacks(samples, tmp_path, name):
     result = typeind.convert(samples / name, tmp_path / "x.cxt")
     before, after = typeind.concepts(samples / name), typeind.concepts(tmp_path / "x.cxt")
-    assert {c.extent for c in after.concepts} == {c.extent for c in before.concepts}
+    assert set(after.extent_masks) == set(before.extent_masks)
     assert set(after.context.attributes) == set(before.context.attributes)
     assert "strings are left out" in result.warnings[-1].message
 

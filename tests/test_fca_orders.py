@@ -11,12 +11,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from typeind.errors import InputError, LimitError
+from typeind.errors import InputError, LimitError, UnknownNameError, UsageError
 from typeind.fca.aoc import aoc_poset
 from typeind.fca.bits import mask_of, members
 from typeind.fca.context import Context
 from typeind.fca.lattices import lattice
-from typeind.fca.order import Concept, upper_covers
+from typeind.fca.order import upper_covers
 
 
 def context_of(rows, width):
@@ -57,16 +57,17 @@ def check_order(order, extents):
     """The order has just these extents, and all else follows from the definitions."""
     context = order.context
     ranked = sorted(extents, key=lambda extent: (-extent.bit_count(), extent))
-    assert order.concepts == tuple(Concept(extent, context.intent(extent)) for extent in ranked)
+    assert order.extent_masks == ranked
+    assert order.intent_masks == list(map(context.intent_mask, ranked))
     covers = naive_upper_covers(ranked)
     edges = sorted((upper, lower) for lower, uppers in enumerate(covers) for upper in uppers)
     assert list(order.edges) == edges
     assert (len(order), order.edge_count) == (len(ranked), len(edges))
-    for index, concept in enumerate(order.concepts):
-        objects = [g for g, row in enumerate(context.rows) if row == concept.intent]
-        attributes = [m for m, column in enumerate(context.columns) if column == concept.extent]
-        assert members(order.own_objects(index)) == objects
-        assert members(order.own_attributes(index)) == attributes
+    for index, extent in enumerate(ranked):
+        objects = [g for g, row in enumerate(context.rows) if row == order.intent_masks[index]]
+        attributes = [m for m, column in enumerate(context.columns) if column == extent]
+        assert members(order.own_object_masks[index]) == objects
+        assert members(order.own_attribute_masks[index]) == attributes
 
 
 @given(contexts(), st.data())
@@ -74,10 +75,10 @@ def test_derivation_follows_the_definition(context, data):
     extent = data.draw(st.integers(0, (1 << len(context.objects)) - 1))
     intent = data.draw(st.integers(0, (1 << len(context.attributes)) - 1))
     rows = context.rows
-    assert members(context.extent(intent)) == [
+    assert members(context.extent_mask(intent)) == [
         g for g, row in enumerate(rows) if row & intent == intent
     ]
-    assert members(context.intent(extent)) == [
+    assert members(context.intent_mask(extent)) == [
         m for m in range(len(context.attributes)) if all(rows[g] >> m & 1 for g in members(extent))
     ]
 
@@ -107,7 +108,7 @@ def test_upper_covers_are_the_minimal_supersets(sets):
 def test_lattice_has_every_closed_set(mode, context):
     with mode():
         order = lattice(context)
-    check_order(order, set(map(context.extent, range(1 << len(context.attributes)))))
+    check_order(order, set(map(context.extent_mask, range(1 << len(context.attributes)))))
 
 
 @given(contexts())
@@ -115,7 +116,7 @@ def test_lattice_has_every_closed_set(mode, context):
 @example(context_of([], 3))
 @example(context_of([0, 0], 0))
 def test_aoc_poset_has_attribute_and_object_concepts(context):
-    check_order(aoc_poset(context), {*context.columns, *map(context.extent, context.rows)})
+    check_order(aoc_poset(context), {*context.columns, *map(context.extent_mask, context.rows)})
 
 
 @given(contexts(least=1))
@@ -124,8 +125,8 @@ def test_lattice_agrees_with_the_concepts_package(context):
     theirs = concepts.Context(context.objects, context.attributes, cells).lattice
     order = lattice(context)
     extents = [mask_of(map(context.objects.index, concept.extent)) for concept in theirs]
-    assert sorted(extents) == sorted(concept.extent for concept in order.concepts)
-    assert {(order.concepts[u].extent, order.concepts[v].extent) for u, v in order.edges} == {
+    assert sorted(extents) == sorted(order.extent_masks)
+    assert {(order.extent_masks[u], order.extent_masks[v]) for u, v in order.edges} == {
         (extents[upper.index], extents[lower.index])
         for lower in theirs
         for upper in lower.upper_neighbors
@@ -192,6 +193,41 @@ def test_concepts_too_large_to_list_are_still_counted():
 def test_orders_can_be_pickled(method):
     order = method(contranominal(3))
     assert pickle.loads(pickle.dumps(order)).concepts == order.concepts
+    assert pickle.loads(pickle.dumps(order)) == order != method(contranominal(2))
+
+
+PRONOUNS = {"he": ["third", "sing"], "she": ["third", "sing"], "they": ["third", "plur"]}
+
+
+def test_a_context_is_made_from_names_and_answers_in_names():
+    context = Context.from_names(PRONOUNS)
+    assert context == Context(tuple(PRONOUNS), ("third", "sing", "plur"), (0b011, 0b011, 0b101))
+    assert context.intension(["he", "they"]) == ("third",)
+    assert context.extension("sing") == ("he", "she")
+    assert context.extension([]) == context.objects
+    with pytest.raises(UnknownNameError, match="'thy' is no object; did you mean 'they'"):
+        context.intension(["thy"])
+    with pytest.raises(UnknownNameError, match="'dual' is no attribute"):
+        context.extension(["dual"])
+    with pytest.raises(UsageError, match="by their names"):
+        context.extension(0b100)
+
+
+@pytest.mark.parametrize("wrong", [["he"], {"he": 3}, {1: ["sing"]}])
+def test_only_names_make_a_context(wrong):
+    with pytest.raises(UsageError):
+        Context.from_names(wrong)
+
+
+def test_concepts_give_names():
+    order = lattice(Context.from_names(PRONOUNS))
+    top, singular, plural, bottom = order
+    assert (singular.extent, singular.intent) == (("he", "she"), ("third", "sing"))
+    assert (singular.own_objects, singular.own_attributes) == (("he", "she"), ("sing",))
+    assert top.children == bottom.parents == order[1:3] == (singular, plural)
+    assert order[-1] is bottom and len({*order, *lattice(order.context)}) == 4
+    assert repr(singular) == "<Concept {he, she} with [third, sing]>"
+    assert "g5 and 2 more}" in repr(lattice(contranominal(8))[0])
 
 
 def test_graph_carries_the_reduced_labels():
@@ -199,7 +235,7 @@ def test_graph_carries_the_reduced_labels():
     graph = aoc_poset(context).to_networkx()
     assert list(graph.edges) == [(0, 1), (0, 2)]
     assert graph.nodes[1] == {
-        "concept": Concept(0b011, 0b011),
+        "concept": aoc_poset(context)[1],
         "objects": ("he", "she"),
         "attributes": ("sing",),
     }

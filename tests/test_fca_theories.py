@@ -55,7 +55,7 @@ def table_1(context, method):
     """As in the paper's counts, a union is of at least one set."""
     rows, everything = set(context.rows), 2 ** len(context.attributes) - 1
     subsets = {x for x in range(everything + 1) if any(x & row == x for row in rows)}
-    attribute_intents = {context.intent(column) for column in context.columns}
+    attribute_intents = {context.intent_mask(column) for column in context.columns}
     return {
         "observational": rows,
         "aoc": rows | (attribute_intents & subsets),
@@ -103,12 +103,12 @@ def test_an_order_is_the_frequent_part_of_the_closure(method, case):
     context, weights, least = case
     family = table_1(context, method)
     if method == "aoc":
-        family |= {context.intent(column) for column in context.columns}
-    family = {x for x in family if weight(context.extent(x), weights) >= least}
+        family |= {context.intent_mask(column) for column in context.columns}
+    family = {x for x in family if weight(context.extent_mask(x), weights) >= least}
     order = order_of(context, method, weights=weights, min_weight=least)
-    intents = [concept.intent for concept in order.concepts]
+    intents = order.intent_masks
     assert sorted(intents) == sorted(family)
-    assert [c.extent for c in order.concepts] == list(map(context.extent, intents))
+    assert order.extent_masks == list(map(context.extent_mask, intents))
     assert {(intents[upper], intents[lower]) for upper, lower in order.edges} == covers(family)
     assert all(upper < lower for upper, lower in order.edges)
 
@@ -129,10 +129,12 @@ def test_the_basis_is_the_pseudo_intents(small_rows, case):
     context, weights, least = case
     pseudo = {}
     for x in range(2 ** len(context.attributes)):
-        closure = context.intent(context.extent(x))
+        closure = context.intent_mask(context.extent_mask(x))
         if closure != x and all(c & x == c for p, c in pseudo.items() if p & x == p):
             pseudo[x] = closure
-    expected = [(p, c) for p, c in pseudo.items() if weight(context.extent(p), weights) >= least]
+    expected = [
+        (p, c) for p, c in pseudo.items() if weight(context.extent_mask(p), weights) >= least
+    ]
     with patch("typeind.fca.basis._SMALL_ROWS", small_rows):
         assert canonical_basis(context, weights, least) == expected
 
@@ -142,7 +144,9 @@ def test_near_rules_miss_no_exception(case, confidence):
     context, weights, _ = case
 
     def is_near(premise, conclusion):
-        whole, part = (weight(context.extent(x), weights) for x in (premise, premise | conclusion))
+        whole, part = (
+            weight(context.extent_mask(x), weights) for x in (premise, premise | conclusion)
+        )
         return part < whole and part / whole >= confidence
 
     found = list(near_rules(context, weights, confidence))
@@ -159,8 +163,8 @@ def test_a_tree_is_a_tree_of_concepts(context, fixed):
     features = [range(start, min(start + 2, width)) for start in range(0, width, 2)]
     order = order_of(context, "tree", features=features, fixed_order=min(fixed, len(features)))
     assert sorted(lower for _, lower in order.edges) == list(range(1, len(order)))
-    assert all(context.intent(c.extent) == c.intent for c in order.concepts)
-    homes = [g for index in range(len(order)) for g in members(order.own_objects(index))]
+    assert all(context.intension(c.extent) == c.intent for c in order)
+    homes = [g for index in range(len(order)) for g in members(order.own_object_masks[index])]
     assert sorted(homes) == list(range(len(context.rows)))
 
 

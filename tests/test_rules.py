@@ -96,7 +96,7 @@ def test_real_bases(corpus, name, full, supported):
 def test_trees(nouns):
     assert len(typeind.concepts(nouns, method="tree")) == 11
     tree = typeind.concepts(nouns, method="tree", order=["gender", "sing acc,plur nom"])
-    sizes = [tree.concepts[lower].extent.bit_count() for upper, lower in tree.edges if upper == 0]
+    sizes = [len(child.extent) for child in tree[0].children]
     assert (len(tree), sizes) == (12, [4, 3, 1])
     with pytest.raises(UsageError, match="`order='case'`: no entry has a value"):
         typeind.concepts(nouns, method="tree", order=["case"])

@@ -52,19 +52,13 @@ def concepts(inputs: tuple[str, ...], count: bool, as_json: bool, **asked: Any) 
 
 def _nodes(order: typeind.ConceptOrder, count: int) -> Iterator[dict[str, Any]]:
     """Attributes are named where they are new, and objects at their lowest concepts."""
-    from typeind.fca import members
-
-    parents: dict[int, list[int]] = {}
-    for upper, lower in order.edges:
-        parents.setdefault(lower, []).append(upper)
-    context = order.context
-    for index, concept in enumerate(order.concepts[:count]):
+    for concept in order[:count]:
         yield {
-            "id": index,
-            "parents": parents.get(index, []),
-            "size": concept.extent.bit_count(),
-            "attributes": [context.attributes[a] for a in members(order.own_attributes(index))],
-            "objects": [context.objects[o] for o in members(order.own_objects(index))],
+            "id": concept.index,
+            "parents": order.parent_indices[concept.index],
+            "size": order.extent_masks[concept.index].bit_count(),
+            "attributes": list(concept.own_attributes),
+            "objects": list(concept.own_objects),
         }
 
 

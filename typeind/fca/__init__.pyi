@@ -24,6 +24,7 @@ from .methods import ORDER_METHODS as ORDER_METHODS
 from .methods import TYPE_LIMIT as TYPE_LIMIT
 from .methods import implied_method as implied_method
 from .methods import order_of as order_of
+from .order import Concept as Concept
 from .order import ConceptOrder as ConceptOrder
 from .order import upper_covers as upper_covers
 from .scales import Column as Column

@@ -19,4 +19,4 @@ def aoc_poset(
     """
     merged = Merged(context, weights)
     table = merged.context
-    return merged.order([*table.rows, *map(table.intent, table.columns)], "aoc", min_weight)
+    return merged.order([*table.rows, *map(table.intent_mask, table.columns)], "aoc", min_weight)

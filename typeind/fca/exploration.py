@@ -67,7 +67,9 @@ def conjectures(
     """
     weigh = Weigher(weights)
     rules = theory_of(context, "horn")
-    rules.sort(key=lambda rule: (-weigh(context.extent(rule.premise)), rule.premise.bit_count()))
+    rules.sort(
+        key=lambda rule: (-weigh(context.extent_mask(rule.premise)), rule.premise.bit_count())
+    )
     yield from ((1, rule) for rule in rules)
     if method != "horn":
         order = inhabited_concepts(context)

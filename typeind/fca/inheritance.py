@@ -31,9 +31,9 @@ class _Unions:
     def __init__(self, table: Context, *, inherits: bool) -> None:
         self._table = table
         self._objects = (1 << len(table.objects)) - 1
-        self.top = table.intent(self._objects) if inherits else 0
+        self.top = table.intent_mask(self._objects) if inherits else 0
         self.implied = [
-            table.intent(column) ^ 1 << m if inherits else 0
+            table.intent_mask(column) ^ 1 << m if inherits else 0
             for m, column in enumerate(table.columns)
         ]
 

@@ -6,6 +6,9 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+from typeind.errors import UnknownNameError, UsageError
+from typeind.fca.bits import mask_of
+
 _MOST_LISTED = 12
 
 
@@ -16,12 +19,33 @@ class Names:
         self.names = names
         self._folded: dict[str, list[int]] = {}
         for position, name in enumerate(names):
-            self._folded.setdefault(name.casefold(), []).append(position)
+            self._folded.setdefault(unicodedata.normalize("NFC", name).casefold(), []).append(
+                position
+            )
 
     def find(self, name: str) -> list[int]:
         name = unicodedata.normalize("NFC", name)
         found = self._folded.get(name.casefold(), [])
         return [position for position in found if self.names[position] == name] or found
+
+    def mask(self, names: Iterable[str], what: str) -> int:
+        """The positions of all that bear one of the names. Raises `UnknownNameError`."""
+        positions = []
+        for name in as_names(names, f"{what}s"):
+            if not (found := self.find(name)):
+                raise UnknownNameError(not_found(name, what, self.names))
+            positions += found
+        return mask_of(positions)
+
+
+def as_names(given: Iterable[str], what: str) -> tuple[str, ...]:
+    """One text is one name, not a row of letters. Raises `UsageError` for what are no names."""
+    is_many = isinstance(given, Iterable) and not isinstance(given, str)
+    names = tuple(given) if is_many else (given,)
+    texts = tuple(name for name in names if isinstance(name, str))
+    if len(texts) < len(names):
+        raise UsageError(f"{what} are given by their names, as a text or a list of texts")
+    return texts
 
 
 def not_found(name: str, what: str, known: Iterable[str]) -> str:

@@ -55,24 +55,22 @@ class Merged:
     @cached_property
     def twins(self) -> list[int]:
         """For each attribute, the mask of the original attributes that it stands for."""
-        masks: dict[bytes, int] = {}
-        for attribute, column in enumerate(self.original.columns):
-            key = as_key(column)
-            masks[key] = masks.get(key, 0) | 1 << attribute
-        return list(masks.values())
+        return list(self.original.equal_attributes().values())
 
     def original_intent(self, intent: int) -> int:
         return sum([self.twins[attribute] for attribute in members(intent)])
 
     def original_extent(self, intent: int) -> int:
         """The original objects that have these attributes."""
-        return self.original.extent(mask_of(self.representatives[m] for m in members(intent)))
+        return self.original.extent_mask(mask_of(self.representatives[m] for m in members(intent)))
 
     def order(self, intents: Sequence[int], method: str, min_weight: int = 0) -> ConceptOrder:
         """The frequent ones of these sets of attributes, ordered by inclusion."""
         distinct = list({as_key(intent): intent for intent in intents}.values())
         if min_weight > 0:
-            distinct = [i for i in distinct if self.weight(self.context.extent(i)) >= min_weight]
+            distinct = [
+                i for i in distinct if self.weight(self.context.extent_mask(i)) >= min_weight
+            ]
         uppers: list[int] = []
         lowers: list[int] = []
         # A larger intent is a lower concept.

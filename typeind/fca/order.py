@@ -2,36 +2,81 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 from typeind.errors import LimitError
-from typeind.fca.bits import as_key, members, transpose
+from typeind.fca.bits import as_key, transpose
 from typeind.fca.context import Context
 
 if TYPE_CHECKING:
     import networkx as nx
 
 MAX_LISTED_BITS = 8 << 30
+"""1 GiB of masks: a bound on memory, chosen by judgement."""
+_MOST_SHOWN = 6
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Concept:
-    """Attributes and the objects that have them, as masks over a context.
+    """Attributes and the objects that have them: the concept at `index` of a `ConceptOrder`.
 
     Only under the inheritance methods can those objects have more attributes in common.
+    Two concepts are equal if they have the same extent and intent.
     """
 
-    extent: int
-    intent: int
+    order: ConceptOrder
+    index: int
+
+    def __repr__(self) -> str:
+        return f"<Concept {{{_abridged(self.extent)}}} with [{_abridged(self.intent)}]>"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Concept):
+            return NotImplemented
+        return self.intent == other.intent and self.extent == other.extent
+
+    def __hash__(self) -> int:
+        return hash((self.extent, self.intent))
+
+    @property
+    def extent(self) -> tuple[str, ...]:
+        """The names of its objects."""
+        return self.order.context.objects_in(self.order.extent_masks[self.index])
+
+    @property
+    def intent(self) -> tuple[str, ...]:
+        """The names of its attributes."""
+        return self.order.context.attributes_in(self.order.intent_masks[self.index])
+
+    @property
+    def own_objects(self) -> tuple[str, ...]:
+        """The objects that it has and no concept below it."""
+        return self.order.context.objects_in(self.order.own_object_masks[self.index])
+
+    @property
+    def own_attributes(self) -> tuple[str, ...]:
+        """The attributes that it has and no concept above it."""
+        return self.order.context.attributes_in(self.order.own_attribute_masks[self.index])
+
+    @property
+    def parents(self) -> tuple[Concept, ...]:
+        """The concepts directly above it."""
+        return tuple(self.order[upper] for upper in self.order.parent_indices[self.index])
+
+    @property
+    def children(self) -> tuple[Concept, ...]:
+        """The concepts directly below it."""
+        return tuple(self.order[lower] for lower in self.order.child_indices[self.index])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ConceptOrder:
     """The concepts of a context that `method` keeps, and their cover relation.
 
+    It iterates and indexes like a tuple of `Concept`s, from the most general down.
     `len(order)` and `edge_count` cost nothing; all else is worked out when first asked for,
     and raises `LimitError` if the concepts' masks would take more than `MAX_LISTED_BITS`.
     """
@@ -49,8 +94,27 @@ class ConceptOrder:
     def __len__(self) -> int:
         return self._size
 
+    def __iter__(self) -> Iterator[Concept]:
+        return iter(self.concepts)
+
+    @overload
+    def __getitem__(self, index: int) -> Concept: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Concept, ...]: ...
+    def __getitem__(self, index: int | slice) -> Concept | tuple[Concept, ...]:
+        return self.concepts[index]
+
     def __repr__(self) -> str:
         return f"<ConceptOrder of {len(self)} concepts and {self.edge_count} edges>"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ConceptOrder):
+            return NotImplemented
+        is_alike = (self.method, self.context) == (other.method, other.context)
+        return is_alike and self.intent_masks == other.intent_masks
+
+    def __hash__(self) -> int:
+        return hash((self.method, len(self)))
 
     @property
     def edge_count(self) -> int:
@@ -60,17 +124,7 @@ class ConceptOrder:
     @cached_property
     def concepts(self) -> tuple[Concept, ...]:
         """The concepts by falling number of objects, so each comes after all that lie above it."""
-        extents, intents, _ = self._ranking
-        if self._find_intents:
-            return tuple(map(Concept, extents, intents))
-        attributes_with: dict[bytes, int] = {}
-        for attribute, column in enumerate(self.context.columns):
-            key = as_key(column)
-            attributes_with[key] = attributes_with.get(key, 0) | 1 << attribute
-        intents = [attributes_with.get(as_key(extent), 0) for extent in extents]
-        for upper, lower in self.edges:
-            intents[lower] |= intents[upper]
-        return tuple(map(Concept, extents, intents))
+        return tuple(Concept(self, index) for index in range(len(self.extent_masks)))
 
     @cached_property
     def edges(self) -> tuple[tuple[int, int], ...]:
@@ -79,13 +133,42 @@ class ConceptOrder:
         pairs = zip(self._uppers, self._lowers, strict=True)
         return tuple(sorted((rank[upper], rank[lower]) for upper, lower in pairs))
 
-    def own_objects(self, index: int) -> int:
-        """The mask of the objects that this concept has and no concept below it."""
-        return self._own_objects[index]
+    @cached_property
+    def parent_indices(self) -> list[list[int]]:
+        """For each concept, the ascending indices of those directly above it."""
+        return _targets(len(self), ((lower, upper) for upper, lower in self.edges))
 
-    def own_attributes(self, index: int) -> int:
-        """The mask of the attributes that this concept has and no concept above it."""
-        return self._own_attributes[index]
+    @cached_property
+    def child_indices(self) -> list[list[int]]:
+        """For each concept, the ascending indices of those directly below it."""
+        return _targets(len(self), self.edges)
+
+    @property
+    def extent_masks(self) -> list[int]:
+        """For each concept, its objects as a mask over the context."""
+        return self._ranking[0]
+
+    @cached_property
+    def intent_masks(self) -> list[int]:
+        """For each concept, its attributes as a mask over the context."""
+        extents, intents, _ = self._ranking
+        if self._find_intents:
+            return intents
+        attributes_with = self.context.equal_attributes()
+        intents = [attributes_with.get(as_key(extent), 0) for extent in extents]
+        for upper, lower in self.edges:
+            intents[lower] |= intents[upper]
+        return intents
+
+    @cached_property
+    def own_object_masks(self) -> list[int]:
+        """For each concept, the mask of the objects that no concept below it has."""
+        return _not_passed_on(self.extent_masks, ((lower, upper) for upper, lower in self.edges))
+
+    @cached_property
+    def own_attribute_masks(self) -> list[int]:
+        """For each concept, the mask of the attributes that no concept above it has."""
+        return _not_passed_on(self.intent_masks, self.edges)
 
     def to_networkx(self) -> nx.DiGraph[int]:
         """A graph of concept indices with edges pointing down.
@@ -94,15 +177,10 @@ class ConceptOrder:
         """
         import networkx as nx
 
-        objects, attributes = self.context.objects, self.context.attributes
         graph: nx.DiGraph[int] = nx.DiGraph()
-        for index, concept in enumerate(self.concepts):
-            graph.add_node(
-                index,
-                concept=concept,
-                objects=tuple(objects[own] for own in members(self.own_objects(index))),
-                attributes=tuple(attributes[own] for own in members(self.own_attributes(index))),
-            )
+        for concept in self:
+            labels = {"objects": concept.own_objects, "attributes": concept.own_attributes}
+            graph.add_node(concept.index, concept=concept, **labels)
         graph.add_edges_from(self.edges)
         return graph
 
@@ -123,14 +201,17 @@ class ConceptOrder:
         rank = sorted(range(len(self)), key=found.__getitem__)
         return [extents[index] for index in found], [intents[index] for index in found], rank
 
-    @cached_property
-    def _own_objects(self) -> list[int]:
-        upwards = ((lower, upper) for upper, lower in self.edges)
-        return _not_passed_on([concept.extent for concept in self.concepts], upwards)
 
-    @cached_property
-    def _own_attributes(self) -> list[int]:
-        return _not_passed_on([concept.intent for concept in self.concepts], self.edges)
+def _abridged(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_SHOWN
+    return ", ".join(names[:_MOST_SHOWN]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def _targets(size: int, arrows: Iterable[tuple[int, int]]) -> list[list[int]]:
+    targets: list[list[int]] = [[] for _ in range(size)]
+    for source, target in arrows:
+        targets[source].append(target)
+    return targets
 
 
 def _not_passed_on(masks: Sequence[int], arrows: Iterable[tuple[int, int]]) -> list[int]:

@@ -98,9 +98,9 @@ def overview(context: Context, fits: Callable[[Context], bool]) -> Context:
     distinct = {as_key(column): column for column in context.columns}.values()
     most = len(context.objects) * _NEARLY_ALL
     by_size = sorted(distinct, key=lambda extent: (extent.bit_count() > most, -extent.bit_count()))
-    waiting = [(extent, context.intent(extent)) for extent in by_size[:_MOST_CANDIDATES]]
+    waiting = [(extent, context.intent_mask(extent)) for extent in by_size[:_MOST_CANDIDATES]]
     chosen: list[tuple[int, int]] = []
-    common = context.intent((1 << len(context.objects)) - 1)
+    common = context.intent_mask((1 << len(context.objects)) - 1)
 
     def gain(concept: tuple[int, int]) -> int:
         extent, intent = concept

@@ -51,7 +51,7 @@ def theory_of(
         rules += disjunctions(order, with_attribute_concepts=method == "observational")
     if method in ("horn", "lattice", "aoc", "observational"):
         for premise, closure in canonical_basis(context, weights, min_weight):
-            is_false = method != "lattice" and not context.extent(premise)
+            is_false = method != "lattice" and not context.extent_mask(premise)
             rules.append(Implication(premise, () if is_false else (closure ^ premise,)))
         # No pseudo-intent says that nothing has all attributes, if the rules leave that open.
         everything = (1 << len(context.attributes)) - 1
@@ -78,21 +78,23 @@ def disjunctions(order: ConceptOrder, *, with_attribute_concepts: bool) -> Itera
     context = order.context
     kept = {as_key(row) for row in context.rows}
     everything = (1 << len(context.attributes)) - 1
-    for index, concept in enumerate(order.concepts):
-        if as_key(concept.intent) in kept:
+    for index, (extent, intent) in enumerate(
+        zip(order.extent_masks, order.intent_masks, strict=True)
+    ):
+        if as_key(intent) in kept:
             continue
-        if with_attribute_concepts or not order.own_attributes(index):
+        if with_attribute_concepts or not order.own_attribute_masks[index]:
             # The order may lack rare covers, so they are found here: the largest parts first.
             parts = [
                 (part, m)
-                for m in members(everything ^ concept.intent)
-                if (part := concept.extent & context.columns[m])
+                for m in members(everything ^ intent)
+                if (part := extent & context.columns[m])
             ]
             covers: dict[int, int] = {}
             for part, attribute in sorted(parts, key=lambda pair: -pair[0].bit_count()):
                 if all(part & cover != part for cover in covers.values()):
                     covers[attribute] = part
-            yield Implication(concept.intent, tuple(1 << m for m in sorted(covers)))
+            yield Implication(intent, tuple(1 << m for m in sorted(covers)))
 
 
 def _inheritance(merged: Merged, min_weight: int, excludes: bool) -> Iterator[Implication]:
@@ -156,25 +158,22 @@ def near_rules(
     would have no new exceptions. Attributes with the same exceptions share a rule.
     """
     order = inhabited_concepts(context, weights, min_weight)
-    concepts = order.concepts
+    extents, intents, lowers = order.extent_masks, order.intent_masks, order.child_indices
     weigh = Weigher(weights)
-    sizes = [weigh(concept.extent) for concept in concepts]
-    lowers: list[list[int]] = [[] for _ in concepts]
-    for upper, lower in order.edges:
-        lowers[upper].append(lower)
-    concluded = [0] * len(concepts)
-    for index, concept in enumerate(concepts):
+    sizes = list(map(weigh, extents))
+    concluded = [0] * len(order)
+    for index, (extent, intent) in enumerate(zip(extents, intents, strict=True)):
         likely, reached, pending = 0, set(), [index]
         while pending:
             for lower in lowers[pending.pop()]:
                 if lower not in reached and sizes[lower] / sizes[index] >= confidence:
                     reached.add(lower)
                     pending.append(lower)
-                    likely |= concepts[lower].intent
+                    likely |= intents[lower]
         conclusions: dict[bytes, int] = {}
-        for attribute in members(likely & ~concept.intent & ~concluded[index]):
-            key = as_key(concept.extent & context.columns[attribute])
+        for attribute in members(likely & ~intent & ~concluded[index]):
+            key = as_key(extent & context.columns[attribute])
             conclusions[key] = conclusions.get(key, 0) | 1 << attribute
-        yield from (Implication(concept.intent, (own,)) for own in conclusions.values())
+        yield from (Implication(intent, (own,)) for own in conclusions.values())
         for lower in lowers[index]:
             concluded[lower] |= concluded[index] | likely

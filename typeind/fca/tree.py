@@ -42,7 +42,9 @@ def tree(
         usable = _within(extent, usable)
         children = search.best_split(extent, usable)
         nodes += [(child, usable) for child in children if merged.is_frequent(child, min_weight)]
-    return merged.order([merged.context.intent(extent) for extent, _ in nodes], "tree", min_weight)
+    return merged.order(
+        [merged.context.intent_mask(extent) for extent, _ in nodes], "tree", min_weight
+    )
 
 
 class _Search:

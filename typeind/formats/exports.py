@@ -85,9 +85,9 @@ def _with_glbs(grammar: Grammar) -> Iterator[tuple[str, list[str]]]:
     rows = tuple(mask_of(map(hierarchy.rank.__getitem__, hierarchy.ancestors[t])) for t in types)
     order = lattice(Context(types, types, rows), limit=TYPE_LIMIT)
     names: dict[int, str] = {}
-    for index, concept in enumerate(order.concepts):
-        if concept.extent:
-            names[index] = hierarchy.join(types[below] for below in members(concept.extent))
+    for index, extent in enumerate(order.extent_masks):
+        if extent:
+            names[index] = hierarchy.join(types[below] for below in members(extent))
     parents: dict[int, list[str]] = {index: [] for index in names}
     for upper, lower in order.edges:
         if lower in parents:

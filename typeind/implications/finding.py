@@ -111,8 +111,8 @@ def unnamed(data: Observations, rules: list[Rule]) -> tuple[str, ...]:
 def described(data: Observations, rule: Implication, premise: int) -> Rule:
     """The rule with its evidence. `premise` is as much of its premise as is to be shown."""
     context = data.context
-    extent = context.extent(rule.premise)
-    met = extent & reduce(or_, map(context.extent, rule.alternatives), 0)
+    extent = context.extent_mask(rule.premise)
+    met = extent & reduce(or_, map(context.extent_mask, rule.alternatives), 0)
     exceptions: list[tuple[int, Outlier]] = []
     if extent != met:
         paths = reduce(or_, (data.same_path[m] for m in members(sum(rule.alternatives))), 0)

@@ -126,7 +126,7 @@ class Study:
             of_values = partial(order_of, method=order.method, limit=TYPE_LIMIT)
             values = concept_value_types(self.packed, self.ontology, of_values)
         draft = Draft(self.packed, self.ontology, classes, values, 1)
-        has_bottom = order.method == "lattice" and not order.concepts[-1].extent
+        has_bottom = order.method == "lattice" and not order.extent_masks[-1]
         if left_out := len(draft.impossible) + has_bottom:
             what = "the bottom concept is" if left_out == 1 else f"{left_out:,} concepts are"
             message = f"{what} left out: no entry could belong there"

@@ -37,13 +37,6 @@ _LONGEST_PATH = 32
 _COLOURS = {"A": BLUE, "B": RED, None: INK}
 
 
-def _links(order: ConceptOrder) -> Order[int]:
-    parents: dict[int, list[int]] = {index: [] for index in range(len(order))}
-    for upper, lower in order.edges:
-        parents[lower].append(upper)
-    return Order(parents)
-
-
 def line_diagram(
     order: ConceptOrder,
     cut: Cut,
@@ -53,20 +46,20 @@ def line_diagram(
     note: str = "",
 ) -> Figure:
     """`sides` and `names` tell the two lexicons of a joint lattice apart."""
-    links = _links(order)
+    links = Order(dict(enumerate(order.parent_indices)))
     centre = _centre(order, cut)
-    shown = dict.fromkeys(links.choose(cut, centre, lambda i: order.concepts[i].extent.bit_count()))
+    shown = dict.fromkeys(links.choose(cut, centre, lambda i: order.extent_masks[i].bit_count()))
     is_part = len(shown) < len(order) or bool(note)
     parents = {f"c{i}": [f"c{p}" for p in links.parents[i] if p in shown] for i in shown}
     graph = arranged(parents, _MOST_ABREAST, gap=0.45)
     for index in shown:
-        intent, extent = order.concepts[index].intent, order.concepts[index].extent
+        intent, extent = order.intent_masks[index], order.extent_masks[index]
         for parent in links.parents[index]:
             if parent in shown:
-                intent &= ~order.concepts[parent].intent
+                intent &= ~order.intent_masks[parent]
                 graph.add_edge(pydot.Edge(f"c{parent}", f"c{index}"))
         attributes = [order.context.attributes[a] for a in members(intent)]
-        words = members(order.own_objects(index))
+        words = members(order.own_object_masks[index])
         above = _attribute_lines(attributes, _FEW if is_part else _MOST_ATTRIBUTES)
         below = _word_lines(order.context.objects, words, sides, _FEW if is_part else _MOST_WORDS)
         if is_part and extent:
@@ -120,7 +113,8 @@ def _centre(order: ConceptOrder, cut: Cut) -> list[int]:
     centre = [
         index
         for index in range(len(order) if found else 0)
-        if order.own_objects(index) & found or order.own_attributes(index) & found >> len(objects)
+        if order.own_object_masks[index] & found
+        or order.own_attribute_masks[index] & found >> len(objects)
     ]
     if found and not centre:
         raise UsageError(f"`around`: '{cut.around}' has no concept under this method")

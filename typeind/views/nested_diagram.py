@@ -62,7 +62,7 @@ class _Nesting:
         filled = [
             box
             for box in range(len(outer))
-            if outer.concepts[box].extent or outer.own_attributes(box) or not box
+            if outer.extent_masks[box] or outer.own_attribute_masks[box] or not box
         ]
         # All copies but the first, which names the attributes, have one shape.
         plain = self._inner_grid([lines for box in filled[1:] for lines in self._labels(box)])
@@ -97,12 +97,12 @@ class _Nesting:
 
     def _labels(self, box: int) -> list[tuple[list[str], list[str]]]:
         """The attributes above and the words below each dot of one copy."""
-        own, inner = self._outer.own_objects(box), self._inner
+        own, inner = self._outer.own_object_masks[box], self._inner
         return [
             (
                 [] if box else _attributes(inner, dot),
                 listed(
-                    [inner.context.objects[o] for o in members(own & inner.own_objects(dot))],
+                    [inner.context.objects[o] for o in members(own & inner.own_object_masks[dot])],
                     _MOST_NAMES,
                     width=0,
                 ),
@@ -146,9 +146,11 @@ class _Nesting:
             self._graph.add_edge(pydot.Edge(f"o{box}i{upper}", f"o{box}i{lower}"))
 
     def _is_concept(self, box: int, dot: int) -> bool:
-        pairs = (self._outer, self._outer.concepts[box]), (self._inner, self._inner.concepts[dot])
-        extent = pairs[0][1].extent & pairs[1][1].extent
-        return all(order.context.intent(extent) == concept.intent for order, concept in pairs)
+        extent = self._outer.extent_masks[box] & self._inner.extent_masks[dot]
+        return all(
+            order.context.intent_mask(extent) == order.intent_masks[index]
+            for order, index in ((self._outer, box), (self._inner, dot))
+        )
 
     def _dot(self, name: str, at: Point, *, is_bend: bool, is_real: bool) -> None:
         colours = (
@@ -170,7 +172,7 @@ class _Nesting:
 
 
 def _attributes(order: ConceptOrder, index: int) -> list[str]:
-    names = [order.context.attributes[a] for a in members(order.own_attributes(index))]
+    names = [order.context.attributes[a] for a in members(order.own_attribute_masks[index])]
     return listed(names, _MOST_NAMES, width=0)
 
 

@@ -40,31 +40,28 @@ def order_for(population: Population, method: str, tuning: Tuning) -> ConceptOrd
 
 def classes_of(population: Population, order: ConceptOrder, min_entries: int = 0) -> Classes:
     reason = f"it is in the {order.method} hierarchy"
-    concepts = order.concepts
-    extents = {concept.extent for concept in concepts}
-    is_cut = not extents.issuperset(
+    extents = order.extent_masks
+    is_cut = not set(extents).issuperset(
         [*population.mandatory, *map(population.extent, population.rows)]
     )
     if order.method not in BY_INHERITANCE or is_cut or population.forbidden:
         return arrange(
             population,
-            {concept.extent: reason for concept in concepts},
+            dict.fromkeys(extents, reason),
             max(min_entries, 1),
             not min_entries,
         )
 
     # Several elements can have the same entries, or none. Those that are not an attribute's own
     # only combine their parents.
-    parents: list[list[int]] = [[] for _ in concepts]
-    for upper, lower in order.edges:
-        parents[lower].append(upper)
+    parents, intents = order.parent_indices, order.intent_masks
     homes = [0] * len(population.rows)
-    for index in sorted(range(len(concepts)), key=lambda index: concepts[index].intent.bit_count()):
-        for row in members(concepts[index].extent):
+    for index in sorted(range(len(order)), key=lambda index: intents[index].bit_count()):
+        for row in members(extents[index]):
             homes[row] = index
     joins = frozenset(
         index
         for index, above in enumerate(parents)
-        if above and concepts[index].intent == reduce(or_, (concepts[p].intent for p in above))
+        if above and intents[index] == reduce(or_, (intents[p] for p in above))
     )
     return populated(population, parents, homes, [reason] * len(parents), joins)

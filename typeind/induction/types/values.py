@@ -63,14 +63,11 @@ def concept_value_types(
         groups = list(by_facts.values())
         encoding = encode(forest, [nodes[0] for nodes in groups], opaque=packed.orth_nodes)
         order = order_of(encoding.context())
-        above: list[list[int]] = [[] for _ in order.concepts]
-        for upper, lower in order.edges:
-            above[lower].append(upper)
         names: dict[int, str] = {}
-        for index, concept in enumerate(order.concepts):
-            if concept.extent and concept.intent:
-                names[index] = result.add([names[u] for u in above[index] if u in names] or [sort])
-                for group in members(order.own_objects(index)):
+        for index, above in enumerate(order.parent_indices):
+            if order.extent_masks[index] and order.intent_masks[index]:
+                names[index] = result.add([names[u] for u in above if u in names] or [sort])
+                for group in members(order.own_object_masks[index]):
                     result.own_types |= dict.fromkeys(groups[group], names[index])
     return result
 
