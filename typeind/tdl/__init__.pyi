@@ -6,9 +6,13 @@ from .checking import check as check
 from .edits import Edit as Edit
 from .edits import Surgery as Surgery
 from .edits import apply_edits as apply_edits
+from .loader import GrammarFromFiles as GrammarFromFiles
+from .loader import GrammarLike as GrammarLike
 from .loader import GrammarOptions as GrammarOptions
 from .loader import load_grammar as load_grammar
 from .loader import open_grammar as open_grammar
+from .loader import open_whole as open_whole
+from .loader import read_again as read_again
 from .loader import read_grammar as read_grammar
 from .loader import read_texts as read_texts
 from .locating import is_grammar as is_grammar
@@ -24,6 +28,7 @@ from .outline import Outline as Outline
 from .outline import Piece as Piece
 from .outline import tokens_of as tokens_of
 from .parser import BodyParser as BodyParser
+from .plan import absolute as absolute
 from .plan import encoding_of as encoding_of
 from .plan import read_grammar_file as read_grammar_file
 from .respellings import NAMES_FILE as NAMES_FILE

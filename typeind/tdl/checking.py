@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Unpack
 
-from typeind.core import Files, public
+from typeind.core import public
 from typeind.errors import Problem
-from typeind.tdl.loader import GrammarOptions, open_grammar
+from typeind.tdl.loader import GrammarLike, GrammarOptions, open_whole
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,14 @@ class Check:
 
 
 @public(GrammarOptions)
-def check(grammar: Files, **options: Unpack[GrammarOptions]) -> Check:
-    """Expand every type, entry and rule, and report every error."""
-    loaded = open_grammar(grammar, options, with_rules=True)
+def check(grammar: GrammarLike, **options: Unpack[GrammarOptions]) -> Check:
+    """Expand every type, entry and rule, and report every error instead of raising it.
+
+    Args:
+        grammar: Files or a loaded grammar, as for `load_grammar`.
+        **options: `encoding` and `settings`, as for `load_grammar`.
+    """
+    loaded = open_whole(grammar, options)
     problems = loaded.problems
     return Check(
         len(loaded.hierarchy.parents),

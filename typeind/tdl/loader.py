@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Protocol, TypeAlias, TypedDict, Unpack, cast
 
 from typeind.core import (
     NAME,
@@ -15,6 +16,7 @@ from typeind.core import (
     Description,
     Files,
     Grammar,
+    Lexicon,
     Regex,
     Settings,
     WrittenGrammar,
@@ -22,6 +24,7 @@ from typeind.core import (
     is_name,
     paused_collector,
     public,
+    refuse,
     reporting_unreadable,
 )
 from typeind.errors import InputError, Problem, Source, UsageError
@@ -29,7 +32,7 @@ from typeind.tdl.conventions import settle_settings, settle_statuses
 from typeind.tdl.includes import Section, Walk
 from typeind.tdl.locating import locate
 from typeind.tdl.parser import BodyParser
-from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN
+from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN, absolute
 from typeind.tdl.statements import TDL_PIECES, Statement, split
 
 _EMPTY_CONJUNCT = re.compile(r"&\s*\[\s*\]\s*\.\Z")
@@ -38,6 +41,113 @@ _ALL_PARENTS = re.compile(rf"{_PARENTS.pattern}\s*+(?:&?\s*\[|\.|\Z)")
 _OLD_DOCSTRING = re.compile(
     rf'(?P<parents>{_PARENTS.pattern})\s*+&?\s*""\s*+&?\s*(?=[\[.])|""\s*+&?\s*(?=[\[.])'
 )
+
+
+class GrammarOptions(TypedDict, total=False):
+    encoding: str | None
+    settings: Mapping[str, str]
+
+
+class HasGrammar(Protocol):
+    """An `Induction`, or a grammar's lexicon."""
+
+    @property
+    def grammar(self) -> Grammar: ...
+
+
+GrammarLike: TypeAlias = Files | Grammar | HasGrammar
+
+
+@dataclass(kw_only=True)
+class GrammarFromFiles(WrittenGrammar):
+    """Definitions that remember how they were read, so that they can be read again."""
+
+    paths: Sequence[Path]
+    """As the user named them."""
+    absolute_paths: Sequence[Path]
+    options: GrammarOptions
+    has_rules: bool
+
+    @property
+    def is_at_hand(self) -> bool:
+        """Do its files still go by their names? Relative ones depend on the working directory."""
+        return list(map(absolute, self.paths)) == self.absolute_paths
+
+
+@public(GrammarOptions)
+def load_grammar(
+    grammar: GrammarLike, *, with_rules: bool = True, **options: Unpack[GrammarOptions]
+) -> Grammar:
+    """Load and expand a grammar.
+
+    Args:
+        grammar: An LKB script, an ACE `config.tdl`, TDL files, or a folder with one of these.
+            Or a `Grammar`, or something that has one, such as an `Induction`.
+        with_rules: If false, only the types and lexical entries need to be read.
+        encoding: That of the files that have no byte-order mark and no `coding:` comment.
+        settings: Names for the built-in types and features, such as `{"null": "e-list"}`.
+
+    Raises:
+        InputError: With every error that the grammar has.
+        UsageError: If `encoding` or `settings` come with a grammar that is loaded already.
+    """
+    loaded = open_whole(grammar, options) if with_rules else open_grammar(grammar, options)
+    loaded.raise_errors()
+    return loaded
+
+
+@paused_collector()
+def open_grammar(
+    grammar: GrammarLike,
+    options: GrammarOptions,
+    *,
+    with_rules: bool = False,
+    may_lack_rules: bool = False,
+) -> Grammar:
+    """The grammar with its errors still in it. One that is loaded already comes back as it is."""
+    encoding, settings = options.get("encoding"), options.get("settings")
+    if isinstance(loaded := getattr(grammar, "grammar", grammar), Grammar):
+        reason = "is for reading files, but this grammar is loaded already"
+        refuse({"encoding": encoding, "settings": settings}, reason)
+        return loaded
+    if isinstance(grammar, Lexicon):
+        raise UsageError("this lexicon has no grammar; induce one first")
+    paths = as_paths(cast(Files, grammar))
+    if STANDARD_STREAM in paths:
+        raise UsageError("a grammar cannot come from standard input; name its file or folder")
+    written = read_grammar(
+        paths,
+        encoding=encoding,
+        settings=settings,
+        with_rules=with_rules,
+        may_lack_rules=may_lack_rules,
+    )
+    return Grammar(written)
+
+
+def open_whole(
+    grammar: GrammarLike, options: GrammarOptions, *, may_lack_rules: bool = False
+) -> Grammar:
+    """As `open_grammar`, but a grammar that was loaded without its rules gets them now."""
+    loaded = open_grammar(grammar, options, with_rules=True, may_lack_rules=may_lack_rules)
+    if isinstance(loaded.written, GrammarFromFiles) and not loaded.written.has_rules:
+        return read_again(loaded.written, may_lack_rules=may_lack_rules)
+    return loaded
+
+
+def read_again(written: GrammarFromFiles, *, may_lack_rules: bool) -> Grammar:
+    """The whole grammar from its files, which must still say what they did."""
+    paths = written.paths if written.is_at_hand else written.absolute_paths
+    again = open_grammar(paths, written.options, with_rules=True, may_lack_rules=may_lack_rules)
+    if _texts(written, written.has_rules) != _texts(again.written, written.has_rules):
+        raise InputError(f"{paths[0]} has changed since the grammar was loaded; load it again")
+    return again
+
+
+def _texts(written: WrittenGrammar, with_rules: bool) -> list[str]:
+    instances = [written.entries, *(written.instances.values() if with_rules else ())]
+    definitions = chain(*written.types.values(), *(named.values() for named in instances))
+    return [own.source.text[own.start : own.end] for own in definitions]
 
 
 @reporting_unreadable()
@@ -50,6 +160,9 @@ def read_grammar(
     may_lack_rules: bool = False,
 ) -> WrittenGrammar:
     """Everything that can be read; what cannot is among the result's `problems`."""
+    settings = {} if settings is None else settings
+    if not isinstance(settings, Mapping) or not all(isinstance(v, str) for v in settings.values()):
+        raise UsageError("`settings` takes a text for each name, such as {'null': 'e-list'}")
     plan = locate(paths, encoding)
     walk = Walk(
         plan,
@@ -59,13 +172,17 @@ def read_grammar(
     sections = settle_statuses(walk.sections)
     if not with_rules:
         sections = [section for section in sections if section.status in (TYPES, ENTRIES)]
-    written = WrittenGrammar(
-        settle_settings({**plan.settings, **(settings or {})}, sections),
+    written = GrammarFromFiles(
+        settle_settings({**plan.settings, **settings}, sections),
         problems=walk.problems,
         lacks_types=walk.lacks_types,
         garbled=walk.garbled,
         missing=[(file.path, file.named_at) for file in walk.missing],
         files=[*plan.setup_files, *walk.files],
+        paths=list(paths),
+        absolute_paths=list(map(absolute, paths)),
+        options={"encoding": encoding, "settings": dict(settings)},
+        has_rules=with_rules,
     )
     if not sections and not walk.problems:
         raise InputError(f"{paths[0]} has no definitions")
@@ -199,31 +316,3 @@ def _salvage(body: str) -> Description:
     """The parents that a malformed type starts with."""
     parents = _PARENTS.match(body.lower())
     return [*NAME.findall(parents[0])] if parents else []
-
-
-class GrammarOptions(TypedDict, total=False):
-    encoding: str | None
-    settings: Mapping[str, str]
-
-
-@paused_collector()
-def open_grammar(files: Files, options: GrammarOptions, *, with_rules: bool) -> Grammar:
-    """The grammar with its errors still in it."""
-    encoding, settings = options.get("encoding"), options.get("settings")
-    paths = as_paths(files)
-    if STANDARD_STREAM in paths:
-        raise UsageError("a grammar cannot come from standard input; name its file or folder")
-    return Grammar(read_grammar(paths, encoding=encoding, settings=settings, with_rules=with_rules))
-
-
-@public(GrammarOptions)
-def load_grammar(
-    grammar: Files, *, with_rules: bool = True, **options: Unpack[GrammarOptions]
-) -> Grammar:
-    """Load and expand an LKB script, an ACE `config.tdl`, TDL files, or a folder with one of these.
-
-    Raises `InputError` with every error that the grammar has.
-    """
-    loaded = open_grammar(grammar, options, with_rules=with_rules)
-    loaded.raise_errors()
-    return loaded

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -57,3 +58,8 @@ def read_grammar_file(path: Path, encoding: str | None, named_at: Place | None =
         raise InputError(f"cannot read {path}: {error.strerror}", named_at) from None
     except (LookupError, ValueError) as error:
         raise InputError(f"cannot read {path}: {error}", named_at) from None
+
+
+def absolute(path: Path | str) -> Path:
+    """Links are not resolved, so a linked file still counts as part of its folder."""
+    return Path(os.path.abspath(path))  # noqa: PTH100

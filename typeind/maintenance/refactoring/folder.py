@@ -12,7 +12,7 @@ from pathlib import Path
 from typeind.core import NAME, Grammar
 from typeind.errors import InputError, LimitError, UsageError
 from typeind.maintenance.refactoring.usage import definitions_of
-from typeind.tdl import loaders_in, locate, read_grammar_file
+from typeind.tdl import absolute, loaders_in, locate, read_grammar_file
 
 PathName = str | os.PathLike[str]
 
@@ -21,11 +21,6 @@ FILE_LIMIT = 20_000
 _NAMING_TYPES = {"", ".tdl", ".lsp", ".lisp", ".set", ".vpm", ".smi", ".mtr", ".mrs", ".rpp"}
 _COMMENT = re.compile(r";[^\n]*|#\|.*?\|#", re.DOTALL)
 _LICENCE = re.compile("licen[cs]e|readme|copying|changes|makefile", re.IGNORECASE)
-
-
-def absolute(path: Path | str) -> Path:
-    """Links are not resolved, so a linked file still counts as part of its folder."""
-    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 class Folder:

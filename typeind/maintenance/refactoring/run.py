@@ -32,11 +32,11 @@ from typeind.errors import (
     VerificationError,
 )
 from typeind.maintenance.loading import load_leniently, missing_files, open_leniently
-from typeind.maintenance.refactoring.folder import Folder, absolute
+from typeind.maintenance.refactoring.folder import Folder
 from typeind.maintenance.refactoring.patching import RawFile
 from typeind.maintenance.refactoring.rewriting import NewType, rewrite
 from typeind.maintenance.refactoring.verification import differences
-from typeind.tdl import GrammarOptions, loaders_in, locate
+from typeind.tdl import GrammarOptions, absolute, loaders_in, locate
 
 __all__ = ["GrammarSize", "NewType", "Refactoring", "refactor"]
 
