@@ -1,6 +1,6 @@
 from .alignment import Operand as Operand
 from .classes import Score as Score
-from .comparison import compare as compare
+from .diffing import compare as compare
 from .diffing import diff as diff
 from .evaluating import evaluate as evaluate
 from .evaluation import Evaluation as Evaluation

@@ -1,19 +1,46 @@
-"""Which entries and features of two grammars are the same ones."""
+"""Put two grammars into terms that mean the same in both.
+
+Entries and features are aligned first, since they need no knowledge of the types. Once the types
+have been matched too, `CommonTerms` gives each one a name that its counterpart shares.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import TypeVar
 
-from typeind.core import Entry, Grammar, feature_name
+from typeind.comparison.classes import classes
+from typeind.core import (
+    Defaults,
+    Definition,
+    Entry,
+    Fact,
+    Forest,
+    Grammar,
+    Label,
+    Part,
+    Path,
+    Structure,
+    canonical_facts,
+    conjuncts,
+    feature_name,
+    flatten,
+    glb_name,
+    is_glb,
+    is_literal,
+)
+from typeind.fca import members
 
+StatedFact = tuple[Fact[str], str]
+"""A fact of a definition, with its persistence if it is a default and else the empty string."""
 _Item = TypeVar("_Item", bound=Hashable)
 
 
 @dataclass(frozen=True)
 class Operand:
-    """A grammar to compare."""
+    """A grammar to compare, with what is known of where it comes from."""
 
     grammar: Grammar
     is_induced: bool = False
@@ -24,24 +51,158 @@ class Operand:
         return self.respelled.get((kind, name.lower()), name)
 
 
-def pair_by_key(
-    a: Iterable[tuple[_Item, Hashable]], b: Iterable[tuple[_Item, Hashable]], *, unique: bool
-) -> dict[_Item, _Item]:
-    """Pair items that have equal keys. Several pair up in order, unless they must be `unique`.
+class ComparedGrammar:
+    """One side of a comparison, once its entries and features are aligned with the other's.
 
-    >>> pair_by_key([("a", 1), ("b", 2), ("c", 2)], [("x", 2), ("y", 1)], unique=True)
-    {'a': 'y'}
+    Paths are spelled with A's features. Bit n of an extent is the n-th entry that both have.
     """
-    groups: dict[Hashable, tuple[list[_Item], list[_Item]]] = {}
-    for side, items in enumerate((a, b)):
-        for item, key in items:
-            groups.setdefault(key, ([], []))[side].append(item)
-    return {
-        one: other
-        for left, right in groups.values()
-        if len(left) == len(right) and (len(left) == 1 or not unique)
-        for one, other in zip(left, right, strict=True)
-    }
+
+    def __init__(
+        self, operand: Operand, entries: Sequence[Entry], features: Mapping[str, str]
+    ) -> None:
+        self.operand = operand
+        self.grammar = operand.grammar
+        self.hierarchy = self.grammar.hierarchy
+        self.entries = entries
+        self.features = {own: common for own, common in features.items() if own != common}
+        positions = {entry.id.lower(): position for position, entry in enumerate(entries)}
+        self.extents = self.grammar.extents_among(positions)
+        self.classes = classes(self.grammar, positions)
+        self.types_with: dict[int, list[str]] = {}
+        """The types that have each extent, parents first."""
+        for type_, extent in self.extents.items():
+            self.types_with.setdefault(extent, []).append(type_)
+        self.stated_by = cache(self._stated_by)
+
+    def extent(self, type_: str) -> int:
+        return self.extents.get(type_, 0)
+
+    def name(self, type_: str) -> str:
+        """The name before any respelling."""
+        return self.operand.original("value", type_).lower()
+
+    def own_type(self, position: int) -> str:
+        return str(self.entries[position].shape.labels[0])
+
+    def ids(self, extent: int) -> tuple[str, ...]:
+        return tuple([self.entries[position].id for position in members(extent)])
+
+    def examples(self, extent: int) -> tuple[str, ...]:
+        return self.grammar.lexicon.examples([self.entries[n] for n in members(extent)])
+
+    @cached_property
+    def rules(self) -> dict[str, Definition]:
+        """All instances but the lexical entries."""
+        by_status = self.grammar.written.instances.values()
+        return {name: rule for rules in by_status for name, rule in rules.items()}
+
+    @cached_property
+    def bodies(self) -> list[tuple[list[int], list[StatedFact]]]:
+        """The entries that are written alike but for their strings, and what the first one says."""
+        definitions = [self.grammar.written.entries[entry.id.lower()] for entry in self.entries]
+        alike: dict[int, list[int]] = {}
+        for position, definition in enumerate(definitions):
+            alike.setdefault(id(definition.description), []).append(position)
+        return [(own, self.facts_in([definitions[own[0]].part])) for own in alike.values()]
+
+    def facts_in(self, parts: Iterable[Part]) -> list[StatedFact]:
+        """What a definition and its addenda say, sorted."""
+        top = self.hierarchy.top
+        found = {stated for part in parts for stated in canonical_facts(part, top, self.features)}
+        return sorted(found, key=lambda stated: (stated[0].path, str(stated[0].value), stated[1]))
+
+    def paths_stated_by(self, type_: str) -> set[Path]:
+        return {fact.path for fact, _ in self.stated_by(type_)}
+
+    def _stated_by(self, type_: str) -> list[StatedFact]:
+        return self.facts_in(self.grammar.system.parts.get(type_, ()))
+
+    def with_common_features(self, structure: Structure) -> Structure:
+        """The nodes keep their numbers."""
+        if not self.features:
+            return structure
+        arcs = (tuple([(self.features.get(f, f), v) for f, v in own]) for own in structure.arcs)
+        return Structure(structure.labels, tuple(arcs))
+
+
+class CommonTerms:
+    """A grammar's structures, in terms that mean the same in both grammars.
+
+    `names` gives each written type a name that its counterpart has too. With `atoms`, the common
+    names that may be values, only values and sharing are compared.
+    """
+
+    def __init__(
+        self, side: ComparedGrammar, names: Mapping[str, str], atoms: set[str] | None
+    ) -> None:
+        self.side = side
+        self.is_untyped = atoms is not None
+        self._names, self._atoms = names, atoms or set()
+        self._system = system = side.grammar.system
+        self._defaults = Defaults(system)
+        self.appropriate = {side.features.get(f, f): t for f, t in system.appropriate.items()}
+        self.common = cache(self._common)
+        self.supertypes = cache(self._supertypes)
+        self.comparable = cache(self._comparable)
+        self.prototype = cache(self._prototype)
+        self.prototype_facts = cache(self._prototype_facts)
+
+    def _common(self, label: Label) -> Label:
+        if not isinstance(label, str) or is_literal(label):
+            return label
+        return glb_name(self._names[part] for part in conjuncts(label))
+
+    def _supertypes(self, label: Label) -> frozenset[Label]:
+        """The common names of all that a node with this label is."""
+        if not isinstance(label, str):
+            return frozenset([label])
+        return frozenset(map(self.common, {label, *self.side.hierarchy.ancestors[label]}))
+
+    def translate(self, stated: StatedFact) -> StatedFact:
+        (path, value), persistence = stated
+        if isinstance(value, tuple):
+            return stated
+        return Fact(path, str(self.common(value))), persistence
+
+    def _comparable(self, structure: Structure) -> tuple[Structure, dict[int, int]]:
+        """What is compared of a structure, and which of an entry's strings each node holds."""
+        slots = {node: slot for slot, node in enumerate(structure.string_nodes)}
+        structure = self.side.with_common_features(structure)
+        if not self.is_untyped:
+            return structure, slots
+        labels = [
+            own if self._is_value(own) else None for own in self._informative_labels(structure)
+        ]
+        pruned, old_nodes = structure.pruned(labels)
+        return pruned, {node: slots[old_nodes[node]] for node in pruned.string_nodes}
+
+    def _is_value(self, label: Label) -> bool:
+        if not isinstance(label, str) or is_literal(label):
+            return True
+        is_known = is_glb(label) or self.common(label) in self._atoms
+        return is_known and not self._system.features_of(label)
+
+    def _informative_labels(self, structure: Structure) -> list[Label]:
+        """The labels, without the root's and those that a feature implies."""
+        labels = [None, *structure.labels[1:]]
+        for _, feature, value in structure.all_arcs():
+            if labels[value] == self.appropriate[feature]:
+                labels[value] = None
+        return labels
+
+    def _prototype(self, type_: str) -> Structure:
+        """What an entry of this type is if it says nothing itself."""
+        return self.comparable(self._defaults.resolve(self._system.constraints[type_], None))[0]
+
+    def _prototype_facts(self, type_: str) -> frozenset[Fact[str]]:
+        """The attribute-value pairs and equations of a type's prototype."""
+        structure = self.prototype(type_)
+        labels = tuple(map(self.common, self._informative_labels(structure)))
+        found = flatten(Forest([Structure(labels, structure.arcs)]), 0)
+        return frozenset(
+            Fact(path, value if isinstance(value, tuple) else str(value))
+            for (path, value), _ in found
+        )
 
 
 def align_entries(a: Operand, b: Operand) -> list[tuple[Entry, Entry]]:
@@ -91,3 +252,23 @@ def align_features(a: Operand, b: Operand) -> dict[str, str]:
             unique=True,
         )
     return pairs
+
+
+def pair_by_key(
+    a: Iterable[tuple[_Item, Hashable]], b: Iterable[tuple[_Item, Hashable]], *, unique: bool
+) -> dict[_Item, _Item]:
+    """Pair items that have equal keys. Several pair up in order, unless they must be `unique`.
+
+    >>> pair_by_key([("a", 1), ("b", 2), ("c", 2)], [("x", 2), ("y", 1)], unique=True)
+    {'a': 'y'}
+    """
+    groups: dict[Hashable, tuple[list[_Item], list[_Item]]] = {}
+    for side, items in enumerate((a, b)):
+        for item, key in items:
+            groups.setdefault(key, ([], []))[side].append(item)
+    return {
+        one: other
+        for left, right in groups.values()
+        if len(left) == len(right) and (len(left) == 1 or not unique)
+        for one, other in zip(left, right, strict=True)
+    }

@@ -130,7 +130,7 @@ class PartialScore:
 
 
 @dataclass(frozen=True)
-class Classes:
+class ClassCounts:
     a: int
     b: int
     common: int
@@ -144,7 +144,7 @@ class Diff:
     recall: float
     f: float
     partial: PartialScore = field(repr=False)
-    classes: Classes
+    classes: ClassCounts
     scope: Scope
     """Everything; the lexical types and entries; or those, without the types of inner nodes."""
     suggestions: tuple[Suggestion, ...] = field(repr=False)
