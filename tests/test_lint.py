@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
-from upkeep_support import assert_same_meaning, folder_of, random_grammars
+from maintenance_support import assert_same_meaning, folder_of, random_grammars
 
 import typeind
 from typeind.cli import typeind as command

@@ -11,12 +11,12 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
+from maintenance_support import SCRIPT, assert_same_meaning, folder_of, random_grammars
 from tdl_support import grammar
-from upkeep_support import SCRIPT, assert_same_meaning, folder_of, random_grammars
 
 import typeind
 from typeind.cli import typeind as command
-from typeind.maintenance.refactoring.verification import differences
+from typeind.maintenance.verification import differences
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 SHARED = "F p, G q, H.X r"

@@ -17,7 +17,8 @@ from typeind.core import (
 )
 from typeind.errors import InputError, Problem, Source, UnificationError, UsageError
 from typeind.tdl.parser import BodyParser
-from typeind.tdl.statements import AVM_PIECES, Statement, decode_name, split
+from typeind.tdl.scanner import AVM_PIECES, decode_name, split
+from typeind.tdl.scanner import TdlStatement as Statement
 
 _MOST_ERRORS = 100
 _CURLY_QUOTES = "“„"

@@ -1,4 +1,4 @@
-"""Read a grammar's files into its definitions."""
+"""Load a grammar: read its files into definitions, expand them, and report what is wrong."""
 
 from __future__ import annotations
 
@@ -28,12 +28,11 @@ from typeind.core import (
     reporting_unreadable,
 )
 from typeind.errors import InputError, Problem, Source, UsageError
-from typeind.tdl.conventions import settle_settings, settle_statuses
-from typeind.tdl.includes import Section, Walk
 from typeind.tdl.locating import locate
 from typeind.tdl.parser import BodyParser
 from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN, absolute
-from typeind.tdl.statements import TDL_PIECES, Statement, split
+from typeind.tdl.scanner import TDL_PIECES, TdlStatement, split
+from typeind.tdl.sections import SectionReader, TdlSection, settle_settings, settle_statuses
 
 _EMPTY_CONJUNCT = re.compile(r"&\s*\[\s*\]\s*\.\Z")
 _PARENTS = re.compile(rf"(?:{NAME.pattern}\s*&\s*)*{NAME.pattern}")
@@ -164,46 +163,46 @@ def read_grammar(
     if not isinstance(settings, Mapping) or not all(isinstance(v, str) for v in settings.values()):
         raise UsageError("`settings` takes a text for each name, such as {'null': 'e-list'}")
     plan = locate(paths, encoding)
-    walk = Walk(
+    reader = SectionReader(
         plan,
         lambda status: with_rules or status in (TYPES, ENTRIES, INSTANCES, UNKNOWN),
         may_lack_rules,
     )
-    sections = settle_statuses(walk.sections)
+    sections = settle_statuses(reader.sections)
     if not with_rules:
         sections = [section for section in sections if section.status in (TYPES, ENTRIES)]
     written = GrammarFromFiles(
         settle_settings({**plan.settings, **settings}, sections),
-        problems=walk.problems,
-        lacks_types=walk.lacks_types,
-        garbled=walk.garbled,
-        missing=[(file.path, file.named_at) for file in walk.missing],
-        files=[*plan.setup_files, *walk.files],
+        problems=reader.problems,
+        lacks_types=reader.lacks_types,
+        garbled=reader.garbled,
+        missing=[(file.path, file.named_at) for file in reader.missing],
+        files=[*plan.setup_files, *reader.files],
         paths=list(paths),
         absolute_paths=list(map(absolute, paths)),
         options={"encoding": encoding, "settings": dict(settings)},
         has_rules=with_rules,
     )
-    if not sections and not walk.problems:
+    if not sections and not reader.problems:
         raise InputError(f"{paths[0]} has no definitions")
     for section in sections if plan.is_for_lkb else ():
         if "^" in section.statements[0].source.text:
             for statement in section.statements:
-                walk.warn_of_patterns(statement)
+                reader.warn_of_patterns(statement)
     return _define(written, sections)
 
 
 def read_texts(types: Source, lexicon: Source, settings: Settings) -> WrittenGrammar:
     """A grammar of two files that need not be on disk."""
     sections = (
-        Section(status, list(split(source, TDL_PIECES)))
+        TdlSection(status, list(split(source, TDL_PIECES)))
         for status, source in ((TYPES, types), (ENTRIES, lexicon))
     )
     return _define(WrittenGrammar(settings), sections)
 
 
-def _define(written: WrittenGrammar, sections: Iterable[Section]) -> WrittenGrammar:
-    reader = _Reader(written)
+def _define(written: WrittenGrammar, sections: Iterable[TdlSection]) -> WrittenGrammar:
+    reader = _DefinitionReader(written)
     for status, statements in sections:
         for statement in statements:
             if not statement.name or not is_name(statement.name):
@@ -217,13 +216,13 @@ def _define(written: WrittenGrammar, sections: Iterable[Section]) -> WrittenGram
     return written
 
 
-class _Reader:
+class _DefinitionReader:
     def __init__(self, written: WrittenGrammar) -> None:
         self.written = written
         self.parser = BodyParser(written.settings.lists)
         self.stray_addenda: dict[str, list[Definition]] = {}
 
-    def add_type(self, statement: Statement) -> None:
+    def add_type(self, statement: TdlStatement) -> None:
         if statement.strings:
             statement = self.without_old_docstring(statement)
         definition, name = self.definition(statement), statement.name.lower()
@@ -249,7 +248,7 @@ class _Reader:
             self.warn(f"'{name}' ends in '& [ ]', which the LKB takes for a redundancy", statement)
         self.written.types[name] = [definition, *self.stray_addenda.pop(name, ())]
 
-    def without_old_docstring(self, statement: Statement) -> Statement:
+    def without_old_docstring(self, statement: TdlStatement) -> TdlStatement:
         """The classic LKB takes a plain string after a type's parents for its documentation."""
         found = _OLD_DOCSTRING.match(statement.body)
         text, *strings = statement.strings
@@ -267,7 +266,7 @@ class _Reader:
         docstrings = (*statement.docstrings, text)
         return replace(statement, body=body, strings=strings, docstrings=docstrings)
 
-    def add_instance(self, statement: Statement, status: str) -> None:
+    def add_instance(self, statement: TdlStatement, status: str) -> None:
         name = statement.name.lower()
         if statement.operator == ":+":
             self.error(f"'{statement.name}' is no type, so it cannot take an addendum", statement)
@@ -279,7 +278,7 @@ class _Reader:
             self.warn_of_redefinition(definitions[name], statement)
         definitions[name] = self.definition(statement)
 
-    def definition(self, statement: Statement) -> Definition:
+    def definition(self, statement: TdlStatement) -> Definition:
         is_malformed = False
         try:
             description, quirks = self.parser.parse(statement)
@@ -301,14 +300,14 @@ class _Reader:
             lacks_parents=is_malformed and not _ALL_PARENTS.match(statement.body),
         )
 
-    def warn_of_redefinition(self, first: Definition, statement: Statement) -> None:
+    def warn_of_redefinition(self, first: Definition, statement: TdlStatement) -> None:
         message = f"'{statement.name}' is defined again; this replaces the one at {first.place}"
         self.warn(message, statement)
 
-    def warn(self, message: str, statement: Statement) -> None:
+    def warn(self, message: str, statement: TdlStatement) -> None:
         self.written.problems.append(Problem(message, statement.place, "warning"))
 
-    def error(self, message: str, statement: Statement) -> None:
+    def error(self, message: str, statement: TdlStatement) -> None:
         self.written.problems.append(Problem(message, statement.place))
 
 
@@ -316,3 +315,32 @@ def _salvage(body: str) -> Description:
     """The parents that a malformed type starts with."""
     parents = _PARENTS.match(body.lower())
     return [*NAME.findall(parents[0])] if parents else []
+
+
+@dataclass(frozen=True)
+class Check:
+    types: int
+    """The written types and the top type."""
+    glbs: int
+    entries: int
+    errors: tuple[Problem, ...]
+    warnings: tuple[Problem, ...]
+
+
+@public(GrammarOptions)
+def check(grammar: GrammarLike, **options: Unpack[GrammarOptions]) -> Check:
+    """Expand every type, entry and rule, and report every error instead of raising it.
+
+    Args:
+        grammar: Files or a loaded grammar, as for `load_grammar`.
+        **options: `encoding` and `settings`, as for `load_grammar`.
+    """
+    loaded = open_whole(grammar, options)
+    problems = loaded.problems
+    return Check(
+        len(loaded.hierarchy.parents),
+        loaded.glbs,
+        len(loaded.written.entries),
+        tuple(problem for problem in problems if problem.severity == "error"),
+        tuple(problem for problem in problems if problem.severity != "error"),
+    )

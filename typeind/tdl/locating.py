@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from typeind.errors import InputError, UsageError
-from typeind.tdl.plan import TYPES, UNKNOWN, Plan, PlannedFile, encoding_of, read_grammar_file
+from typeind.tdl.plan import TYPES, UNKNOWN, LoadPlan, PlannedFile, encoding_of, read_grammar_file
 from typeind.tdl.script import read_script
 
 _USUAL_PLACES = ("lkb/script", "script", "ace/config.tdl", "config.tdl")
@@ -31,7 +31,7 @@ def is_grammar(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() == ".tdl" or _is_script(path)
 
 
-def locate(paths: Sequence[Path], encoding: str | None) -> Plan:
+def locate(paths: Sequence[Path], encoding: str | None) -> LoadPlan:
     """Plan an LKB script, an ACE configuration, TDL files, or a folder that holds one of these."""
     try:
         "a".encode(encoding_of(b"", encoding))
@@ -46,7 +46,7 @@ def locate(paths: Sequence[Path], encoding: str | None) -> Plan:
             raise UsageError(f"{path} is a whole grammar and cannot be combined with other files")
     if len(paths) == 1 and (plan := _read_ace_config(paths[0], encoding)):
         return plan
-    return Plan([PlannedFile(path, UNKNOWN) for path in paths], encoding=encoding)
+    return LoadPlan([PlannedFile(path, UNKNOWN) for path in paths], encoding=encoding)
 
 
 def _is_script(path: Path) -> bool:
@@ -78,11 +78,11 @@ def loaders_in(folder: Path) -> list[Path]:
     return usual + _top_files(sorted(path for path in folder.glob("*.tdl") if path.is_file()))
 
 
-def _read_ace_config(path: Path, encoding: str | None) -> Plan | None:
+def _read_ace_config(path: Path, encoding: str | None) -> LoadPlan | None:
     source = read_grammar_file(path, None)
     if not _ACE_CONFIG.search(source.text):
         return None
-    plan = Plan(encoding=encoding, setup_files=[path])
+    plan = LoadPlan(encoding=encoding, setup_files=[path])
     for setting in _ACE_SETTING.finditer(source.text):
         name, value = setting[1], setting[2] or (setting[3] or "").rstrip()
         if name == "grammar-top":

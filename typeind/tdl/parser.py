@@ -13,7 +13,7 @@ from lark.exceptions import UnexpectedCharacters, UnexpectedInput, UnexpectedTok
 
 from typeind.core import Default, Description, ListNotation, Slot, Tag, feature_name, nest, terms_of
 from typeind.errors import InputError
-from typeind.tdl.statements import AVM_PIECES, TDL_PIECES, Statement, decode_name
+from typeind.tdl.scanner import AVM_PIECES, TDL_PIECES, TdlStatement, decode_name
 
 # Lark hands each callback the tokens and results of a rule's right-hand side.
 Children = list[Any]
@@ -29,13 +29,13 @@ _DESCRIBED = {
 }
 
 
-class Body(NamedTuple):
+class ParsedBody(NamedTuple):
     description: Description
     quirks: tuple[str, ...]
     """What has one clear meaning, though the LKB would refuse it."""
 
 
-class _Builder:
+class _DescriptionBuilder:
     """Callbacks for the rules in the `.lark` files."""
 
     def __init__(self, lists: ListNotation, spell: Callable[[str], str]) -> None:
@@ -157,7 +157,7 @@ class _Builder:
         return children[0]
 
 
-class _Tokens(dict[str, Token]):
+class _Lexer(dict[str, Token]):
     """One token for each distinct word. Making tokens is most of the cost of Lark's own lexer."""
 
     def __init__(self, lark: Lark) -> None:
@@ -183,7 +183,9 @@ class BodyParser:
 
     def __init__(self, lists: ListNotation | None = None) -> None:
         self._pieces = TDL_PIECES if lists else AVM_PIECES
-        self._builder = _Builder(lists or ListNotation(), str.lower if lists else decode_name)
+        self._builder = _DescriptionBuilder(
+            lists or ListNotation(), str.lower if lists else decode_name
+        )
         names = ("core.lark", "tdl.lark" if lists else "avm.lark")
         self._lark = Lark(
             "".join(files("typeind.tdl").joinpath(name).read_text("utf-8") for name in names),
@@ -193,12 +195,12 @@ class BodyParser:
             maybe_placeholders=False,
             transformer=self._builder,
         )
-        self._tokens = _Tokens(self._lark)
-        self._parsed: dict[str, Body] = {}
+        self._tokens = _Lexer(self._lark)
+        self._parsed: dict[str, ParsedBody] = {}
         self.spellings = self._builder.spellings
         """The features met so far, each as it was first written."""
 
-    def parse(self, statement: Statement) -> Body:
+    def parse(self, statement: TdlStatement) -> ParsedBody:
         """Raises `InputError`, with the place, if the body is malformed."""
         body = self._parsed.get(statement.body)
         if body is None:
@@ -208,7 +210,7 @@ class BodyParser:
                 raise self._syntax_error(statement) from None
         return body
 
-    def _parse(self, text: str) -> Body:
+    def _parse(self, text: str) -> ParsedBody:
         builder = self._builder
         builder.begin()
         parser = self._lark.parse_interactive()
@@ -221,9 +223,9 @@ class BodyParser:
             for tag, uses in builder.tag_uses.items()
             if uses == 1
         )
-        return Body(description, (*dict.fromkeys(builder.quirks), *lone))
+        return ParsedBody(description, (*dict.fromkeys(builder.quirks), *lone))
 
-    def _syntax_error(self, statement: Statement) -> InputError:
+    def _syntax_error(self, statement: TdlStatement) -> InputError:
         """Parse again with Lark's own lexer, which knows positions."""
         subject = f"in '{statement.name}': " if statement.name else ""
         if statement.lost_quote is not None:

@@ -29,7 +29,7 @@ class PlannedFile(NamedTuple):
 
 
 @dataclass
-class Plan:
+class LoadPlan:
     files: list[PlannedFile] = field(default_factory=list)
     settings: dict[str, str] = field(default_factory=dict)
     """Values for the fields of `Settings`, as text."""

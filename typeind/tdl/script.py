@@ -1,14 +1,16 @@
-"""Find what an LKB script loads, without running it."""
+"""LKB scripts: what one loads, and how to write one. Lisp is read as data and never run."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import TypeAlias
 
+from typeind.core import Settings
 from typeind.errors import InputError, LimitError, Source
-from typeind.tdl.lisp import FEATURES, Expression, Form, Text, read_lisp
-from typeind.tdl.plan import ENTRIES, TYPES, Plan, PlannedFile, read_grammar_file
+from typeind.tdl.plan import ENTRIES, TYPES, LoadPlan, PlannedFile, read_grammar_file
 
 _STATUS_BY_LOADER = {
     "read-tdl-type-files-aux": TYPES,
@@ -43,16 +45,16 @@ _MOST_LOOKUPS = 100_000
 _NOT_RUN = {"defun", "defmacro", "defmethod", "lambda", "quote"}
 
 
-def read_script(path: Path, encoding: str | None) -> Plan:
-    script = _Script(Plan(encoding=encoding, is_for_lkb=True))
+def read_script(path: Path, encoding: str | None) -> LoadPlan:
+    script = _ScriptReader(LoadPlan(encoding=encoding, is_for_lkb=True))
     script.load(path)
     if not script.plan.files:
         raise InputError(f"{path} is no LKB script: it loads no TDL files")
     return script.plan
 
 
-class _Script:
-    def __init__(self, plan: Plan) -> None:
+class _ScriptReader:
+    def __init__(self, plan: LoadPlan) -> None:
         self.plan = plan
         self.variables: dict[str, tuple[Expression, Path]] = {}
         self.lookups = 0
@@ -114,7 +116,7 @@ class _Script:
                 if len(self.plan.files) == loaded:
                     self.visit(branch, source)
         elif holds is not (head == "unless"):
-            self.visit(Form(body), source)
+            self.visit(LispForm(body), source)
 
     def truth(self, test: Expression, here: Path) -> bool | None:
         """Whether the test holds in a plain LKB, or None if only running it could tell."""
@@ -138,14 +140,14 @@ class _Script:
     def assign(self, name: Expression, value: Expression, here: Path) -> None:
         if isinstance(name, str):
             self.variables[name] = value, here
-            if isinstance(value, Form) and value.head == "quote":
+            if isinstance(value, LispForm) and value.head == "quote":
                 value = value[-1]
             words = [value] if isinstance(value, str) else value
             if name in SETTING_BY_GLOBAL and value != "nil":
                 self.plan.settings[SETTING_BY_GLOBAL[name]] = " ".join(map(str, words))
 
     def paths(self, expression: Expression, here: Path) -> Iterator[Path]:
-        if isinstance(expression, Text):
+        if isinstance(expression, LispString):
             yield _joined(here, expression)
         elif isinstance(expression, str):
             if expression in self.variables:
@@ -159,8 +161,8 @@ class _Script:
         elif expression.head in ("list", "append"):
             for item in expression[1:]:
                 yield from self.paths(item, here)
-        elif names := [item for item in expression if isinstance(item, Text)]:
-            others = (item for item in expression[1:] if not isinstance(item, Text))
+        elif names := [item for item in expression if isinstance(item, LispString)]:
+            others = (item for item in expression[1:] if not isinstance(item, LispString))
             folders = (folder for item in others for folder in self.paths(item, here))
             yield _joined(next(folders, here), names[0])
         elif expression.head == "load" and len(expression) > 1:
@@ -169,3 +171,121 @@ class _Script:
 
 def _joined(folder: Path, name: str) -> Path:
     return Path(os.path.normpath(folder / name))
+
+
+_SCRIPT = """\
+;;; In the LKB: Load > Complete grammar, and choose this file.
+
+(lkb-load-lisp (this-directory) "globals.lsp")
+(read-tdl-type-files-aux (list (lkb-pathname (this-directory) "types.tdl")))
+(read-tdl-lex-file-aux (lkb-pathname (this-directory) "lexicon.tdl"))
+"""
+_TOP_FILE = """\
+;;; The top file for PET and ACE.
+
+:begin :type.
+:include "types".
+:end :type.
+
+:begin :instance :status lex-entry.
+:include "lexicon".
+:end :instance.
+"""
+_PATH_SETTINGS = ("first", "rest", "orth")
+
+
+def setup_files(settings: Settings, features: Mapping[str, str]) -> dict[str, str]:
+    """`features` has the written form of the features in the orthography path."""
+    lines = [";;; The names that the LKB must be told.\n", "(grammar-encoding 'utf-8)"]
+    for name, setting in SETTING_BY_GLOBAL.items():
+        value = getattr(settings, setting)
+        if value:
+            words = [features.get(f, f) for f in value] if setting == "orth" else [value]
+            text = " ".join(map(_symbol, words))
+            lines.append(
+                f"(defparameter {name} '{f'({text})' if setting in _PATH_SETTINGS else text})"
+            )
+    return {"script": _SCRIPT, "globals.lsp": "\n".join(lines) + "\n", "grammar.tdl": _TOP_FILE}
+
+
+def _symbol(name: str) -> str:
+    """A name as a Lisp symbol, and nothing but that."""
+    return re.sub(r"""[\s"#'(),.:;\\`|]""", r"\\\g<0>", name.lower())
+
+
+FEATURES = frozenset({"lkb", "mrs", "mt", "common-lisp"})
+"""What `#+feature` finds true: those of a plain LKB."""
+
+_TOKEN = re.compile(
+    r"""(?P<skip>\s+|;[^\n]*|\#\|.*?\|\#|\#?['`]|,@?|\#[pP](?="))
+      | (?P<string>"(?:[^"\\]|\\.)*")
+      | (?P<open>\#?\() | (?P<close>\)) | (?P<condition>\#[+-])
+      | (?P<symbol>\#\\.\w*|(?:\|[^|]*\||\\.|[^\s()";'`,|\\])+)""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class LispString(str):
+    """A Lisp string, as opposed to a symbol."""
+
+    __slots__ = ()
+
+
+class LispForm(list["Expression"]):
+    """A list, which knows where it starts."""
+
+    offset = 0
+
+    @property
+    def head(self) -> str:
+        return self[0] if self and isinstance(self[0], str) else ""
+
+
+Expression: TypeAlias = "str | Form"
+
+
+def read_lisp(source: Source) -> LispForm:
+    """The file's forms. Symbols are in lower case and without their package; quotes are dropped."""
+    forms = [LispForm()]
+    # For each open form, its waiting `#+` and `#-`: a sign, or a verdict once the test is read.
+    conditions: list[list[str | bool]] = [[]]
+    position = 0
+    while position < len(source.text):
+        token = _TOKEN.match(source.text, position)
+        if token is None or (token.lastgroup == "close" and len(forms) == 1):
+            raise InputError(f"unbalanced {source.text[position]!r}", source.place(position))
+        position = token.end()
+        if token.lastgroup == "open":
+            forms.append(LispForm())
+            forms[-1].offset = token.start()
+            conditions.append([])
+        elif token.lastgroup == "condition":
+            conditions[-1].append(token[0])
+        elif token.lastgroup == "close":
+            conditions.pop()
+            finished = forms.pop()
+            _add(finished, forms[-1], conditions[-1])
+        elif token.lastgroup == "string":
+            _add(LispString(re.sub(r"\\(.)", r"\1", token[0][1:-1])), forms[-1], conditions[-1])
+        elif token.lastgroup == "symbol":
+            _add(token[0].rpartition(":")[2].strip("|").lower(), forms[-1], conditions[-1])
+    if len(forms) > 1:
+        raise InputError("this parenthesis is never closed", source.place(forms[1].offset))
+    return forms[0]
+
+
+def _add(expression: Expression, form: LispForm, conditions: list[str | bool]) -> None:
+    while conditions:
+        condition = conditions.pop()
+        if isinstance(condition, str):
+            conditions.append(_holds(expression) == (condition == "#+"))
+        if condition is not True:
+            return
+    form.append(expression)
+
+
+def _holds(test: Expression) -> bool:
+    if isinstance(test, str):
+        return test in FEATURES
+    results = [_holds(operand) for operand in test[1:]]
+    return {"and": all(results), "not": not any(results)}.get(test.head, any(results))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from typeind.core import NAME, Grammar
 from typeind.errors import InputError, LimitError, UsageError
-from typeind.maintenance.refactoring.usage import definitions_of
+from typeind.maintenance.revisions import definitions_of
 from typeind.tdl import absolute, loaders_in, locate, read_grammar_file
 
 PathName = str | os.PathLike[str]
@@ -23,7 +23,7 @@ _COMMENT = re.compile(r";[^\n]*|#\|.*?\|#", re.DOTALL)
 _LICENCE = re.compile("licen[cs]e|readme|copying|changes|makefile", re.IGNORECASE)
 
 
-class Folder:
+class GrammarFolder:
     """The least folder that holds all the loaded files.
 
     Hidden files are no part of it, nor is `output` or a folder that holds a file named `marker`.

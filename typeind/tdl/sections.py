@@ -1,26 +1,31 @@
-"""Walk a grammar's files, following `:include`, `:begin` and `:end`."""
+"""Sort the statements of a grammar's files into types, entries and rules.
+
+A script or `:begin` says what a file holds. Where nothing does, its name and content decide; the
+names of the built-in types are settled in the same way.
+"""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import NamedTuple
 
-from typeind.core import Regex
-from typeind.errors import InputError, Problem, Source
+from typeind.core import NAME, Regex, Settings, feature_name
+from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.tdl.plan import (
     ENTRIES,
     INSTANCES,
     TYPES,
     UNKNOWN,
-    Plan,
+    LoadPlan,
     PlannedFile,
     encoding_of,
     read_grammar_file,
 )
-from typeind.tdl.statements import DEFINING, TDL_PIECES, Statement, split
+from typeind.tdl.scanner import DEFINING, TDL_PIECES, TdlStatement, split
 
 INCLUDE_LIMIT = 50
 """The deepest nesting of `:include`."""
@@ -30,20 +35,20 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 _BOM = "\ufeff"
 
 
-class Section(NamedTuple):
+class TdlSection(NamedTuple):
     """Definitions of one status that follow each other in a file."""
 
     status: str
-    statements: list[Statement]
+    statements: list[TdlStatement]
 
 
-class Walk:
+class SectionReader:
     def __init__(
-        self, plan: Plan, is_wanted: Callable[[str], bool], may_lack_rules: bool = False
+        self, plan: LoadPlan, is_wanted: Callable[[str], bool], may_lack_rules: bool = False
     ) -> None:
         self.missing: list[PlannedFile] = []
         self._may_lack_rules = may_lack_rules
-        self.sections: list[Section] = []
+        self.sections: list[TdlSection] = []
         self.problems: list[Problem] = []
         self.files: list[Path] = []
         self.lacks_types = False
@@ -96,7 +101,7 @@ class Walk:
         finally:
             self._open.pop()
 
-    def _decoded(self, source: Source) -> Iterable[Statement]:
+    def _decoded(self, source: Source) -> Iterable[TdlStatement]:
         if "\0" in source.text:
             raise InputError([self._undecoded(source, source.text.index("\0"))])
         statements = split(source, TDL_PIECES)
@@ -119,9 +124,9 @@ class Walk:
             source.place(offset),
         )
 
-    def _sort(self, statements: Iterable[Statement], file: PlannedFile) -> None:
-        environments: list[tuple[str, Statement]] = []
-        run: list[Statement] | None = None
+    def _sort(self, statements: Iterable[TdlStatement], file: PlannedFile) -> None:
+        environments: list[tuple[str, TdlStatement]] = []
+        run: list[TdlStatement] | None = None
         for statement in statements:
             if run is not None and statement.operator in DEFINING:
                 run.append(statement)
@@ -131,7 +136,7 @@ class Walk:
             if statement.operator in DEFINING:
                 run = [statement]
                 if self._is_wanted(status):
-                    self.sections.append(Section(status, run))
+                    self.sections.append(TdlSection(status, run))
             elif not statement.operator:
                 statement.start = statement.first_word(TDL_PIECES)
                 self._error("expected a definition such as 'name := parent.'", statement)
@@ -144,7 +149,7 @@ class Walk:
         for _, statement in environments:
             self._error("this ':begin' has no ':end'", statement)
 
-    def _include(self, statement: Statement, status: str, folder: Path) -> None:
+    def _include(self, statement: TdlStatement, status: str, folder: Path) -> None:
         if "".join(statement.body.split()) != '"".':
             self._error("expected ':include \"FILE\".'", statement)
             self.lacks_types = True
@@ -155,7 +160,7 @@ class Walk:
             self.read(PlannedFile(path, status, statement.place))
 
     def _switch(
-        self, statement: Statement, outer: str, environments: list[tuple[str, Statement]]
+        self, statement: TdlStatement, outer: str, environments: list[tuple[str, TdlStatement]]
     ) -> None:
         named = _ENVIRONMENT.fullmatch(statement.body)
         is_type = "type" in statement.body.lower()
@@ -170,7 +175,7 @@ class Walk:
         elif (environments.pop()[0] == TYPES) != is_type and named:
             self._error("this ':end' does not match its ':begin'", statement)
 
-    def warn_of_patterns(self, statement: Statement) -> None:
+    def warn_of_patterns(self, statement: TdlStatement) -> None:
         if any(isinstance(text, Regex) for text in statement.strings):
             self._warn_for_lkb("a ^pattern$", statement.source, statement.start)
 
@@ -180,6 +185,79 @@ class Walk:
             message = f"the LKB cannot read {what}"
             self.problems.append(Problem(message, source.place(offset), "warning"))
 
-    def _error(self, message: str, statement: Statement) -> None:
+    def _error(self, message: str, statement: TdlStatement) -> None:
         self.problems.append(Problem(message, statement.place))
         self.garbled |= statement.words()
+
+
+_USUAL_TYPES = {
+    "list": ("*list*", "list"),
+    "null": ("*null*", "null", "e-list", "elist", "e_list"),
+    "diff_list": ("*diff-list*", "diff-list", "*dlist*", "dlist"),
+    "string": ("string", "*string*"),
+}
+_LEXICON_FILE = re.compile(r"^(?!.*(?:type|rule|inst)).*(?:lexicon|entries|words|\blex\b)")
+_INSTANCE_FILE = re.compile(r"^(?!.*type).*(?:rules|inst|inflr|roots|start|labels|nodes|constr)")
+
+
+def settle_statuses(sections: list[TdlSection]) -> list[TdlSection]:
+    """Tell types, entries and rules apart where no script or environment does."""
+    sections = [
+        TdlSection(ENTRIES, section.statements)
+        if section.status == INSTANCES and _LEXICON_FILE.match(_stem(section))
+        else section
+        for section in sections
+    ]
+    if all(section.status != UNKNOWN for section in sections):
+        return sections
+    used = _words({s.body for section in sections for s in section.statements})
+    return [
+        TdlSection(section.status or _status(section, used), section.statements)
+        for section in sections
+    ]
+
+
+def _stem(section: TdlSection) -> str:
+    return Path(section.statements[0].source.name).stem.lower()
+
+
+def _status(section: TdlSection, used: set[str]) -> str:
+    statements, stem = section.statements, _stem(section)
+    if any("*top*" in s.body.partition("[")[0] for s in statements):
+        return TYPES
+    if _LEXICON_FILE.match(stem):
+        return ENTRIES
+    # A word may well be named like a type, so one name in use proves nothing.
+    in_use = sum(s.name.lower() in used or s.operator != ":=" for s in statements)
+    if _INSTANCE_FILE.match(stem) and not in_use:
+        return INSTANCES
+    with_strings = sum(bool(statement.strings) for statement in statements)
+    return ENTRIES if with_strings > len(statements) / 2 > in_use else TYPES
+
+
+def settle_settings(given: Mapping[str, str], sections: list[TdlSection]) -> Settings:
+    """The given settings; for the others, whichever of the usual names the grammar has."""
+    known = [field.name for field in fields(Settings)]
+    for name in given.keys() - known:
+        raise UsageError(f"there is no setting '{name}'; choose from {', '.join(known)}")
+    types = [s for section in sections if section.status == TYPES for s in section.statements]
+    defined = {statement.name.lower() for statement in types}
+    names = {
+        setting: next((name for name in usual if name in defined), usual[0])
+        for setting, usual in _USUAL_TYPES.items()
+    }
+    if not {"top", "first"} <= given.keys():
+        used = _words({statement.body for statement in types})
+        if "*top*" not in used and "top" in used and "top" not in defined:
+            names["top"] = "top"
+        if {"hd", "tl"} <= used and not {"first", "rest"} <= used:
+            names |= {"first": "HD", "rest": "TL"}
+    for name, value in given.items():
+        is_feature = name in ("first", "rest", "items", "last", "orth")
+        names[name] = feature_name(value) if is_feature else value.lower()
+    orth = tuple(names.pop("orth", "").replace(".", " ").split())
+    return Settings(**names, orth=orth or None)
+
+
+def _words(bodies: set[str]) -> set[str]:
+    return set(NAME.findall(" ".join(bodies).lower()))

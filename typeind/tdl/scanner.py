@@ -45,7 +45,7 @@ _ENCODED = re.compile(r"\\([0-9]+)\\")
 
 
 @dataclass(slots=True)
-class Statement:
+class TdlStatement:
     """A definition, a directive such as `:include`, or (with no operator) what stands between."""
 
     source: Source
@@ -89,9 +89,9 @@ def _stand_in(piece: str) -> str:
     return "xx" if piece[0] == "\\" else piece
 
 
-def split(source: Source, pieces: re.Pattern[str]) -> Iterator[Statement]:
+def split(source: Source, pieces: re.Pattern[str]) -> Iterator[TdlStatement]:
     """The statements of a file. Raises `InputError` for a comment that never ends."""
-    current = Statement(source, "", "", 0, 0)
+    current = TdlStatement(source, "", "", 0, 0)
     body: list[str] = []
     end = counted = depth = 0
     for match in pieces.finditer(source.text):
@@ -137,7 +137,7 @@ def split(source: Source, pieces: re.Pattern[str]) -> Iterator[Statement]:
                 if current.operator or current.body:
                     yield current
                 operator = "" if first == "%" else piece.lower()
-                current = Statement(source, operator, name, start, end)
+                current = TdlStatement(source, operator, name, start, end)
                 body, counted, depth = [], 0, 0
     current.body, current.end = "".join([*body, source.text[end:]]).strip(), len(source.text)
     if current.operator or current.body:
@@ -148,7 +148,7 @@ def _opened(text: str) -> int:
     return text.count("[") + text.count("<") - text.count("]") - text.count(">")
 
 
-def _lost_quote(statement: Statement, offset: int, pieces: re.Pattern[str]) -> int:
+def _lost_quote(statement: TdlStatement, offset: int, pieces: re.Pattern[str]) -> int:
     """A lost quote shifts all later strings; the first one that spans lines is the likely cause."""
     for piece in pieces.finditer(statement.source.text, statement.body_start, offset):
         if piece[0][0] == '"' and "\n" in piece[0] and not piece[0].startswith('"""'):

@@ -15,7 +15,7 @@ _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _CONTEXT = 3
 
 
-class RawFile:
+class PatchableFile:
     """A file with the byte-order mark and the line ends that the loader hides."""
 
     def __init__(self, data: bytes, encoding: str | None) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
@@ -11,11 +11,19 @@ from immutabledict import immutabledict
 
 from typeind.core import CHECKSUM_FILE, Files, public
 from typeind.errors import LimitError, Problem, UsageError
-from typeind.maintenance.linting.checks import CHECKS, run_checks
-from typeind.maintenance.linting.findings import Finding
-from typeind.maintenance.linting.survey import Survey
+from typeind.maintenance.checks import (
+    Finding,
+    GrammarIndex,
+    costly_parents,
+    duplicate_entries,
+    implied,
+    repeated,
+    same_types,
+    spelled_out,
+    unused_types,
+)
+from typeind.maintenance.folder import GrammarFolder
 from typeind.maintenance.loading import load_leniently, missing_files
-from typeind.maintenance.refactoring.folder import Folder
 from typeind.tdl import GrammarOptions
 
 __all__ = ["Finding", "Lint", "lint"]
@@ -43,10 +51,10 @@ def lint(
     wanted, unwanted = _codes(select) or CHECKS, _codes(ignore)
     codes = [code for code in CHECKS if code in wanted and code not in unwanted]
     loaded = load_leniently(grammar, options)
-    folder = Folder(loaded, CHECKSUM_FILE)
+    folder = GrammarFolder(loaded, CHECKSUM_FILE)
     files = folder.chosen(only)
     try:
-        found = run_checks(Survey(loaded, folder.words_elsewhere), codes, files)
+        found = run_checks(GrammarIndex(loaded, folder.words_elsewhere), codes, files)
     except RecursionError:
         raise LimitError("a definition nests too deeply to be checked") from None
     counts = Counter(finding.code for finding in found)
@@ -61,3 +69,30 @@ def _codes(given: Sequence[str]) -> list[str]:
         if code not in CHECKS:
             raise UsageError(f"there is no code '{code}'; choose from {', '.join(CHECKS)}")
     return codes
+
+
+CHECKS: dict[str, Callable[[GrammarIndex], Iterator[Finding]]] = {
+    "duplicate-entry": duplicate_entries,
+    "repeated": repeated,
+    "spelled-out": spelled_out,
+    "same-type": same_types,
+    "implied": implied,
+    "costly-parent": costly_parents,
+    "unused-type": unused_types,
+}
+"""By code, the most pressing first."""
+
+
+def run_checks(
+    index: GrammarIndex, codes: Collection[str], files: Collection[str]
+) -> list[Finding]:
+    """The weightiest finding of each code, then the second of each, and so on."""
+    found = [own for code, check in CHECKS.items() if code in codes for own in check(index)]
+    found = [own for own in found if own.file in files]
+    found.sort(key=lambda own: (-own.weight, own.file, own.line, own.message))
+    seen: Counter[str] = Counter()
+    ranks = []
+    for own in found:
+        seen[own.code] += 1
+        ranks.append((seen[own.code], list(CHECKS).index(own.code)))
+    return [own for _, own in sorted(zip(ranks, found, strict=True), key=lambda pair: pair[0])]

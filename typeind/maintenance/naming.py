@@ -20,7 +20,7 @@ _MOST_ALTERNATIVE_WORDS = 3
 Words = list[str]
 
 
-class Namer:
+class NewTypeNamer:
     def __init__(self, grammar: Grammar, taken: Iterable[str]) -> None:
         self._names = Namespace(taken)
         self._top = grammar.settings.top

@@ -31,11 +31,11 @@ from typeind.errors import (
     UsageError,
     VerificationError,
 )
+from typeind.maintenance.folder import GrammarFolder
 from typeind.maintenance.loading import load_leniently, missing_files, open_leniently
-from typeind.maintenance.refactoring.folder import Folder
-from typeind.maintenance.refactoring.patching import RawFile
-from typeind.maintenance.refactoring.rewriting import NewType, rewrite
-from typeind.maintenance.refactoring.verification import differences
+from typeind.maintenance.patching import PatchableFile
+from typeind.maintenance.rewriting import NewType, shorten
+from typeind.maintenance.verification import differences
 from typeind.tdl import GrammarOptions, absolute, loaders_in, locate
 
 __all__ = ["GrammarSize", "NewType", "Refactoring", "refactor"]
@@ -89,14 +89,14 @@ def refactor(
     paths = as_paths(grammar)
     old = load_leniently(paths, options)
     plan = locate(paths, options.get("encoding"))
-    folder = Folder(old, CHECKSUM_FILE, None if output is None else Path(output))
+    folder = GrammarFolder(old, CHECKSUM_FILE, None if output is None else Path(output))
     contents = {folder.name_of(path): _read(path) for path in folder.files}
     chosen = folder.chosen(only)
-    raw = {name: RawFile(contents[folder.name_of(name)], plan.encoding) for name in chosen}
+    raw = {name: PatchableFile(contents[folder.name_of(name)], plan.encoding) for name in chosen}
     leaf_files = folder.leaf_files(plan.encoding) | set(map(absolute, plan.leaf_files))
     progress("Factoring")
     try:
-        rewriting = rewrite(
+        rewriting = shorten(
             old,
             {name for name, file in raw.items() if file.is_editable},
             {name for name in folder.sources if absolute(name) in leaf_files},
@@ -140,7 +140,7 @@ def _read(path: Path) -> bytes:
 def _verified(
     old: Grammar,
     paths: Sequence[Path],
-    folder: Folder,
+    folder: GrammarFolder,
     contents: Mapping[str, bytes],
     options: GrammarOptions,
 ) -> tuple[Grammar, list[Problem]]:
@@ -163,13 +163,13 @@ def _verified(
         raise OutputError(f"cannot make a trial copy: {error.strerror or error}") from None
 
 
-def _moved(paths: Sequence[Path], folder: Folder, copy: Path) -> list[Path]:
+def _moved(paths: Sequence[Path], folder: GrammarFolder, copy: Path) -> list[Path]:
     """A folder above the grammar's own stands for the latter."""
     inside = [absolute(path).is_relative_to(folder.root) for path in paths]
     return [copy / folder.name_of(p) if own else copy for p, own in zip(paths, inside, strict=True)]
 
 
-def _other_loaders(folder: Folder, copy: Path, options: GrammarOptions) -> Iterator[Problem]:
+def _other_loaders(folder: GrammarFolder, copy: Path, options: GrammarOptions) -> Iterator[Problem]:
     """Another loader may read other files, whose definitions the search has not seen."""
     seen = set(folder.loaded)
     for loader in loaders_in(folder.root):

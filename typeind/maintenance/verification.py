@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from typeind.core import Definition, Grammar, Hierarchy, are_alike, find_glbs
-from typeind.maintenance.refactoring.usage import narrowable_types
+from typeind.maintenance.revisions import narrowable_types
 
 
 def differences(old: Grammar, new: Grammar) -> Iterator[str]:

@@ -1,0 +1,449 @@
+"""The checks of lint. Each takes a `GrammarIndex` and yields its findings."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, dataclass
+from functools import cached_property
+
+from typeind.core import (
+    Definition,
+    Fact,
+    Grammar,
+    Hierarchy,
+    Structure,
+    TypeSystem,
+    Workspace,
+    WorkspaceError,
+    are_alike,
+    count_glbs,
+    count_statements,
+    find_glbs,
+    holds,
+    is_glb,
+    mothers_first,
+    terms_of,
+)
+from typeind.maintenance.revisions import (
+    DefinitionKind,
+    Revision,
+    define,
+    definitions_of,
+    revisions_of,
+    value_types,
+)
+from typeind.tdl import Span
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    file: str
+    line: int
+    name: str
+    """The type, entry or rule that is defined there."""
+    message: str
+    fix: str
+    weight: int
+    """The statements that the fix saves, or for `costly-parent` the glbs."""
+    related: tuple[str, ...] = ()
+    """The other types or entries that it is about."""
+
+
+def finding(
+    code: str,
+    definition: Definition,
+    message: str,
+    fix: str,
+    weight: int,
+    related: Sequence[str] = (),
+) -> Finding:
+    place = definition.place
+    return Finding(code, place.file, place.line, definition.name, message, fix, weight, (*related,))
+
+
+def listed(items: Sequence[object], most: int = 3) -> str:
+    """
+    >>> listed("ab"), listed("abcde")
+    ('a and b', 'a, b, c and 2 more')
+    """
+    words = list(map(str, items[:most]))
+    *others, last = [*words, f"{len(items) - most:,} more"] if len(items) > most else words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def quoted(names: Sequence[str]) -> str:
+    return listed([f"'{name}'" for name in names])
+
+
+class GrammarIndex:
+    def __init__(self, grammar: Grammar, words_elsewhere: Callable[[], set[str]]) -> None:
+        self.grammar = grammar
+        self.hierarchy = grammar.hierarchy
+        self.types = grammar.written.types
+        self.words_elsewhere = words_elsewhere
+        """The names in those files of the grammar's folder that were not read as TDL."""
+
+    @cached_property
+    def revisions(self) -> list[Revision]:
+        return revisions_of(self.grammar)
+
+    @cached_property
+    def values(self) -> set[str]:
+        return value_types(self.grammar)
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        children: dict[str, list[str]] = {name: [] for name in self.hierarchy.parents}
+        for name in self.types:
+            for parent in self.hierarchy.parents[name]:
+                children[parent].append(name)
+        return children
+
+    @cached_property
+    def own_facts(self) -> dict[str, list[Fact[str]]]:
+        """What each type says in its definition and addenda, as far as it could be moved."""
+        facts: dict[str, list[Fact[str]]] = {name: [] for name in self.hierarchy.parents}
+        for revision in self.revisions:
+            if revision.kind in (DefinitionKind.TYPE, DefinitionKind.ADDENDUM):
+                facts[revision.name] += revision.facts
+        return facts
+
+    def size(self, name: str) -> int:
+        return sum(count_statements(part.description) for part in self.types[name])
+
+    def spelled(self, name: str) -> str:
+        return self.types[name][0].name if name in self.types else name
+
+
+def duplicate_entries(index: GrammarIndex) -> Iterator[Finding]:
+    grammar = index.grammar
+    first: dict[tuple[Structure, tuple[str, ...]], Definition] = {}
+    for definition, entry in zip(
+        grammar.written.entries.values(), grammar.lexicon.entries, strict=True
+    ):
+        original = first.setdefault((entry.shape, entry.strings), definition)
+        if original is not definition:
+            message = f"'{definition.name}' expands exactly like '{original.name}'"
+            message += f" (line {original.place.line})" * (original.source is definition.source)
+            fix = "delete it; each sentence with this word is analysed twice"
+            weight = count_statements(definition.description)
+            yield finding("duplicate-entry", definition, message, fix, weight, [original.name])
+
+
+def same_types(index: GrammarIndex) -> Iterator[Finding]:
+    system = index.grammar.system
+    digests = _Digests(system)
+    groups: dict[object, list[list[str]]] = {}
+    for name in index.types:
+        if system.features_of(name) and (key := _twin_key(index, name)) is not None:
+            constraint = system.constraints[name]
+            defaults = index.hierarchy.ancestors[name] & system.with_defaults
+            classes = groups.setdefault((key, defaults, digests.below_root(constraint)), [])
+            alike = (own for own in classes if are_alike(system.constraints[own[0]], constraint))
+            if (found := next(alike, None)) is None:
+                classes.append([name])
+            elif index.hierarchy.ancestors[name].isdisjoint(found):
+                found.append(name)
+    for original, *copies in (own for classes in groups.values() for own in classes):
+        if copies:
+            names = list(map(index.spelled, (original, *copies)))
+            fix = (
+                f"unless a constraint is missing, use '{names[0]}' in place of {quoted(names[1:])}"
+            )
+            if not index.values.isdisjoint((original, *copies)):
+                fix = "constraints tell them apart, so move what they say to a common supertype"
+            weight = sum(map(index.size, copies))
+            message = f"{quoted(names)} expand alike"
+            related = [name for name in names if name != names[1]]
+            yield finding("same-type", index.types[copies[0]][0], message, fix, weight, related)
+
+
+def _twin_key(index: GrammarIndex, name: str) -> tuple[str, ...] | None:
+    """What a type must share with its twin, or None if being itself is all that it is for.
+
+    Values such as `nom` and `acc`, and the classes that rules select, expand alike on purpose.
+    """
+    parents = index.hierarchy.parents[name]
+    has_statements = index.size(name) > len(parents)
+    if has_statements and name not in index.values:
+        # A rule may ask for a supertype that adds no constraint; twins must agree in those.
+        return tuple(sorted(index.hierarchy.ancestors[name] & index.values))
+    if name in index.values or index.children[name]:
+        return ("", *sorted(parents)) if has_statements else None
+    return ("", *sorted(parents))
+
+
+class _Digests:
+    """Numbers that are equal for structures with the same types at the same paths."""
+
+    def __init__(self, system: TypeSystem) -> None:
+        self._system = system
+        self._numbers: dict[object, int] = {}
+        self._of_types: dict[str, int] = {}
+
+    def below_root(self, workspace: Workspace) -> int:
+        # Daughters come first, so that a long list costs no recursion.
+        arcs: list[dict[str, int]] = [{} for _ in workspace.types]
+        for node, feature, value in workspace.open_arcs():
+            if workspace.arcs[value]:
+                arcs[node][feature] = value
+        seen: dict[int, int] = {}
+        for node in mothers_first(arcs)[:0:-1]:
+            self._of_node(workspace, node, seen)
+        return self._below(workspace, 0, seen)
+
+    def _below(self, workspace: Workspace, node: int, seen: dict[int, int]) -> int:
+        system, arcs = self._system, workspace.arcs[node] or {}
+        features = system.features_of(workspace.types[node])
+        values = [
+            self._of_node(workspace, workspace.find(arcs[feature]), seen)
+            if feature in arcs
+            else self._of_type(system.appropriate[feature])
+            for feature in features
+        ]
+        return self._numbers.setdefault((features, *values), len(self._numbers))
+
+    def _of_node(self, workspace: Workspace, node: int, seen: dict[int, int]) -> int:
+        if workspace.arcs[node] is None:
+            return self._of_type(workspace.types[node])
+        if node not in seen:
+            key = workspace.types[node], self._below(workspace, node, seen)
+            seen[node] = self._numbers.setdefault(key, len(self._numbers))
+        return seen[node]
+
+    def _of_type(self, name: str) -> int:
+        if name not in self._of_types:
+            key = name, self.below_root(self._system.constraints[name])
+            self._of_types[name] = self._numbers.setdefault(key, len(self._numbers))
+        return self._of_types[name]
+
+
+_LONGEST_AVM = 120
+
+
+def repeated(index: GrammarIndex) -> Iterator[Finding]:
+    system = index.grammar.system
+    users: dict[str, list[Revision]] = {}
+    for revision in index.revisions:
+        for parent in revision.parents:
+            users.setdefault(parent, []).append(revision)
+    for name, (definition, *_) in index.types.items():
+        revisions = users.get(name, [])
+        names = [user.name for revision in revisions for user in revision.definitions]
+        # Rules that take their own type as a daughter's say nothing of that type in general.
+        has_rules = any(revision.kind is DefinitionKind.INSTANCE for revision in revisions)
+        if len(names) < 2 or (has_rules and name in index.values):
+            continue
+        said = [
+            index.own_facts[d.name] if d.kind is DefinitionKind.TYPE else d.facts for d in revisions
+        ]
+        shared = set(said[0]).intersection(*said[1:])
+        constraint, features = system.constraints[name].copy(), system.features_of(name)
+        facts = [
+            fact
+            for fact in dict.fromkeys(said[0])
+            if fact in shared
+            and all(path[0] in features for path in fact.paths)
+            and fact.value != index.hierarchy.top
+            and not holds(constraint, fact)
+        ]
+        saved = sum(
+            revision.saved_by(facts) * len(revision.definitions) for revision in revisions if facts
+        )
+        if saved > len(facts):
+            every = "both" if len(names) == 2 else f"all {len(names):,}"
+            message = f"{every} {_kinds(revisions)} of '{definition.name}' state "
+            moved = define(name, [], facts, index.grammar.settings).source.text.partition(":=")[2]
+            moved = " ".join(moved.split()).rstrip(".")
+            what = moved if len(moved) <= _LONGEST_AVM else "all that they share"
+            fix = f"move {what} to '{definition.name}'"
+            fix += "; that also narrows it where it is a value" * (name in index.values)
+            weight = saved - len(facts)
+            yield finding("repeated", definition, message + listed(facts, 2), fix, weight, names)
+
+
+def _kinds(revisions: list[Revision]) -> str:
+    words = {DefinitionKind.ENTRY: "entries", DefinitionKind.INSTANCE: "instances"}
+    return listed(sorted({words.get(revision.kind, "subtypes") for revision in revisions}))
+
+
+def spelled_out(index: GrammarIndex) -> Iterator[Finding]:
+    for revision in index.revisions:
+        if revision.kind is DefinitionKind.ENTRY and revision.parents and revision.facts:
+            choices = [
+                (_saving(revision, narrowed), name) for name, narrowed in _fits(index, revision)
+            ]
+            saving, name = max(choices, key=lambda choice: choice[0], default=(0, ""))
+            name = index.spelled(name)
+            for definition in revision.definitions if saving > 0 else ():
+                message = f"'{definition.name}' spells out what '{name}' says"
+                fix = (
+                    f"give it the type '{name}', and delete {saving} statement{'s' * (saving > 1)}"
+                )
+                yield finding("spelled-out", definition, message, fix, saving, [name])
+
+
+def _fits(index: GrammarIndex, revision: Revision) -> Iterator[tuple[str, Workspace]]:
+    """The subtypes that would add nothing to the entry, general ones first, with constraints."""
+    system, hierarchy = index.grammar.system, index.hierarchy
+    whole, _ = system.instantiate(revision.definitions[0].part)
+    # Entries with this body differ in their strings, so no type's string counts as said.
+    stated = revision.given_with(revision.facts)
+    type_, defaults = whole.types[0], hierarchy.ancestors[whole.types[0]] & system.with_defaults
+    waiting = list(index.children.get(type_, ()))
+    for name in waiting:
+        is_plausible = (
+            system.features_of(name) == system.features_of(type_)
+            and hierarchy.ancestors[name] & system.with_defaults == defaults
+            and all(holds(stated, fact) for fact in index.own_facts[name])
+        )
+        if is_plausible and _adds_nothing(stated, name):
+            waiting += [child for child in index.children[name] if child not in waiting]
+            yield name, system.constraints[name]
+
+
+def _adds_nothing(entry: Workspace, name: str) -> bool:
+    narrowed = entry.copy()
+    try:
+        narrowed.constrain(0, name)
+    except WorkspaceError:
+        return False
+    return are_alike(entry, narrowed)
+
+
+def _saving(revision: Revision, constraint: Workspace) -> int:
+    constraint = constraint.copy()
+    return revision.saved_by([fact for fact in revision.facts if holds(constraint, fact)])
+
+
+def implied(index: GrammarIndex) -> Iterator[Finding]:
+    for revision in index.revisions:
+        dropped = set() if revision.body.is_fixed else _noteworthy(revision)
+        weight = revision.body.count(frozenset()) - revision.body.count(dropped)
+        facts = _lost(revision, dropped)
+        if not facts:
+            continue
+        sources = dict.fromkeys(_source(index, revision, fact) for fact in facts)
+        for definition in revision.definitions:
+            message = f"'{definition.name}' states {listed(facts, 2)}, "
+            message += f"which follows from {listed(list(sources))}"
+            fix = "delete it" if len(facts) == 1 else f"delete these {len(facts)} statements"
+            yield finding("implied", definition, message, fix, weight)
+
+
+def _noteworthy(revision: Revision) -> set[Span]:
+    """A type that only holds an item's place in a list that stays is a matter of style."""
+    dropped = revision.implied()
+    lists = (span for span in revision.body.claims if span not in dropped)
+    terms = (item.parts[0] for list_ in lists for item in list_.parts)
+    return set(dropped) - {term for term in terms if term.is_item and not (term.tag or term.parts)}
+
+
+def _lost(revision: Revision, dropped: set[Span]) -> list[Fact[str]]:
+    body = revision.body
+    facts = [
+        f for span, f in body.claims.items() if span in dropped and span.weight and not span.tag
+    ]
+    for uses in body.tag_uses(frozenset()):
+        anchor = next((use for use in uses if use not in dropped), uses[0])
+        gone = (use for use in uses if use in dropped and use is not anchor)
+        facts += [Fact(body.claims[use].path, body.claims[anchor].path) for use in gone]
+    return facts
+
+
+def _source(index: GrammarIndex, revision: Revision, fact: Fact[str]) -> str:
+    """The most general type that has it."""
+    hierarchy, constraints = index.hierarchy, index.grammar.system.constraints
+    source, parents = "", revision.parents or hierarchy.parents.get(revision.name, [])
+    while above := next((p for p in parents if holds(constraints[p].copy(), fact)), None):
+        source, parents = above, hierarchy.parents[above]
+    if source:
+        return quoted([index.spelled(source)])
+    return "its parents together" if holds(revision.given.copy(), fact) else "its own statements"
+
+
+_MOST_LINKS = 30
+"""Each link takes a closure of its own, so only the likeliest are counted."""
+
+
+def costly_parents(index: GrammarIndex) -> Iterator[Finding]:
+    hierarchy, total = index.hierarchy, index.grammar.glbs
+    for name, parent in _suspects(hierarchy):
+        others = [other for other in hierarchy.parents[name] if other != parent]
+        saved = total - count_glbs(Hierarchy({**hierarchy.parents, name: others}))
+        if saved > 0:
+            definition = next(part for part in index.types[name] if parent in part.parents)
+            parent = index.spelled(parent)
+            message = f"the link from '{definition.name}' to '{parent}' costs "
+            message += f"{saved:,} of the {total:,} glbs"
+            fix = f"unless it must stay below '{parent}', state what it needs of that type instead"
+            yield finding("costly-parent", definition, message, fix, saved, [parent])
+
+
+def _suspects(hierarchy: Hierarchy) -> list[tuple[str, str]]:
+    """A glb is blamed on the links that alone put one of its few subtypes below it."""
+    blame: Counter[tuple[str, str]] = Counter()
+    for glb in sorted(find_glbs(hierarchy) or ()):
+        subtypes = hierarchy.greatest_junctions(glb)
+        above = frozenset.intersection(*map(hierarchy.ancestors.__getitem__, subtypes))
+        for name in subtypes:
+            parents = hierarchy.parents[name]
+            for parent in parents:
+                rest = (hierarchy.ancestors[other] for other in parents if other != parent)
+                if above.difference(*rest):
+                    blame[name, parent] += max(120 // (len(subtypes) - 1), 1)
+    return [link for link, _ in blame.most_common(_MOST_LINKS)]
+
+
+def unused_types(index: GrammarIndex) -> Iterator[Finding]:
+    hierarchy, needed = index.hierarchy, _needed(index)
+    below: dict[str, list[str]] = {}
+    for name in index.types:
+        if name not in needed:
+            for above in hierarchy.ancestors[name] - needed:
+                below.setdefault(above, []).append(name)
+    for name in index.types:
+        if name in below and needed.issuperset(hierarchy.parents[name]):
+            others = [index.spelled(other) for other in below[name] if other != name]
+            message = f"nothing uses '{index.spelled(name)}'"
+            if others:
+                message += f" or its subtype{'s' * (len(others) > 1)} {quoted(others)}"
+            fix = f"delete {'them' if others else 'it'}, unless words or rules are to come"
+            weight = sum(map(index.size, below[name]))
+            yield finding("unused-type", index.types[name][0], message, fix, weight, others)
+
+
+def _needed(index: GrammarIndex) -> set[str]:
+    hierarchy, system = index.hierarchy, index.grammar.system
+    # Only these and their meets can be the type of a node.
+    labels = {*astuple(index.grammar.settings), *index.words_elsewhere()} & {*hierarchy.parents}
+    labels |= index.values
+    own = {id(part) for parts in index.types.values() for part in parts}
+    bodies = {id(d.description): d for d in definitions_of(index.grammar) if id(d) not in own}
+    labels.update(parent for instance in bodies.values() for parent in instance.parents)
+    for definition in (*bodies.values(), *(p for parts in index.types.values() for p in parts)):
+        features = (term[0] for term in terms_of(definition.description) if isinstance(term, tuple))
+        itself = definition.name.lower() if id(definition) in own else None
+        labels.update({system.introducers[feature] for feature in features} - {itself})
+    needed = {above for name in labels for above in hierarchy.ancestors[name]}
+    witnesses = [name for name in hierarchy.junctions if name not in needed]
+    for name in witnesses:
+        if name not in needed and _is_witness(index, name, labels, needed):
+            needed |= hierarchy.ancestors[name]
+    return needed
+
+
+def _is_witness(index: GrammarIndex, name: str, labels: set[str], needed: set[str]) -> bool:
+    """Would its supertypes no longer unify without it, or to something else?"""
+    hierarchy = index.hierarchy
+    meet = hierarchy.glb(*hierarchy.most_specific(hierarchy.ancestors[name] & labels)) or name
+    if not is_glb(meet):
+        return meet == name
+    others = [
+        hierarchy.ancestors[other]
+        for other in hierarchy.greatest_junctions(hierarchy.junctions_below[meet])
+        if other in needed
+    ]
+    return not others or frozenset.intersection(*others) != hierarchy.ancestors[meet]

@@ -1,0 +1,232 @@
+"""From a grammar to the edits that shorten it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass
+
+from typeind.core import Definition, Grammar
+from typeind.maintenance.factoring import EntryFactoring, FactoringStep, TypeFactoring
+from typeind.maintenance.naming import NewTypeNamer
+from typeind.maintenance.revisions import (
+    DefinitionKind,
+    Revision,
+    define,
+    definitions_of,
+    narrowable_types,
+    revisions_of,
+)
+from typeind.tdl import BodyEditor, Edit, tokens_of
+
+_GLB_SHARE = 4
+"""The glbs grow by at most one in so many."""
+_ENTRY_SHARE = 200
+_ENTRY_ALLOWANCE = 30
+"""New lexical types get one statement for every `_ENTRY_SHARE` of the types, or this many."""
+
+
+@dataclass(frozen=True)
+class NewType:
+    name: str
+    parents: tuple[str, ...]
+    members: tuple[str, ...]
+    """The types or entries that name it as a parent."""
+    statements: tuple[str, ...]
+    saving: int
+    file: str
+
+
+@dataclass(frozen=True)
+class Rewriting:
+    edits: Mapping[str, list[Edit]]
+    """By the name of their source, in order."""
+    new_types: tuple[NewType, ...]
+    implied: int
+
+
+def shorten(
+    grammar: Grammar,
+    editable: Set[str],
+    leaf_files: Set[str],
+    taken: Iterable[str],
+    least_saving: int,
+) -> Rewriting:
+    """Change only the `editable` files, add no type to `leaf_files`, and use no `taken` name."""
+    every = revisions_of(grammar)
+    type_statements = sum(
+        d.size for d in every if d.kind in (DefinitionKind.TYPE, DefinitionKind.ADDENDUM)
+    )
+    # A file that is loaded in two roles would be edited twice.
+    readings = Counter(source.name for source in {d.source for d in definitions_of(grammar)})
+    editable = {file for file in editable if readings[file] == 1}
+    revisions = [
+        revision for revision in every if revision.file in editable and not revision.body.is_fixed
+    ]
+    implied = sum(map(_drop_implied, revisions))
+    homes = editable - leaf_files
+    types = TypeFactoring(grammar, least_saving, grammar.glbs // _GLB_SHARE)
+    types.run(_type_groups(grammar, revisions, homes))
+    budget = max(type_statements // _ENTRY_SHARE, _ENTRY_ALLOWANCE)
+    entries = EntryFactoring(grammar, least_saving, budget, types.steps)
+    entries.run(_entry_groups(grammar, revisions, homes))
+    writer = _NewTypeWriter(grammar, revisions, entries.steps, taken)
+    edits: dict[str, list[Edit]] = {}
+    for file, edit in (*writer.insertions(), *writer.changes()):
+        edits.setdefault(file, []).append(edit)
+    for own in edits.values():
+        own.sort(key=lambda edit: edit[:2])
+    return Rewriting(edits, tuple(map(writer.report, entries.steps)), implied)
+
+
+def _drop_implied(revision: Revision) -> int:
+    size, dropped = revision.size, revision.implied()
+    if revision.parents or not revision.body.root.is_gone(dropped):  # a body cannot be empty
+        revision.dropped = dropped
+    return (size - revision.size) * len(revision.definitions)
+
+
+def _type_groups(
+    grammar: Grammar, revisions: list[Revision], homes: Set[str]
+) -> list[list[Revision]]:
+    """Types share a new supertype within a file, so whoever loads them also loads it."""
+    groups: dict[str, list[Revision]] = {}
+    for revision in revisions:
+        is_whole = (
+            revision.kind is DefinitionKind.TYPE
+            and revision.parents == grammar.hierarchy.parents[revision.name]
+        )
+        if is_whole and revision.file in homes:
+            groups.setdefault(revision.file, []).append(revision)
+    return list(groups.values())
+
+
+def _entry_groups(
+    grammar: Grammar, revisions: list[Revision], homes: Set[str]
+) -> list[list[Revision]]:
+    """Below a new type an entry cannot take on any other subtype, so none may be in demand."""
+    types, narrowable = grammar.written.types, narrowable_types(grammar)
+    groups: dict[str, list[Revision]] = {}
+    for revision in revisions:
+        if revision.kind is DefinitionKind.ENTRY and len(revision.parents) == 1:
+            (parent,) = revision.parents
+            is_free = parent in types and parent not in narrowable
+            if is_free and types[parent][0].source.name in homes:
+                groups.setdefault(parent, []).append(revision)
+    return list(groups.values())
+
+
+class _NewTypeWriter:
+    """Names and writes the new types."""
+
+    def __init__(
+        self,
+        grammar: Grammar,
+        revisions: list[Revision],
+        steps: list[FactoringStep],
+        taken: Iterable[str],
+    ) -> None:
+        self._grammar = grammar
+        self._revisions = revisions
+        self._new = {step.new.name: step.new for step in steps}
+        self._members: dict[str, list[Revision]] = {name: [] for name in self._new}
+        for revision in (*revisions, *self._new.values()):
+            for parent in self._members.keys() & revision.parents:
+                self._members[parent].append(revision)
+        self._names = {name: parts[0].name for name, parts in grammar.written.types.items()}
+        self._namer = NewTypeNamer(grammar, [*taken, *(d.name for d in definitions_of(grammar))])
+        self._in_order: list[Revision] = []
+        for revision in self._new.values():
+            self._name(revision)
+
+    def _name(self, revision: Revision) -> None:
+        if revision.name in self._names:
+            return
+        for parent in revision.parents:
+            if parent in self._new:
+                self._name(self._new[parent])
+        if revision.kind is DefinitionKind.ENTRY:
+            name = self._namer.for_entries(self._spell(revision.parents[0]), revision.facts)
+        else:
+            children = [definition.name for definition in self._old_members(revision)]
+            name = self._namer.for_types(children, self._old_parents(revision), revision.facts)
+        self._names[revision.name] = name
+        self._in_order.append(revision)
+
+    def _spell(self, name: str) -> str:
+        return self._names.get(name, name)
+
+    def _old_members(self, revision: Revision) -> list[Definition]:
+        if revision.name not in self._new:
+            return revision.definitions
+        return [old for member in self._members[revision.name] for old in self._old_members(member)]
+
+    def _old_parents(self, revision: Revision) -> list[str]:
+        above = (
+            self._old_parents(self._new[p]) if p in self._new else [p] for p in revision.parents
+        )
+        return list(dict.fromkeys(name for names in above for name in names))
+
+    def _member_names(self, revision: Revision) -> tuple[str, ...]:
+        return tuple(
+            self._spell(member.name) if member.name in self._new else definition.name
+            for member in self._members[revision.name]
+            for definition in member.definitions
+        )
+
+    def report(self, step: FactoringStep) -> NewType:
+        new = step.new
+        return NewType(
+            self._spell(new.name),
+            tuple(map(self._spell, new.parents)),
+            self._member_names(new),
+            tuple(map(str, new.facts)),
+            step.saving,
+            new.file,
+        )
+
+    def insertions(self) -> Iterator[tuple[str, Edit]]:
+        settings = self._grammar.settings
+        for revision in self._in_order:
+            name = self._spell(revision.name)
+            text = define(
+                name, revision.parents, revision.facts, settings, "", self._spell
+            ).source.text
+            if revision.kind is DefinitionKind.ENTRY:
+                parent = self._grammar.written.types[self._old_parents(revision)[0]][0]
+                offset = _after(parent)
+                yield revision.file, Edit(offset, offset, f"\n\n{text}")
+            else:
+                offset = _before(min(self._old_members(revision), key=lambda old: old.start))
+                yield revision.file, Edit(offset, offset, f"{text}\n\n")
+
+    def changes(self) -> Iterator[tuple[str, Edit]]:
+        for revision in self._revisions:
+            if revision.dropped or revision.parents != revision.definitions[0].parents:
+                parents = [self._spell(p) if p in self._new else p for p in revision.parents]
+                surgery = BodyEditor(revision.body, revision.dropped, parents)
+                for definition in revision.definitions:
+                    yield revision.file, surgery.edit(definition)
+
+
+def _before(definition: Definition) -> int:
+    """Above the lines of comment that lead up to a definition, since they are about it."""
+    text, offset = definition.source.text, definition.start
+    line = text.rfind("\n", 0, offset) + 1
+    if text[line:offset].strip():
+        return offset
+    offset = line
+    # The first line stays first, for it may declare the encoding.
+    while offset and (line := text.rfind("\n", 0, offset - 1) + 1):
+        if not text[line:offset].lstrip().startswith(";") or "|#" in text[line:offset]:
+            break
+        offset = line
+    return offset
+
+
+def _after(definition: Definition) -> int:
+    """Past a definition and any comment on its last line."""
+    text = definition.source.text
+    end = definition.start + tokens_of(definition)[-1].end()
+    rest = text[end:].partition("\n")[0]
+    return end + len(rest) if rest.lstrip()[:1] in ("", ";") else end
