@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from typeind.cli import typeind
-from typeind.induction.pipeline import METHODS
+from typeind.induction.inducer import METHODS
 
 
 def run(*arguments):

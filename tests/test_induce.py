@@ -8,7 +8,7 @@ from oracle import Judge, assert_lossless, entries_of, respellings
 from strategies import escaped, quoted
 
 import typeind
-from typeind.induction.pipeline import METHODS
+from typeind.induction.inducer import METHODS
 
 FILES = {"types.tdl", "lexicon.tdl", "script", "globals.lsp", "grammar.tdl", "names.tsv"}
 AWKWARD = {

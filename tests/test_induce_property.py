@@ -9,7 +9,7 @@ from oracle import assert_lossless
 from strategies import as_avm, lexicons
 
 import typeind
-from typeind.induction.pipeline import METHODS
+from typeind.induction.inducer import METHODS
 
 
 def induced_files(text, method):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import typeind
-from typeind.induction.pipeline import METHODS
+from typeind.induction.inducer import METHODS
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 

@@ -6,7 +6,7 @@ import pytest
 
 import typeind
 from typeind.errors import Source
-from typeind.induction.study import Study
+from typeind.induction.inducer import Inducer
 from typeind.induction.verification import verify
 from typeind.tdl.avm_reader import read_avms
 
@@ -155,8 +155,8 @@ def test_types_that_nest_too_deeply_are_refused():
 def test_verification_catches_any_change(old, new):
     words = lexicon('a := [ S "one", N sg, M pl, X #1, Y #1 ]. b := [ N pl ].')
     files = dict(typeind.induce(words).files)
-    verify(files, words, Study(words, None).ontology)
+    verify(files, words, Inducer(words, None).signature)
     assert old in files["lexicon.tdl"]
     files["lexicon.tdl"] = files["lexicon.tdl"].replace(old, new)
     with pytest.raises(typeind.VerificationError):
-        verify(files, words, Study(words, None).ontology)
+        verify(files, words, Inducer(words, None).signature)

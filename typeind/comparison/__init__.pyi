@@ -2,9 +2,9 @@ from .alignment import Operand as Operand
 from .classes import Score as Score
 from .diffing import compare as compare
 from .diffing import diff as diff
-from .evaluating import evaluate as evaluate
 from .evaluation import Evaluation as Evaluation
 from .evaluation import Measurement as Measurement
+from .evaluation import evaluate as evaluate
 from .findings import Change as Change
 from .findings import Diff as Diff
 from .findings import EntryChange as EntryChange
@@ -14,4 +14,4 @@ from .findings import Move as Move
 from .findings import Regrouping as Regrouping
 from .findings import Suggestion as Suggestion
 from .findings import Unmatched as Unmatched
-from .fitting import train as train
+from .training import train as train

@@ -8,22 +8,33 @@ from functools import partial
 from itertools import combinations
 from random import Random
 from statistics import fmean
+from typing import Unpack
 
 from typeind.comparison.classes import score
-from typeind.comparison.training import Example, fit
-from typeind.core import GLB_LIMIT, Hierarchy, count_glbs
+from typeind.comparison.training import Grammars, ReferenceGrammar, fit, read_references
+from typeind.core import (
+    GLB_LIMIT,
+    Hierarchy,
+    Progress,
+    check_choice,
+    count_glbs,
+    ignore_progress,
+    public,
+)
 from typeind.errors import LimitError
 from typeind.fca import ORDER_METHODS, TYPE_LIMIT, Partition
 from typeind.induction import (
+    METHODS,
     SELECTORS,
-    Classes,
+    ClassHierarchy,
     Model,
-    Tuning,
+    SelectionOptions,
     arrange,
     classes_of,
     maxent,
     order_for,
 )
+from typeind.tdl import GrammarOptions
 
 BASELINES = ("random-uniform", "random-n-best")
 MOST_TYPES = 10_000
@@ -62,58 +73,67 @@ class Evaluation:
 
 
 def evaluate_methods(
-    examples: Sequence[Example], methods: Sequence[str], seed: int, progress: Callable[[str], None]
+    references: Sequence[ReferenceGrammar],
+    methods: Sequence[str],
+    seed: int,
+    progress: Callable[[str], None],
 ) -> Evaluation:
-    models: dict[Example, Model] = {}
-    for group in related_groups(examples) if "maxent" in methods else ():
-        if others := [example for example in examples if example not in group]:
-            progress(f"Training without {', '.join(example.name for example in group)}")
+    models: dict[ReferenceGrammar, Model] = {}
+    for group in related_groups(references) if "maxent" in methods else ():
+        if others := [reference for reference in references if reference not in group]:
+            progress(f"Training without {', '.join(reference.name for reference in group)}")
             models |= dict.fromkeys(group, fit(others))
     measurements = []
-    for example in examples:
+    for reference in references:
         for method in methods:
-            progress(f"Scoring {method} on {example.name}")
-            measurements.append(_measure(example, method, models.get(example), seed))
+            progress(f"Scoring {method} on {reference.name}")
+            measurements.append(_measure(reference, method, models.get(reference), seed))
     return Evaluation(tuple(measurements))
 
 
-def related_groups(examples: Sequence[Example]) -> Iterator[list[Example]]:
+def related_groups(references: Sequence[ReferenceGrammar]) -> Iterator[list[ReferenceGrammar]]:
     """Grammars that share most of a lexicon would give each other's answers away."""
-    related: Partition[Example] = Partition()
-    for one, other in combinations(examples, 2):
+    related: Partition[ReferenceGrammar] = Partition()
+    for one, other in combinations(references, 2):
         # Words alone only show that the language is the same, and features that the framework is.
         words, features = one.words & other.words, one.features & other.features
         fewer_words = min(len(one.words), len(other.words))
         if 2 * len(words) > fewer_words and 2 * len(features) > len(one.features | other.features):
             related.unite([one, other])
-    for first in dict.fromkeys(map(related.find, examples)):
-        yield [example for example in examples if related.find(example) is first]
+    for first in dict.fromkeys(map(related.find, references)):
+        yield [reference for reference in references if related.find(reference) is first]
 
 
-def _measure(example: Example, method: str, model: Model | None, seed: int) -> Measurement:
-    study, result = example.study, partial(Measurement, example.name, method)
+def _measure(
+    reference: ReferenceGrammar, method: str, model: Model | None, seed: int
+) -> Measurement:
+    inducer, result = reference.inducer, partial(Measurement, reference.name, method)
     if method == "maxent" and model is None:
         return result(note="needs an unrelated grammar to train on")
     order = None
     if method in ORDER_METHODS:
         try:
-            order = order_for(study.whole_population, method, Tuning())
+            order = order_for(inducer.full_context, method, SelectionOptions())
         except LimitError:
             return result(note=f"over {TYPE_LIMIT:,} concepts")
     classes = (
-        classes_of(study.whole_population, order)
+        classes_of(inducer.full_context, order)
         if order
-        else _chosen(example, method, model, seed)
+        else _chosen(reference, method, model, seed)
     )
     draft = None
     if len(classes.shapes) <= MOST_TYPES:
-        draft = study.draft_of_order(order, classes, Tuning()) if order else study.draft(classes)
+        draft = (
+            inducer.draft_of_order(order, classes, SelectionOptions())
+            if order
+            else inducer.draft(classes)
+        )
     shapes = (
         [draft.shapes[t] for t in draft.parents if t in draft.shapes] if draft else classes.shapes
     )
-    total = len(study.packed.lexicon.entries)
-    found = {mask for mask in map(example.entries_of, shapes) if 1 < mask.bit_count() < total}
-    agreement = score(found, example.wanted)
+    total = len(inducer.packed.lexicon.entries)
+    found = {mask for mask in map(reference.entries_of, shapes) if 1 < mask.bit_count() < total}
+    agreement = score(found, reference.wanted)
     result = partial(result, agreement.precision, agreement.recall, agreement.f)
     if draft is None:
         return result(note=f"{len(classes.shapes):,} concepts are scored but not written out")
@@ -123,13 +143,44 @@ def _measure(example: Example, method: str, model: Model | None, seed: int) -> M
     return result(len(draft.parents), glbs, draft.count_statements(), trained_on, note)
 
 
-def _chosen(example: Example, method: str, model: Model | None, seed: int) -> Classes:
-    study = example.study
+def _chosen(
+    reference: ReferenceGrammar, method: str, model: Model | None, seed: int
+) -> ClassHierarchy:
+    inducer = reference.inducer
     if method in SELECTORS:
-        return study.select(SELECTORS[method](study.population, Tuning(model=model)))
-    chance, extents = Random(seed), example.candidates.extents[1:]
+        return inducer.select(SELECTORS[method](inducer.context, SelectionOptions(model=model)))
+    chance, extents = Random(seed), reference.candidates.extents[1:]
     if method == "random-uniform":
         picked = [extent for extent in extents if chance.random() < 0.5]
     else:
-        picked = chance.sample(extents, min(len(example.wanted), len(extents)))
-    return arrange(study.population, maxent.with_joins(study.population, picked), 2)
+        picked = chance.sample(extents, min(len(reference.wanted), len(extents)))
+    return arrange(inducer.context, maxent.with_joins(inducer.context, picked), 2)
+
+
+@public(GrammarOptions)
+def evaluate(
+    grammars: Grammars,
+    *,
+    methods: Sequence[str] = (),
+    seed: int = 0,
+    progress: Progress = ignore_progress,
+    **options: Unpack[GrammarOptions],
+) -> Evaluation:
+    """Compare what each method induces from each grammar's lexicon with the grammar's own classes.
+
+    For each grammar, `maxent` is trained on those of the others that do not share its lexicon.
+
+    Args:
+        grammars: Hand-written grammars, each loaded or named by one file or folder.
+        methods: The methods to score; by default all, and two random baselines.
+        seed: For those baselines.
+        progress: Is called with the name of each step as it begins.
+        **options: How to read the grammars, as for `load_grammar`.
+    """
+    known = (*METHODS, *BASELINES)
+    for method in methods:
+        check_choice("method", method, known)
+    references = read_references(grammars, options, progress)
+    return evaluate_methods(
+        references, methods or [method for method in known if method != "auto"], seed, progress
+    )

@@ -86,13 +86,13 @@ from .notation import quote as quote
 from .options import MOST_DETAIL as MOST_DETAIL
 from .options import Progress as Progress
 from .options import Warn as Warn
+from .options import as_path as as_path
 from .options import check_choice as check_choice
 from .options import ignore_progress as ignore_progress
 from .options import paused_collector as paused_collector
 from .options import public as public
 from .options import refuse as refuse
 from .output import CHECKSUM_FILE as CHECKSUM_FILE
-from .output import replace_all as replace_all
 from .output import write_file as write_file
 from .output import write_folder as write_folder
 from .structure import Arcs as Arcs

@@ -19,6 +19,7 @@ from typeind.errors import LimitError
 
 _LEXICAL = "l"
 _MOST_ATTEMPTS = 10_000
+"""A bound on effort: the ways to leave out conflicting defaults can grow exponentially."""
 
 
 class Defaults:

@@ -1,4 +1,4 @@
-"""Structures as a formal context whose attributes are facts."""
+"""A lexicon as a formal context: each shape is an object, and its facts are the attributes."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ from typeind.fca import Context, mask_of, transpose
 
 
 class PackedLexicon:
-    """Shapes go by their position in `shapes`, and their nodes by their number in `forest`."""
+    """A lexicon with each shape once, weighted by its number of entries.
+
+    Shapes go by their position in `shapes`, and their nodes by their number in `forest`.
+    """
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon

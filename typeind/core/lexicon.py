@@ -1,7 +1,7 @@
 """Entries and lexicons, and where they keep their spellings.
 
-Lexicons repeat themselves: the ERG's 29,000 entries have about 3,000 different structures, once
-their strings are set aside. Such a structure is a *shape*, and work is done once for each.
+Lexicons repeat themselves: many entries have the same structure, once their strings are set aside.
+Such a structure is a *shape*, and work is done once for each.
 """
 
 from __future__ import annotations
@@ -146,6 +146,7 @@ _USUAL_NAMES = ("STEM", "ORTH", "ORTHOGRAPHY", "PHON", "PHONOLOGY", "LEMMA", "WO
 _CELL_FEATURES = (FIRST, REST, "HD", "TL")
 _WRAPPERS = (LIST, "LST", *_CELL_FEATURES)
 _ENTRIES_TO_COMPARE = 20
+"""A bound on effort: this many ids of each shape are compared with its strings."""
 
 
 def _find_orthography(lexicon: Lexicon) -> Path | None:

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from functools import wraps
 from inspect import signature
 from numbers import Integral, Real
+from os import PathLike
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from typeind.errors import Problem, UnknownOptionError, UsageError
@@ -89,6 +91,12 @@ def _checked(name: str, value: Any) -> Any:
 def check_choice(what: str, given: object, choices: Collection[str]) -> None:
     if not isinstance(given, str) or given not in choices:
         raise UsageError(f"there is no {what} '{given}'; choose from {', '.join(choices)}")
+
+
+def as_path(name: object) -> Path:
+    if not isinstance(name, str | PathLike):
+        raise UsageError(f"expected the name of a file, but got {type(name).__name__}")
+    return Path(name)
 
 
 def refuse(options: Mapping[str, object], reason: str) -> None:

@@ -1,4 +1,4 @@
-"""Writing results without harm to the user's own files.
+"""Writing results whole or not at all, and without harm to the user's own files.
 
 A hidden file in each output folder holds the checksum of what typeind last wrote under each name.
 A file that still matches it is typeind's to replace; any other is the user's.
@@ -16,6 +16,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from typeind.core.options import as_path
+from typeind.core.text import FileName
 from typeind.errors import OutputError, Place, Problem
 
 CHECKSUM_FILE = ".typeind-checksums"
@@ -23,14 +25,18 @@ _VERSION = 1
 
 
 def write_folder(
-    folder: Path, files: Mapping[str, str | bytes], *, inputs: Iterable[Path], force: bool
+    folder: FileName, files: Mapping[str, str | bytes], *, inputs: Iterable[Path], force: bool
 ) -> None:
     """Write all of `files`, by their names relative to `folder`, or none of them."""
-    _write(folder, {name: _encode(text) for name, text in files.items()}, list(inputs), force)
+    encoded = {name: _encode(text) for name, text in files.items()}
+    _write(as_path(folder), encoded, list(inputs), force)
 
 
-def write_file(path: Path, content: str | bytes, *, inputs: Iterable[Path], force: bool) -> None:
+def write_file(
+    file: FileName, content: str | bytes, *, inputs: Iterable[Path], force: bool
+) -> None:
     """Write one file whole or not at all. A symbolic link is followed."""
+    path = as_path(file)
     if os.path.islink(path):  # noqa: PTH114 (Path.is_symlink can raise)
         path = Path(os.path.realpath(path))
     _write(path.parent, {path.name: _encode(content)}, list(inputs), force)
@@ -59,7 +65,7 @@ def _write(folder: Path, files: Mapping[str, bytes], inputs: list[Path], force: 
             record = {"version": _VERSION, "sha256": dict(sorted(updated.items()))}
             changed[CHECKSUM_FILE] = _encode(json.dumps(record, indent=1) + "\n")
         if changed:
-            replace_all(folder, changed)
+            _replace_all(folder, changed)
     except OSError as error:
         place = folder / next(iter(files)) if len(files) == 1 else folder
         cause = f"nothing was written: {error.strerror or error}"
@@ -124,13 +130,13 @@ def _checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-class _Change(NamedTuple):
+class _Replacement(NamedTuple):
     target: Path
     draft: Path
     backup: Path
 
 
-def replace_all(folder: Path, files: Mapping[str, bytes]) -> None:
+def _replace_all(folder: Path, files: Mapping[str, bytes]) -> None:
     """Put all of `files` in `folder`. After an error or an interrupt it is as it was before.
 
     All that needs disk space happens in a hidden folder first; what follows is only renaming.
@@ -138,12 +144,12 @@ def replace_all(folder: Path, files: Mapping[str, bytes]) -> None:
     # Not from tempfile: on Windows, files keep the private permissions of its folders.
     staging = folder / f".typeind-{os.urandom(6).hex()}"
     changes = [
-        _Change(folder / name, staging / f"{number}.new", staging / f"{number}.old")
+        _Replacement(folder / name, staging / f"{number}.new", staging / f"{number}.old")
         for number, name in enumerate(files)
     ]
     needed = {parent for change in changes for parent in change.target.parents}
     new_folders = sorted(parent for parent in needed if not parent.exists())
-    begun: list[_Change] = []
+    begun: list[_Replacement] = []
     try:
         for new_folder in (*new_folders, staging):
             new_folder.mkdir(exist_ok=True)
@@ -162,7 +168,7 @@ def replace_all(folder: Path, files: Mapping[str, bytes]) -> None:
     _remove(staging)
 
 
-def _prepare(change: _Change, data: bytes) -> None:
+def _prepare(change: _Replacement, data: bytes) -> None:
     with change.draft.open("wb") as file:
         file.write(data)
         file.flush()
@@ -173,7 +179,7 @@ def _prepare(change: _Change, data: bytes) -> None:
         shutil.copymode(change.target, change.draft)
 
 
-def _undo(changes: list[_Change]) -> None:
+def _undo(changes: list[_Replacement]) -> None:
     for target, draft, backup in reversed(changes):
         if draft.exists():
             continue

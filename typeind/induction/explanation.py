@@ -2,45 +2,66 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from typeind.core import (
-    Description,
     Fact,
     Label,
     Mark,
-    Tag,
     Writer,
     count_statements,
-    nest,
+    describe_facts,
     terms_of,
 )
+from typeind.errors import UnknownNameError
 from typeind.fca import members
-from typeind.induction.selection.context import Population
+from typeind.induction.inducer import Inducer
+from typeind.induction.rendering import GrammarFiles
+from typeind.induction.result import Explanation
+from typeind.induction.selection.context import WeightedContext
 from typeind.induction.types.draft import Draft
 
 
 @dataclass(frozen=True)
-class Explanation:
-    name: str
-    entries: int
-    examples: tuple[str, ...]
-    tdl: str
-    reasons: tuple[str, ...]
-    subtypes: tuple[str, ...]
-    constraints: str | None
-    """For a lexical type, the few constraints that pick out its entries, as a names file wants."""
+class Explainer:
+    """Keeps the steps of an induction, to explain a type when it is asked to."""
+
+    inducer: Inducer
+    draft: Draft
+    written: GrammarFiles
+
+    def __call__(self, name: str) -> Explanation:
+        draft, written = self.draft, self.written
+        types = {type_.name.lower(): type_ for type_ in written.types}
+        if (type_ := types.get(str(name).lower())) is None:
+            close = ", ".join(get_close_matches(str(name).lower(), types))
+            hint = f"; did you mean {close}?" * bool(close)
+            raise UnknownNameError(f"there is no type '{name}'{hint}")
+        key = next(key for key, spelled in written.names.items() if spelled == type_.name)
+        constraints = None
+        if key in draft.shapes:
+            atoms = draft.signature.spelling.atoms
+            writer = replace(written.writer, spell_type=lambda atom: atoms.get(atom, atom))
+            constraints = _defining_constraints(
+                draft.shapes[key], self.inducer.full_context, writer
+            )
+        subtypes = tuple(other.name for other in written.types if type_.name in other.parents)
+        reasons = tuple(_reasons_for(key, draft))
+        return Explanation(
+            type_.name, type_.entries, type_.examples, type_.tdl, reasons, subtypes, constraints
+        )
 
 
-def reasons_for(type_: str, draft: Draft) -> list[str]:
-    features = draft.ontology.spelling.features
+def _reasons_for(type_: str, draft: Draft) -> list[str]:
+    features = draft.signature.spelling.features
     introduced = [features[f] for f, holder in draft.introducers.items() if holder == type_]
     reasons = [draft.reasons[type_]] if type_ in draft.reasons else []
     reasons += [f"it introduces {', '.join(introduced)}"] * bool(introduced)
     if type_ not in draft.shapes and type_ not in draft.values.parents:
-        if draft.ontology.is_given:
+        if draft.signature.is_given:
             return ["it is one of the grammar's own value types", *reasons]
-        if draft.ontology.is_value(type_):
+        if draft.signature.is_value(type_):
             return ["it is a value in the input", *reasons]
         values = [*(draft.description(t) for t in set(draft.introducers.values()))]
         held = (term for own in values for term in own if isinstance(term, tuple))
@@ -64,25 +85,19 @@ def reasons_for(type_: str, draft: Draft) -> list[str]:
     return reasons
 
 
-def defining_constraints(shapes: list[int], population: Population, writer: Writer) -> str:
+def _defining_constraints(shapes: list[int], context: WeightedContext, writer: Writer) -> str:
     """Greedily, the stated facts that leave the fewest other entries."""
-    extent = population.rows_of(set(shapes))
-    facts, columns = population.facts, population.columns
-    usable = [fact for fact in members(population.intent(extent)) if facts[fact].value is not None]
+    extent = context.rows_of(set(shapes))
+    facts, columns = context.facts, context.columns
+    usable = [fact for fact in members(context.intent(extent)) if facts[fact].value is not None]
     chosen: list[Fact[Label]] = []
-    others = population.everyone & ~extent
+    others = context.everyone & ~extent
     while others and usable:
         best = min(usable, key=lambda f: ((others & columns[f]).bit_count(), len(facts[f].path)))
         if others & columns[best] == others:
             break
         chosen.append(facts[best])
         others &= columns[best]
-    description: Description = []
-    for number, (path, value) in enumerate(chosen):
-        if isinstance(value, tuple):
-            description += nest(path, [Tag(f"!{number}")]) + nest(value, [Tag(f"!{number}")])
-        elif isinstance(value, Mark):
-            description += nest(path, [writer.lists.null])
-        elif value:
-            description += nest(path, list(value.split("&")))
+    null = writer.lists.null
+    description = describe_facts(Fact(p, null if v is Mark.NULL else v) for p, v in chosen)
     return " ".join(writer.body(description).fill(()).removesuffix(".").split())

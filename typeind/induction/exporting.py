@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from typeind.errors import UsageError
+from typeind.errors import UsageError, printable
 from typeind.formats import ale_signature, trale_signature
 from typeind.induction.result import Induction
 
@@ -24,7 +24,7 @@ def as_graphml(induction: Induction) -> str:
     graph.add_node(induction.grammar.settings.top, label=induction.grammar.settings.top)
     for type_ in _types(induction):
         # XML cannot hold control characters, which a word may have.
-        examples = "".join(c if c.isprintable() else " " for c in ", ".join(type_["examples"]))
+        examples = printable(", ".join(type_["examples"]))
         features = ", ".join(f"{f} {value}" for f, value in type_["introduces"].items())
         plain = {key: type_[key] for key in ("kind", "entries", "tdl")}
         graph.add_node(

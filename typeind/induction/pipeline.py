@@ -1,138 +1,173 @@
-"""From a lexicon to a verified grammar, step by step."""
+"""`induce`: from a lexicon to a verified grammar, step by step."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import partial
+from typing import Unpack
 
 from immutabledict import immutabledict
 
-from typeind.core import GLB_LIMIT, Grammar, Lexicon, PackedLexicon, Progress
-from typeind.errors import LimitError, Problem, UsageError
+from typeind.core import (
+    GLB_LIMIT,
+    FileName,
+    Grammar,
+    Lexicon,
+    Path,
+    Progress,
+    as_path,
+    check_choice,
+    grammar_of,
+    ignore_progress,
+    public,
+    read_source,
+    write_folder,
+)
+from typeind.errors import Problem, UsageError, keyword, nesting_limit
 from typeind.fca import ORDER_METHODS, implied_method
-from typeind.induction.explanation import Explanation, defining_constraints, reasons_for
-from typeind.induction.rendering import Rendering
+from typeind.formats import Input, InputOptions, paths_named, read
+from typeind.induction.explanation import Explainer
+from typeind.induction.exporting import EXPORTS
+from typeind.induction.inducer import METHODS, SELECTORS, Inducer
+from typeind.induction.rendering import GrammarFiles
 from typeind.induction.result import Induction, Size
-from typeind.induction.selection.methods import SELECTORS
-from typeind.induction.selection.requests import Wishes
-from typeind.induction.selection.theories import classes_of, order_for
-from typeind.induction.selection.tuning import MOST_DETAIL, Tuning
-from typeind.induction.study import Study
-from typeind.induction.types.datr import datr_theory
-from typeind.induction.types.draft import Draft
+from typeind.induction.selection.model import Model, read_model
+from typeind.induction.selection.options import SelectionOptions
+from typeind.induction.selection.requests import read_names_file
+from typeind.induction.types.defaults import datr_theory
 from typeind.induction.verification import verify
 
-METHODS = (*SELECTORS, *ORDER_METHODS)
 SLOW_TO_LOAD = 20_000
 """With more types and glbs than this, the classic LKB needs over 19 s, and soon minutes."""
 
 
-def induce_grammar(
-    lexicon: Lexicon,
-    given: Grammar | None,
-    method: str | None,
-    tuning: Tuning,
-    wishes: Wishes | None,
-    progress: Progress,
-    with_docstrings: bool = False,
+@public(InputOptions)
+def induce(
+    source: Input,
+    output: FileName | None = None,
+    *,
+    method: str | None = None,
+    detail: int = 0,
+    names: FileName | None = None,
+    model: FileName | Model | None = None,
+    min_entries: int = 0,
+    max_types: int | None = None,
+    order: Sequence[str] = (),
+    defaults: bool = False,
+    docstrings: bool = False,
+    export: Sequence[str] = (),
+    force: bool = False,
+    progress: Progress = ignore_progress,
+    **options: Unpack[InputOptions],
 ) -> Induction:
-    """`given` is the grammar that the lexicon was expanded from, if it is typed."""
-    method = _settle_method(method, tuning, is_typed=given is not None)
-    progress("Finding the signature")
-    study = Study(lexicon, given, wishes)
-    progress("Choosing classes")
-    if tuning.defaults:
-        draft = study.draft_with_defaults(tuning)
-    elif method in SELECTORS:
-        classes = study.select(SELECTORS[method](study.population, tuning), tuning.min_entries)
-        progress("Stating types and entries")
-        draft = study.draft(classes)
-    else:
-        try:
-            order = order_for(study.whole_population, method, tuning)
-        except LimitError as error:
-            raise LimitError(f"{error}; `method='compact'` works at any size") from None
-        method, classes = (
-            order.method,
-            classes_of(study.whole_population, order, tuning.min_entries),
+    """Induce a type hierarchy from a lexicon, or from the entries of a grammar.
+
+    The result has been read back, expanded and compared with the input.
+
+    Args:
+        source: Whatever `read_lexicon` takes.
+        output: The folder to write. Without one, the result's `files` are all there is.
+        method: How classes are chosen; by default `compact` for a flat lexicon and `maxent` for
+            a grammar.
+        detail: From -5, a few large classes, to 5, many small ones.
+        names: A names file, which names, keeps and forbids classes.
+        model: A model from `train`, or its file.
+        min_entries: No class is smaller than this.
+        max_types: The most concepts that a theory's method may find.
+        order: The paths that the method `tree` splits on first.
+        defaults: Let subtypes and entries override values.
+        docstrings: Document the types in TDL, which only LKB-FOS and ACE read.
+        export: Further notations to write: `trale`, `ale`, `json`, `graphml` or `datr`.
+        force: Replace files that you have edited, and inputs.
+        progress: Is called with the name of each step as it begins.
+        **options: How to read the source, as for `read_lexicon`.
+    """
+    for notation in (name for name in export if name not in EXPORTS):
+        raise UsageError(f"cannot export '{notation}'; choose from {', '.join(EXPORTS)}")
+    progress("Reading")
+    also_read = [as_path(file) for file in (names, model) if file and not isinstance(file, Model)]
+    requests = read_names_file(read_source(as_path(names))) if names else None
+    if model is not None and not isinstance(model, Model):
+        model = read_model(read_source(as_path(model)))
+    given = read(source, options)
+    lexicon = given.lexicon
+    first = _first_paths(lexicon, order)
+    selection = SelectionOptions(detail, model, defaults, min_entries, max_types, first)
+    method = _settle_method(method, selection, lexicon.is_typed)
+    with nesting_limit():
+        progress("Finding the signature")
+        inducer = Inducer(lexicon, requests)
+        method, draft = inducer.draft_by(method, selection, progress)
+        progress("Writing TDL")
+        written = GrammarFiles(draft, docstrings)
+        progress("Verifying")
+        grammar = verify(written.files, lexicon, inducer.signature)
+        after = _size(grammar, len(lexicon), draft.count_statements())
+        induction = Induction(
+            method,
+            written.types,
+            written.appropriateness(grammar.system.appropriate),
+            _size_before(lexicon),
+            after,
+            written.files,
+            (*lexicon.warnings, *inducer.warnings, *_warnings(lexicon, after, method)),
+            grammar,
+            Explainer(inducer, draft, written),
+            partial(datr_theory, draft, written.names) if defaults else None,
         )
-        progress("Stating types and entries")
-        draft = study.draft_of_order(order, classes, tuning)
-    progress("Writing TDL")
-    rendering = Rendering(draft, with_docstrings)
-    progress("Verifying")
-    grammar = verify(rendering.files, lexicon, study.ontology)
-    after = _size(grammar, draft.count_statements())
-    warnings = (*lexicon.warnings, *study.steering.warnings, *study.notes)
-    return Induction(
-        method,
-        rendering.types,
-        rendering.appropriateness(grammar.system.appropriate),
-        _size(given, given.count_statements())
-        if given
-        else Size(len(lexicon.entries), 0, 0, lexicon.count_statements()),
-        after,
-        immutabledict(rendering.files),
-        (*warnings, *_warnings(study.packed, after, method)),
-        grammar,
-        partial(_explain, study, draft, rendering),
-        partial(datr_theory, draft, rendering.names) if tuning.defaults else None,
-    )
+    exported = {file: write(induction) for file, write in map(EXPORTS.__getitem__, export)}
+    induction = replace(induction, files=immutabledict(written.files | exported))
+    if output is not None:
+        write_folder(output, induction.files, inputs=[*given.files, *also_read], force=force)
+    return induction
 
 
-def _settle_method(method: str | None, tuning: Tuning, is_typed: bool) -> str:
+def _first_paths(lexicon: Lexicon, order: Sequence[str]) -> tuple[Path, ...]:
+    def is_known(path: Path) -> bool:
+        return bool(path) and any(path in shape for shape in lexicon.shapes)
+
+    named = paths_named(order, is_known)
+    for name in (name for name, path in named if not is_known(path)):
+        raise UsageError(f"{keyword('order', name)}: no entry has this path")
+    return tuple(path for _, path in named)
+
+
+def _size(grammar: Grammar, entries: int, statements: int) -> Size:
+    return Size(entries, len(grammar.hierarchy), grammar.glbs, statements)
+
+
+def _size_before(lexicon: Lexicon) -> Size:
+    if grammar := grammar_of(lexicon):
+        return _size(grammar, len(lexicon), grammar.count_statements(lexicon))
+    return Size(len(lexicon), 0, 0, lexicon.count_statements())
+
+
+def _settle_method(method: str | None, options: SelectionOptions, is_typed: bool) -> str:
     """On flat lexicons `maxent` leaves too much on the entries, so `compact` is their default."""
-    implied = implied_method(bool(tuning.order), tuning.max_types)
-    method = method or implied or ("maxent" if is_typed or tuning.model else "compact")
-    if method not in METHODS:
-        raise UsageError(f"there is no method '{method}'; choose from {', '.join(METHODS)}")
-    if tuning.defaults and is_typed:
+    implied = implied_method(bool(options.order), options.max_types)
+    method = method or implied or ("maxent" if is_typed or options.model else "compact")
+    check_choice("method", method, METHODS)
+    if options.defaults and is_typed:
         raise UsageError(
             "`defaults` takes a flat lexicon; 'typeind convert' makes one of a grammar"
         )
-    if tuning.defaults and method != "compact":
+    if options.defaults and method != "compact":
         raise UsageError("`defaults` goes with `method='compact'`")
-    if tuning.order and method != "tree":
+    if options.order and method != "tree":
         raise UsageError("`order` goes with `method='tree'`")
-    if tuning.max_types is not None and method in SELECTORS:
+    if options.max_types is not None and method in SELECTORS:
         raise UsageError(f"`max_types` does not go with {method}; use `detail`, or `method='auto'`")
-    if tuning.min_entries and tuning.defaults:
+    if options.min_entries and options.defaults:
         raise UsageError("`min_entries` does not go with `defaults`; use `detail`")
-    if tuning.model and method != "maxent":
+    if options.model and method != "maxent":
         raise UsageError("`model` goes with `method='maxent'`")
-    if abs(tuning.detail) > MOST_DETAIL:
-        raise UsageError(f"`detail` runs from {-MOST_DETAIL} to {MOST_DETAIL}")
-    if tuning.detail and method not in SELECTORS:
+    if options.detail and method not in SELECTORS:
         raise UsageError(f"`detail` goes with the methods {' and '.join(SELECTORS)}")
     return method
 
 
-def _size(grammar: Grammar, statements: int) -> Size:
-    return Size(len(grammar.instances), len(grammar.hierarchy.parents), grammar.glbs, statements)
-
-
-def _explain(study: Study, draft: Draft, rendering: Rendering, name: str) -> Explanation:
-    types = {type_.name.lower(): type_ for type_ in rendering.types}
-    if name.lower() not in types:
-        close = ", ".join(get_close_matches(name.lower(), types))
-        raise UsageError(f"there is no type '{name}'" + f"; did you mean {close}?" * bool(close))
-    type_ = types[name.lower()]
-    key = next(key for key, written in rendering.names.items() if written == type_.name)
-    constraints = None
-    if key in draft.shapes:
-        atoms = study.ontology.spelling.atoms
-        writer = replace(rendering.writer, spell_type=lambda atom: atoms.get(atom, atom))
-        constraints = defining_constraints(draft.shapes[key], study.whole_population, writer)
-    subtypes = tuple(other.name for other in rendering.types if type_.name in other.parents)
-    reasons = tuple(reasons_for(key, draft))
-    return Explanation(
-        type_.name, type_.entries, type_.examples, type_.tdl, reasons, subtypes, constraints
-    )
-
-
-def _warnings(packed: PackedLexicon, size: Size, method: str) -> Iterator[Problem]:
+def _warnings(lexicon: Lexicon, size: Size, method: str) -> Iterator[Problem]:
     if size.types + size.glbs > SLOW_TO_LOAD:
         glbs = f"{'over ' * (size.glbs >= GLB_LIMIT)}{size.glbs:,}"
         message = (
@@ -141,10 +176,10 @@ def _warnings(packed: PackedLexicon, size: Size, method: str) -> Iterator[Proble
         yield Problem(
             message + "; try `method='compact'`" * (method in ORDER_METHODS), severity="warning"
         )
-    if not packed.orth:
+    if not lexicon.orthography:
         message = "no orthography was found, so the LKB cannot look words up; name it with `orth`"
         yield Problem(message, severity="warning")
-    entries = packed.lexicon.entries
+    entries = lexicon.entries
     if max("".join([text for entry in entries for text in entry.strings]), default="") > "\uffff":
         first = next(e for e in entries if max("".join(e.strings), default="") > "\uffff")
         message = (

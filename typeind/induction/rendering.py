@@ -7,7 +7,14 @@ import io
 from collections.abc import Iterator
 from itertools import groupby
 
-from typeind.core import Description, Writer, comment, quote, text_of
+from typeind.core import (
+    Description,
+    Writer,
+    comment,
+    conjuncts,
+    quote,
+    text_of,
+)
 from typeind.induction.naming.names import name_types
 from typeind.induction.result import Appropriateness, InducedType, Kind
 from typeind.induction.types.draft import Draft
@@ -21,18 +28,18 @@ _HEADINGS: dict[Kind, str] = {
 }
 
 
-class Rendering:
+class GrammarFiles:
     def __init__(self, draft: Draft, with_docstrings: bool) -> None:
         self._with_docstrings = with_docstrings
         self._draft = draft
-        packed, ontology, settings = draft.packed, draft.ontology, draft.ontology.settings
+        packed, signature, settings = draft.packed, draft.signature, draft.signature.settings
         shapes = self._shapes()
         examples = {type_: packed.examples(shapes[type_]) for type_ in draft.parents}
         self.names = name_types(draft, examples)
         self.writer = Writer(
             settings.lists,
             self.names.__getitem__,
-            ontology.spelling.features.__getitem__,
+            signature.spelling.features.__getitem__,
             may_open_lists=settings.list in draft.parents,
             may_use_diff_lists=settings.diff_list in draft.parents,
         )
@@ -52,13 +59,13 @@ class Rendering:
         self.files = {
             "types.tdl": "".join(self._types_file()),
             "lexicon.tdl": self._lexicon_file(),
-            **setup_files(settings, ontology.spelling.features),
+            **setup_files(settings, signature.spelling.features),
             NAMES_FILE: self._names_file(),
         }
 
     def appropriateness(self, values: dict[str, str]) -> tuple[Appropriateness, ...]:
         """`values` has the appropriate value of each feature as the written grammar gives it."""
-        draft, features = self._draft, self._draft.ontology.spelling.features
+        draft, features = self._draft, self._draft.signature.spelling.features
         position = {type_.name: rank for rank, type_ in enumerate(self.types)}
         spelled = {name.lower(): name for name in self.names.values()}
         order = draft.packed.feature_order
@@ -78,8 +85,8 @@ class Rendering:
         """For each type, the shapes that have a node of it."""
         draft, forest = self._draft, self._draft.packed.forest
         shapes: dict[str, set[int]] = {type_: set() for type_ in draft.hierarchy.parents}
-        for type_, shape in set(zip(draft.stater.node_types, forest.owners, strict=True)):
-            for written in type_.split("&"):
+        for type_, shape in set(zip(draft.describer.node_types, forest.owners, strict=True)):
+            for written in conjuncts(type_):
                 shapes[written].add(shape)
         for shape, home in enumerate(draft.homes):
             shapes[home].add(shape)
@@ -108,7 +115,7 @@ class Rendering:
 
     def _lexicon_file(self) -> str:
         draft, packed = self._draft, self._draft.packed
-        ids, entries = draft.ontology.spelling.ids, packed.lexicon.entries
+        ids, entries = draft.signature.spelling.ids, packed.lexicon.entries
         texts = [""] * len(entries)
         for home, stated, positions in zip(draft.homes, draft.entries, packed.entries, strict=True):
             description: Description = [home, *stated]
@@ -121,7 +128,7 @@ class Rendering:
         text = io.StringIO()
         table = csv.writer(text, delimiter="\t", lineterminator="\n")
         table.writerow(NAMES_HEADER)
-        table.writerows(self._draft.ontology.spelling.changes(self._draft.packed.lexicon))
+        table.writerows(self._draft.signature.spelling.changes(self._draft.packed.lexicon))
         return text.getvalue()
 
 

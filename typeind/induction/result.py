@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from typeind.core import Grammar
+from typeind.core import (
+    Grammar,
+)
 from typeind.errors import Problem
-from typeind.induction.explanation import Explanation
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -73,3 +74,15 @@ class Induction:
             graph.add_node(type_.name, type=type_)
             graph.add_edges_from((parent, type_.name) for parent in type_.parents)
         return graph
+
+
+@dataclass(frozen=True)
+class Explanation:
+    name: str
+    entries: int
+    examples: tuple[str, ...]
+    tdl: str
+    reasons: tuple[str, ...]
+    subtypes: tuple[str, ...]
+    constraints: str | None
+    """For a lexical type, the few constraints that pick out its entries, as a names file wants."""

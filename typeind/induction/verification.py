@@ -20,17 +20,17 @@ from typeind.core import (
     is_literal,
 )
 from typeind.errors import InputError, LimitError, Problem, Source, VerificationError
-from typeind.induction.signature.signature import Ontology
+from typeind.induction.signature.signature import Signature
 from typeind.tdl import read_texts
 
 _PREFACE = "the output is wrong, so nothing was written; this is a fault in typeind"
 
 
-def verify(files: Mapping[str, str], lexicon: Lexicon, ontology: Ontology) -> Grammar:
+def verify(files: Mapping[str, str], lexicon: Lexicon, signature: Signature) -> Grammar:
     """The grammar in `files`, if the LKB would load it and it loses and adds nothing."""
     types, entries = (Source(name, files[name]) for name in ("types.tdl", "lexicon.tdl"))
     try:
-        grammar = Grammar(read_texts(types, entries, ontology.settings))
+        grammar = Grammar(read_texts(types, entries, signature.settings))
     except LimitError:
         raise
     except InputError as error:
@@ -38,12 +38,12 @@ def verify(files: Mapping[str, str], lexicon: Lexicon, ontology: Ontology) -> Gr
     if grammar.problems:
         raise VerificationError([Problem(_PREFACE), *grammar.problems])
     ids = [definition.name for definition in grammar.written.entries.values()]
-    if ids != list(ontology.spelling.ids):
+    if ids != list(signature.spelling.ids):
         raise VerificationError(f"{_PREFACE}: entries are missing or misnamed")
-    if ontology.is_given:
+    if signature.is_given:
         _compare_typed(grammar, lexicon)
     else:
-        _compare_untyped(grammar, lexicon, ontology)
+        _compare_untyped(grammar, lexicon, signature)
     return grammar
 
 
@@ -60,9 +60,9 @@ def _compare_typed(grammar: Grammar, lexicon: Lexicon) -> None:
         _require_strings(entry, written.strings == entry.strings)
 
 
-def _compare_untyped(grammar: Grammar, lexicon: Lexicon, ontology: Ontology) -> None:
+def _compare_untyped(grammar: Grammar, lexicon: Lexicon, signature: Signature) -> None:
     """Values and sharing must be the same; sorts are no values."""
-    system, spelling = grammar.system, ontology.spelling
+    system, spelling = grammar.system, signature.spelling
     values: dict[str, Label] = {name.lower(): atom for atom, name in spelling.atoms.items()}
     values[grammar.settings.null] = Mark.NULL
     defaults = Defaults(system)

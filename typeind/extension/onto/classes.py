@@ -12,11 +12,10 @@ from typeind.extension.placement.statements import Statements
 from typeind.extension.placement.words import Word
 from typeind.induction import (
     LEXICAL_TOP,
-    SELECTORS,
     Draft,
     InducedType,
-    Study,
-    Tuning,
+    Inducer,
+    SelectionOptions,
     class_type,
     name_types,
 )
@@ -37,8 +36,7 @@ class Subtypes:
         self._above: dict[str, set[str]] = {base: set()}
         self._shapes = _shapes(words)
         entries = tuple(Entry(word.text, self._shapes[word.stated]) for word in words)
-        study = Study(Lexicon(entries), None)
-        draft = study.draft(study.select(SELECTORS["compact"](study.population, Tuning(0, None))))
+        _, draft = Inducer(Lexicon(entries)).draft_by("compact", SelectionOptions())
         written = self._add_types(draft)
         homes = (written[home] for home in draft.homes)
         self._homes = dict(zip(draft.packed.shapes, homes, strict=True))

@@ -12,12 +12,13 @@ from math import log
 from operator import and_, or_
 from typing import NamedTuple
 
-from typeind.core import is_unnamed
-from typeind.induction.naming.vocabulary import Statement, Vocabulary
-from typeind.induction.naming.words import Word, plain
+from typeind.core import is_unnamed, unnamed
+from typeind.induction.naming.vocabulary import Statement, Vocabulary, Word
+from typeind.induction.signature.sorts import plain
 from typeind.induction.types.draft import LEXICAL_TOP, Draft, class_type
 from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, legalise
 
+# Set by judgement, from reading the names for the samples and the corpus.
 _MOST_WORDS = 3
 _LONGEST_STEM = 25
 _SHORT_STEM = 14
@@ -31,10 +32,10 @@ _WORDS_TO_TRY = 24
 
 def name_types(draft: Draft, examples: Mapping[str, tuple[str, ...]]) -> dict[str, str]:
     """How each type of the draft is written. The input's names keep their spelling."""
-    ontology = draft.ontology
+    signature = draft.signature
     names = {type_: type_ for type_ in draft.parents if not is_unnamed(type_)}
-    names |= {name.lower(): name for name in ontology.spelling.atoms.values()}
-    names |= {type_: wish.name for type_, wish in draft.wished.items() if wish.name}
+    names |= {name.lower(): name for name in signature.spelling.atoms.values()}
+    names |= {type_: request.name for type_, request in draft.requested.items() if request.name}
     free = Namespace([*names.values(), *BUILT_IN_TYPES])
 
     def take(type_: str, proposals: Iterable[str]) -> None:
@@ -45,7 +46,7 @@ def name_types(draft: Draft, examples: Mapping[str, tuple[str, ...]]) -> dict[st
         found = first if free.claim(first) else next(filter(free.claim, legal), None)
         names[type_] = found or free.claim_like(first, "-")
 
-    for type_, hints in ontology.name_hints.items():
+    for type_, hints in signature.name_hints.items():
         if type_ in draft.parents:
             take(type_, hints)
     tops = [type_ for type_ in (LEXICAL_TOP, class_type(0)) if type_ in draft.parents]
@@ -58,9 +59,9 @@ def name_types(draft: Draft, examples: Mapping[str, tuple[str, ...]]) -> dict[st
         if suffix == "lex" and len(draft.entries) <= _MOST_RIVAL_ENTRIES:
             # With few types, a word may single one out and yet fit entries that are not of it.
             for shape, description in enumerate(draft.entries):
-                rivals[f"%entry-{shape}"] = [draft.homes[shape]]
-                vocabulary.collect(f"%entry-{shape}", [draft.homes[shape]], description)
-        family = _Family(
+                rivals[unnamed("entry", shape)] = [draft.homes[shape]]
+                vocabulary.collect(unnamed("entry", shape), [draft.homes[shape]], description)
+        family = _Rivals(
             {type_: vocabulary.of(type_) for type_ in rivals}, rivals, draft.has_defaults
         )
         for type_ in types:
@@ -71,7 +72,7 @@ def name_types(draft: Draft, examples: Mapping[str, tuple[str, ...]]) -> dict[st
 
 def _families(draft: Draft) -> dict[str, list[str]]:
     """The types whose names end alike: the lexical ones, and the value types of each sort."""
-    hints = draft.ontology.name_hints
+    hints = draft.signature.name_hints
     families: dict[str, list[str]] = {"lex": []}
     for type_ in draft.parents:
         if type_ in draft.shapes:
@@ -89,7 +90,7 @@ class _Phrase(NamedTuple):
     holders: int
 
 
-class _Family:
+class _Rivals:
     """Types that must be told apart. A set of them is a mask."""
 
     def __init__(

@@ -1,14 +1,85 @@
-"""The concepts that a pruning method chooses from. The whole lattice is far too large."""
+"""The concepts that a model judges, and how each fact behaves. The lattice is far too large."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import reduce
+from math import log
 from operator import and_, or_
 
-from typeind.fca import members, neighbour_meets, upper_covers
-from typeind.induction.selection.context import Population
-from typeind.induction.selection.traits import Traits
+from typeind.core import Path, children_of
+from typeind.fca import mask_of, members, neighbour_meets, neighbours, transpose, upper_covers
+from typeind.induction.selection.context import WeightedContext
+
+# Chosen while looking at the held-out scores of the six grammars in docs/figures.md.
+_NEIGHBOURS = 3
+_FREE = 0.4
+"""A path is idiosyncratic if it is this much of what like entries differ in."""
+_OPEN = 12
+"""A path with this many values is an open class, as predicates are."""
+
+
+class FactStatistics:
+    """What kind of fact each fact is, judged by its behaviour and never by its name.
+
+    Lists have an item for each fact; masks are sets of facts.
+    """
+
+    def __init__(self, context: WeightedContext) -> None:
+        facts, columns = context.facts, context.columns
+        self.pairs = list(neighbours(context.rows, _NEIGHBOURS))
+        """Rows with their nearest neighbours."""
+        self.stated = reduce(or_, context.stated)
+        self.equations = mask_of(n for n, fact in enumerate(facts) if isinstance(fact.value, tuple))
+        self.depths = [len(fact.path) for fact in facts]
+        self.shallow = mask_of(n for n, d in enumerate(self.depths) if d <= 1) & ~self.equations
+        self.skeleton = self.equations | self.shallow
+        """Sharing, and the values of the entry's own features."""
+        # The facts of a path stand together, so each path is a field of bits.
+        paths = [fact.path for fact in facts]
+        self._last_bits = mask_of(
+            n for n, path in enumerate(paths) if paths[n + 1 : n + 2] != [path]
+        )
+        self._other_bits = ((1 << len(facts)) - 1) ^ self._last_bits
+        stated_by = transpose(context.stated, len(facts))
+        self.stated_shares = [
+            stating.bit_count() / column.bit_count()
+            for stating, column in zip(stated_by, columns, strict=True)
+        ]
+        """Of the rows that have the fact, the share in which nothing else implies it."""
+
+        # An equation is a matter of its own; the values of a path are alternatives.
+        matters: list[object] = [f if isinstance(f.value, tuple) else f.path for f in facts]
+        self.alternatives: dict[Path, list[int]] = {}
+        for position in members(((1 << len(facts)) - 1) & ~self.equations):
+            self.alternatives.setdefault(facts[position].path, []).append(position)
+        choices = Counter(matters[position] for position in members(self.stated))
+        self.openness = [log(1 + choices[matter]) for matter in matters]
+        """How many values entries choose from at the fact's path."""
+        self.open = mask_of(n for n, matter in enumerate(matters) if choices[matter] >= _OPEN)
+
+        alone: dict[object, float] = {}
+        involved: Counter[object] = Counter()
+        for one, other in self.pairs:
+            difference = context.rows[one] ^ context.rows[other]
+            stated = difference & (context.stated[one] | context.stated[other])
+            differing = {matters[position] for position in members(stated)}
+            involved.update(differing)
+            for matter in differing:
+                alone[matter] = alone.get(matter, 0) + 1 / len(differing)
+        self.freedom = [alone.get(matter, 0) / (involved[matter] + 1) for matter in matters]
+        """How nearly the path varies on its own between like entries, as a word's onset does."""
+        self.unrest = [alone.get(matter, 0) / max(len(self.pairs), 1) for matter in matters]
+        """The path's share in all the differences between like entries."""
+        self.free = mask_of(n for n, freedom in enumerate(self.freedom) if freedom >= _FREE)
+
+    def paths_of(self, facts: int) -> int:
+        """A bit for each path at which the facts give a value."""
+        values = facts & ~self.equations
+        # Adding ones to a field carries into its last bit just if any other bit was set.
+        return (((values & self._other_bits) + self._other_bits) | values) & self._last_bits
+
 
 ORIGINS = ("attribute", "object", "neighbours", "bound", "closed", "skeleton", "skeletons")
 
@@ -16,40 +87,37 @@ ORIGINS = ("attribute", "object", "neighbours", "bound", "closed", "skeleton", "
 class Candidates:
     """Concepts with at least two entries, ordered. Number 0 is the top, which is no candidate."""
 
-    def __init__(self, population: Population) -> None:
-        self.population = population
-        self.traits = Traits(population)
+    def __init__(self, context: WeightedContext) -> None:
+        self.context = context
+        self.statistics = FactStatistics(context)
         self.origins: dict[int, set[str]] = {}
         """For each extent, the ways in which it was found."""
         for origin, extents in zip(ORIGINS, self._search(), strict=True):
             for extent in extents:
                 self.origins.setdefault(extent, set()).add(origin)
-        self.origins.pop(population.everyone, None)
-        found = [e for e in self.origins if e & (e - 1) or population.weight(e) > 1]
-        self.extents = [population.everyone, *sorted(found, key=lambda e: (-e.bit_count(), e))]
+        self.origins.pop(context.everyone, None)
+        found = [e for e in self.origins if e & (e - 1) or context.weight(e) > 1]
+        self.extents = [context.everyone, *sorted(found, key=lambda e: (-e.bit_count(), e))]
         self.rows = [members(extent) for extent in self.extents]
-        self.weights = [sum(map(population.weights.__getitem__, rows)) for rows in self.rows]
-        self.intents = [reduce(and_, map(population.rows.__getitem__, rows)) for rows in self.rows]
+        self.weights = [sum(map(context.weights.__getitem__, rows)) for rows in self.rows]
+        self.intents = [reduce(and_, map(context.rows.__getitem__, rows)) for rows in self.rows]
         self.parents = upper_covers(self.extents)
-        self.children: list[list[int]] = [[] for _ in self.extents]
-        for child, parents in enumerate(self.parents):
-            for parent in parents:
-                self.children[parent].append(child)
+        self.children = children_of(dict(enumerate(self.parents)))
 
     def unions(self, masks: list[int]) -> list[int]:
         """For each candidate, the union of the masks of its rows."""
         return [reduce(or_, map(masks.__getitem__, rows)) for rows in self.rows]
 
     def _search(self) -> Iterator[Iterable[int]]:
-        population, traits = self.population, self.traits
-        rows = population.rows
-        yield population.columns
-        yield map(population.extent, rows)
-        yield map(population.extent, {rows[one] & rows[other] for one, other in traits.pairs})
+        context, statistics = self.context, self.statistics
+        rows = context.rows
+        yield context.columns
+        yield map(context.extent, rows)
+        yield map(context.extent, {rows[one] & rows[other] for one, other in statistics.pairs})
         # Entries of one class differ in their idiosyncrasies, so look at them without those.
-        for ignored in (traits.free, traits.free | traits.open):
-            kept = (traits.stated & ~ignored) | (traits.stated & traits.skeleton)
-            yield map(population.extent, {row & kept for row in rows})
-        skeletons = list(dict.fromkeys(row & traits.skeleton for row in rows))
-        yield map(population.extent, skeletons)
-        yield map(population.extent, set(neighbour_meets(skeletons, 2)))
+        for ignored in (statistics.free, statistics.free | statistics.open):
+            kept = (statistics.stated & ~ignored) | (statistics.stated & statistics.skeleton)
+            yield map(context.extent, {row & kept for row in rows})
+        skeletons = list(dict.fromkeys(row & statistics.skeleton for row in rows))
+        yield map(context.extent, skeletons)
+        yield map(context.extent, set(neighbour_meets(skeletons, 2)))

@@ -12,66 +12,74 @@ from heapq import heapify, heappop, heappush
 from math import log10
 
 from typeind.fca import as_key, neighbour_meets
-from typeind.induction.selection.context import Population
-from typeind.induction.selection.ledger import Candidate, GlbAccount, Ledger
-from typeind.induction.selection.tuning import Selection, Selector, Tuning
+from typeind.induction.selection.context import WeightedContext
+from typeind.induction.selection.costs import Candidate, ChosenClasses, GlbEstimate
+from typeind.induction.selection.options import Selection, SelectionOptions, Selector
 
+# Bounds on effort, set by judgement.
 _ROUNDS = 3
 _NEIGHBOURS = 3
 
 
-def selector(population: Population, tuning: Tuning) -> Selector:
-    return partial(select, population, type_price(population, tuning.detail))
+def selector(context: WeightedContext, options: SelectionOptions) -> Selector:
+    return partial(select, context, type_price(context, options.detail))
 
 
-def type_price(population: Population, detail: int) -> float:
+def type_price(context: WeightedContext, detail: int) -> float:
     """The larger the lexicon, the likelier it is that a small saving is a coincidence."""
-    price = log10(sum(population.weights)) / 2
+    price = log10(sum(context.weights)) / 2
     return price - detail if detail > 0 else price * 3.0**-detail
 
 
-def select(population: Population, type_price: float, glb_price: float) -> Selection:
-    ledger = Ledger(population)
-    for row, weight in zip(population.rows, population.weights, strict=True):
-        if weight > 1 and ledger.is_open(leaf := ledger.candidate(population.extent(row), row)):
-            ledger.add(leaf)
-    pool = dict.fromkeys(map(ledger.candidate, filter(None, population.columns)))
-    pool |= ledger.introducing
-    intents = population.rows
+def select(context: WeightedContext, type_price: float, glb_price: float) -> Selection:
+    chosen_classes = ChosenClasses(context)
+    for row, weight in zip(context.rows, context.weights, strict=True):
+        if weight > 1 and chosen_classes.is_open(
+            leaf := chosen_classes.candidate(context.extent(row), row)
+        ):
+            chosen_classes.add(leaf)
+    pool = dict.fromkeys(map(chosen_classes.candidate, filter(None, context.columns)))
+    pool |= chosen_classes.introducing
+    intents = context.rows
     for _ in range(_ROUNDS):
         meets = {as_key(meet): meet for meet in [*intents, *neighbour_meets(intents, _NEIGHBOURS)]}
-        pool |= dict.fromkeys(ledger.candidate(population.extent(m), m) for m in meets.values())
-        grow(ledger, pool, type_price, glb_price)
-        prune(ledger, type_price)
-        intents = [candidate.intent for candidate in ledger.chosen]
+        pool |= dict.fromkeys(
+            chosen_classes.candidate(context.extent(m), m) for m in meets.values()
+        )
+        grow(chosen_classes, pool, type_price, glb_price)
+        prune(chosen_classes, type_price)
+        intents = [candidate.intent for candidate in chosen_classes.chosen]
     reason = "it saves more statements than a type and its glbs cost"
-    return {candidate.extent: reason for candidate in ledger.chosen}
+    return {candidate.extent: reason for candidate in chosen_classes.chosen}
 
 
-def grow(ledger: Ledger, pool: Iterable[Candidate], type_price: float, glb_price: float) -> None:
+def grow(
+    chosen_classes: ChosenClasses, pool: Iterable[Candidate], type_price: float, glb_price: float
+) -> None:
     """Add candidates, best first. A saving is worked out again only when it reaches the top."""
-    weights, glbs = ledger.population.weights, GlbAccount(ledger, glb_price)
+    weights, glbs = chosen_classes.context.weights, GlbEstimate(chosen_classes, glb_price)
     queue = [
         (-saving, number, candidate)
         for number, candidate in enumerate(pool)
-        if ledger.is_open(candidate) and (len(candidate.rows) > 1 or weights[candidate.rows[0]] > 1)
-        if (saving := ledger.saving(candidate)) > type_price
+        if chosen_classes.is_open(candidate)
+        and (len(candidate.rows) > 1 or weights[candidate.rows[0]] > 1)
+        if (saving := chosen_classes.saving(candidate)) > type_price
     ]
     heapify(queue)
     while queue:
         _, number, candidate = heappop(queue)
-        saving = ledger.saving(candidate)
+        saving = chosen_classes.saving(candidate)
         if saving <= type_price:
             continue
         if queue and saving < -queue[0][0]:
             heappush(queue, (-saving, number, candidate))
         elif glbs.admit(candidate, saving - type_price):
-            ledger.add(candidate)
+            chosen_classes.add(candidate)
 
 
-def prune(ledger: Ledger, type_price: float) -> None:
-    for candidate in sorted(ledger.chosen, key=lambda chosen: len(chosen.rows)):
-        if candidate not in ledger.mandatory:
-            ledger.remove(candidate)
-            if ledger.saving(candidate) > type_price:
-                ledger.add(candidate)
+def prune(chosen_classes: ChosenClasses, type_price: float) -> None:
+    for candidate in sorted(chosen_classes.chosen, key=lambda chosen: len(chosen.rows)):
+        if candidate not in chosen_classes.mandatory:
+            chosen_classes.remove(candidate)
+            if chosen_classes.saving(candidate) > type_price:
+                chosen_classes.add(candidate)

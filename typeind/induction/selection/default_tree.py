@@ -13,14 +13,14 @@ from math import inf
 
 from typeind.core import Path
 from typeind.fca import mask_of, members
-from typeind.induction.selection.classes import Classes, populated
-from typeind.induction.selection.context import Population
+from typeind.induction.selection.context import ClassHierarchy, WeightedContext, with_entries
 
 _PASSES = 3
+"""A bound on effort, set by judgement."""
 
 
 @dataclass(eq=False)
-class _Node:
+class _Prototype:
     """A prototype, or the entries of a row."""
 
     facts: int
@@ -28,22 +28,22 @@ class _Node:
     weight: int = 1
     overridable: int = 0
     """The facts that a parent may have: its own, and the other values of its open paths."""
-    parent: _Node | None = None
-    children: dict[_Node, None] = field(default_factory=dict)
+    parent: _Prototype | None = None
+    children: dict[_Prototype, None] = field(default_factory=dict)
 
-    def cost_under(self, parent: _Node) -> float:
+    def cost_under(self, parent: _Prototype) -> float:
         if parent.facts & ~self.overridable:
             return inf
         return (self.stated & ~parent.facts).bit_count() * self.weight
 
-    def move(self, parent: _Node | None) -> None:
+    def move(self, parent: _Prototype | None) -> None:
         if self.parent:
             del self.parent.children[self]
         self.parent = parent
         if parent:
             parent.children[self] = None
 
-    def subtree(self) -> list[_Node]:
+    def subtree(self) -> list[_Prototype]:
         nodes = [self]
         for node in nodes:
             nodes += node.children
@@ -51,23 +51,23 @@ class _Node:
 
 
 def grow_default_tree(
-    population: Population,
-    frame: Classes,
+    context: WeightedContext,
+    frame: ClassHierarchy,
     extents: Collection[int],
     open_paths: Collection[Path],
     price: float,
-) -> Classes:
+) -> ClassHierarchy:
     """Grow a tree below each class of the `frame`, from the rows and from the given concepts.
 
     At the `open_paths`, one atom may override another.
     """
     parents, reasons = [list(own) for own in frame.parents], list(frame.reasons)
-    homes = [0] * len(population.rows)
+    homes = [0] * len(context.rows)
     for home in range(len(frame.parents)):
-        rows = [row for row, own in enumerate(population.shapes) if frame.homes[own[0]] == home]
+        rows = [row for row, own in enumerate(context.shapes) if frame.homes[own[0]] == home]
         if not rows:
             continue
-        tree = _Tree(population, rows, extents, open_paths)
+        tree = _PrototypeTree(context, rows, extents, open_paths)
         tree.improve(price)
         numbers = {tree.root: home}
         for node in tree.root.subtree()[1:]:
@@ -79,39 +79,39 @@ def grow_default_tree(
                 reasons.append("enough entries differ from its parent in the same way")
         for row, node in tree.rows.items():
             homes[row] = numbers[node.parent or tree.root]
-    return populated(population, parents, homes, reasons)
+    return with_entries(context, parents, homes, reasons)
 
 
-class _Tree:
+class _PrototypeTree:
     def __init__(
         self,
-        population: Population,
+        context: WeightedContext,
         rows: list[int],
         extents: Collection[int],
         open_paths: Collection[Path],
     ) -> None:
         alternatives: dict[Path, int] = {}
-        for bit, fact in enumerate(population.facts):
+        for bit, fact in enumerate(context.facts):
             if fact.path in open_paths and isinstance(fact.value, str):
                 alternatives[fact.path] = alternatives.get(fact.path, 0) | 1 << bit
         open_facts = sum(alternatives.values())
 
-        def node(facts: int, row: int, weight: int = 1) -> _Node:
-            paths = {population.facts[bit].path for bit in members(facts & open_facts)}
+        def node(facts: int, row: int, weight: int = 1) -> _Prototype:
+            paths = {context.facts[bit].path for bit in members(facts & open_facts)}
             overridable = facts | sum(alternatives[path] for path in paths)
-            return _Node(facts, facts & population.stated[row], weight, overridable)
+            return _Prototype(facts, facts & context.stated[row], weight, overridable)
 
         cell = mask_of(rows)
-        self.root = node(population.intent(cell), rows[0])
-        self.rows = {row: node(population.rows[row], row, population.weights[row]) for row in rows}
-        weights = population.weights
+        self.root = node(context.intent(cell), rows[0])
+        self.rows = {row: node(context.rows[row], row, context.weights[row]) for row in rows}
+        weights = context.weights
         # The commoner come first, and a type inherits only from an earlier one: exceptions follow
         # the rule and not the reverse. A concept comes just before its commonest row.
-        proposed = [(population.rows[row], row) for row in rows if weights[row] > 1]
+        proposed = [(context.rows[row], row) for row in rows if weights[row] > 1]
         for extent in (extent & cell for extent in extents):
             if extent & (extent - 1):
                 commonest = max(members(extent), key=weights.__getitem__)
-                proposed.append((population.intent(extent), commonest))
+                proposed.append((context.intent(extent), commonest))
         proposed.sort(key=lambda pair: (-weights[pair[1]], pair[1], pair[0].bit_count()))
         prototypes = dict([(self.root.facts, rows[0]), *proposed])
         self.types = {self.root: None}
@@ -131,11 +131,11 @@ class _Tree:
                 node.move(None)
                 del self.types[node]
 
-    def _best_parent(self, node: _Node, excluded: _Node) -> _Node:
+    def _best_parent(self, node: _Prototype, excluded: _Prototype) -> _Prototype:
         earlier = takewhile(lambda other: other is not node, self.types)
         return min((other for other in earlier if other is not excluded), key=node.cost_under)
 
-    def _drop_if_useless(self, node: _Node, price: float) -> None:
+    def _drop_if_useless(self, node: _Prototype, price: float) -> None:
         saving = 1 + price + node.cost_under(node.parent or self.root)
         moved = []
         for child in list(node.children):

@@ -16,21 +16,22 @@ from typeind.induction.selection.candidates import ORIGINS, Candidates
 
 Evidence = dict[str, float]
 
+# Stand-ins for infinity: deeper than real facts, and a power of 1/2 that no longer counts.
 _NO_DEPTH = 20
 _CERTAIN = 50
 
 
 def gather(candidates: Candidates) -> list[Evidence]:
     """The evidence on each candidate after the top."""
-    witness = _Witness(candidates)
+    measurer = _Measurer(candidates)
     groups = (
-        witness.terminals,
-        witness.origins,
-        witness.pairs,
-        witness.ancestors,
-        witness.descendants,
-        witness.crossings,
-        witness.dependences,
+        measurer.terminals,
+        measurer.origins,
+        measurer.pairs,
+        measurer.ancestors,
+        measurer.descendants,
+        measurer.crossings,
+        measurer.dependences,
     )
     return [
         {name: value for group in groups for name, value in group(index).items()}
@@ -46,17 +47,17 @@ def _most(values: Sequence[float], facts: Iterable[int]) -> float:
     return max(map(values.__getitem__, facts), default=-1)
 
 
-class _Witness:
+class _Measurer:
     def __init__(self, candidates: Candidates) -> None:
-        self.candidates, self.traits = candidates, candidates.traits
-        self.population = population = candidates.population
-        size = len(population.rows)
-        self.mean_facts = max(sum(map(int.bit_count, population.rows)) / size, 1)
-        self.mean_stated = max(sum(map(int.bit_count, population.stated)) / size, 1)
-        self.stated = candidates.unions(population.stated)
-        self.occurring = candidates.unions(population.rows)
+        self.candidates, self.statistics = candidates, candidates.statistics
+        self.context = context = candidates.context
+        size = len(context.rows)
+        self.mean_facts = max(sum(map(int.bit_count, context.rows)) / size, 1)
+        self.mean_stated = max(sum(map(int.bit_count, context.stated)) / size, 1)
+        self.stated = candidates.unions(context.stated)
+        self.occurring = candidates.unions(context.rows)
         by_column: dict[int, int] = {}
-        for fact, column in enumerate(population.columns):
+        for fact, column in enumerate(context.columns):
             by_column[column] = by_column.get(column, 0) | 1 << fact
         self.own = [by_column.get(extent, 0) for extent in candidates.extents]
         """The facts that hold of just this concept's entries."""
@@ -72,7 +73,7 @@ class _Witness:
         self.structural = mask_of(
             index
             for index, extent in enumerate(candidates.extents)
-            if self.own[index] & self.traits.skeleton
+            if self.own[index] & self.statistics.skeleton
             or "skeleton" in candidates.origins.get(extent, ())
         )
         self.value_dependence = self._value_dependence()
@@ -81,12 +82,12 @@ class _Witness:
         """For each fact, at how many paths every value of its own path implies a value."""
         candidates, columns, paths_of = (
             self.candidates,
-            self.population.columns,
-            self.traits.paths_of,
+            self.context.columns,
+            self.statistics.paths_of,
         )
         intents = dict(zip(candidates.extents, candidates.intents, strict=True))
         result = [0.0] * len(columns)
-        for facts in self.traits.alternatives.values():
+        for facts in self.statistics.alternatives.values():
             implied = [intents[columns[fact]] for fact in facts if columns[fact] in intents]
             if len(implied) > 1:
                 anyway = reduce(and_, implied)
@@ -97,7 +98,7 @@ class _Witness:
         return result
 
     def terminals(self, index: int) -> Evidence:
-        candidates, stated, traits = self.candidates, self.population.stated, self.traits
+        candidates, stated, statistics = self.candidates, self.context.stated, self.statistics
         rows, weight = candidates.rows[index], candidates.weights[index]
         left = self.stated[index] & ~candidates.intents[index]
         return {
@@ -107,9 +108,9 @@ class _Witness:
             "share_of_entries": weight / candidates.weights[0],
             "share_of_rows": len(rows) / len(stated),
             "rows_in_lexicon": log(len(stated)),
-            "left_skeleton": (left & traits.skeleton).bit_count(),
-            "left_shallow": (left & traits.shallow).bit_count(),
-            "left_bound": (left & ~traits.free).bit_count(),
+            "left_skeleton": (left & statistics.skeleton).bit_count(),
+            "left_shallow": (left & statistics.shallow).bit_count(),
+            "left_bound": (left & ~statistics.free).bit_count(),
             "left_per_row": sum([(stated[row] & left).bit_count() for row in rows]) / len(rows),
         }
 
@@ -118,7 +119,7 @@ class _Witness:
         return {f"from_{origin}": float(origin in found) for origin in ORIGINS}
 
     def pairs(self, index: int) -> Evidence:
-        own, stated, traits = self.own[index], self.stated[index], self.traits
+        own, stated, statistics = self.own[index], self.stated[index], self.statistics
         intent, facts, stated_facts = (
             self.candidates.intents[index],
             members(own),
@@ -129,20 +130,20 @@ class _Witness:
             "intent_stated": (intent & stated).bit_count() / self.mean_stated,
             "own": len(facts),
             "own_stated": len(stated_facts),
-            "own_equations": (own & traits.equations).bit_count(),
-            "own_stated_equations": (own & traits.equations & stated).bit_count(),
-            "own_shallow": (own & traits.shallow).bit_count(),
-            "own_depth": _least(traits.depths, facts, _NO_DEPTH),
-            "own_stated_depth": _least(traits.depths, stated_facts, _NO_DEPTH),
-            "own_stated_share": _most(traits.stated_shares, facts),
-            "own_freedom": _least(traits.freedom, stated_facts),
-            "own_openness": _least(traits.openness, stated_facts),
-            "own_unrest": _most(traits.unrest, stated_facts),
+            "own_equations": (own & statistics.equations).bit_count(),
+            "own_stated_equations": (own & statistics.equations & stated).bit_count(),
+            "own_shallow": (own & statistics.shallow).bit_count(),
+            "own_depth": _least(statistics.depths, facts, _NO_DEPTH),
+            "own_stated_depth": _least(statistics.depths, stated_facts, _NO_DEPTH),
+            "own_stated_share": _most(statistics.stated_shares, facts),
+            "own_freedom": _least(statistics.freedom, stated_facts),
+            "own_openness": _least(statistics.openness, stated_facts),
+            "own_unrest": _most(statistics.unrest, stated_facts),
         }
 
     def ancestors(self, index: int) -> Evidence:
         """A gap is what the concept adds to one of its parents."""
-        candidates, traits = self.candidates, self.traits
+        candidates, statistics = self.candidates, self.statistics
         parents, rows = candidates.parents[index], len(candidates.rows[index])
         gaps = [candidates.intents[index] & ~candidates.intents[parent] for parent in parents]
         stated = [gap & self.stated[index] for gap in gaps]
@@ -154,12 +155,12 @@ class _Witness:
             "gap": min(map(int.bit_count, gaps)),
             "gap_stated": min(map(len, facts)),
             "widest_gap_stated": max(map(len, facts)),
-            "gap_skeleton": min((gap & traits.skeleton).bit_count() for gap in stated),
-            "gap_bound": min((gap & ~traits.free).bit_count() for gap in stated),
-            "gap_freedom": max(_least(traits.freedom, gap) for gap in facts),
-            "gap_unrest": max(_least(traits.unrest, gap) for gap in facts),
-            "gap_openness": max(_least(traits.openness, gap) for gap in facts),
-            "gap_depth": max(_least(traits.depths, gap, _NO_DEPTH) for gap in facts),
+            "gap_skeleton": min((gap & statistics.skeleton).bit_count() for gap in stated),
+            "gap_bound": min((gap & ~statistics.free).bit_count() for gap in stated),
+            "gap_freedom": max(_least(statistics.freedom, gap) for gap in facts),
+            "gap_unrest": max(_least(statistics.unrest, gap) for gap in facts),
+            "gap_openness": max(_least(statistics.openness, gap) for gap in facts),
+            "gap_depth": max(_least(statistics.depths, gap, _NO_DEPTH) for gap in facts),
             "share_of_parent": candidates.weights[index] / _least(candidates.weights, parents),
             "rows_of_parent": rows / parent_rows,
             "more_rows_in_parent": parent_rows - rows,
@@ -167,7 +168,7 @@ class _Witness:
         }
 
     def descendants(self, index: int) -> Evidence:
-        candidates, traits, weights = self.candidates, self.traits, self.candidates.weights
+        candidates, statistics, weights = self.candidates, self.statistics, self.candidates.weights
         children = candidates.children[index]
         largest = max(children, key=weights.__getitem__, default=index)
         gap = candidates.intents[largest] & ~candidates.intents[index]
@@ -182,9 +183,9 @@ class _Witness:
             "stability": max(1 - doubt, 0),
             "child_gap": gap.bit_count(),
             "child_gap_stated": len(stated),
-            "child_gap_skeleton": (gap & traits.skeleton).bit_count(),
-            "child_freedom": _least(traits.freedom, stated),
-            "child_unrest": _most(traits.unrest, stated),
+            "child_gap_skeleton": (gap & statistics.skeleton).bit_count(),
+            "child_freedom": _least(statistics.freedom, stated),
+            "child_unrest": _most(statistics.unrest, stated),
         }
 
     def crossings(self, index: int) -> Evidence:
@@ -202,7 +203,7 @@ class _Witness:
         }
 
     def dependences(self, index: int) -> Evidence:
-        candidates, paths_of = self.candidates, self.traits.paths_of
+        candidates, paths_of = self.candidates, self.statistics.paths_of
         parent = min(candidates.parents[index], key=candidates.weights.__getitem__)
         intent, occurring = candidates.intents[index], self.occurring[index]
         narrowed = paths_of(self.occurring[parent] & ~occurring) & paths_of(occurring & ~intent)

@@ -17,31 +17,32 @@ from typeind.core import (
     Path,
     PathIndex,
     Slot,
+    conjuncts,
     facts_of,
     read_toml,
     terms_of,
 )
 from typeind.errors import InputError, Place, Problem, Source
-from typeind.induction.signature.signature import Ontology
+from typeind.induction.signature.signature import Signature
 from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, parse_value
 
 VERSION = 1
 
 
-class Wish(NamedTuple):
+class ClassRequest(NamedTuple):
     constraints: Description
     place: Place
     name: str | None = None
 
 
 @dataclass(frozen=True)
-class Wishes:
-    keep: tuple[Wish, ...] = ()
+class NamesFile:
+    keep: tuple[ClassRequest, ...] = ()
     """Named classes are kept too."""
-    forbid: tuple[Wish, ...] = ()
+    forbid: tuple[ClassRequest, ...] = ()
 
 
-def read_wishes(source: Source) -> Wishes:
+def read_names_file(source: Source) -> NamesFile:
     data = read_toml(source, "the names file")
 
     def place(text: str) -> Place:
@@ -57,7 +58,7 @@ def read_wishes(source: Source) -> Wishes:
     for key in {"keep", "forbid"} & names.keys():
         raise InputError(f"'{key}' must stand above [names]", place(key))
 
-    def wish(text: Any, key: str, name: str | None = None) -> Wish:
+    def request(text: Any, key: str, name: str | None = None) -> ClassRequest:
         if not isinstance(text, str):
             raise InputError("expected constraints in quotes, such as '[ HEAD verb ]'", place(key))
         try:
@@ -67,75 +68,79 @@ def read_wishes(source: Source) -> Wishes:
             raise InputError(cause, place(text)) from None
         if any(isinstance(term, Slot) for term in terms_of(constraints)):
             raise InputError("a string belongs to one entry and makes no class", place(text))
-        return Wish(constraints, place(name or text), name)
+        return ClassRequest(constraints, place(name or text), name)
 
-    def listed(key: str) -> Iterator[Wish]:
+    def listed(key: str) -> Iterator[ClassRequest]:
         texts = data.get(key, [])
-        return (wish(text, key) for text in (texts if isinstance(texts, list) else [texts]))
+        return (request(text, key) for text in (texts if isinstance(texts, list) else [texts]))
 
-    named = (wish(text, name, name) for name, text in names.items())
-    return Wishes((*named, *listed("keep")), tuple(listed("forbid")))
+    named = (request(text, name, name) for name, text in names.items())
+    return NamesFile((*named, *listed("keep")), tuple(listed("forbid")))
 
 
-class Steering:
+class RequestedClasses:
     """Wishes as sets of shapes."""
 
-    def __init__(self, wishes: Wishes, packed: PackedLexicon, ontology: Ontology) -> None:
-        self._packed, self._ontology = packed, ontology
+    def __init__(self, requests: NamesFile, packed: PackedLexicon, signature: Signature) -> None:
+        self._packed, self._signature = packed, signature
         self.warnings: list[Problem] = []
-        self.kept: dict[frozenset[int], Wish] = {}
+        self.kept: dict[frozenset[int], ClassRequest] = {}
         self.forbidden: list[frozenset[int]] = []
-        if wishes.keep or wishes.forbid:
+        if requests.keep or requests.forbid:
             self._index = PathIndex(packed.forest, packed.forest.roots)
-            self._hierarchy = Hierarchy(ontology.parents, ontology.settings.string)
-            self._keep(wishes.keep)
-            self._forbid(wishes.forbid)
+            self._hierarchy = Hierarchy(signature.parents, signature.settings.string)
+            self._keep(requests.keep)
+            self._forbid(requests.forbid)
 
-    def _keep(self, wishes: tuple[Wish, ...]) -> None:
-        taken = Namespace([*self._ontology.parents, *BUILT_IN_TYPES])
-        for wish in wishes:
-            if wish.name and not is_legal(wish.name):
-                raise InputError(f"'{wish.name}' is no legal name for a type", wish.place)
-            if wish.name and not taken.claim(wish.name):
-                raise InputError(f"'{wish.name}' is already a value or a type", wish.place)
-            if shapes := self._matching(wish):
-                first = self.kept.setdefault(shapes, wish)
-                if first is not wish and wish.name:
-                    message = f"'{wish.name}' has the same entries as '{first.name}', which is used"
-                    self.warnings.append(Problem(message, wish.place, "warning"))
+    def _keep(self, requests: tuple[ClassRequest, ...]) -> None:
+        taken = Namespace([*self._signature.parents, *BUILT_IN_TYPES])
+        for request in requests:
+            if request.name and not is_legal(request.name):
+                raise InputError(f"'{request.name}' is no legal name for a type", request.place)
+            if request.name and not taken.claim(request.name):
+                raise InputError(f"'{request.name}' is already a value or a type", request.place)
+            if shapes := self._matching(request):
+                first = self.kept.setdefault(shapes, request)
+                if first is not request and request.name:
+                    message = (
+                        f"'{request.name}' has the same entries as '{first.name}', which is used"
+                    )
+                    self.warnings.append(Problem(message, request.place, "warning"))
 
-    def _forbid(self, wishes: tuple[Wish, ...]) -> None:
-        for wish in wishes:
-            shapes = self._matching(wish)
+    def _forbid(self, requests: tuple[ClassRequest, ...]) -> None:
+        for request in requests:
+            shapes = self._matching(request)
             if shapes in self.kept:
                 line = self.kept[shapes].place.line
-                raise InputError(f"this forbids the class that line {line} keeps", wish.place)
+                raise InputError(f"this forbids the class that line {line} keeps", request.place)
             self.forbidden.append(shapes)
 
-    def _matching(self, wish: Wish) -> frozenset[int]:
+    def _matching(self, request: ClassRequest) -> frozenset[int]:
         shapes = set(range(len(self._packed.shapes)))
-        for path, value in facts_of(wish.constraints):
+        for path, value in facts_of(request.constraints):
             if isinstance(value, tuple):
                 shapes.intersection_update(self._index.sharing(self._path(path), self._path(value)))
             elif value is not Mark.OPEN_LIST and not isinstance(value, Slot):
                 shapes.intersection_update(self._having(self._path(path), value))
         if not shapes:
-            self.warnings.append(Problem("no entry has these constraints", wish.place, "warning"))
+            self.warnings.append(
+                Problem("no entry has these constraints", request.place, "warning")
+            )
         return frozenset(shapes)
 
     def _path(self, path: Path) -> Path:
         """Features may be written as in the input or as in the output."""
-        known, settings = self._ontology.spelling.features, self._ontology.settings
+        known, settings = self._signature.spelling.features, self._signature.settings
         originals = {written: feature for feature, written in known.items()}
         originals |= {"FIRST": settings.first, "REST": settings.rest}
         return tuple(f if f in known else originals.get(f, f) for f in path)
 
     def _having(self, path: Path, value: str | Mark) -> Iterator[int]:
-        ontology, ancestors = self._ontology, self._hierarchy.ancestors
-        atom = ontology.settings.null if isinstance(value, Mark) else value
+        signature, ancestors = self._signature, self._hierarchy.ancestors
+        atom = signature.settings.null if isinstance(value, Mark) else value
         type_ = (
-            atom if isinstance(value, Mark) else ontology.spelling.atoms.get(atom, atom)
+            atom if isinstance(value, Mark) else signature.spelling.atoms.get(atom, atom)
         ).lower()
         for shape, node in self._index.nodes_at(path).items():
-            if any(type_ in ancestors[part] for part in ontology.node_types[node].split("&")):
+            if any(type_ in ancestors[part] for part in conjuncts(signature.node_types[node])):
                 yield shape

@@ -7,46 +7,50 @@ from operator import or_
 
 from typeind.core import Path
 from typeind.fca import TYPE_LIMIT, ConceptOrder, Context, members, order_of, transpose
-from typeind.induction.selection.classes import Classes, arrange, populated
-from typeind.induction.selection.context import Population
-from typeind.induction.selection.tuning import Tuning
+from typeind.induction.selection.context import (
+    ClassHierarchy,
+    WeightedContext,
+    arrange,
+    with_entries,
+)
+from typeind.induction.selection.options import SelectionOptions
 
 BY_INHERITANCE = ("inheritance", "inheritance-exclusion")
 
 
-def order_for(population: Population, method: str, tuning: Tuning) -> ConceptOrder:
-    by_path: dict[Path, list[int]] = {path: [] for path in tuning.order}
-    for bit, fact in enumerate(population.facts):
+def order_for(context: WeightedContext, method: str, options: SelectionOptions) -> ConceptOrder:
+    by_path: dict[Path, list[int]] = {path: [] for path in options.order}
+    for bit, fact in enumerate(context.facts):
         if fact.value is not None and not isinstance(fact.value, tuple):
             by_path.setdefault(fact.path, []).append(bit)
     # A class that must exist is an attribute too, so that the universe has it.
-    columns = [*population.columns, *population.mandatory]
-    context = Context(
-        ("",) * len(population.rows),
+    columns = [*context.columns, *context.mandatory]
+    unnamed = Context(
+        ("",) * len(context.rows),
         ("",) * len(columns),
-        tuple(transpose(columns, len(population.rows))),
+        tuple(transpose(columns, len(context.rows))),
     )
     return order_of(
-        context,
+        unnamed,
         method,
         limit=TYPE_LIMIT,
-        weights=population.weights,
-        min_weight=min(tuning.min_entries, sum(population.weights)),
+        weights=context.weights,
+        min_weight=min(options.min_entries, sum(context.weights)),
         features=list(by_path.values()),
-        fixed_order=len(tuning.order),
-        max_concepts=tuning.max_types,
+        fixed_order=len(options.order),
+        max_concepts=options.max_types,
     )
 
 
-def classes_of(population: Population, order: ConceptOrder, min_entries: int = 0) -> Classes:
+def classes_of(
+    context: WeightedContext, order: ConceptOrder, min_entries: int = 0
+) -> ClassHierarchy:
     reason = f"it is in the {order.method} hierarchy"
     extents = order.extent_masks
-    is_cut = not set(extents).issuperset(
-        [*population.mandatory, *map(population.extent, population.rows)]
-    )
-    if order.method not in BY_INHERITANCE or is_cut or population.forbidden:
+    is_cut = not set(extents).issuperset([*context.mandatory, *map(context.extent, context.rows)])
+    if order.method not in BY_INHERITANCE or is_cut or context.forbidden:
         return arrange(
-            population,
+            context,
             dict.fromkeys(extents, reason),
             max(min_entries, 1),
             not min_entries,
@@ -55,7 +59,7 @@ def classes_of(population: Population, order: ConceptOrder, min_entries: int = 0
     # Several elements can have the same entries, or none. Those that are not an attribute's own
     # only combine their parents.
     parents, intents = order.parent_indices, order.intent_masks
-    homes = [0] * len(population.rows)
+    homes = [0] * len(context.rows)
     for index in sorted(range(len(order)), key=lambda index: intents[index].bit_count()):
         for row in members(extents[index]):
             homes[row] = index
@@ -64,4 +68,4 @@ def classes_of(population: Population, order: ConceptOrder, min_entries: int = 0
         for index, above in enumerate(parents)
         if above and intents[index] == reduce(or_, (intents[p] for p in above))
     )
-    return populated(population, parents, homes, [reason] * len(parents), joins)
+    return with_entries(context, parents, homes, [reason] * len(parents), joins)

@@ -20,20 +20,23 @@ from typeind.core import (
     Settings,
     is_unnamed,
     parents_first,
+    reached,
+    unnamed,
 )
 from typeind.fca import Partition
-from typeind.induction.naming.words import feature_word, sort_names
-from typeind.induction.signature.signature import Ontology
+from typeind.induction.signature.signature import Signature
 from typeind.induction.signature.sorts import (
     ANY_LIST,
     CONS,
     DIFF_LIST,
     NULL,
     STRING,
-    Profile,
-    Slot,
+    NodeProfile,
+    Position,
     Sort,
-    Survey,
+    Sorts,
+    feature_word,
+    sort_names,
 )
 from typeind.tdl import Spelling
 
@@ -42,16 +45,16 @@ _TOP = Settings().top
 _Structures = dict[str | frozenset[str], set[str]]
 
 
-def induce_signature(packed: PackedLexicon) -> Ontology:
-    return _Signature(packed).ontology()
+def induce_signature(packed: PackedLexicon) -> Signature:
+    return _SignatureBuilder(packed).signature()
 
 
-class _Signature:
+class _SignatureBuilder:
     def __init__(self, packed: PackedLexicon) -> None:
         self.packed = packed
         self.order = packed.feature_order
         self.spelling = Spelling.of(packed.lexicon)
-        self.survey = Survey(packed, self.spelling)
+        self.sorts = Sorts(packed, self.spelling)
         self.numbers = count()
         self.parents: dict[str, list[str]] = {_TOP: []}
         self.introducers: dict[str, str] = {}
@@ -60,9 +63,9 @@ class _Signature:
         self.sort_types: dict[int, str] = {}
         self.structure_types: dict[str | frozenset[str], str] = {}
 
-    def ontology(self) -> Ontology:
-        survey, forest = self.survey, self.packed.forest
-        for sort in survey.sorts:
+    def signature(self) -> Signature:
+        sorts, forest = self.sorts, self.packed.forest
+        for sort in sorts.sorts:
             self.add_sort(sort)
         self.add_built_ins()
         self.choose_values()
@@ -70,26 +73,24 @@ class _Signature:
         for feature in sorted(self.introducers, key=lambda f: self.order.get(f, len(self.order))):
             (part,) = parts.setdefault(self.introducers[feature], [Part([])])
             part.description.append((feature, [self.values[feature]]))
-        types = {profile: self.type_of(profile) for profile in survey.counts}
-        roots = [survey.profiles[root] for root in forest.roots]
-        return Ontology(
+        types = {profile: self.type_of(profile) for profile in sorts.counts}
+        roots = [sorts.profiles[root] for root in forest.roots]
+        return Signature(
             Settings(orth=self.packed.orth),
             self.spelling,
             parents_first(self.parents),
             parts,
             self.introducers,
-            [types[profile] for profile in survey.profiles],
+            [types[profile] for profile in sorts.profiles],
             bases=[frozenset([types[root]]) for root in roots],
-            duties=[frozenset([root.atom] if root.atom else []) for root in roots],
-            lexical_features={
-                f: self.values[f] for f in self.order if f in survey.lexical_features
-            },
+            required=[frozenset([root.atom] if root.atom else []) for root in roots],
+            lexical_features={f: self.values[f] for f in self.order if f in sorts.lexical_features},
             inferable={CONS, ANY_LIST, DIFF_LIST, *self.hints},
             name_hints=self.hints,
         )
 
     def new_type(self, parent: str, hints: list[str]) -> str:
-        type_ = f"%{next(self.numbers)}"
+        type_ = unnamed("sort", next(self.numbers))
         self.parents[type_] = [parent]
         self.hints[type_] = hints
         return type_
@@ -147,10 +148,10 @@ class _Signature:
         return ["-or-".join(labels)] * (len(labels) == 2) + by_features
 
     def add_built_ins(self) -> None:
-        used = {profile.built_in for profile in self.survey.counts}
+        used = {profile.built_in for profile in self.sorts.counts}
         if STRING in used:
             self.parents.setdefault(STRING, [_TOP])
-        if self.survey.has_lists and not used <= {STRING, None}:
+        if self.sorts.has_lists and not used <= {STRING, None}:
             self.parents.setdefault(ANY_LIST, [_TOP])
             self.parents |= {CONS: [ANY_LIST], NULL: [ANY_LIST]}
             self.introducers |= {FIRST: CONS, REST: CONS}
@@ -160,18 +161,18 @@ class _Signature:
             self.introducers |= {LIST: DIFF_LIST, LAST: DIFF_LIST}
             self.values |= {LIST: ANY_LIST, LAST: ANY_LIST}
 
-    def type_of(self, profile: Profile) -> str:
+    def type_of(self, profile: NodeProfile) -> str:
         return profile.built_in or profile.atom or self.structure_types.get(profile.features, _TOP)
 
     def choose_values(self) -> None:
         """A feature's value is the least sort above all its values that makes no type cyclic."""
         found: dict[str, set[str]] = {}
-        for profile in self.survey.counts:
-            for slot in profile.slots:
-                if slot.feature and not slot.is_item:
-                    found.setdefault(slot.feature, set()).update(self.bounds(profile, slot))
+        for profile in self.sorts.counts:
+            for position in profile.positions:
+                if position.feature and not position.is_item:
+                    found.setdefault(position.feature, set()).update(self.bounds(profile, position))
         for feature in filter(found.__contains__, self.order):
-            sort = self.sort_types[id(self.survey.sort_of[Slot(feature)])]
+            sort = self.sort_types[id(self.sorts.sort_of[Position(feature)])]
             value = self.least_above(found[feature], sort)
             while self.introducers.get(feature) in self.reached_from(value):
                 if self.parents[value] == [_TOP]:
@@ -179,10 +180,10 @@ class _Signature:
                 value = self.parents[value][0]
             self.values[feature] = value
 
-    def bounds(self, profile: Profile, slot: Slot) -> Iterable[str]:
+    def bounds(self, profile: NodeProfile, position: Position) -> Iterable[str]:
         """What a feature's value must be above, for this node to fit."""
-        sort = self.survey.sort_of[slot]
-        if profile.built_in and profile.built_in != self.survey.leaf_of(profile.built_in):
+        sort = self.sorts.sort_of[position]
+        if profile.built_in and profile.built_in != self.sorts.leaf_of(profile.built_in):
             return [ANY_LIST]
         if profile.built_in in (STRING, ANY_LIST, DIFF_LIST):
             return [profile.built_in]
@@ -207,15 +208,10 @@ class _Signature:
 
     def reached_from(self, type_: str) -> set[str]:
         """The types whose constraints are part of this one's."""
-        values: dict[str, list[str]] = {}
+        further = {name: list(parents) for name, parents in self.parents.items()}
         for feature, value in self.values.items():
-            values.setdefault(self.introducers.get(feature, ""), []).append(value)
-        reached, waiting = {type_}, [type_]
-        for current in waiting:
-            further = {*self.parents[current], *values.get(current, ())} - reached
-            reached |= further
-            waiting += further
-        return reached
+            further.setdefault(self.introducers.get(feature, ""), []).append(value)
+        return reached([type_], further)
 
 
 def _apart(structures: _Structures) -> list[_Structures]:

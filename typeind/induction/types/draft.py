@@ -1,4 +1,4 @@
-"""Put the ontology, the value types and the classes together as a grammar that has no names yet."""
+"""Put the signature, the value types and the classes together, as a grammar without names."""
 
 from __future__ import annotations
 
@@ -13,31 +13,33 @@ from typeind.core import (
     Part,
     TypeSystem,
     WorkspaceError,
+    conjuncts,
     count_statements,
     is_unnamed,
     parents_first,
     terms_of,
+    unnamed,
 )
-from typeind.induction.selection.classes import Classes
-from typeind.induction.selection.requests import Wish
-from typeind.induction.signature.signature import Ontology
-from typeind.induction.types.stating import Stater
+from typeind.induction.selection.context import ClassHierarchy
+from typeind.induction.selection.requests import ClassRequest
+from typeind.induction.signature.signature import Signature
+from typeind.induction.types.stating import Describer
 from typeind.induction.types.values import ValueTypes
 
-LEXICAL_TOP = "%lex"
+LEXICAL_TOP = unnamed("lex")
 """Declares the features that any entry may have. Class 0, below it, has their common values."""
 
 
 def class_type(position: int) -> str:
-    return f"%class-{position}"
+    return unnamed("class", position)
 
 
 class Draft:
     def __init__(
         self,
         packed: PackedLexicon,
-        ontology: Ontology,
-        classes: Classes,
+        signature: Signature,
+        classes: ClassHierarchy,
         values: ValueTypes,
         min_entries: int,
         earlier: Draft | None = None,
@@ -46,29 +48,29 @@ class Draft:
 
         What an `earlier` draft without value types says is kept where they make no difference.
         """
-        self.packed, self.ontology, self.values = packed, ontology, values
+        self.packed, self.signature, self.values = packed, signature, values
         self.shapes = {LEXICAL_TOP: classes.shapes[0]}
         """The shapes at or below each lexical type."""
         self.shapes |= {class_type(own): shapes for own, shapes in enumerate(classes.shapes)}
         self.reasons = {class_type(own): reason for own, reason in enumerate(classes.reasons)}
         self.has_defaults = False
-        self.wished: dict[str, Wish] = {}
+        self.requested: dict[str, ClassRequest] = {}
         """The types that the names file asks for."""
         self.homes = [class_type(classes.homes[shape]) for shape in range(len(packed.shapes))]
-        self.parents = ontology.parents | values.parents | dict(self._lexical_parents(classes))
-        self.hierarchy = Hierarchy(self.parents, ontology.settings.string)
-        self.parts: dict[str, list[Part]] = dict(ontology.parts)
-        system = TypeSystem(self.hierarchy, ontology.introducers, self.parts)
+        self.parents = signature.parents | values.parents | dict(self._lexical_parents(classes))
+        self.hierarchy = Hierarchy(self.parents, signature.settings.string)
+        self.parts: dict[str, list[Part]] = dict(signature.parts)
+        system = TypeSystem(self.hierarchy, signature.introducers, self.parts)
         self.introducers: dict[str, str] = system.introducers
-        self.stater = Stater(packed, ontology, system, values.own_types, min_entries)
+        self.describer = Describer(packed, signature, system, values.own_types, min_entries)
         declarations: dict[str, Description] = {}
-        for feature, value in ontology.lexical_features.items():
+        for feature, value in signature.lexical_features.items():
             type_ = self._introducer(feature)
             system.introduce(feature, type_)
-            declarations.setdefault(type_, []).append((feature, list(value.split("&"))))
+            declarations.setdefault(type_, []).append((feature, [*conjuncts(value)]))
 
         for name, nodes in self._value_members():
-            self.parts[name] = [Part(self.stater.describe_value_type(name, nodes))]
+            self.parts[name] = [Part(self.describer.describe_value_type(name, nodes))]
         unchanged = {
             user: description
             for user, (description, _, _) in enumerate(earlier.written() if earlier else ())
@@ -91,13 +93,13 @@ class Draft:
                 continue
             workspace.describe(declared, ())
             is_class = type_ not in joins and packed.weight(shapes) >= min_entries
-            stated = self.stater.describe_type(self.roots(type_), workspace) if is_class else []
+            stated = self.describer.describe_type(self.roots(type_), workspace) if is_class else []
             self.parts[type_] = [Part(self._merged(declared, stated))]
         homes = zip(packed.forest.roots, self.homes, strict=True)
         self.entries: list[Description] = [
             unchanged[user]
             if user in unchanged
-            else self.stater.describe_entry(root, system.constraints[home].copy())
+            else self.describer.describe_entry(root, system.constraints[home].copy())
             for user, (root, home) in enumerate(homes, len(self.shapes))
         ]
         """For each shape, what its entries state."""
@@ -120,8 +122,8 @@ class Draft:
         for shape, description in enumerate(self.entries):
             yield description, [self.packed.forest.roots[shape]], self.packed.weights[shape]
 
-    def _lexical_parents(self, classes: Classes) -> Iterator[tuple[str, list[str]]]:
-        given, bases = Hierarchy(self.ontology.parents), self.ontology.bases
+    def _lexical_parents(self, classes: ClassHierarchy) -> Iterator[tuple[str, list[str]]]:
+        given, bases = Hierarchy(self.signature.parents), self.signature.bases
         above = {
             base: frozenset().union(*(given.ancestors[b] for b in base)) for base in set(bases)
         }
@@ -149,9 +151,9 @@ class Draft:
             if type_ in (class_type(0), LEXICAL_TOP):
                 break
             nodes = forest.follow(self.roots(type_), [feature])
-            value = self.stater.common_type(nodes)
-            is_fixed = self.ontology.is_value(value) or value in self.values.parents
-            if self.ontology.is_given or not is_fixed or len(nodes) < len(self.shapes[type_]):
+            value = self.describer.common_type(nodes)
+            is_fixed = self.signature.is_value(value) or value in self.values.parents
+            if self.signature.is_given or not is_fixed or len(nodes) < len(self.shapes[type_]):
                 return type_
         return LEXICAL_TOP
 
@@ -187,7 +189,7 @@ class Draft:
             parents = self.parents[type_]
             is_alias = len(parents) == 1 and parents != [self.hierarchy.top]
             is_class = type_ in self.shapes or type_ in self.values.parents
-            if type_ in self.wished:
+            if type_ in self.requested:
                 continue
             # A type with several parents may be where they meet, without being named anywhere.
             if not needs[type_] and len(parents) == 1 and type_ not in introducing:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cache, reduce
+from functools import reduce
 from typing import NamedTuple
 
 from typeind.core import (
@@ -19,16 +19,17 @@ from typeind.core import (
     Tag,
     TypeSystem,
     Workspace,
+    conjuncts,
     flatten,
     is_literal,
 )
-from typeind.induction.signature.signature import Ontology
+from typeind.induction.signature.signature import Signature
 
 # Tools look a word up at the orthography path, so that wins over any shorter path to the node.
 _ORTH_DEPTH = -1_000_000
 
 
-class _Site(NamedTuple):
+class _Arc(NamedTuple):
     """An arc into a node of the goal, and where it leads in the workspace."""
 
     depth: int
@@ -38,7 +39,7 @@ class _Site(NamedTuple):
     image: int
 
 
-class Stater:
+class Describer:
     """Walks what some nodes have in common from the top, unifying in whatever is still missing.
 
     All that is above a node is settled before the node, so nothing is stated that follows from a
@@ -48,35 +49,40 @@ class Stater:
     def __init__(
         self,
         packed: PackedLexicon,
-        ontology: Ontology,
+        signature: Signature,
         system: TypeSystem,
         own_types: Mapping[int, str],
         least_saving: int = 2,
     ) -> None:
         """A value type in `own_types` is written where it replaces `least_saving` statements."""
         self._packed = packed
-        self._ontology = ontology
+        self._signature = signature
         self._system = system
-        self._hierarchy = hierarchy = system.hierarchy
+        self._hierarchy = system.hierarchy
         self._order = packed.feature_order
         self._least_saving = least_saving
         self._value_facts: dict[str, list[Fact[Label]]] = {}
-        self._join = cache(hierarchy.join)
-        self.node_types = ontology.node_types.copy()
-        if ontology.is_given:
-            self.node_types = list(map(cache(self._resolve), self.node_types))
+        self._joins: dict[frozenset[str], str] = {}
+        self.node_types = signature.node_types.copy()
+        if signature.is_given:
+            # A glb of the grammar may be another type, or none, among the types that are kept.
+            resolved = {type_: self._resolve(type_) for type_ in set(self.node_types)}
+            self.node_types = [resolved[type_] for type_ in self.node_types]
         for node, type_ in own_types.items():
             self.node_types[node] = type_
         self.needed: set[int | tuple[int, str]] = set()
         """The nodes and arcs of the forest of which entries have stated something."""
 
     def _resolve(self, name: str) -> str:
-        return reduce(lambda a, b: self._hierarchy.meets[a, b] or a, name.split("&"))
+        return reduce(lambda a, b: self._hierarchy.meets[a, b] or a, conjuncts(name))
 
     def common_type(self, nodes: Sequence[int]) -> str:
         if len(nodes) == 1:
             return self.node_types[nodes[0]]
-        return self._join(frozenset(map(self.node_types.__getitem__, nodes)))
+        types = frozenset(map(self.node_types.__getitem__, nodes))
+        if types not in self._joins:
+            self._joins[types] = self._hierarchy.join(types)
+        return self._joins[types]
 
     def describe_entry(self, root: int, workspace: Workspace) -> Description:
         return self._describe(self._packed.forest.generalise([root]), workspace, root)
@@ -88,7 +94,7 @@ class Stater:
         goal = self._goal(nodes)
         description = self._describe(goal, self._system.inherited(name), None)
         types = map(self.common_type, goal.originals)
-        is_value = self._ontology.is_value
+        is_value = self._signature.is_value
         labels = tuple(type_ if is_value(type_) else None for type_ in types)
         flat = Forest([Structure(labels, tuple(tuple(arcs.items()) for arcs in goal.arcs))])
         self._value_facts[name] = [fact for fact, _ in flatten(flat, 0)]
@@ -103,9 +109,9 @@ class Stater:
 
     def _describe(self, goal: Generalisation, work: Workspace, entry: int | None) -> Description:
         forest, order, holder = self._packed.forest, self._order, self._packed.orth_holder
-        meets, string = self._hierarchy.meets, self._ontology.settings.string
+        meets, string = self._hierarchy.meets, self._signature.settings.string
         nodes = goal.mothers_first()
-        sites: list[list[_Site]] = [[] for _ in goal.arcs]
+        sites: list[list[_Arc]] = [[] for _ in goal.arcs]
         heads: dict[int, Description] = {}
         known_before: dict[int, str] = {}
         on_orth_path, to_orth = 0, list(holder)
@@ -129,7 +135,7 @@ class Stater:
                 if node == on_orth_path and to_orth[:1] == [feature]:
                     step, on_orth_path, to_orth = depth + _ORTH_DEPTH, value, to_orth[1:]
                 sites[value].append(
-                    _Site(step, order[feature], node, feature, work.follow(image, feature))
+                    _Arc(step, order[feature], node, feature, work.follow(image, feature))
                 )
 
         arcs: dict[int, list[tuple[int, str, Description]]] = {}
@@ -139,10 +145,10 @@ class Stater:
             terms, inner = heads.get(node, []), _in_order(arcs.get(node, []))
             if node in known_before:
                 terms = self._not_inferred(terms, known_before[node], arcs.get(node, []))
-                if entry is None and not self._ontology.is_given:
+                if entry is None and not self._signature.is_given:
                     # That its members have some value here is nothing that a type need say.
-                    terms = [term for term in terms if term not in self._ontology.inferable]
-            tag: Description = [Tag(f"!{node}")] if len(sites[node]) > 1 else []
+                    terms = [term for term in terms if term not in self._signature.inferable]
+            tag: Description = [Tag.numbered(node)] if len(sites[node]) > 1 else []
             said = [*tag, *terms, *inner]
             for site in sites[node] if said else ():
                 arcs.setdefault(site.mother, []).append((site.rank, site.feature, said))
@@ -154,9 +160,9 @@ class Stater:
         return _in_order(arcs.get(0, []))
 
     @staticmethod
-    def _tie(sites: list[_Site], work: Workspace) -> list[_Site]:
+    def _tie(sites: list[_Arc], work: Workspace) -> list[_Arc]:
         """Equate what the arcs lead to. Returns one arc for each node that was still apart."""
-        apart: dict[int, _Site] = {}
+        apart: dict[int, _Arc] = {}
         for site in sorted(sites):
             apart.setdefault(work.find(site.image), site)
         first, *others = apart
@@ -168,7 +174,7 @@ class Stater:
         """Give a node its type, or those of its supertypes that are worth writing."""
         hierarchy = self._hierarchy
         written: list[str] = []
-        waiting = wanted.split("&")
+        waiting = conjuncts(wanted)
         while waiting:
             type_ = waiting.pop(0)
             if hierarchy.is_below(work.type_of(image), type_):
@@ -196,7 +202,7 @@ class Stater:
     def _not_inferred(
         self, terms: Description, known: str, arcs: list[tuple[int, str, Description]]
     ) -> Description:
-        hierarchy, inferable = self._hierarchy, self._ontology.inferable
+        hierarchy, inferable = self._hierarchy, self._signature.inferable
         for _, feature, _ in arcs:
             known = hierarchy.meets[known, self._system.introducers[feature]] or known
         return [t for t in terms if not (t in inferable and hierarchy.is_below(known, str(t)))]

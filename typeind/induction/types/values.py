@@ -24,12 +24,14 @@ from typeind.core import (
     facts_of,
     flatten,
     is_unnamed,
+    unnamed,
 )
 from typeind.fca import ConceptOrder, Context, mask_of, members, neighbour_meets, transpose
-from typeind.induction.signature.signature import Ontology
+from typeind.induction.signature.signature import Signature
 
 PRICE = 2
-"""A value type must save more statements than this."""
+"""A value type must save more statements than this; by judgement."""
+# Bounds on effort.
 _NEIGHBOURS = 3
 _DEEPEST = 24
 
@@ -44,18 +46,18 @@ class ValueTypes:
     """The positions of the descriptions that a value type shortens."""
 
     def add(self, parents: list[str]) -> str:
-        name = f"%value-{len(self.parents)}"
+        name = unnamed("value", len(self.parents))
         self.parents[name] = parents
         return name
 
 
 def concept_value_types(
-    packed: PackedLexicon, ontology: Ontology, order_of: Callable[[Context], ConceptOrder]
+    packed: PackedLexicon, signature: Signature, order_of: Callable[[Context], ConceptOrder]
 ) -> ValueTypes:
     """A type for each concept of the substructures of each sort (Petersen 2001)."""
     forest, roots, result = packed.forest, set(packed.forest.roots), ValueTypes()
     alike: dict[str, dict[frozenset[Fact[Label]], list[int]]] = {}
-    for node, sort in enumerate(ontology.node_types):
+    for node, sort in enumerate(signature.node_types):
         if is_unnamed(sort) and node not in roots:
             facts = frozenset(fact for fact, _ in flatten(forest, node, packed.orth_nodes))
             alike.setdefault(sort, {}).setdefault(facts, []).append(node)
@@ -73,24 +75,24 @@ def concept_value_types(
 
 
 @dataclass(slots=True)
-class _Statement:
+class _WrittenFact:
     path: Path
     value: str | Mark | Path
     is_written: bool = True
 
 
 @dataclass(slots=True)
-class _Use:
+class _Occurrence:
     """A place in a type or entry with several statements inside it."""
 
     user: int
     path: Path
     weight: int
     nodes: list[int]
-    statements: list[_Statement]
-    typed_by: _Statement | None = None
+    statements: list[_WrittenFact]
+    typed_by: _WrittenFact | None = None
 
-    def inside(self) -> dict[tuple[Path, object], _Statement]:
+    def inside(self) -> dict[tuple[Path, object], _WrittenFact]:
         depth = len(self.path)
         return {
             (s.path[depth:], s.value[depth:] if isinstance(s.value, tuple) else s.value): s
@@ -99,39 +101,39 @@ class _Use:
         }
 
 
-def paying_value_types(
+def recurring_value_types(
     packed: PackedLexicon,
-    ontology: Ontology,
+    signature: Signature,
     written: Iterable[tuple[Description, Sequence[int], int]],
 ) -> ValueTypes:
     """Types for what recurs in descriptions, each given with its roots and how often it stands."""
-    miner = _Miner(ontology)
-    by_sort: dict[str, list[_Use]] = {}
+    finder = _ValueTypeFinder(signature)
+    by_sort: dict[str, list[_Occurrence]] = {}
     for user, (description, roots, weight) in enumerate(written):
         for use in _uses(packed, user, description, roots, weight):
-            if miner.key(use):
-                by_sort.setdefault(miner.line(ontology.node_types[use.nodes[0]])[-1], []).append(
+            if finder.key(use):
+                by_sort.setdefault(finder.line(signature.node_types[use.nodes[0]])[-1], []).append(
                     use
                 )
     # Small structures first, so that larger ones can be built from them.
     heights = packed.heights
     for uses in sorted(by_sort.values(), key=lambda us: max(heights[u.nodes[0]] for u in us)):
         while uses:
-            groups: dict[str | None, list[_Use]] = {}
+            groups: dict[str | None, list[_Occurrence]] = {}
             for use in uses:
-                groups.setdefault(miner.key(use), []).append(use)
-            uses = [use for key, group in groups.items() if key for use in miner.mine(key, group)]
-    return miner.result
+                groups.setdefault(finder.key(use), []).append(use)
+            uses = [use for key, group in groups.items() if key for use in finder.mine(key, group)]
+    return finder.result
 
 
 def _uses(
     packed: PackedLexicon, user: int, description: Description, roots: Sequence[int], weight: int
-) -> Iterator[_Use]:
-    inside: dict[Path, list[_Statement]] = {}
+) -> Iterator[_Occurrence]:
+    inside: dict[Path, list[_WrittenFact]] = {}
     for path, value in facts_of(description):
         if isinstance(value, Slot):
             continue
-        statement = _Statement(path, value)
+        statement = _WrittenFact(path, value)
         for depth in range(1, min(len(path), _DEEPEST)):
             if isinstance(value, tuple) and value[:depth] != path[:depth]:
                 break
@@ -142,31 +144,31 @@ def _uses(
             mothers = nodes[path[:-1]]
             nodes[path] = packed.forest.follow(mothers, path[-1:])
             if nodes[path]:
-                yield _Use(user, path, weight, nodes[path], statements)
+                yield _Occurrence(user, path, weight, nodes[path], statements)
 
 
-class _Miner:
-    def __init__(self, ontology: Ontology) -> None:
-        self.ontology = ontology
+class _ValueTypeFinder:
+    def __init__(self, signature: Signature) -> None:
+        self.signature = signature
         self.result = ValueTypes()
 
     def line(self, sort: str) -> list[str]:
         line = [sort]
-        while is_unnamed(parent := self.ontology.parents[line[-1]][0]):
+        while is_unnamed(parent := self.signature.parents[line[-1]][0]):
             line.append(parent)
         return line
 
-    def key(self, use: _Use) -> str | None:
+    def key(self, use: _Occurrence) -> str | None:
         """The parent that a new type for this use would have, if its nodes agree on one."""
         own = set(map(self.result.own_types.get, use.nodes))
         if own != {None}:
             return own.pop() if len(own) == 1 else None
-        sorts = set(map(self.ontology.node_types.__getitem__, use.nodes))
+        sorts = set(map(self.signature.node_types.__getitem__, use.nodes))
         if not all(map(is_unnamed, sorts)):
             return None
         return next((sort for sort in sorts if sorts.issubset(self.line(sort))), None)
 
-    def mine(self, parent: str, uses: list[_Use]) -> list[_Use]:
+    def mine(self, parent: str, uses: list[_Occurrence]) -> list[_Occurrence]:
         """Add subtypes of `parent`. Returns the uses that got one, and may take a further one."""
         contents = [use.inside() for use in uses]
         bits = {item: bit for bit, item in enumerate(dict.fromkeys(i for c in contents for i in c))}
@@ -186,7 +188,7 @@ class _Miner:
 
         queue = [(-saving(c, matches(c)), c) for c in candidates if c]
         heapify(queue)
-        served: list[_Use] = []
+        served: list[_Occurrence] = []
         while queue and -queue[0][0] > PRICE:
             promised, candidate = heappop(queue)
             matched = [u for u in matches(candidate) if self.key(uses[u]) == parent]
@@ -200,7 +202,7 @@ class _Miner:
             free &= ~mask_of(matched)
         return served
 
-    def _apply(self, name: str, use: _Use, replaced: list[_Statement]) -> None:
+    def _apply(self, name: str, use: _Occurrence, replaced: list[_WrittenFact]) -> None:
         for statement in replaced:
             statement.is_written = False
         # The uses further up hold the same statement objects, so they see this too.

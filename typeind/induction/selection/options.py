@@ -4,14 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from typeind.core import Path
-
-if TYPE_CHECKING:
-    from typeind.induction.selection.model import Model
-
-MOST_DETAIL = 5
+from typeind.induction.selection.model import Model
 
 Selection = dict[int, str]
 """The extent of each chosen class, with the reason for it."""
@@ -20,7 +15,7 @@ Selector = Callable[[float], Selection]
 
 
 @dataclass(frozen=True)
-class Tuning:
+class SelectionOptions:
     detail: int = 0
     """From -5, a few large classes, to 5, many small ones."""
     model: Model | None = None

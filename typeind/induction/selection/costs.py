@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from typeind.fca import as_key, mask_of, members
-from typeind.induction.selection.context import Population
+from typeind.induction.selection.context import WeightedContext
 
 _FOR_A_FEATURE = 3
-"""What it is worth, in statements, to keep a feature off the entries that have no use for it."""
+"""What it is worth, in statements, to keep a feature off entries without it; by judgement."""
 
 
 @dataclass(eq=False, slots=True)
@@ -23,36 +23,36 @@ class Candidate:
     """The facts that it must state."""
 
 
-class Ledger:
+class ChosenClasses:
     """Chosen classes inherit from all chosen classes above them; an entry has just one."""
 
-    def __init__(self, population: Population) -> None:
-        self.population = population
+    def __init__(self, context: WeightedContext) -> None:
+        self.context = context
         self.chosen: dict[Candidate, None] = {}
         self._candidates: dict[bytes, Candidate] = {}
-        self._containing: list[dict[Candidate, None]] = [{} for _ in population.rows]
-        self._starting: list[dict[Candidate, None]] = [{} for _ in population.rows]
-        self._covered = [0] * len(population.rows)
-        for extent in population.mandatory:
+        self._containing: list[dict[Candidate, None]] = [{} for _ in context.rows]
+        self._starting: list[dict[Candidate, None]] = [{} for _ in context.rows]
+        self._covered = [0] * len(context.rows)
+        for extent in context.mandatory:
             self.add(self.candidate(extent))
         self.mandatory = set(self.chosen)
-        self.introducing = dict.fromkeys(map(self.candidate, population.introducing))
+        self.introducing = dict.fromkeys(map(self.candidate, context.introducing))
 
     def candidate(self, extent: int, intent: int | None = None) -> Candidate:
         key = as_key(extent)
         if key not in self._candidates:
-            intent = self.population.intent(extent) if intent is None else intent
+            intent = self.context.intent(extent) if intent is None else intent
             self._candidates[key] = Candidate(extent, intent, members(extent))
         return self._candidates[key]
 
     def is_open(self, candidate: Candidate) -> bool:
         """Is it neither chosen yet nor forbidden?"""
-        forbidden = self.population.forbidden
+        forbidden = self.context.forbidden
         return candidate not in self.chosen and not (forbidden and candidate.extent in forbidden)
 
     def saving(self, candidate: Candidate) -> int:
         """How many statements choosing it would save."""
-        stated, weights, covered = self.population.stated, self.population.weights, self._covered
+        stated, weights, covered = self.context.stated, self.context.weights, self._covered
         intent = candidate.intent
         parents, own = self._inherit(candidate)
         saving = _FOR_A_FEATURE * (candidate in self.introducing) - len(parents) - own.bit_count()
@@ -73,14 +73,14 @@ class Ledger:
             kept = [parent for parent in child.parents if not _is_inside(candidate, parent)]
             child.parents = [*kept, candidate]
             child.own &= ~candidate.intent
-        stated, covered = self.population.stated, self._covered
+        stated, covered = self.context.stated, self._covered
         for row in candidate.rows:
             self._containing[row][candidate] = None
             covered[row] = max(covered[row], (stated[row] & candidate.intent).bit_count())
 
     def remove(self, candidate: Candidate) -> None:
         del self.chosen[candidate], self._starting[candidate.rows[0]][candidate]
-        stated, covered = self.population.stated, self._covered
+        stated, covered = self.context.stated, self._covered
         for row in candidate.rows:
             others = self._containing[row]
             del others[candidate]
@@ -102,7 +102,7 @@ class Ledger:
         ]
         above.sort(key=lambda other: len(other.rows))
         parents: list[Candidate] = []
-        own = candidate.intent & self.population.stated[candidate.rows[0]]
+        own = candidate.intent & self.context.stated[candidate.rows[0]]
         for other in above:
             if not any(_is_inside(parent, other) for parent in parents):
                 parents.append(other)
@@ -123,25 +123,25 @@ def _is_inside(candidate: Candidate, other: Candidate) -> bool:
     return candidate.extent & other.extent == candidate.extent
 
 
-class GlbAccount:
+class GlbEstimate:
     """Estimates the glbs that a class would force, from how it cuts across the chosen ones.
 
     Two rows in an intersection make a glb. At the usual price only rows that could have a class
     of their own count; at a higher one that estimate has proved too low, and all do.
     """
 
-    def __init__(self, ledger: Ledger, price: float) -> None:
-        self._ledger = ledger
+    def __init__(self, chosen_classes: ChosenClasses, price: float) -> None:
+        self._chosen_classes = chosen_classes
         self._price = price
-        weights = ledger.population.weights
+        weights = chosen_classes.context.weights
         self._counted = mask_of(
             row for row, weight in enumerate(weights) if weight > 1 or price > 1
         )
         self._known: set[int] = set()
-        for candidate in ledger.chosen:
+        for candidate in chosen_classes.chosen:
             self._known.add(candidate.extent & self._counted)
-        for candidate in ledger.chosen:
-            self._known |= self._cuts(candidate, len(ledger.chosen)) or set()
+        for candidate in chosen_classes.chosen:
+            self._known |= self._cuts(candidate, len(chosen_classes.chosen)) or set()
 
     def admit(self, candidate: Candidate, budget: float) -> bool:
         """Record its glbs, if they cost no more statements than that."""
@@ -153,9 +153,11 @@ class GlbAccount:
 
     def _cuts(self, candidate: Candidate, most: float) -> set[int] | None:
         extent = candidate.extent & self._counted
-        if extent in self._known and candidate not in self._ledger.chosen:
+        if extent in self._known and candidate not in self._chosen_classes.chosen:
             return set()
-        shared = {other.extent & extent for other in self._ledger.overlapping(members(extent))}
+        shared = {
+            other.extent & extent for other in self._chosen_classes.overlapping(members(extent))
+        }
         closed: set[int] = set()
         for cut in sorted(shared - {extent}, key=int.bit_count, reverse=True):
             if cut & (cut - 1) and cut not in closed:

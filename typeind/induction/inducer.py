@@ -1,0 +1,192 @@
+"""The steps from a lexicon to a draft, for each method."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property, partial
+
+from typeind.core import (
+    Lexicon,
+    PackedLexicon,
+    Progress,
+    encode,
+    grammar_of,
+    ignore_progress,
+    unnamed,
+)
+from typeind.errors import InputError, LimitError, Problem
+from typeind.fca import ORDER_METHODS, TYPE_LIMIT, ConceptOrder, order_of
+from typeind.induction.selection import compact, maxent
+from typeind.induction.selection.context import ClassHierarchy, WeightedContext, arrange
+from typeind.induction.selection.default_tree import grow_default_tree
+from typeind.induction.selection.options import SelectionOptions, Selector
+from typeind.induction.selection.requests import NamesFile, RequestedClasses
+from typeind.induction.selection.theories import classes_of, order_for
+from typeind.induction.signature.induced import induce_signature
+from typeind.induction.signature.signature import given_signature
+from typeind.induction.types.defaults import open_atoms, use_defaults
+from typeind.induction.types.draft import Draft
+from typeind.induction.types.values import ValueTypes, concept_value_types, recurring_value_types
+
+SELECTORS: dict[str, Callable[[WeightedContext, SelectionOptions], Selector]] = {
+    "compact": compact.selector,
+    "maxent": maxent.selector,
+}
+"""The methods that weigh each concept."""
+METHODS = (*SELECTORS, *ORDER_METHODS)
+
+_GLB_PRICES = (1, 4, 16, 64, 256, 1024)
+"""In statements. A glb starts at the price of one; the fourfold steps only keep retries few."""
+
+
+class Inducer:
+    """One lexicon with its signature and context, from which each method makes its draft."""
+
+    def __init__(self, lexicon: Lexicon, requests: NamesFile | None = None) -> None:
+        if not lexicon.entries:
+            raise InputError("there are no lexical entries to induce from")
+        self.given = given = grammar_of(lexicon)
+        """The grammar that the lexicon was expanded from, if it is typed."""
+        self.packed = packed = PackedLexicon(lexicon)
+        self.signature = given_signature(given, packed) if given else induce_signature(packed)
+        self.requested = RequestedClasses(requests or NamesFile(), packed, self.signature)
+        self.warnings = list(self.requested.warnings)
+
+    def draft_by(
+        self, method: str, options: SelectionOptions, progress: Progress = ignore_progress
+    ) -> tuple[str, Draft]:
+        """The draft, and the method that made it, which differs if that was left to `auto`."""
+        progress("Choosing classes")
+        if options.defaults:
+            return method, self.draft_with_defaults(options)
+        if method in SELECTORS:
+            classes = self.select(SELECTORS[method](self.context, options), options.min_entries)
+            progress("Stating types and entries")
+            return method, self.draft(classes)
+        try:
+            order = order_for(self.full_context, method, options)
+        except LimitError as error:
+            raise LimitError(f"{error}; `method='compact'` works at any size") from None
+        classes = classes_of(self.full_context, order, options.min_entries)
+        progress("Stating types and entries")
+        return order.method, self.draft_of_order(order, classes, options)
+
+    @cached_property
+    def context(self) -> WeightedContext:
+        """Without the facts that only one entry has."""
+        return self._context_of(keep_all=False)
+
+    @cached_property
+    def full_context(self) -> WeightedContext:
+        return self._context_of(keep_all=True)
+
+    def _context_of(self, keep_all: bool) -> WeightedContext:
+        packed, forest = self.packed, self.packed.forest
+        encoding = encode(
+            forest,
+            forest.roots,
+            opaque=packed.orth_nodes,
+            hierarchy=self.given.hierarchy if self.given else None,
+            needed=self._needed,
+            singletons=() if keep_all else {s for s, n in enumerate(packed.weights) if n == 1},
+            with_features=keep_all,
+        )
+        having: dict[str, set[int]] = {}
+        for shape, root in enumerate(forest.roots):
+            for feature in forest.arcs[root].keys() & self.signature.lexical_features.keys():
+                having.setdefault(feature, set()).add(shape)
+        having = dict(sorted(having.items()))
+        required = list(self.signature.required)
+        for number, shapes in enumerate(self.requested.kept):
+            for shape in shapes:
+                required[shape] |= {unnamed("kept", number)}
+        return WeightedContext(
+            encoding, packed.weights, required, self.requested.forbidden, having.values()
+        )
+
+    @cached_property
+    def _needed(self) -> set[int | tuple[int, str]] | None:
+        """The nodes and arcs that typed entries would have to state if they had no lexical types.
+
+        The rest follows from their values' types, so no class could save it.
+        """
+        if not self.given:
+            return None
+        packed, forest = self.packed, self.packed.forest
+        nothing = encode(forest, forest.roots, opaque=set(forest.roots))
+        classes = arrange(WeightedContext(nothing, packed.weights, self.signature.required), {}, 1)
+        too_many = len(packed.lexicon.entries) + 1
+        return Draft(packed, self.signature, classes, ValueTypes(), too_many).describer.needed
+
+    def select(self, selector: Selector, min_entries: int = 0) -> ClassHierarchy:
+        """Glbs are only estimated during selection, so their price rises until they are few."""
+        for price in _GLB_PRICES:
+            chosen, weight = selector(price), self.context.weight
+            if min_entries:
+                chosen = {
+                    extent: why for extent, why in chosen.items() if weight(extent) >= min_entries
+                }
+            classes = arrange(self.context, chosen, max(min_entries, 2), not min_entries)
+            if not classes.has_more_glbs_than_types():
+                break
+        return classes
+
+    def draft(self, classes: ClassHierarchy) -> Draft:
+        """The classes as types, with a value type for each substructure that recurs enough."""
+        draft = Draft(self.packed, self.signature, classes, ValueTypes(), 2)
+        if not self.given:
+            values = recurring_value_types(self.packed, self.signature, draft.written())
+            draft = (
+                Draft(self.packed, self.signature, classes, values, 2, draft)
+                if values.parents
+                else draft
+            )
+        return self._tidied(draft)
+
+    def draft_with_defaults(self, options: SelectionOptions) -> Draft:
+        """Without value types, since the defaults of a value's type do not apply."""
+        context, price = self.context, compact.type_price(self.context, options.detail)
+        atoms = open_atoms(self.packed, self.signature.node_types)
+        classes = grow_default_tree(
+            context,
+            arrange(context, {}, 1),
+            compact.select(context, price, _GLB_PRICES[0]),
+            {path for own in atoms for path in own},
+            price,
+        )
+        draft = Draft(self.packed, self.signature, classes, ValueTypes(), 2)
+        use_defaults(draft, atoms)
+        return self._tidied(draft)
+
+    def draft_of_order(
+        self, order: ConceptOrder, classes: ClassHierarchy, options: SelectionOptions
+    ) -> Draft:
+        """Under the methods that keep all concepts, those of substructures become types too."""
+        values = ValueTypes()
+        if (
+            not self.given
+            and order.method in ("aoc", "lattice", "horn")
+            and not options.min_entries
+        ):
+            of_values = partial(order_of, method=order.method, limit=TYPE_LIMIT)
+            values = concept_value_types(self.packed, self.signature, of_values)
+        draft = Draft(self.packed, self.signature, classes, values, 1)
+        has_bottom = order.method == "lattice" and not order.extent_masks[-1]
+        if left_out := len(draft.impossible) + has_bottom:
+            what = "the bottom concept is" if left_out == 1 else f"{left_out:,} concepts are"
+            message = f"{what} left out: no entry could belong there"
+            self.warnings.append(Problem(message, severity="note"))
+        return self._tidied(draft)
+
+    def _tidied(self, draft: Draft) -> Draft:
+        kept = self.requested.kept
+        for type_, shapes in draft.shapes.items() if kept else ():
+            if (request := kept.get(frozenset(shapes))) and type_ in draft.reasons:
+                draft.reasons[type_] = f"{request.place} asks for it"
+                # Where two types have the same entries, the lower one takes the name.
+                draft.requested = {
+                    t: other for t, other in draft.requested.items() if other is not request
+                }
+                draft.requested[type_] = request
+        draft.tidy()
+        return draft
