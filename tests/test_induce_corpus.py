@@ -29,13 +29,13 @@ def test_small_lexicons_are_lossless(corpus, name, entries):
     [
         ("flat/textbook.avm", 510, 3_300),
         ("flat/erg2007.avm.gz", 29_103, 140_000),
-        ("tables/german-nouns.csv", 87_291, None),
+        ("tables/german-nouns.csv", 87_291, 270_000),
     ],
 )
 def test_large_lexicons_get_short(corpus, name, entries, most_statements):
     result = typeind.induce(corpus / name)
     assert result.after.entries == entries
-    assert result.after.statements <= (most_statements or result.before.statements)
+    assert result.after.statements <= most_statements
     assert result.after.glbs <= result.after.types
 
 

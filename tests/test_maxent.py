@@ -82,7 +82,7 @@ def test_the_shipped_model_needs_no_scikit_learn():
 def test_exported_trees_agree_with_scikit_learn():
     from sklearn.ensemble import GradientBoostingClassifier
 
-    example = training.Example("garden", typeind.load_grammar(GARDEN))
+    example = training.ReferenceGrammar("garden", typeind.load_grammar(GARDEN))
     rows = [list(known.values()) for known in example.evidence]
     booster = GradientBoostingClassifier(**training._BOOSTING).fit(rows, example.verdicts)
     ours = training.fit([example]).probabilities(example.evidence)
