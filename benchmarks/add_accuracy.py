@@ -15,7 +15,7 @@ from pathlib import Path
 
 import typeind
 from typeind.errors import Source
-from typeind.extension.placement.verification import extended
+from typeind.extension.entries import extended_grammar
 
 
 def tenth(count, seed):
@@ -30,7 +30,7 @@ def timed_add(words, grammar):
     start = time.process_time()
     result = typeind.add(words, grammar)
     print(f"{result} in {time.process_time() - start:.1f} CPU seconds, without loading")
-    written = extended(grammar, Source("types", ""), Source("new", result.tdl))
+    written = extended_grammar(grammar, Source("types", ""), Source("new", result.tdl))
     return result, {entry.id: entry for entry in written.lexicon.entries}
 
 

@@ -13,8 +13,8 @@ from tdl_support import entry_view, grammar
 import typeind
 from typeind.cli import typeind as command
 from typeind.errors import InputError, OutputError, Source, VerificationError
-from typeind.extension.placement import placing
-from typeind.extension.placement.verification import extended
+from typeind.extension import adding
+from typeind.extension.entries import extended_grammar
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 TYPES = """
@@ -151,7 +151,7 @@ def test_a_misfit_has_its_clash_and_a_proposal_that_loads(add, row, clash):
     assert all(line.startswith(";") for line in result.tdl.splitlines() if line)
     types, start, entry = misfit.proposal.rpartition("\nblick")
     sources = Source("types", types), Source("entry", start + entry)
-    (expanded,) = extended(typeind.load_grammar(GARDEN), *sources).lexicon.entries
+    (expanded,) = extended_grammar(typeind.load_grammar(GARDEN), *sources).lexicon.entries
     assert row.rpartition(" ")[2].rstrip(">") in entry_view(expanded).values()
 
 
@@ -248,8 +248,8 @@ def test_the_output_is_encoded_as_the_grammar_is(add, tmp_path):
 
 
 def test_a_wrong_entry_is_never_written(add, tmp_path, monkeypatch):
-    render = placing.render
-    monkeypatch.setattr(placing, "render", lambda *a: render(*a).replace("transitive", "report"))
+    render = adding.render
+    monkeypatch.setattr(adding, "render", lambda *a: render(*a).replace("transitive", "report"))
     with pytest.raises(VerificationError, match="'glorp' expands differently"):
         add("glorp, like: water", output=tmp_path / "new.tdl")
     assert not (tmp_path / "new.tdl").exists()

@@ -11,7 +11,7 @@ from tdl_support import entry_view
 import typeind
 from typeind.cli.onto import run_onto
 from typeind.errors import InputError, OutputError
-from typeind.extension.onto.run import induce_onto
+from typeind.extension.onto.extending import induce_onto
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 SHEET = "word,pos,size\nant,noun,s\nfly,noun,s\nelk,noun,l\nyak,noun,l\nhum,verb,\n"

@@ -1,3 +1,20 @@
+"""Bring new words into an existing grammar, which itself stays as it is.
+
+`add` writes each word under one of the grammar's own lexical types. It takes the known entries that
+share most of the word's facts, lets those with the same ending vote for a type, and fills in what
+they usually state. A word may also name an entry to follow:
+
+>>> import typeind
+>>> print(typeind.add("thon, like: she, case: acc", "grammars/garden").entries[0].tdl)
+thon := pronoun-lex &
+  [ STEM < "thon" >,
+    CAT.HEAD [ AGR 3sg,
+               CASE acc ] ].
+
+`induce_onto`, in the package `onto`, is for words that need new features, values or types. Both
+read their output back, and expand it with the grammar, before they write anything.
+"""
+
 import lazy_loader
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,6 +1,6 @@
 from .adding import add as add
-from .onto.results import Extension as Extension
-from .onto.run import MAPPING_FILE as MAPPING_FILE
-from .onto.run import induce_onto as induce_onto
-from .placement.results import AddedEntry as AddedEntry
-from .placement.results import Addition as Addition
+from .onto.extending import MAPPING_FILE as MAPPING_FILE
+from .onto.extending import induce_onto as induce_onto
+from .results import AddedEntry as AddedEntry
+from .results import Addition as Addition
+from .results import Extension as Extension

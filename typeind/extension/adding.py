@@ -2,152 +2,167 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
-from os import PathLike
-from pathlib import Path
-from typing import Unpack
+from functools import cache, cached_property, partial
+from typing import NamedTuple, Unpack
 
 from typeind.core import (
-    Entry,
+    Fact,
     FileName,
-    Files,
-    Grammar,
-    Lexicon,
     Progress,
-    Structure,
-    as_paths,
     ignore_progress,
-    name_of,
-    normalise,
     public,
-    read_source,
     write_file,
 )
-from typeind.errors import InputError, Place, Source, UsageError
-from typeind.extension.placement.placing import place_words
-from typeind.extension.placement.precedents import Precedents
-from typeind.extension.placement.results import Addition
-from typeind.extension.placement.words import Translator
-from typeind.formats import (
-    InputOptions,
-    Read,
-    has_word_rows,
-    is_word_list,
-    read,
-    read_word_rows,
-    reading_options,
-    untyped,
+from typeind.errors import Source
+from typeind.extension.choice import TypeChooser, TypeProposal, with_unknown_values
+from typeind.extension.entries import (
+    NewEntries,
+    PlacedWord,
+    extended_grammar,
+    make_body,
+    render,
+    verify,
 )
-from typeind.tdl import GrammarOptions, encoding_of, is_grammar, load_grammar, respellings_of
+from typeind.extension.guessing import AffixRules, GapFiller
+from typeind.extension.inputs import WordsAndGrammar, optional_path
+from typeind.extension.results import Addition, Misfit, Rival
+from typeind.extension.target import Facts, Pool, TargetGrammar, count_entries
+from typeind.extension.words import NewWord, WordTranslator
+from typeind.formats import (
+    Input,
+    InputOptions,
+)
+from typeind.tdl import (
+    GrammarLike,
+    Namespace,
+)
 
-__all__ = ["Addition", "add"]
+_MOST_RIVALS = 4
+_UNUSED = "no comparable entry"
 
 
 @public(InputOptions)
 def add(
-    words: Files | Lexicon,
-    to: Files | Grammar,
+    words: Input,
+    to: GrammarLike,
     output: FileName | None = None,
     *,
     force: bool = False,
     progress: Progress = ignore_progress,
     **options: Unpack[InputOptions],
 ) -> Addition:
-    """Write an entry for each of `words` under the best lexical type of the grammar `to`.
+    """Write an entry for each new word under the best lexical type of a grammar.
 
-    `words` is a flat lexicon, a text file of rows such as `glorp, like: sleep`, or one such row.
-    The entries have been read back and expanded with the grammar, which is left as it is.
+    The entries have been read back and expanded with the grammar, which is left as it is. Words
+    that it has already, or that no type fits, are listed in the result.
+
+    Args:
+        words: Any flat lexicon that `read_lexicon` takes; or rows such as `glorp, like: sleep`,
+            as texts or in a file.
+        to: The grammar: its files, a `Grammar`, an `Induction`, or a grammar's whole lexicon.
+        output: The TDL file to write, if any.
+        force: Replace `output` even if it is the user's own work.
+        progress: Is called with the name of each step.
+        **options: How the words are read, as for `read_lexicon`. `settings` is for the grammar,
+            and so is `encoding`, which then applies to the words only if they are not Unicode.
+
+    Raises:
+        InputError: If a column is no path of the grammar, or `like` names no entry.
+        OutputError: If `output` cannot be written, or may not be replaced.
     """
     progress("Reading")
-    given = read_words(words, options)
-    grammar = target_grammar(to, options, with_rules=False)
-    precedents = Precedents(grammar)
-    respelled = respellings_of(grammar) or {}
-    locate = partial(first_place, given.files, options)
-    translator = Translator(given.lexicon, precedents, respelled, locate)
-    translated = list(map(translator.word, given.lexicon.entries))
-    encoding = lexicon_encoding(grammar, options)
-    result = place_words(translated, precedents, partial(_untyped, grammar), encoding, progress)
-    if output is not None:
-        inputs = [*given.files, *grammar.written.files]
-        write_file(Path(output), encoded(result.tdl, encoding), inputs=inputs, force=force)
-    return replace(result, warnings=(*given.lexicon.warnings, *result.warnings))
+    path = optional_path("output", output)
+    given = WordsAndGrammar(words, to, options, with_rules=False)
+    target = given.target
+    translator = WordTranslator(given.words, target, given.respellings(), given.locate)
+    translated = list(map(translator.word, given.words))
+
+    progress("Placing")
+    placer, new, misfits = _WordPlacer(target), NewEntries(target, translated), []
+    for word in translated:
+        if placed := placer.place(word):
+            new.add(word, placed)
+        else:
+            misfits.append(placer.misfit(word, new))
+    text = render(new.entries, misfits, given.encoding)
+
+    progress("Verifying")
+    if new.entries:
+        sources = Source("types", ""), Source("the new entries", text)
+        verify(extended_grammar(target.grammar, *sources), new.expansions)
+    if path is not None:
+        write_file(path, given.encode(text), inputs=given.files, force=force)
+    warnings = (*given.words.warnings, *new.warnings)
+    return Addition(tuple(new.entries), tuple(new.duplicates), tuple(misfits), text, warnings)
 
 
-def read_words(words: Files | Lexicon, options: InputOptions) -> Read:
-    reading = reading_options(options)
-    if isinstance(words, Lexicon):
-        return read(words, options)
-    names = [words] if isinstance(words, str | PathLike) else list(words)
-    if names and all(isinstance(name, str) and has_word_rows(name) for name in names):
-        rows = Source("the command line", normalise("\n".join(map(str, names))))
-        return Read(read_word_rows(rows, reading), None, ())
-    paths = as_paths(names)
-    # An old grammar may need `encoding` while the new words are Unicode.
-    if options.get("encoding") and all(_text(path, None) for path in paths):
-        options = {**options, "encoding": None}
-    for path in () if options.get("format") else paths:
-        source = _text(path, options.get("encoding"))
-        if source and is_word_list(path.suffix, source.text):
-            if len(paths) > 1:
-                raise UsageError(f"{path} has rows without a header, so it must be the only input")
-            return Read(read_word_rows(source, reading), None, paths)
-        if not source and path.suffix.lower() == ".txt":
-            read_source(path, options.get("encoding"))  # Raises what is wrong with it.
-    given = read(paths, options)
-    if given.grammar:
-        raise UsageError("the new words must be a flat lexicon; 'typeind convert' makes one")
-    return given
+class _FittingTypes(NamedTuple):
+    """The types that fit some facts."""
+
+    pools: dict[str, Pool]
+    """The comparable entries of each."""
+    rules: AffixRules[str]
+    unused: list[str]
+    """Those without a comparable entry, the commonest first."""
+    is_complete: bool
 
 
-def _text(path: Path, encoding: str | None) -> Source | None:
-    """None for a workbook, a folder or a stream, or if the encoding is wrong."""
-    try:
-        return read_source(path, encoding) if path.is_file() else None
-    except InputError:
+class _WordPlacer:
+    """Takes the likeliest type that fits a word, once its gaps are filled."""
+
+    def __init__(self, target: TargetGrammar) -> None:
+        self._target = target
+        self._spell = target.writer.spell_type
+        self._filler = GapFiller(target)
+        self._fitting_types = cache(self._find_fitting_types)
+        self._body = cache(partial(make_body, target))
+        self._proposal = cache(partial(TypeProposal, target))
+        self._free_types = Namespace(target.grammar.written.types)
+
+    @cached_property
+    def _chooser(self) -> TypeChooser:
+        return TypeChooser(self._target)
+
+    def place(self, word: NewWord) -> PlacedWord | None:
+        if with_unknown_values(word.stated, self._target):
+            return None
+        if word.like:
+            type_ = self._target.by_id[word.like][0].type
+            filled = self._filler.follow(word, word.like)
+            body = self._body(type_, word.spelling, filled.stated)
+            return PlacedWord(type_, f"like {word.like}", (), filled, body) if body else None
+        fitting = self._fitting_types(word.stated)
+        ranked = [*fitting.rules.rank(word.text), *((type_, _UNUSED) for type_ in fitting.unused)]
+        for position, (type_, evidence) in enumerate(ranked):
+            pool = fitting.pools[type_] or self._target.of_type.get(type_, ())
+            filled = self._filler.fill(word, type_, pool, fitting.is_complete)
+            if body := self._body(type_, word.spelling, filled.stated):
+                others = ranked[position + 1 :][:_MOST_RIVALS]
+                rivals = tuple(Rival(self._spell(other), str(why)) for other, why in others)
+                why = str(evidence) if rivals else "no other type fits as well"
+                return PlacedWord(type_, why, rivals, filled, body)
         return None
 
+    def _find_fitting_types(self, stated: Facts) -> _FittingTypes:
+        pool, is_complete = self._chooser.choose(stated)
+        pools: dict[str, Pool] = {}
+        for group in pool:
+            own = (group,) if group.entries else ()
+            pools[group.type] = pools.get(group.type, ()) + own
+        words = ((" ".join(tokens), g.type) for g in pool for tokens, _ in g.entries)
+        of_type = self._target.of_type
+        unused = [type_ for type_, own in pools.items() if not own]
+        unused.sort(key=lambda type_: -count_entries(of_type.get(type_, ())))
+        return _FittingTypes(pools, AffixRules(words), unused, is_complete)
 
-def first_place(files: Sequence[Path], options: GrammarOptions, text: str) -> Place | None:
-    """Entries do not remember where they stood, so a name is looked for when it is at fault."""
-    word = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
-    for path in files:
-        source = _text(path, None) or _text(path, options.get("encoding"))
-        if source and (found := word.search(source.text)):
-            return source.place(found.start())
-    return Place(name_of(files[0])) if files else None
-
-
-def target_grammar(
-    grammar: Files | Grammar, options: GrammarOptions, *, with_rules: bool
-) -> Grammar:
-    if isinstance(grammar, Grammar):
-        return grammar
-    for path in as_paths(grammar):
-        if not is_grammar(path):
-            raise UsageError(f"{path} is no grammar; run 'typeind induce' on a lexicon first")
-    encoding, settings = options.get("encoding"), options.get("settings", {})
-    return load_grammar(grammar, with_rules=with_rules, encoding=encoding, settings=settings)
-
-
-def lexicon_encoding(grammar: Grammar, options: GrammarOptions) -> str:
-    """New files are read with the grammar, so they are encoded as its lexicon is."""
-    path = Path(next(iter(grammar.written.entries.values())).source.name)
-    return encoding_of(path.read_bytes() if path.is_file() else b"", options.get("encoding"))
-
-
-def encoded(text: str, encoding: str) -> bytes:
-    try:
-        return text.encode(encoding)
-    except UnicodeEncodeError as error:
-        line = Source("", text).place(error.start).text.strip()
-        cause = f"the grammar's encoding, {encoding}, has no '{text[error.start]}' for: {line}"
-        raise InputError(cause) from None
-
-
-def _untyped(grammar: Grammar, shape: Structure) -> Structure:
-    entry = Entry("", shape, ("",) * len(shape.string_nodes))
-    return untyped(replace(grammar.lexicon, entries=(entry,)), grammar).entries[0].shape
+    def misfit(self, word: NewWord, new: NewEntries) -> Misfit:
+        target = self._target
+        unknown = with_unknown_values(word.stated, target)
+        known = tuple(fact for fact in word.stated if fact not in unknown)
+        # An unknown value still shows that the word has this path.
+        known += tuple(Fact(path, target.settings.top) for path, _ in unknown)
+        like = word.like
+        nearest = target.by_id[like][0].type if like else self._chooser.nearest(known)
+        proposal = self._proposal(nearest, word.stated, word.spelling)
+        tdl = proposal.tdl(word.text, new.name(word, nearest), word.strings, self._free_types)
+        return Misfit(word.text, self._spell(nearest), proposal.clashes, tdl)

@@ -6,10 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from typeind.core import Entry, Lexicon, Path, Slot, Structure, freeze, unified, without_implied
-from typeind.extension.placement.bodies import Text
-from typeind.extension.placement.precedents import Precedents
-from typeind.extension.placement.statements import Statements
-from typeind.extension.placement.words import Word
+from typeind.extension.entries import DefinitionText
+from typeind.extension.target import Facts, TargetGrammar
+from typeind.extension.words import NewWord
 from typeind.induction import (
     LEXICAL_TOP,
     Draft,
@@ -28,11 +27,11 @@ class Subtypes:
     """Each base is treated alone, so that no new type lets two of the grammar's own unify."""
 
     def __init__(
-        self, base: str, words: Sequence[Word], precedents: Precedents, free: Namespace
+        self, base: str, words: Sequence[NewWord], precedents: TargetGrammar, free: Namespace
     ) -> None:
         self._base, self._precedents, self._free = base, precedents, free
         self.types: list[InducedType] = []
-        self._implied: dict[str, Statements] = {base: ()}
+        self._implied: dict[str, Facts] = {base: ()}
         self._above: dict[str, set[str]] = {base: set()}
         self._shapes = _shapes(words)
         entries = tuple(Entry(word.text, self._shapes[word.stated]) for word in words)
@@ -41,7 +40,7 @@ class Subtypes:
         homes = (written[home] for home in draft.homes)
         self._homes = dict(zip(draft.packed.shapes, homes, strict=True))
 
-    def home_of(self, word: Word) -> tuple[str, Statements] | None:
+    def home_of(self, word: NewWord) -> tuple[str, Facts] | None:
         """The word's new type, if it has one, with all that this adds to the base."""
         home = self._homes[self._shapes[word.stated]]
         return None if home == self._base else (home, self._implied[home])
@@ -77,7 +76,7 @@ class Subtypes:
             )
             self._implied[name] = (*inherited, *own)
             self._above[name] = set(parents).union(*map(self._above.__getitem__, parents))
-            tdl = Text.of(parents, own, precedents.writer).definition(name)
+            tdl = DefinitionText.of(parents, own, precedents.writer).definition(name)
             self.types.append(
                 InducedType(name, "lexical", tuple(parents), size, examples[type_], tdl)
             )
@@ -88,7 +87,7 @@ class Subtypes:
         return [t for t in distinct if not any(t in self._above[other] for other in distinct)]
 
 
-def _shapes(words: Sequence[Word]) -> dict[Statements, Structure]:
+def _shapes(words: Sequence[NewWord]) -> dict[Facts, Structure]:
     """The words' values in a flat table, with a column for each path."""
     features, free = dict[Path, str](), Namespace(["FIRST", "REST", "LIST", "LAST"])
     shapes = {}

@@ -1,28 +1,39 @@
-"""Apply a mapping to a sheet, and declare the features and values that the grammar lacks."""
+"""Apply a mapping to a table of words, and declare the features and values that are new."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from typeind.core import FIRST, LAST, LIST, REST, Fact, Path, Slot, Structure, dotted, unified
+from typeind.core import (
+    LAST,
+    LIST,
+    Fact,
+    Path,
+    Slot,
+    Structure,
+    conjuncts,
+    dotted,
+    is_literal,
+    unified,
+)
 from typeind.errors import InputError
-from typeind.extension.onto.mapping import ColumnMapping
-from typeind.extension.onto.results import NewFeature, NewValue
-from typeind.extension.onto.sheet import Sheet, column_of
-from typeind.extension.placement.bodies import Text
-from typeind.extension.placement.precedents import Precedents
-from typeind.extension.placement.statements import Statement, fitted
-from typeind.extension.placement.words import GLOSS
+from typeind.extension.entries import DefinitionText
+from typeind.extension.onto.mapping import ColumnMapping, WordTable, column_of
+from typeind.extension.results import NewFeature, NewValue
+from typeind.extension.target import TargetGrammar, WordFact, fitted
+from typeind.extension.words import GLOSS
 from typeind.tdl import BUILT_IN_TYPES, Namespace, legalise
 
 
 class Declarations:
-    def __init__(self, sheet: Sheet, mapping: ColumnMapping, precedents: Precedents) -> None:
-        self._sheet, self._mapping, self._precedents = sheet, mapping, precedents
-        self._system, self._hierarchy = precedents.system, precedents.system.hierarchy
+    """A new feature is introduced by the least type above all the nodes where it is used."""
+
+    def __init__(self, table: WordTable, mapping: ColumnMapping, target: TargetGrammar) -> None:
+        self._table, self._mapping, self._target = table, mapping, target
+        self._system, self._hierarchy = target.system, target.system.hierarchy
         self.rules = {
-            shape: mapping.type_for(cells, sheet.word_with(shape))
-            for shape, cells in sheet.cells.items()
+            shape: mapping.type_for(cells, table.word_with(shape))
+            for shape, cells in table.cells.items()
         }
         self.free = Namespace([*self._hierarchy.parents, *BUILT_IN_TYPES])
         """The names that new types may take."""
@@ -31,25 +42,25 @@ class Declarations:
         self._sorts: dict[str, str] = {}
         self._values_of_sorts: dict[str, set[str]] = {}
         self._names: dict[tuple[str, str], str] = {}
-        self._stated = {shape: list(self._mapped(shape)) for shape in sheet.stated}
+        self._stated = {shape: list(self._mapped(shape)) for shape in table.stated}
         for shape, stated in self._stated.items():
-            for column, (path, value) in stated:
-                for used in (path, value) if isinstance(value, tuple) else (path,):
+            for column, fact in stated:
+                for used in fact.paths:
                     self._find_hosts(self.rules[shape].type, used, column)
         self.features = [
             NewFeature(feature, self._host(feature), self._sorts[feature])
             for feature in self._hosts
         ]
         self._stated_in_types = {
-            shape: [self._typed(column, statement) for column, statement in stated]
+            shape: [self._typed(column, fact) for column, fact in stated]
             for shape, stated in self._stated.items()
         }
 
-    def statements_of(self, shape: Structure) -> list[Statement]:
+    def facts_of(self, shape: Structure) -> list[WordFact]:
         """What a row says, at the grammar's paths and with its types."""
-        sheet, gloss = self._sheet, self._mapping.gloss
-        glosses = [Fact(GLOSS, s.value) for s in sheet.stated[shape] if s.path == gloss]
-        return [*sheet.spelling[shape], *glosses, *self._stated_in_types[shape]]
+        table, gloss = self._table, self._mapping.gloss
+        glosses = [Fact(GLOSS, f.value) for f in table.stated[shape] if f.path == gloss]
+        return [*table.spelling[shape], *glosses, *self._stated_in_types[shape]]
 
     @property
     def addenda(self) -> list[str]:
@@ -58,36 +69,29 @@ class Declarations:
         return [type_ for type_ in hosts if type_ in self._hierarchy.parents]
 
     def definitions(self) -> Iterator[str]:
-        writer = self._precedents.writer
+        writer = self._target.writer
 
-        def features_of(type_: str) -> list[Statement]:
+        def features_of(type_: str) -> list[WordFact]:
             return [Fact((f.feature,), f.value) for f in self.features if f.type == type_]
 
         for value in self.values:
-            yield Text.of([value.parent], features_of(value.name), writer).definition(value.name)
+            yield DefinitionText.of([value.parent], features_of(value.name), writer).definition(
+                value.name
+            )
         for type_ in self.addenda:
-            body = Text.of([], features_of(type_), writer).layout.fill(())
+            body = DefinitionText.of([], features_of(type_), writer).layout.fill(())
             yield f"{writer.spell_type(type_)} :+{body}"
 
-    def _mapped(self, shape: Structure) -> Iterator[tuple[Path, Statement]]:
-        paths, settings = self._mapping.paths, self._precedents.settings
-        lists = {
-            FIRST: settings.first,
-            REST: settings.rest,
-            LIST: settings.items,
-            LAST: settings.last,
-        }
+    def _mapped(self, shape: Structure) -> Iterator[tuple[Path, WordFact]]:
+        paths, lists = self._mapping.paths, self._target.list_features
 
         def full(path: Path) -> Path:
             column = column_of(path)
             return (*paths[column], *(lists.get(f, f) for f in path[len(column) :]))
 
-        for statement in self._sheet.stated[shape]:
-            path, value = statement
-            if column_of(path) in paths and (
-                not isinstance(value, tuple) or column_of(value) in paths
-            ):
-                yield column_of(path), statement.with_paths(full)
+        for fact in self._table.stated[shape]:
+            if all(column_of(path) in paths for path in fact.paths):
+                yield column_of(fact.path), fact.with_paths(full)
 
     def _find_hosts(self, base: str, path: Path, column: Path) -> None:
         """Note the type of each node at which a new feature is used."""
@@ -118,8 +122,8 @@ class Declarations:
 
     def _sort(self, feature: str, column: Path, is_last: bool) -> str:
         """The type of a new feature's values: one of the grammar's, if all are its daughters."""
-        top, own = self._hierarchy.top, self._sheet.columns[column]
-        settings = self._precedents.settings
+        top, own = self._hierarchy.top, self._table.columns[column]
+        settings = self._target.settings
         if not is_last:
             return self._declare(feature.lower(), f"{feature.lower()}-value", top)
         if own.list_step:
@@ -145,8 +149,8 @@ class Declarations:
         hosts, hierarchy = set(self._hosts[feature]), self._hierarchy
         if len(hosts) > 1 and not all(host in hierarchy.ancestors for host in hosts):
             hosts = {hierarchy.top}
-        host = hierarchy.join(hosts).split("&")[0]
-        if host == hierarchy.top or host[0] == '"':
+        host = conjuncts(hierarchy.join(hosts))[0]
+        if host == hierarchy.top or is_literal(host):
             cause = f"no one type could introduce the new feature {feature} wherever it is used"
             raise InputError(cause, self._mapping.place(feature))
         return host
@@ -157,14 +161,14 @@ class Declarations:
             (column, atom), (atom if is_type else legalise(atom)).lower()
         )
 
-    def _typed(self, column: Path, statement: Statement) -> Statement:
-        path, atom = statement
+    def _typed(self, column: Path, fact: WordFact) -> WordFact:
+        path, atom = fact
         if isinstance(atom, Slot | tuple) or not atom:
-            return statement
+            return fact
         hierarchy, name = self._hierarchy, self._wanted_name(column, atom)
         sort = self._sorts.get(path[-1]) or self._system.appropriate[path[-1]]
-        if sort == self._precedents.settings.string or self._precedents.is_text(path, name):
-            return statement
+        if sort == self._target.settings.string or self._target.is_text(path, name):
+            return fact
         if (
             name in hierarchy.parents
             and sort in hierarchy.ancestors

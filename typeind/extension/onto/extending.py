@@ -1,67 +1,140 @@
-"""From a sheet and a mapping to two verified files."""
+"""Induce lexical types for new words below the types of an existing grammar."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
+from typing import Unpack
 
 from immutabledict import immutabledict
 
-from typeind.core import comment
+from typeind.core import (
+    FileName,
+    Progress,
+    comment,
+    ignore_progress,
+    public,
+    read_source,
+    write_folder,
+)
 from typeind.errors import InputError, Problem, Source
+from typeind.extension.choice import TypeProposal
+from typeind.extension.entries import (
+    NewEntries,
+    PlacedWord,
+    coding_line,
+    extended_grammar,
+    make_body,
+    render,
+    verify,
+)
+from typeind.extension.guessing import GapFiller
+from typeind.extension.inputs import WordsAndGrammar, optional_path
 from typeind.extension.onto.classes import Subtypes
 from typeind.extension.onto.declarations import Declarations
-from typeind.extension.onto.mapping import ColumnMapping
-from typeind.extension.onto.results import Extension
-from typeind.extension.onto.sheet import Sheet
-from typeind.extension.placement.bodies import make_body
-from typeind.extension.placement.entries import NewEntries, Placed
-from typeind.extension.placement.filling import Filler
-from typeind.extension.placement.misfits import Proposal
-from typeind.extension.placement.precedents import Precedents
-from typeind.extension.placement.rendering import coding_line, render
-from typeind.extension.placement.statements import fitted
-from typeind.extension.placement.verification import extended, verify
-from typeind.extension.placement.words import Locate, Translator, Word
+from typeind.extension.onto.mapping import ColumnMapping, WordTable, draft_mapping, read_mapping
+from typeind.extension.results import Extension
+from typeind.extension.target import TargetGrammar, fitted
+from typeind.extension.words import Locate, NewWord, WordTranslator
+from typeind.formats import Input, InputOptions
 from typeind.induction import InducedType
+from typeind.tdl import GrammarLike
 
+MAPPING_FILE = "mapping.toml"
 TYPES_FILE, LEXICON_FILE = "new-types.tdl", "new-lexicon.tdl"
 _MOST_ERRORS = 20
 
 
-def extend(
-    sheet: Sheet,
-    mapping: ColumnMapping,
-    given: Precedents,
-    locate: Locate,
-    encoding: str,
-    progress: Callable[[str], None],
+@public(InputOptions)
+def induce_onto(
+    source: Input,
+    grammar: GrammarLike,
+    output: FileName | None = None,
+    *,
+    mapping: FileName | None = None,
+    force: bool = False,
+    progress: Progress = ignore_progress,
+    **options: Unpack[InputOptions],
 ) -> Extension:
+    """Extend a grammar by new words, with the features, values and lexical types that they need.
+
+    Args:
+        source: The new words: any flat lexicon that `read_lexicon` takes.
+        grammar: Its files, a `Grammar`, an `Induction`, or a grammar's whole lexicon.
+        output: The folder for `new-types.tdl` and `new-lexicon.tdl`, if they are to be written.
+        mapping: A TOML file that says what the columns mean. Without it, one is drafted, used, and
+            written as `mapping.toml`; if the draft does not work, it alone is written.
+        force: Replace files in `output` even if they are the user's own work.
+        progress: Is called with the name of each step.
+        **options: How the inputs are read, as for `add`.
+
+    Raises:
+        InputError: If the mapping is malformed, or a word does not fit the type that it gets.
+        OutputError: If `output` cannot be written, or may not be replaced.
+    """
+    progress("Reading")
+    folder, mapping_file = (
+        optional_path("output", output),
+        optional_path("mapping", mapping or None),
+    )
+    given = WordsAndGrammar(source, grammar, options, with_rules=True)
+    table = WordTable(given.words, given.target)
+    inputs = [*given.files, *filter(None, [mapping_file])]
+
+    def write(files: Mapping[str, str | bytes]) -> None:
+        if folder is not None:
+            write_folder(folder, files, inputs=inputs, force=force)
+
+    if mapping_file:
+        text, draft = read_source(mapping_file), {}
+    else:
+        text = Source(str(Path(folder or "", MAPPING_FILE)), draft_mapping(table, given.target))
+        draft = {MAPPING_FILE: text.text}
+    try:
+        result = _extend(given, table, read_mapping(text, table, given.target.grammar), progress)
+    except InputError as error:
+        if not draft or folder is None:
+            raise
+        write(draft)
+        advice = f"only the draft {text.name} was written; edit it, and give it with `mapping`"
+        raise InputError([*error.problems, Problem(advice, severity="note")]) from None
+    write({name: given.encode(tdl) for name, tdl in result.files.items()} | draft)
+    return replace(result, files=immutabledict({**result.files, **draft}))
+
+
+def _extend(
+    given: WordsAndGrammar, table: WordTable, mapping: ColumnMapping, progress: Progress
+) -> Extension:
+    locate, encoding = given.locate, given.encoding
     progress("Declaring features and values")
-    declared = Declarations(sheet, mapping, given)
+    declared = Declarations(table, mapping, given.target)
     signature = _section("Features and values", list(declared.definitions()))
-    with_types = partial(extended, given.grammar, addenda=declared.addenda, is_whole=True)
-    precedents = Precedents(with_types(Source(TYPES_FILE, signature), Source(LEXICON_FILE, "")))
-    translator = Translator(sheet.lexicon, precedents, {}, locate, declared.statements_of)
-    words = list(map(translator.word, sheet.lexicon.entries))
-    bases = [declared.rules[entry.shape].type for entry in sheet.lexicon.entries]
-    if clashes := list(_clashes(words, bases, precedents, locate)):
+    with_types = partial(
+        extended_grammar, given.target.grammar, addenda=declared.addenda, is_whole=True
+    )
+    target = TargetGrammar(with_types(Source(TYPES_FILE, signature), Source(LEXICON_FILE, "")))
+    translator = WordTranslator(table.lexicon, target, {}, locate, declared.facts_of)
+    words = list(map(translator.word, table.lexicon.entries))
+    bases = [declared.rules[entry.shape].type for entry in table.lexicon.entries]
+    if clashes := list(_clashes(words, bases, target, locate)):
         raise InputError(clashes[:_MOST_ERRORS])
 
     progress("Choosing classes")
-    of_base: dict[str, list[Word]] = {}
+    of_base: dict[str, list[NewWord]] = {}
     for word, base in zip(words, bases, strict=True):
         of_base.setdefault(base, []).append(word)
-    subtypes = {b: Subtypes(b, own, precedents, declared.free) for b, own in of_base.items()}
+    subtypes = {b: Subtypes(b, own, target, declared.free) for b, own in of_base.items()}
     types = tuple(type_ for own in subtypes.values() for type_ in own.types)
-    new, filler = NewEntries(precedents, words), Filler(precedents)
-    body_of, comparable = cache(partial(make_body, precedents)), cache(precedents.comparable)
+    new, filler = NewEntries(target, words), GapFiller(target)
+    body_of, comparable = cache(partial(make_body, target)), cache(target.comparable)
     for word, base in zip(words, bases, strict=True):
         home = subtypes[base].home_of(word)
         filled = filler.fill(word, base, comparable(base))
         if not (body := body_of(base, word.spelling, filled.stated, home)):
             raise InputError(f"'{word.text}' cannot be spelled in '{base}'", locate(word.text))
-        new.add(word, Placed(base, "the mapping says so", (), filled, body, home and home[0]))
+        new.add(word, PlacedWord(base, "the mapping says so", (), filled, body, home and home[0]))
 
     progress("Verifying")
     classes = _section("Lexical types", list(map(_with_examples, types)))
@@ -77,18 +150,18 @@ def extend(
         tuple(new.entries),
         tuple(new.duplicates),
         immutabledict(files),
-        (*sheet.lexicon.warnings, *mapping.warnings, *new.warnings),
+        (*table.lexicon.warnings, *mapping.warnings, *new.warnings),
     )
 
 
 def _clashes(
-    words: Sequence[Word], bases: Sequence[str], precedents: Precedents, locate: Locate
+    words: Sequence[NewWord], bases: Sequence[str], target: TargetGrammar, locate: Locate
 ) -> Iterator[Problem]:
     """One error for each kind of row that does not fit its type."""
     kinds = {(base, word.stated): word for word, base in zip(words, bases, strict=True)}
     for (base, stated), word in kinds.items():
-        if not fitted(precedents.system.constraints[base], (*word.spelling, *stated)):
-            causes = "; ".join(Proposal(precedents, base, stated, word.spelling).clashes)
+        if not fitted(target.system.constraints[base], (*word.spelling, *stated)):
+            causes = "; ".join(TypeProposal(target, base, stated, word.spelling).clashes)
             yield Problem(f"'{word.text}' does not fit '{base}': {causes}", locate(word.text))
 
 

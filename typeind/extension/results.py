@@ -1,10 +1,15 @@
-"""What adding words returns."""
+"""What `add` and `induce_onto` return."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from typeind.errors import Problem
+
+if TYPE_CHECKING:
+    from typeind.induction import InducedType
 
 
 @dataclass(frozen=True)
@@ -72,3 +77,35 @@ class Addition:
     def __repr__(self) -> str:
         counts = map(len, (self.entries, self.duplicates, self.misfits))
         return "<Addition: {} added, {} known, {} without a type>".format(*counts)
+
+
+@dataclass(frozen=True)
+class NewFeature:
+    feature: str
+    type: str
+    """The type that introduces it."""
+    value: str
+
+
+@dataclass(frozen=True)
+class NewValue:
+    name: str
+    parent: str
+
+
+@dataclass(frozen=True)
+class Extension:
+    """New types and entries that have been read back and expanded together with the grammar."""
+
+    features: tuple[NewFeature, ...]
+    values: tuple[NewValue, ...]
+    types: tuple[InducedType, ...]
+    """The new lexical types, parents first."""
+    entries: tuple[AddedEntry, ...]
+    duplicates: tuple[Duplicate, ...]
+    files: Mapping[str, str] = field(repr=False)
+    """The text of each output file, by its name."""
+    warnings: tuple[Problem, ...] = field(repr=False)
+
+    def __repr__(self) -> str:
+        return f"<Extension of {len(self.types)} lexical types and {len(self.entries)} entries>"

@@ -1,0 +1,292 @@
+"""Choose the types that fit what a word states; if none does, say why and propose one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from typeind.core import (
+    Entry,
+    Fact,
+    Forest,
+    Hierarchy,
+    Label,
+    Mark,
+    Path,
+    PathIndex,
+    Slot,
+    Structure,
+    Workspace,
+    WorkspaceError,
+    assume,
+    dotted,
+    explain,
+    filler_of,
+    is_literal,
+    literal,
+    type_of,
+    unified,
+    without_implied,
+)
+from typeind.extension.entries import DefinitionText
+from typeind.extension.target import (
+    EntryGroup,
+    Facts,
+    Pool,
+    TargetGrammar,
+    WordFact,
+    count_entries,
+    fitted,
+    hard_facts,
+)
+from typeind.extension.words import facts_of_shape
+from typeind.formats import untyped
+from typeind.tdl import Namespace, legalise
+
+_MOST_EXACT_TRIALS = 6
+"""How many types are expanded with a word. It bounds the effort; chosen by judgement."""
+_Counts = NDArray[np.int32]
+_HOLDS, _OPEN, _CLASHES = 1, 0, -1
+
+
+class TypeChoice(NamedTuple):
+    pool: Pool
+    """The entries that are most like the word. Their types all fit it."""
+    is_complete: bool = False
+    """The word says all that these types say, so its gaps are likely to be meant."""
+
+
+class TypeChooser:
+    """Finds the known entries that share most of a word's facts, among the types that fit it."""
+
+    def __init__(self, target: TargetGrammar) -> None:
+        self._target = target
+        self._bare = list(target.bare.values())
+        self._all = [*self._bare, *target.written]
+        self._tester = _FactTester(self._all, target.system.hierarchy)
+        self._type_row = {g.type: row for row, g in enumerate(self._bare)}
+        self._type_rows = np.array([self._type_row[g.type] for g in self._all])
+        self._has_defaults = np.array([target.has_defaults(g.type) for g in self._all])
+        self._size = cache(self._count_facts)
+
+    def choose(self, stated: Facts) -> TypeChoice:
+        """The pool is empty if no type fits."""
+        holding, clashing = self._tester.count(stated)
+        constraints = self._target.system.constraints
+        fits = cache(lambda type_: fitted(constraints[type_], stated) is not None)
+        # A default gives way, so only unification shows whether such a type really clashes.
+        is_barred = (clashing[self._type_rows] > 0) & ~self._has_defaults
+        order = [row for row in np.lexsort((clashing, -holding)).tolist() if not is_barred[row]]
+        pool: Pool = ()
+        for _, rows in groupby(order, lambda row: (holding[row], clashing[row])):
+            if pool := tuple(self._all[row] for row in rows if fits(self._all[row].type)):
+                break
+        # A word that says under half of what such entries do is no full description.
+        if not pool or 2 * len(stated) < self._size(max(pool, key=lambda g: len(g.entries)).shape):
+            return TypeChoice(pool)
+        size = self._flat_size(stated)
+        agrees = holding[self._all.index(pool[0])] == len(stated)
+        if agrees and (twins := tuple(g for g in pool if self._size(g.shape) == size)):
+            # What else such entries state is what a flat lexicon cannot show: inner types.
+            return TypeChoice(twins, not count_entries(twins))
+        least = max(holding[self._type_row[g.type]] for g in pool) if agrees else 0
+        allowed = [row for row in order if row < len(self._bare)]
+        exact = self._exact_types(stated, size, holding, allowed, int(least))
+        return TypeChoice(exact, True) if exact else TypeChoice(pool)
+
+    def _exact_types(
+        self, stated: Facts, size: int, holding: _Counts, rows: list[int], least: int
+    ) -> Pool:
+        """The types that add nothing to the word and say most of it, at `least` so much."""
+        target, found = self._target, list[EntryGroup]()
+        rows = [row for row in rows if holding[row] >= max(least, len(stated) // 2)]
+        rows.sort(key=lambda row: self._size(self._bare[row].shape) - 2 * holding[row])
+        for row in rows[:_MOST_EXACT_TRIALS]:
+            bare = self._bare[row]
+            if holding[row] < least:
+                continue
+            work = fitted(target.system.constraints[bare.type], stated)
+            if work and self._count_facts(target.expand(work)) <= size:
+                found = found if holding[row] == least else []
+                found += [bare, *target.of_type.get(bare.type, ())]
+                least = int(holding[row])
+        return tuple(found)
+
+    def nearest(self, stated: Facts) -> str:
+        """The type that comes closest to a word that none fits."""
+        holding, clashing = self._tester.count(stated)
+        row = min(
+            range(len(self._all)),
+            key=lambda row: (clashing[row] - holding[row], -len(self._all[row].entries)),
+        )
+        return self._all[row].type
+
+    def _flat_size(self, stated: Facts) -> int:
+        """The number of a word's facts, counted as `_count_facts` counts those of an entry."""
+        system = self._target.system
+        work = unified(system.constraints[system.hierarchy.top], stated)
+        return self._count_facts(system.unfold(work)) if work else len(stated)
+
+    def _count_facts(self, shape: Structure) -> int:
+        """How many facts a flat lexicon would give an expanded entry, beside its spelling."""
+        grammar, entry = self._target.grammar, Entry("", shape, ("",) * len(shape.string_nodes))
+        stated = facts_of_shape(
+            untyped(replace(grammar.lexicon, entries=(entry,)), grammar)[0].shape
+        )
+        return sum(not fact.is_within(self._target.orth_holder) for fact in stated)
+
+
+class TypeProposal:
+    """A sibling of the `nearest` type: as much of that type as the word allows, and its own."""
+
+    def __init__(self, target: TargetGrammar, nearest: str, stated: Facts, spelling: Facts) -> None:
+        self._target, self._system = target, target.system
+        self.nearest, self._spelling = nearest, spelling
+        self._unknown = with_unknown_values(stated, target)
+        self._known = tuple(f for f in stated if f not in self._unknown)
+        self.clashes = tuple(self._clashes())
+
+    def _clashes(self) -> Iterator[str]:
+        for path, value in self._unknown:
+            yield f"at {dotted(path)}: the grammar has no type '{value}'"
+        work = self._system.constraints[self.nearest]
+        for fact in (*self._known, *self._spelling):
+            trial = work.copy()
+            try:
+                assume(trial, fact)
+                if trial.types[0] == self.nearest:
+                    work = trial
+                else:
+                    yield f"{fact} needs the type '{trial.types[0]}'"
+            except WorkspaceError as error:
+                yield _clash_with_word(error)
+
+    def tdl(
+        self, word: str, entry_id: str, strings: tuple[str, ...], free: Namespace
+    ) -> str | None:
+        """The new types, with names that are `free`, and the entry; None if no type would do."""
+        target, writer = self._target, self._target.writer
+        parents, work = self._parents()
+        if not work or not all(fact.path for fact in self._unknown):
+            return None
+        lines = [
+            f"{value} := {self._system.appropriate[path[-1]]}."
+            for path, value in dict.fromkeys(self._unknown)
+        ]
+        stated = [*without_implied(work, [*self._known, *self._kept(work)]), *self._unknown]
+        own = [fact for fact in stated if isinstance(fact.value, Slot)]
+        if parents == [self.nearest]:
+            home, own = self.nearest, stated
+        else:
+            home = free.claim_like(legalise(f"{word.lower()}-{self.nearest}"), "-")
+            shared = [fact for fact in stated if fact not in own]
+            lines.append(DefinitionText.of(parents, shared, writer).definition(home))
+        entry = DefinitionText.of([home], [*self._spelling, *target.in_order(own)], writer)
+        return "\n".join([*lines, entry.definition(entry_id, strings)])
+
+    def _parents(self) -> tuple[list[str], Workspace | None]:
+        """The lowest supertypes of the nearest type that together still allow the word."""
+        hierarchy, constraints = self._system.hierarchy, self._system.constraints
+        parents: list[str] = []
+        work = None
+        for type_ in self._target.lowest_first(self.nearest):
+            if not any(type_ in hierarchy.ancestors[parent] for parent in parents):
+                trial = unified(work or constraints[type_], [Fact((), type_)])
+                whole = trial and fitted(trial, (*self._known, *self._spelling))
+                if whole and self._is_open(whole):
+                    parents, work = [*parents, type_], trial
+        return parents, work
+
+    def _is_open(self, work: Workspace) -> bool:
+        """Would a new value fit wherever the word has one?"""
+        for path, _ in filter(lambda fact: fact.path, self._unknown):
+            sort = self._system.appropriate[path[-1]]
+            trial = unified(work, [Fact(path, sort)])
+            node = trial.reach(path) if trial else None
+            if not trial or node is None or trial.type_of(node) != sort:
+                return False
+        return True
+
+    def _kept(self, work: Workspace) -> Iterator[WordFact]:
+        """What the types that are passed over state, as far as the word allows it."""
+        hierarchy = self._system.hierarchy
+        passed = hierarchy.ancestors[self.nearest] - hierarchy.ancestors[work.types[0]]
+        whole = unified(work, (*self._known, *self._spelling)) or work
+        for type_ in sorted(passed, key=hierarchy.rank.__getitem__):
+            for description, literals in self._system.parts[type_]:
+                for path, value in hard_facts(description):
+                    kept = Fact(path, literals[value.index] if isinstance(value, Slot) else value)
+                    trial = fitted(whole, [kept])
+                    if trial and self._is_open(trial):
+                        whole = trial
+                        yield kept
+
+
+def with_unknown_values(stated: Facts, target: TargetGrammar) -> Facts:
+    """The facts whose value is no type of the grammar."""
+    types = target.system.hierarchy.ancestors
+    return tuple(
+        f
+        for f in stated
+        if isinstance(f.value, str) and not is_literal(f.value) and f.value not in types
+    )
+
+
+class _FactTester:
+    """Tests a word's facts against all groups of entries at once."""
+
+    def __init__(self, groups: Sequence[EntryGroup], hierarchy: Hierarchy) -> None:
+        shapes = {shape: n for n, shape in enumerate(dict.fromkeys(g.shape for g in groups))}
+        self._rows = np.array([shapes[group.shape] for group in groups])
+        self._size = len(shapes)
+        self._forest = Forest(shapes)
+        self._index = PathIndex(self._forest, self._forest.roots)
+        self._hierarchy = hierarchy
+        self._verdicts = cache(self._judge)
+        self._nodes = cache(self._nodes_at)
+
+    def count(self, stated: Sequence[WordFact]) -> tuple[_Counts, _Counts]:
+        """For each group, how many facts hold of it, and how many plainly clash."""
+        table = np.array([self._verdicts(f) for f in stated]).reshape(-1, self._size)
+        holding, clashing = ((table == v).sum(0, dtype=np.int32) for v in (_HOLDS, _CLASHES))
+        return holding[self._rows], clashing[self._rows]
+
+    def _nodes_at(self, path: Path) -> _Counts:
+        found = self._index.nodes_at(path)
+        nodes = np.full(self._size, -1, np.int32)
+        nodes[list(found)] = list(found.values())
+        return nodes
+
+    def _judge(self, fact: WordFact) -> NDArray[np.int8]:
+        path, value = fact
+        if isinstance(value, tuple):
+            nodes = self._nodes(path)
+            shared: NDArray[np.bool_] = (nodes >= 0) & (nodes == self._nodes(value))
+            return shared.astype(np.int8)
+        verdicts = np.zeros(self._size, np.int8)
+        for label, owners in self._index.by_label(path).items():
+            verdicts[owners] = self._verdict(label, value)
+        return verdicts
+
+    def _verdict(self, label: Label, value: str | Slot) -> int:
+        wanted = type_of(value)
+        if isinstance(label, Mark) and is_literal(wanted):
+            return _HOLDS
+        known = label if isinstance(label, str) else literal("")
+        meet = self._hierarchy.meets[known, wanted]
+        return _CLASHES if meet is None else _HOLDS if meet == known else _OPEN
+
+
+def _clash_with_word(error: WorkspaceError) -> str:
+    clash = explain(error, "the word")
+    message = str(clash).removeprefix("in 'the word'").lstrip(",: ")
+    for value in clash.values:
+        if is_literal(value) and isinstance(filler_of(value), int):
+            message = message.replace(f"{value} (from", "a string (from")
+    return message.replace("'the word'", "the word")

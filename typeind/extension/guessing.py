@@ -1,0 +1,410 @@
+"""Guess what a word leaves out, from comparable entries and their spellings.
+
+A type or a value is guessed from the known words that end as the new one does (`AffixRules`). A
+string, such as a predicate name, is made as theirs are (`StringPattern`). `GapFiller` uses both.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cache, cached_property
+from typing import Generic, NamedTuple, TypeVar
+
+from typeind.core import Fact, Path, Slot, Workspace, dotted, holds, is_literal, literal, quote
+from typeind.extension.results import Guess
+from typeind.extension.target import (
+    EntryGroup,
+    Facts,
+    Pool,
+    TargetGrammar,
+    Tokens,
+    WordFact,
+    count_entries,
+    fitted,
+)
+from typeind.extension.words import NewWord
+
+# The thresholds were chosen by judgement, not fitted. docs/figures.md has the accuracy with them.
+_PRIOR_WEIGHT = 3
+"""The estimate for the next shorter affix counts as this many words."""
+_FEWEST_FOR_BEGINNINGS, _ERRORS_LEFT_BY_BEGINNINGS = 20, 0.25
+"""A letter decides if the commonest class makes so many errors, and it leaves this share."""
+_MOST_EXAMPLES = 500
+"""A pattern is learned from an even sample of this size, to bound the effort."""
+_MAJORITY = 0.5
+"""A path is filled in if a greater share of the comparable entries state it."""
+_NEARLY_ALL, _FEWEST_FOR_NEARLY_ALL = 0.9, 5
+"""For a word that seems to be described in full it takes this share, of at least so many."""
+_RARE = 3
+"""A value that no more entries have is rare."""
+_FEWEST_OWN_VALUES, _SHARE_OF_OWN_VALUES = 8, 0.2
+"""With so many rare values, in all and for each entry, a path has a value for each word."""
+
+_EDGE, _AFTER_ALL = "\n", "\U0010ffff"
+_JOINERS = "+_- "
+_PREDICATE = re.compile(r"(_?)[^_]+(_(?:.+_)?rel)")
+_ANY_STRING = Slot(-1)
+_Class = TypeVar("_Class", bound=Hashable)
+_Key = tuple[Path, Path | None]
+"""A path that has a value, or two paths that share one."""
+_Value = str | Slot | Path
+
+
+class Support(NamedTuple):
+    """How many of the known entries agree with a guess."""
+
+    agreeing: int
+    known: int
+    affix: str = ""
+    """Such as `-ung` or `a-`; empty if no affix says more than all the words do."""
+
+    def __str__(self) -> str:
+        entries = "entry" if self.known == 1 else "entries"
+        where = f" in {self.affix}" if self.affix else ""
+        return f"{self.agreeing:,} of {self.known:,} comparable {entries}{where}"
+
+
+class AffixRules(Generic[_Class]):
+    """Guesses a word's class from the known words that end, or begin, as it does.
+
+    The estimate for an affix is smoothed with that of the next shorter one (successive abstraction,
+    as in Brants 2000), so that a long match counts for much only if several words support it.
+
+    >>> rules = AffixRules([("cat", "n"), ("dog", "n"), ("bee", "n"), ("hen", "n"),
+    ...                     ("realise", "v"), ("advise", "v"), ("revise", "v")])
+    >>> rules.rank("glorpise")[0]
+    ('v', Support(agreeing=3, known=3, affix='-se'))
+    """
+
+    def __init__(self, words: Iterable[tuple[str, _Class]], *, beginnings: bool = False) -> None:
+        self._step = 1 if beginnings else -1
+        pairs = [(self._key(word), class_) for word, class_ in words]
+        self._totals = Counter(class_ for _, class_ in pairs)
+        pairs.sort(key=lambda pair: pair[0])
+        self._keys = [key for key, _ in pairs]
+        self._classes = [class_ for _, class_ in pairs]
+        self._counts = cache(self._count)
+
+    def _key(self, word: str) -> str:
+        return word.lower()[:: self._step] + _EDGE
+
+    def _count(self, start: int, end: int) -> Counter[_Class]:
+        return Counter(self._classes[start:end])
+
+    def rank(self, word: str) -> list[tuple[_Class, Support]]:
+        """Every known class, the likeliest first."""
+        key, size = self._key(word), len(self._keys)
+        if not size:
+            return []
+        scores = {class_: count / size for class_, count in self._totals.items()}
+        levels = [("", self._totals, size)]
+        scale = 1.0  # Raising the newer counts saves lowering every older score.
+        for length in range(1, len(key) + 1) if len(scores) > 1 else ():
+            start = bisect_left(self._keys, key[:length])
+            known = bisect_left(self._keys, key[:length] + _AFTER_ALL, start) - start
+            if not known:
+                break
+            if known < levels[-1][2]:
+                counts = self._counts(start, start + known)
+                levels.append((key[:length], counts, known))
+                for class_, count in counts.items():
+                    scores[class_] += count * scale / _PRIOR_WEIGHT
+                scale *= (known + _PRIOR_WEIGHT) / _PRIOR_WEIGHT
+        ranked = sorted(scores, key=lambda class_: -scores[class_])
+
+        def support(level: tuple[str, Counter[_Class], int]) -> tuple[bool, float]:
+            count = level[1][ranked[0]]
+            return count == max(level[1].values()), count / (level[2] + _PRIOR_WEIGHT)
+
+        affix, counts, known = max(levels, key=support)
+        shown = affix and (affix.rstrip(_EDGE) + "-")[:: self._step]
+        return [
+            (c, Support(counts[c], known, shown) if counts[c] else Support(self._totals[c], size))
+            for c in ranked
+        ]
+
+    @cached_property
+    def is_decided_by_one_letter(self) -> bool:
+        """Does the outermost letter all but settle the class, as it does for `a` and `an`?"""
+        size = len(self._keys)
+        pairs = Counter(zip((key[0] for key in self._keys), self._classes, strict=True))
+        best = {letter: count for (letter, _), count in reversed(pairs.most_common())}
+        errors = size - max(self._totals.values(), default=0)
+        errors_left = size - sum(best.values())
+        return (
+            errors >= _FEWEST_FOR_BEGINNINGS and errors_left < _ERRORS_LEFT_BY_BEGINNINGS * errors
+        )
+
+
+class StringPattern(NamedTuple):
+    """A text with a hole for the word.
+
+    >>> known = [(("ice", "cap"), "_ice+cap_n_rel"), (("Ada",), "_ada_n_rel")]
+    >>> learn_pattern(known).fill(("Sea", "gull"))
+    '_sea+gull_n_rel'
+    """
+
+    before: str
+    after: str
+    joiner: str
+    is_lower: bool
+    takes_gloss: bool
+    """The known texts have something other than the word in the hole."""
+    evidence: Support
+
+    def fill(self, tokens: Tokens, gloss: str | None = None) -> str:
+        parts = gloss.split() if gloss and self.takes_gloss else tokens
+        core = self.joiner.join(part for token in parts for part in token.split())
+        return self.before + (core.lower() if self.is_lower else core) + self.after
+
+
+def learn_pattern(
+    examples: Sequence[tuple[Tokens, str]], joiner: str = "+"
+) -> StringPattern | None:
+    """The commonest way in which the texts are made, if at least half of them follow any."""
+    examples = examples[:: len(examples) // _MOST_EXAMPLES + 1]
+    frames: Counter[tuple[str, str]] = Counter()
+    joiners: Counter[str] = Counter()
+    spelled = lowered = 0
+    for tokens, text in examples:
+        parts = " ".join(tokens).split()
+        if found := _find(parts, text):
+            start, used = found
+            core = used.join(parts)
+            frames[text[:start], text[start + len(core) :]] += 1
+            joiners[used] += len(parts) > 1
+            spelled += 1
+            if core != core.lower():
+                lowered += 1 if core.lower() in text else -1
+        elif predicate := _PREDICATE.fullmatch(text):
+            frames[predicate[1], predicate[2]] += 1
+            joiners.update(c for c in text[predicate.end(1) : predicate.start(2)] if c in _JOINERS)
+    if not frames or 2 * frames.total() < len(examples):
+        return None
+    (before, after), count = frames.most_common(1)[0]
+    if not before + after and joiner == "+":
+        joiner = " "
+    joiner = max(+joiners, key=joiners.__getitem__, default=joiner)
+    is_lower = lowered > 0 if lowered else bool(before + after)
+    takes_gloss = 2 * spelled < len(examples)
+    return StringPattern(
+        before, after, joiner, is_lower, takes_gloss, Support(count, len(examples))
+    )
+
+
+class FilledWord(NamedTuple):
+    """A word's facts and strings, with those that were guessed."""
+
+    stated: Facts
+    strings: tuple[str, ...]
+    guesses: tuple[Guess, ...] = ()
+    gaps: tuple[str, ...] = ()
+    """The paths at which each word needs a type of its own."""
+
+
+class GapFiller:
+    """Fills in what a word leaves out, from what comparable entries state."""
+
+    def __init__(self, target: TargetGrammar) -> None:
+        self._target = target
+        self._values = cache(_values)
+        self._keys = cache(self._usual_keys)
+        self._rules = cache(self._learn_rules)
+        self._pattern = cache(self._learn_pattern)
+        self._constant = cache(_constant)
+        self._with_value = cache(self._narrowed)
+        self._work = cache(self._unified)
+        self._is_open = cache(self._leaves_open)
+
+    def fill(self, word: NewWord, type_: str, pool: Pool, is_complete: bool = False) -> FilledWord:
+        """`pool` has the comparable entries of the type, which must fit the word."""
+        filled = FilledWord(word.stated, word.strings)
+        for key in self._keys(pool, is_complete):
+            if not self._is_open(type_, filled.stated, key, pool):
+                continue
+            path, rules = key[0], self._by_beginning(key) or self._rules(pool, key, False)
+            for value, evidence in rules.rank(word.text):
+                if value == _ANY_STRING and (constant := self._constant(pool, path)):
+                    value, evidence = constant
+                if value == _ANY_STRING or self._is_one_words_own(path, value):
+                    filled = self._with_own_value(
+                        filled, word, type_, path, self._pattern(pool, path)
+                    )
+                    break
+                if more := self._with(filled, type_, Fact(path, value), evidence):
+                    filled, pool = more, self._with_value(pool, key, value) or pool
+                    break
+        return filled
+
+    def follow(self, word: NewWord, model_id: str) -> FilledWord:
+        """Take over what one entry states, but for what comes from its spelling."""
+        model, tokens = self._target.by_id[model_id]
+        strings = self._target.grammar.written.entries[model_id].strings
+        filled, type_ = FilledWord(word.stated, word.strings), model.type
+        pool = self._target.of_type[type_]
+        for fact in model.stated:
+            (path, value), key, evidence = fact, _key(fact), None
+            if not self._is_open(type_, filled.stated, key, (model,)):
+                continue
+            if isinstance(value, Slot) and (constant := self._constant(pool, path)):
+                value = constant[0] if constant[0] == literal(strings[value.index]) else value
+            if isinstance(value, Slot) or self._is_one_words_own(path, value):
+                text = strings[value.index] if isinstance(value, Slot) else str(value)
+                pattern, usual = learn_pattern([(tokens, text)]), self._pattern(pool, path)
+                # The model may have a particle or a sense of its own, which its type's words lack.
+                pattern = usual if pattern and usual and usual[:2] == pattern[:2] else pattern
+                filled = self._with_own_value(
+                    filled, word, type_, path, pattern, f"as in {model_id}"
+                )
+                continue
+            if rules := self._by_beginning(key):
+                value, evidence = rules.rank(word.text)[0]
+            filled = self._with(filled, type_, Fact(path, value), evidence) or filled
+        return filled
+
+    def _by_beginning(self, key: _Key) -> AffixRules[_Value] | None:
+        rules = self._rules(self._target.written, key, True)
+        return rules if rules.is_decided_by_one_letter else None
+
+    def _is_one_words_own(self, path: Path, value: _Value) -> bool:
+        return isinstance(value, str) and value in self._own_values.get(path, ())
+
+    @cached_property
+    def _own_values(self) -> dict[Path, set[str]]:
+        """Types such as `r_sleep`, where most values are those of a word or two."""
+        counts: dict[Path, Counter[str]] = {}
+        for group in self._target.written:
+            for path, value in group.stated:
+                if isinstance(value, str):
+                    counts.setdefault(path, Counter())[value] += len(group.entries)
+        rare = {path: {v for v, n in own.items() if n <= _RARE} for path, own in counts.items()}
+        return {
+            path: values
+            for path, values in rare.items()
+            if len(values) >= max(_FEWEST_OWN_VALUES, _SHARE_OF_OWN_VALUES * counts[path].total())
+        }
+
+    def _with(
+        self, filled: FilledWord, type_: str, fact: WordFact, evidence: Support | None
+    ) -> FilledWord | None:
+        stated = (*filled.stated, fact)
+        guess = (_guess(fact, evidence),) if evidence else ()
+        more = filled._replace(stated=stated, guesses=filled.guesses + guess)
+        return more if self._work(type_, stated) else None
+
+    def _with_own_value(
+        self,
+        filled: FilledWord,
+        word: NewWord,
+        type_: str,
+        path: Path,
+        pattern: StringPattern | None,
+        evidence: str | None = None,
+    ) -> FilledWord:
+        """A string made of the word or, where none can be made or none fits, a gap."""
+        stated = (*filled.stated, Fact(path, Slot(len(filled.strings))))
+        if not (pattern and path in self._target.string_paths and self._work(type_, stated)):
+            return filled._replace(gaps=(*filled.gaps, dotted(path)))
+        text = pattern.fill(word.tokens, word.gloss)
+        guess = Guess(dotted(path), quote(text), evidence or str(pattern.evidence))
+        return FilledWord(stated, (*filled.strings, text), (*filled.guesses, guess), filled.gaps)
+
+    def _usual_keys(self, pool: Pool, is_complete: bool) -> list[_Key]:
+        counts: Counter[_Key] = Counter()
+        for group in pool:
+            counts.update(dict.fromkeys(self._values(group), len(group.entries)))
+        total = count_entries(pool)
+        if is_complete and total < _FEWEST_FOR_NEARLY_ALL:
+            return []
+        share = _NEARLY_ALL if is_complete else _MAJORITY
+        keys = [key for key, count in counts.most_common() if count > share * total]
+        # Strings come last: `_look_v_up_rel` depends on the particle.
+        return sorted(keys, key=lambda key: key[0] in self._target.string_paths)
+
+    def _leaves_open(self, type_: str, stated: Facts, key: _Key, pool: Pool) -> bool:
+        """Does the word say nothing here, and would the pool's values add something?"""
+        work, (path, other) = self._work(type_, stated), key
+        if work is None or any(_key(fact) == key for fact in stated):
+            return False
+        if other:
+            return not holds(work, Fact(path, other))
+        node = work.reach(path)
+        if node is None:
+            return True
+        given = (work.reach(f.path) for f in stated if not isinstance(f.value, tuple))
+        if is_literal(work.type_of(node)) or node in given:
+            return False
+        values = (self._values(g).get(key) for g in pool)
+        return not all(holds(work, Fact(path, value)) for value in values if value)
+
+    def _unified(self, type_: str, stated: Facts) -> Workspace | None:
+        return fitted(self._target.system.constraints[type_], stated)
+
+    def _narrowed(self, pool: Pool, key: _Key, value: _Value) -> Pool:
+        return tuple(g for g in pool if self._values(g).get(key) == value)
+
+    def _learn_rules(self, pool: Pool, key: _Key, beginnings: bool) -> AffixRules[_Value]:
+        having = ((g, value) for g in pool if (value := self._values(g).get(key)))
+        words = ((" ".join(tokens), value) for g, value in having for tokens, _ in g.entries)
+        return AffixRules(words, beginnings=beginnings)
+
+    def _learn_pattern(self, pool: Pool, path: Path) -> StringPattern | None:
+        examples = _strings(pool, path) + [
+            (tokens, value)
+            for group in pool
+            if isinstance(value := self._values(group).get((path, None)), str)
+            and self._is_one_words_own(path, value)
+            for tokens, _ in group.entries
+        ]
+        return learn_pattern(examples)
+
+
+def _find(parts: list[str], text: str) -> tuple[int, str] | None:
+    """Where the text has the word, not as part of another, and what joins its tokens."""
+    lower = text.lower()
+    for joiner in _JOINERS if len(parts) > 1 else _JOINERS[0]:
+        core = joiner.join(parts).lower()
+        start = lower.find(core)
+        around = lower[start - 1 : start] + lower[start + len(core) :][:1]
+        if core and start >= 0 and not any(map(str.isalpha, around)):
+            return start, joiner
+    return None
+
+
+def _constant(pool: Pool, path: Path) -> tuple[str, Support] | None:
+    """The string that most of the entries have, if they are several different words."""
+    examples = _strings(pool, path)
+    for text, count in Counter(text for _, text in examples).most_common(1):
+        words = {tokens for tokens, own in examples if own == text}
+        if count > _MAJORITY * len(examples) and len(words) > _RARE:
+            return literal(text), Support(count, len(examples))
+    return None
+
+
+def _strings(pool: Pool, path: Path) -> list[tuple[Tokens, str]]:
+    return [
+        (tokens, definition.strings[value.index])
+        for group in pool
+        for own, value in group.stated
+        if own == path and isinstance(value, Slot)
+        for tokens, definition in group.entries
+    ]
+
+
+def _key(fact: WordFact) -> _Key:
+    return fact.path, fact.value if isinstance(fact.value, tuple) else None
+
+
+def _values(group: EntryGroup) -> dict[_Key, _Value]:
+    stated = reversed(group.stated)
+    values = {_key(f): _ANY_STRING if isinstance(f.value, Slot) else f.value for f in stated}
+    return dict(reversed(values.items()))
+
+
+def _guess(fact: WordFact, evidence: Support) -> Guess:
+    value = fact.value
+    shown = f"= {dotted(value)}" if isinstance(value, tuple) else str(value)
+    return Guess(dotted(fact.path), shown, str(evidence))

@@ -1,0 +1,152 @@
+"""The two inputs of `add` and `induce_onto`: the new words, and the grammar to extend."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence, Set
+from os import PathLike
+from pathlib import Path
+from typing import Any, cast
+
+from typeind.core import (
+    Files,
+    Grammar,
+    Lexicon,
+    as_paths,
+    name_of,
+    normalise,
+    read_source,
+    refuse,
+)
+from typeind.errors import InputError, Place, Source, UsageError
+from typeind.extension.target import TargetGrammar
+from typeind.extension.words import Respellings
+from typeind.formats import (
+    Input,
+    InputOptions,
+    Read,
+    has_word_rows,
+    is_word_list,
+    read,
+    read_word_rows,
+    reading_options,
+)
+from typeind.tdl import (
+    NAMES_FILE,
+    GrammarFromFiles,
+    GrammarLike,
+    GrammarOptions,
+    encoding_of,
+    is_grammar,
+    load_grammar,
+    read_respellings,
+    respellings_of,
+)
+
+
+class WordsAndGrammar:
+    """Both inputs, read. `encoding` applies to whichever of them come from files."""
+
+    def __init__(
+        self, words: Input, grammar: GrammarLike, options: InputOptions, *, with_rules: bool
+    ) -> None:
+        self._source, self._words_encoding = grammar, options.get("encoding")
+        is_loaded = isinstance(grammar, Grammar | Lexicon) or hasattr(grammar, "grammar")
+        given = _read_words(words, options, shares_encoding=not is_loaded)
+        self.words, self._word_files = given.lexicon, given.files
+        own = GrammarOptions(encoding=self._words_encoding, settings=options.get("settings", {}))
+        if is_loaded and given.files:
+            own["encoding"] = None
+        for path in () if is_loaded else as_paths(cast(Files, grammar)):
+            if not is_grammar(path):
+                raise UsageError(f"{path} is no grammar; run 'typeind induce' on a lexicon first")
+        loaded = load_grammar(grammar, with_rules=with_rules, **own)
+        if isinstance(grammar, Lexicon) and len(grammar) < len(loaded.entries):
+            raise UsageError("this is only part of a grammar's lexicon; give all of the grammar")
+        self.target = TargetGrammar(loaded)
+        self.files = [*given.files, *loaded.written.files]
+        self.encoding = _lexicon_encoding(loaded)
+        """That of the grammar's lexicon, which the new files will be read with."""
+
+    def respellings(self) -> Respellings:
+        """An `Induction` has them among its files, as the folder that it writes does."""
+        if names := getattr(self._source, "files", {}).get(NAMES_FILE):
+            return read_respellings(Source(NAMES_FILE, names)) or {}
+        return respellings_of(self.target.grammar) or {}
+
+    def locate(self, text: str) -> Place | None:
+        """Entries do not remember where they stood, so a name is looked for when it is at fault."""
+        word = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
+        for path in self._word_files:
+            source = _text(path, None) or _text(path, self._words_encoding)
+            if source and (found := word.search(source.text)):
+                return source.place(found.start())
+        return Place(name_of(self._word_files[0])) if self._word_files else None
+
+    def encode(self, text: str) -> bytes:
+        try:
+            return text.encode(self.encoding)
+        except UnicodeEncodeError as error:
+            line, letter = Source("", text).place(error.start).text.strip(), text[error.start]
+            cause = f"the grammar's encoding, {self.encoding}, has no '{letter}' for: {line}"
+            raise InputError(cause) from None
+
+
+def optional_path(keyword: str, name: object) -> Path | None:
+    if name is not None and not isinstance(name, str | PathLike):
+        raise UsageError(f"`{keyword}` takes the name of a file, not {type(name).__name__}")
+    return None if name is None else Path(name)
+
+
+def _read_words(words: Any, options: InputOptions, *, shares_encoding: bool) -> Read:
+    options = {**options, "settings": {}}
+    words = list(words) if isinstance(words, Iterator | Set) else words
+    names = [words] if isinstance(words, str | PathLike) else words
+    if not (isinstance(names, Sequence) and all(isinstance(n, str | PathLike) for n in names)):
+        given = read(words, {**options, "encoding": None})
+        return given if isinstance(words, Lexicon) else _flat(given)
+    if names and all(isinstance(name, str) and has_word_rows(name) for name in names):
+        rows = Source("the command line", normalise("\n".join(map(str, names))))
+        return _read_rows(rows, options, ())
+    paths = as_paths(names)
+    # An old grammar may need `encoding` while the new words are Unicode.
+    if shares_encoding and options.get("encoding") and all(_text(path, None) for path in paths):
+        options["encoding"] = None
+    for path in () if options.get("format") else paths:
+        source = _text(path, options.get("encoding"))
+        if source and is_word_list(path.suffix, source.text):
+            if len(paths) > 1:
+                raise UsageError(f"{path} has rows without a header, so it must be the only input")
+            return _read_rows(source, options, paths)
+        if not source and path.suffix.lower() == ".txt":
+            read_source(path, options.get("encoding"))  # Raises what is wrong with it.
+    return _flat(read(paths, options))
+
+
+def _flat(given: Read) -> Read:
+    if given.grammar:
+        raise UsageError("the new words must be a flat lexicon; 'typeind convert' makes one")
+    return given
+
+
+def _read_rows(source: Source, options: InputOptions, files: Sequence[Path]) -> Read:
+    unusable = {name: options.get(name) for name in ("format", "sheet", "min_count", "verb")}
+    refuse(unusable, "is not for rows such as 'glorp, like: sleep'")
+    rows = read_word_rows(source, reading_options(options))
+    return Read(read(rows, {"orth": options.get("orth")}).lexicon, None, files)
+
+
+def _text(path: Path, encoding: str | None) -> Source | None:
+    """None for a workbook, a folder or a stream, or if the encoding is wrong."""
+    try:
+        return read_source(path, encoding) if path.is_file() else None
+    except InputError:
+        return None
+
+
+def _lexicon_encoding(grammar: Grammar) -> str:
+    written = grammar.written
+    if not isinstance(written, GrammarFromFiles):
+        return encoding_of(b"", None)
+    path = Path(next(iter(written.entries.values())).source.name)
+    return encoding_of(path.read_bytes() if path.is_file() else b"", written.options["encoding"])
