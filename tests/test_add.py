@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -294,3 +295,49 @@ def test_output_does_not_depend_on_the_hash_seed(tmp_path):
         run = subprocess.run(call, cwd=tmp_path, env=environment, capture_output=True, check=True)
         outputs.add((run.stdout, (tmp_path / "new.tdl").read_bytes()))
     assert len(outputs) == 1
+
+
+def test_loaded_grammars_take_words_as_their_files_do():
+    row, garden = "thon, like: she, case: acc", typeind.load_grammar(GARDEN)
+    result = typeind.add(row, GARDEN)
+    assert typeind.add(row, garden) == typeind.add(iter([row]), garden.lexicon) == result
+    assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_an_induction_has_its_respelled_names_as_its_folder_does(tmp_path):
+    table = "word,word class,size\nad hoc,a/b,big\ncat,a/b,small\ndog,c/d,big\nelk,c/d,big\n"
+    (tmp_path / "known.csv").write_text(table)
+    (tmp_path / "new.csv").write_text("word,word class,size\nyak,c/d,big\n")
+    induction = typeind.induce(tmp_path / "known.csv", tmp_path / "out")
+    for words in (tmp_path / "new.csv", "wug, like: ad hoc"):
+        result = typeind.add(words, induction)
+        assert len(result.entries) == 1
+        assert result == typeind.add(words, tmp_path / "out")
+
+
+def test_the_encoding_is_for_whichever_input_comes_from_files(tmp_path):
+    (tmp_path / "words.txt").write_bytes("café, like: water".encode("latin-1"))
+    garden, output = typeind.load_grammar(GARDEN), tmp_path / "new.tdl"
+    typeind.add(tmp_path / "words.txt", garden, output, encoding="latin-1")
+    assert "café" in output.read_text("utf-8")
+    (tmp_path / "words.csv").write_text("word,like\nglorp,water\n")
+    words = typeind.read_lexicon(tmp_path / "words.csv")
+    assert typeind.add(words, GARDEN, encoding="latin-1").entries[0].word == "glorp"
+
+
+def test_what_cannot_be_added_or_obeyed_is_refused(samples):
+    row, garden = "glorp, like: water", typeind.load_grammar(GARDEN)
+    for arguments, options, message in [
+        ((row, garden), {"encoding": "latin-1"}, "`encoding`"),
+        ((row, garden), {"settings": {"null": "e-list"}}, "`settings`"),
+        ((row, garden), {"sheet": "2"}, "`sheet`"),
+        ((row, garden), {"orth": "NOPE"}, "NOPE"),
+        ((row, garden.lexicon[:3]), {}, "only part"),
+        ((row, typeind.read_lexicon(samples / "eight-nouns.csv")), {}, "has no grammar"),
+        ((garden, garden), {}, "must be a flat lexicon"),
+        ((3, garden), {}, "int"),
+        ((row, 3), {}, "int"),
+        ((row, garden, 3), {}, "int"),
+    ]:
+        with pytest.raises(typeind.UsageError, match=message):
+            typeind.add(*arguments, **options)

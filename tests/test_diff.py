@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -402,3 +403,31 @@ def test_a_real_grammar_against_its_flat_lexicon(corpus):
     assert (result.scope, result.entries.common, result.classes.a) == ("values", 85, 32)
     assert not result.changed_entries
     assert result.suggestions
+
+
+def test_loaded_objects_compare_as_their_files_do(edited):
+    other = edited(retype("intransitive-lex", "water"))
+    result = typeind.diff(GARDEN, other)
+    assert result.differs
+    assert typeind.diff(typeind.load_grammar(GARDEN), other, encoding="utf-8") == result
+    assert typeind.diff(typeind.read_lexicon(GARDEN), typeind.read_lexicon(other)) == result
+    assert typeind.diff(typeind.read_lexicon(GARDEN)) == typeind.diff(GARDEN)
+    assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_what_cannot_be_compared_or_obeyed_is_refused(samples):
+    garden = typeind.load_grammar(GARDEN)
+    for arguments, options, message in [
+        ((garden,), {"encoding": "latin-1"}, "`encoding`"),
+        ((garden, garden), {"settings": {"null": "e-list"}}, "`settings`"),
+        ((garden.lexicon[:3],), {}, "only part"),
+        ((typeind.read_lexicon(samples / "eight-nouns.csv"),), {}, "has no grammar"),
+        ((garden, 3), {}, "but got int"),
+    ]:
+        with pytest.raises(typeind.UsageError, match=message):
+            typeind.diff(*arguments, **options)
+
+
+def test_the_scope_has_a_note_unless_everything_is_compared():
+    assert typeind.diff(GARDEN, GARDEN).scope_note == ""
+    assert typeind.diff(GARDEN).scope_note == "Rules, and types without entries, are not compared."

@@ -1,6 +1,7 @@
 """Inducing types for a sheet of words onto an existing grammar."""
 
 import json
+import pickle
 import shutil
 from itertools import product
 from pathlib import Path
@@ -152,3 +153,21 @@ def test_fifty_words_go_onto_abui(corpus, onto, tmp_path):
         "intr-verb-lex",
     ]
     assert '"_thing1_n_rel"' in entries["no1"].values()
+
+
+def test_loaded_objects_extend_as_their_files_do(samples):
+    sheet = samples / "garden-words.csv"
+    result = induce_onto(sheet, GARDEN)
+    assert induce_onto(typeind.read_lexicon(sheet), typeind.load_grammar(GARDEN)) == result
+    assert induce_onto(sheet, typeind.read_lexicon(GARDEN)) == result
+    assert pickle.loads(pickle.dumps(result)) == result
+    with pytest.raises(typeind.UsageError, match="name of a file"):
+        induce_onto(sheet, GARDEN, mapping={"version": 1})
+
+
+def test_an_induction_extends_as_its_folder_does(samples, tmp_path):
+    induction = typeind.induce(samples / "eight-nouns.csv", tmp_path / "out")
+    (tmp_path / "new.csv").write_text("word,size\nWal,big\nElch,big\nFloh,small\n")
+    result = induce_onto(tmp_path / "new.csv", induction)
+    assert len(result.entries) == 3
+    assert result == induce_onto(tmp_path / "new.csv", tmp_path / "out")

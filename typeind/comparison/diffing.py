@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Unpack
+from typing import Unpack, cast
 
 from typeind.comparison.alignment import (
     CommonTerms,
@@ -33,14 +33,15 @@ from typeind.comparison.findings import (
 )
 from typeind.comparison.matching import TypePairing, best_matching, jaccard, match_types
 from typeind.comparison.suggestions import suggest
-from typeind.core import Fact, Files, Grammar, Progress, as_paths, ignore_progress, public
+from typeind.core import Fact, Files, Grammar, Lexicon, Progress, as_paths, ignore_progress, public
 from typeind.errors import Source, UsageError
 from typeind.induction import Induction, induce
 from typeind.tdl import (
     NAMES_FILE,
+    GrammarLike,
     GrammarOptions,
     is_grammar,
-    open_grammar,
+    load_grammar,
     read_respellings,
     respellings_of,
 )
@@ -54,25 +55,37 @@ _LEAST_SHARE_OF_VALUE_TYPES = 0.9
 
 @public(GrammarOptions)
 def diff(
-    a: Files | Grammar | Induction,
-    b: Files | Grammar | Induction | None = None,
+    a: GrammarLike,
+    b: GrammarLike | None = None,
     *,
     method: str | None = None,
     progress: Progress = ignore_progress,
     **options: Unpack[GrammarOptions],
 ) -> Diff:
-    """Compare `b` with the reference `a` by meaning.
+    """Compare two grammars by meaning, or one with the types that its own lexicon induces.
 
-    Without `b`, compare with what `method` induces from the lexicon of `a`.
+    Args:
+        a: The reference: its files, a `Grammar`, an `Induction`, or a grammar's whole lexicon.
+        b: The grammar to compare with it, in any of these forms. By default it is induced.
+        method: How it is induced, as for `induce`; only without `b`.
+        progress: Is called with the name of each step.
+        **options: `encoding` and `settings`, as for `load_grammar`. They apply to each grammar
+            that comes from files, and are refused if none does.
+
+    Raises:
+        InputError: If a grammar has errors.
     """
     if b is not None and method is not None:
         raise UsageError("`method` is for one grammar; with two, nothing is induced")
     progress("Reading")
-    first = _operand(a, options, with_rules=b is not None)
-    if b is not None:
-        second = _operand(b, options, with_rules=True)
-    else:
+    if b is None:
+        first = _operand(a, options, with_rules=False)
         second = Operand(induce(first.grammar, method=method, progress=progress).grammar, True)
+    else:
+        first, second = (
+            _operand(own, {} if _is_loaded(own) and not _is_loaded(other) else options)
+            for own, other in ((a, b), (b, a))
+        )
     progress("Comparing")
     return compare(first, second, lexicon_only=b is None)
 
@@ -148,20 +161,21 @@ def compare(first: Operand, second: Operand, *, lexicon_only: bool = False) -> D
     )
 
 
-def _operand(
-    source: Files | Grammar | Induction, options: GrammarOptions, *, with_rules: bool
-) -> Operand:
-    if not isinstance(source, Grammar | Induction):
-        for path in as_paths(source):
-            if not is_grammar(path):
-                raise UsageError(f"{path} is no grammar; run 'typeind induce' on a lexicon first")
-        source = open_grammar(source, options, with_rules=with_rules)
-    grammar = source.grammar if isinstance(source, Induction) else source
-    grammar.raise_errors()
+def _is_loaded(source: GrammarLike) -> bool:
+    return isinstance(source, Grammar | Induction | Lexicon)
+
+
+def _operand(source: GrammarLike, options: GrammarOptions, *, with_rules: bool = True) -> Operand:
+    for path in () if _is_loaded(source) else as_paths(cast(Files, source)):
+        if not is_grammar(path):
+            raise UsageError(f"{path} is no grammar; run 'typeind induce' on a lexicon first")
+    grammar = load_grammar(source, with_rules=with_rules, **options)
+    if isinstance(source, Lexicon) and len(source) < len(grammar.entries):
+        raise UsageError("this is only part of a grammar's lexicon; give all of the grammar")
     if isinstance(source, Induction):
         respelled = read_respellings(Source(NAMES_FILE, source.files[NAMES_FILE]))
     else:
-        respelled = respellings_of(source)
+        respelled = respellings_of(grammar)
     return Operand(grammar) if respelled is None else Operand(grammar, True, respelled)
 
 

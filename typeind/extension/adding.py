@@ -9,6 +9,7 @@ from typeind.core import (
     Fact,
     FileName,
     Progress,
+    as_path,
     ignore_progress,
     public,
     write_file,
@@ -24,7 +25,7 @@ from typeind.extension.entries import (
     verify,
 )
 from typeind.extension.guessing import AffixRules, GapFiller
-from typeind.extension.inputs import WordsAndGrammar, optional_path
+from typeind.extension.inputs import WordsAndGrammar
 from typeind.extension.results import Addition, Misfit, Rival
 from typeind.extension.target import Facts, Pool, TargetGrammar, count_entries
 from typeind.extension.words import NewWord, WordTranslator
@@ -71,7 +72,7 @@ def add(
         OutputError: If `output` cannot be written, or may not be replaced.
     """
     progress("Reading")
-    path = optional_path("output", output)
+    path = None if output is None else as_path(output)
     given = WordsAndGrammar(words, to, options, with_rules=False)
     target = given.target
     translator = WordTranslator(given.words, target, given.respellings(), given.locate)

@@ -56,7 +56,7 @@ class WordsAndGrammar:
         self.words, self._word_files = given.lexicon, given.files
         own = GrammarOptions(encoding=self._words_encoding, settings=options.get("settings", {}))
         if is_loaded and given.files:
-            own["encoding"] = None
+            own["encoding"] = None  # The words have used it.
         for path in () if is_loaded else as_paths(cast(Files, grammar)):
             if not is_grammar(path):
                 raise UsageError(f"{path} is no grammar; run 'typeind induce' on a lexicon first")
@@ -92,13 +92,8 @@ class WordsAndGrammar:
             raise InputError(cause) from None
 
 
-def optional_path(keyword: str, name: object) -> Path | None:
-    if name is not None and not isinstance(name, str | PathLike):
-        raise UsageError(f"`{keyword}` takes the name of a file, not {type(name).__name__}")
-    return None if name is None else Path(name)
-
-
 def _read_words(words: Any, options: InputOptions, *, shares_encoding: bool) -> Read:
+    """With `shares_encoding`, the option `encoding` is also meant for the grammar's files."""
     options = {**options, "settings": {}}
     words = list(words) if isinstance(words, Iterator | Set) else words
     names = [words] if isinstance(words, str | PathLike) else words

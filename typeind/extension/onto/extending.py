@@ -13,6 +13,7 @@ from immutabledict import immutabledict
 from typeind.core import (
     FileName,
     Progress,
+    as_path,
     comment,
     ignore_progress,
     public,
@@ -31,7 +32,7 @@ from typeind.extension.entries import (
     verify,
 )
 from typeind.extension.guessing import GapFiller
-from typeind.extension.inputs import WordsAndGrammar, optional_path
+from typeind.extension.inputs import WordsAndGrammar
 from typeind.extension.onto.classes import Subtypes
 from typeind.extension.onto.declarations import Declarations
 from typeind.extension.onto.mapping import ColumnMapping, WordTable, draft_mapping, read_mapping
@@ -75,10 +76,8 @@ def induce_onto(
         OutputError: If `output` cannot be written, or may not be replaced.
     """
     progress("Reading")
-    folder, mapping_file = (
-        optional_path("output", output),
-        optional_path("mapping", mapping or None),
-    )
+    folder = None if output is None else as_path(output)
+    mapping_file = as_path(mapping) if mapping else None
     given = WordsAndGrammar(source, grammar, options, with_rules=True)
     table = WordTable(given.words, given.target)
     inputs = [*given.files, *filter(None, [mapping_file])]
