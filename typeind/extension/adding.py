@@ -5,15 +5,7 @@ from __future__ import annotations
 from functools import cache, cached_property, partial
 from typing import NamedTuple, Unpack
 
-from typeind.core import (
-    Fact,
-    FileName,
-    Progress,
-    as_path,
-    ignore_progress,
-    public,
-    write_file,
-)
+from typeind.core import Fact, FileName, Progress, as_path, ignore_progress, public, write_file
 from typeind.errors import Source
 from typeind.extension.choice import TypeChooser, TypeProposal, with_unknown_values
 from typeind.extension.entries import (
@@ -29,14 +21,8 @@ from typeind.extension.inputs import WordsAndGrammar
 from typeind.extension.results import Addition, Misfit, Rival
 from typeind.extension.target import Facts, Pool, TargetGrammar, count_entries
 from typeind.extension.words import NewWord, WordTranslator
-from typeind.formats import (
-    Input,
-    InputOptions,
-)
-from typeind.tdl import (
-    GrammarLike,
-    Namespace,
-)
+from typeind.formats import Input, InputOptions
+from typeind.tdl import GrammarLike, Namespace
 
 _MOST_RIVALS = 4
 _UNUSED = "no comparable entry"

@@ -51,6 +51,7 @@ from typeind.tdl import Namespace, legalise
 
 _MOST_EXACT_TRIALS = 6
 """How many types are expanded with a word. It bounds the effort; chosen by judgement."""
+
 _Counts = NDArray[np.int32]
 _HOLDS, _OPEN, _CLASHES = 1, 0, -1
 
@@ -136,10 +137,8 @@ class TypeChooser:
     def _count_facts(self, shape: Structure) -> int:
         """How many facts a flat lexicon would give an expanded entry, beside its spelling."""
         grammar, entry = self._target.grammar, Entry("", shape, ("",) * len(shape.string_nodes))
-        stated = facts_of_shape(
-            untyped(replace(grammar.lexicon, entries=(entry,)), grammar)[0].shape
-        )
-        return sum(not fact.is_within(self._target.orth_holder) for fact in stated)
+        (flat,) = untyped(replace(grammar.lexicon, entries=(entry,)), grammar)
+        return sum(not f.is_within(self._target.orth_holder) for f in facts_of_shape(flat.shape))
 
 
 class TypeProposal:
@@ -232,9 +231,9 @@ def with_unknown_values(stated: Facts, target: TargetGrammar) -> Facts:
     """The facts whose value is no type of the grammar."""
     types = target.system.hierarchy.ancestors
     return tuple(
-        f
-        for f in stated
-        if isinstance(f.value, str) and not is_literal(f.value) and f.value not in types
+        Fact(path, value)
+        for path, value in stated
+        if isinstance(value, str) and not is_literal(value) and value not in types
     )
 
 
@@ -245,8 +244,8 @@ class _FactTester:
         shapes = {shape: n for n, shape in enumerate(dict.fromkeys(g.shape for g in groups))}
         self._rows = np.array([shapes[group.shape] for group in groups])
         self._size = len(shapes)
-        self._forest = Forest(shapes)
-        self._index = PathIndex(self._forest, self._forest.roots)
+        forest = Forest(shapes)
+        self._index = PathIndex(forest, forest.roots)
         self._hierarchy = hierarchy
         self._verdicts = cache(self._judge)
         self._nodes = cache(self._nodes_at)

@@ -34,7 +34,9 @@ from typeind.tdl import Namespace, is_legal, legalise, read_texts
 _PREFACE = "the output is wrong, so nothing was written; this is a fault in typeind"
 _LAST_NUMBER = re.compile(r"(.*?)(\d+)")
 _ID_ENDING = re.compile(r"[_-][^_-]+$")
+
 Expansion = tuple[Structure, tuple[str, ...]]
+"""An expanded entry's shape and strings."""
 
 
 class DefinitionText(NamedTuple):

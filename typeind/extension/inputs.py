@@ -8,16 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, cast
 
-from typeind.core import (
-    Files,
-    Grammar,
-    Lexicon,
-    as_paths,
-    name_of,
-    normalise,
-    read_source,
-    refuse,
-)
+from typeind.core import Files, Grammar, Lexicon, as_paths, name_of, normalise, read_source, refuse
 from typeind.errors import InputError, Place, Source, UsageError
 from typeind.extension.target import TargetGrammar
 from typeind.extension.words import Respellings

@@ -40,6 +40,7 @@ WordFact = Fact[str | Slot]
 Facts = tuple[WordFact, ...]
 Tokens = tuple[str, ...]
 """The strings that spell a word."""
+
 _SHARE_OF_A_HABIT = 0.8
 """If more of the lexical types' names end alike, an unused type's must too. Chosen by judgement."""
 
@@ -76,6 +77,7 @@ class TargetGrammar:
         """The grammar's names for the features that lists have in a flat lexicon."""
         self._defaults = Defaults(grammar.system)
         self.by_id: dict[str, tuple[EntryGroup, Tokens]] = {}
+        """The group and the spelling of each entry, by lower-case id."""
         by_body: dict[int, tuple[EntryGroup, list[int]]] = {}
         for (definition, _), entry in zip(grammar.sound_entries(), lexicon.entries, strict=True):
             body = id(definition.description)
@@ -86,11 +88,11 @@ class TargetGrammar:
             tokens = tuple([entry.strings[slot] for slot in slots]) or (entry.id,)
             group.entries.append((tokens, definition))
             self.by_id[entry.id.lower()] = group, tokens
-        self.written = tuple(
-            sorted((g for g, _ in by_body.values()), key=lambda g: -len(g.entries))
-        )
+        groups = (group for group, _ in by_body.values())
+        self.written = tuple(sorted(groups, key=lambda group: -len(group.entries)))
         """All the groups, the largest first."""
         self.of_type: dict[str, Pool] = {}
+        """The groups of each type that has entries."""
         for group in self.written:
             self.of_type[group.type] = (*self.of_type.get(group.type, ()), group)
 

@@ -27,9 +27,9 @@ class Subtypes:
     """Each base is treated alone, so that no new type lets two of the grammar's own unify."""
 
     def __init__(
-        self, base: str, words: Sequence[NewWord], precedents: TargetGrammar, free: Namespace
+        self, base: str, words: Sequence[NewWord], target: TargetGrammar, free: Namespace
     ) -> None:
-        self._base, self._precedents, self._free = base, precedents, free
+        self._base, self._target, self._free = base, target, free
         self.types: list[InducedType] = []
         self._implied: dict[str, Facts] = {base: ()}
         self._above: dict[str, set[str]] = {base: set()}
@@ -47,7 +47,7 @@ class Subtypes:
 
     def _add_types(self, draft: Draft) -> dict[str, str]:
         """What each type of the draft is written as. One that says nothing is its parent."""
-        packed, precedents = draft.packed, self._precedents
+        packed, target = draft.packed, self._target
         examples = {type_: packed.examples(shapes) for type_, shapes in draft.shapes.items()}
         names = name_types(draft, defaultdict(tuple, examples))
         of_shape = defaultdict(list)
@@ -61,7 +61,7 @@ class Subtypes:
                 s for s in first if not isinstance(s.value, Slot) and all(s in o for o in others)
             ]
             inherited = [s for parent in parents for s in self._implied[parent]]
-            work = unified(precedents.system.constraints[self._base], inherited)
+            work = unified(target.system.constraints[self._base], inherited)
             size = packed.weight(draft.shapes[type_])
             own = without_implied(work, common) if work and size > 1 else []
             if not own and len(parents) == 1:
@@ -76,7 +76,7 @@ class Subtypes:
             )
             self._implied[name] = (*inherited, *own)
             self._above[name] = set(parents).union(*map(self._above.__getitem__, parents))
-            tdl = DefinitionText.of(parents, own, precedents.writer).definition(name)
+            tdl = DefinitionText.of(parents, own, target.writer).definition(name)
             self.types.append(
                 InducedType(name, "lexical", tuple(parents), size, examples[type_], tdl)
             )
