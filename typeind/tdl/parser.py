@@ -1,4 +1,8 @@
-"""Parse the body of a definition into a description, with Lark."""
+"""Parse the body of a definition, with Lark.
+
+There is one grammar, in the `.lark` files, and a builder has a method for each of its rules. The
+builder here makes descriptions; that of `spans.py` keeps the place of each statement in the text.
+"""
 
 from __future__ import annotations
 
@@ -13,11 +17,12 @@ from lark.exceptions import UnexpectedCharacters, UnexpectedInput, UnexpectedTok
 
 from typeind.core import Default, Description, ListNotation, Slot, Tag, feature_name, nest, terms_of
 from typeind.errors import InputError
-from typeind.tdl.scanner import AVM_PIECES, TDL_PIECES, TdlStatement, decode_name
+from typeind.tdl.scanner import AVM_PIECES, TDL_PIECES, TdlStatement, aligned, decode_name
 
 # Lark hands each callback the tokens and results of a rule's right-hand side.
 Children = list[Any]
 
+_END = Token("$END", "")
 _DESCRIBED = {
     "NAME": "a name",
     "TAG": "a tag",
@@ -36,7 +41,7 @@ class ParsedBody(NamedTuple):
 
 
 class _DescriptionBuilder:
-    """Callbacks for the rules in the `.lark` files."""
+    """Makes a description, and notes what the LKB would refuse."""
 
     def __init__(self, lists: ListNotation, spell: Callable[[str], str]) -> None:
         self.lists = lists
@@ -57,6 +62,8 @@ class _DescriptionBuilder:
 
     def same(self, children: Children) -> Any:
         return children[0]
+
+    first_term = same
 
     def inside(self, children: Children) -> Any:
         return children[1]
@@ -140,7 +147,7 @@ class _DescriptionBuilder:
         if len(children) == 4:
             self.trailing_comma(children)
         self.diff_lists += 1
-        end = Tag(f"!{self.diff_lists}")  # no written tag can have this name
+        end = Tag.numbered(self.diff_lists)
         items = self.lists.chain(children[1] if len(children) > 2 else [], [end])
         return [(self.lists.items, items), (self.lists.last, [end])]
 
@@ -166,7 +173,7 @@ class _Lexer(dict[str, Token]):
             key=lambda terminal: (-terminal.priority, -terminal.pattern.max_width),
         )
         patterns = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
-        self.words = re.compile("|".join([*patterns.values(), r"\S"])).findall
+        self.words = re.compile("|".join([*patterns.values(), r"\S"]))
         self.kinds = re.compile("|".join(f"(?P<{name}>{p})" for name, p in patterns.items()))
 
     def __missing__(self, word: str) -> Token:
@@ -174,8 +181,32 @@ class _Lexer(dict[str, Token]):
         token = self[word] = Token(kind.lastgroup or "" if kind else "", word)
         return token
 
-    def of(self, text: str) -> Iterable[Token]:
-        return map(self.__getitem__, self.words(text))
+
+@cache
+def _lark(notation: str) -> Lark:
+    texts = (files("typeind.tdl").joinpath(n).read_text("utf-8") for n in ("core.lark", notation))
+    return Lark("".join(texts), parser="lalr", lexer="basic", keep_all_tokens=True)
+
+
+class LarkDriver:
+    """Feeds tokens to Lark's parser, which calls the builder's method for each rule that it finds.
+
+    Lark would compile its tables anew for each transformer; this way all builders share them.
+    """
+
+    def __init__(self, notation: str, builder: object) -> None:
+        self.lark = _lark(notation)
+        self.lexer = _Lexer(self.lark)
+        self._callbacks: Any = {rule: getattr(builder, str(rule.alias)) for rule in self.lark.rules}
+
+    def parse(self, tokens: Iterable[Any]) -> Any:
+        """What the builder makes of the tokens, of which Lark needs only the `type`."""
+        state = self.lark.parse_interactive().parser_state
+        state.parse_conf.callbacks = self._callbacks
+        feed = state.feed_token
+        for token in tokens:
+            feed(token)
+        return feed(_END, True)
 
 
 class BodyParser:
@@ -186,16 +217,7 @@ class BodyParser:
         self._builder = _DescriptionBuilder(
             lists or ListNotation(), str.lower if lists else decode_name
         )
-        names = ("core.lark", "tdl.lark" if lists else "avm.lark")
-        self._lark = Lark(
-            "".join(files("typeind.tdl").joinpath(name).read_text("utf-8") for name in names),
-            parser="lalr",
-            lexer="basic",
-            keep_all_tokens=True,
-            maybe_placeholders=False,
-            transformer=self._builder,
-        )
-        self._tokens = _Lexer(self._lark)
+        self._driver = LarkDriver("tdl.lark" if lists else "avm.lark", self._builder)
         self._parsed: dict[str, ParsedBody] = {}
         self.spellings = self._builder.spellings
         """The features met so far, each as it was first written."""
@@ -213,11 +235,8 @@ class BodyParser:
     def _parse(self, text: str) -> ParsedBody:
         builder = self._builder
         builder.begin()
-        parser = self._lark.parse_interactive()
-        feed = parser.parser_state.feed_token
-        for token in self._tokens.of(text):
-            feed(token)
-        description: Any = feed(Token("$END", ""), True)
+        lexer = self._driver.lexer
+        description = self._driver.parse(map(lexer.__getitem__, lexer.words.findall(text)))
         lone = (
             f"a tag that is used only once (#{tag})"
             for tag, uses in builder.tag_uses.items()
@@ -231,14 +250,17 @@ class BodyParser:
         if statement.lost_quote is not None:
             place = statement.source.place(statement.lost_quote)
             return InputError(f"{subject}this string is never closed", place)
-        text = statement.aligned_body(self._pieces).rstrip()
+        text = aligned(statement.text, self._pieces).rstrip()
         offset, cause = 0, "this is malformed"
-        parser = self._lark.parse_interactive(text)
+        parser = self._driver.lark.parse_interactive(text)
         try:
             parser.exhaust_lexer()
             parser.feed_eof()
         except UnexpectedCharacters as error:
-            offset, cause = error.pos_in_stream or 0, _unexpected_character(error.char)
+            offset, cause = (
+                error.pos_in_stream or 0,
+                f"{error.char!r} cannot stand here or in a name",
+            )
         except UnexpectedToken as error:
             ended = error.token.type == "$END"
             offset = len(text) if ended else error.token.start_pos or 0
@@ -254,17 +276,13 @@ class BodyParser:
         return InputError(subject + cause, statement.source.place(statement.body_start + offset))
 
     def _expected(self, text_so_far: str) -> str:
-        parser = self._lark.parse_interactive(text_so_far)
+        parser = self._driver.lark.parse_interactive(text_so_far)
         parser.exhaust_lexer()
         accepted = parser.accepts() - {"DEFAULT", "STATUS", "BOXED_TAG"}
         literals = {
-            terminal.name: f"'{terminal.pattern.value}'" for terminal in self._lark.terminals
+            terminal.name: f"'{terminal.pattern.value}'" for terminal in self._driver.lark.terminals
         }
         if {"NAME", "TAG"} <= accepted:
             return "a value"
         *others, last = sorted(_DESCRIBED.get(name) or literals[name] for name in accepted)
         return f"{', '.join(others)} or {last}" if others else last
-
-
-def _unexpected_character(character: str) -> str:
-    return f"{character!r} cannot stand here or in a name"

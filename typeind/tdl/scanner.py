@@ -73,20 +73,30 @@ class TdlStatement:
 
     def first_word(self, pieces: re.Pattern[str]) -> int:
         """Where the body starts, after any comments."""
-        return self.end - len(self.aligned_body(pieces).lstrip())
+        return self.end - len(aligned(self.text, pieces).lstrip())
 
-    def aligned_body(self, pieces: re.Pattern[str]) -> str:
-        """The body as the parser sees it, but with everything at its offset in the file."""
-        text = self.source.text[self.body_start : self.end]
-        return pieces.sub(lambda piece: _stand_in(piece[0]).ljust(len(piece[0])), text)
+    @property
+    def text(self) -> str:
+        """The body as the file has it."""
+        return self.source.text[self.body_start : self.end]
 
 
-def _stand_in(piece: str) -> str:
-    if piece[0] in ";#%" or piece.startswith('"""'):
-        return ""
-    if piece[0] in "\"'" or _PATTERN.fullmatch(piece):
-        return '""'
-    return "xx" if piece[0] == "\\" else piece
+def aligned(text: str, pieces: re.Pattern[str], string_filler: str = " ") -> str:
+    """The text as the parser sees it, but with everything at its offset in the file.
+
+    >>> aligned('a & [ B "text" ]. ; remark', TDL_PIECES)
+    'a & [ B ""     ].         '
+    """
+
+    def masked(match: re.Match[str]) -> str:
+        piece = match[0]
+        if piece[0] in ";#%" or piece.startswith('"""'):
+            return " " * len(piece)
+        if piece[0] in "\"'" or _PATTERN.fullmatch(piece):
+            return '""'.ljust(len(piece), string_filler)
+        return "xx" if piece[0] == "\\" else piece
+
+    return pieces.sub(masked, text)
 
 
 def split(source: Source, pieces: re.Pattern[str]) -> Iterator[TdlStatement]:

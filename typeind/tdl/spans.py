@@ -1,19 +1,27 @@
-"""Which words of a definition say what, so that single statements can be taken out of its text."""
+"""Which words of a definition say what, so that single statements can be taken out of its text.
+
+The parser makes a tree of spans. A span that states a fact is a *claim*: a value, a tag, or the end
+of a list. `BodyEditor` removes claims, and leaves comments, docstrings and layout as they are.
+"""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 from itertools import combinations, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from typeind.core import NAME, Definition, Fact, Path, Settings, feature_name
-from typeind.tdl.scanner import TDL_PIECES
+from typeind.core import Definition, Fact, Path, Settings, feature_name, is_pattern
+from typeind.tdl.parser import Children, LarkDriver
+from typeind.tdl.scanner import TDL_PIECES, aligned
 
-_TOKEN = re.compile(rf'"+|<!|!>|\.\.\.|/\s*\w+|#?{NAME.pattern}|\S')
+_OPENERS = ("[", "<", "<!")
+_CLOSERS = ("]", ">", "!>")
+_FOLLOWERS = (*_CLOSERS, ",", ".", "&")
 
 
 class SpanKind(Enum):
@@ -21,31 +29,32 @@ class SpanKind(Enum):
     AVM = auto()
     PAIR = auto()
     LIST = auto()
-    WORD = auto()
+    DEFAULT = auto()
+    TYPE = auto()
+    TAG = auto()
+    STRING = auto()
+    EMPTY = auto()
+    """`[ ]`"""
 
 
 @dataclass(eq=False, slots=True)
 class Span:
-    """A stretch of tokens. One that has a `fact` is a claim: a value, a tag, or a list's end."""
+    """The tokens of a body from number `first` to number `last`."""
 
     kind: SpanKind
     first: int
-    last: int = 0
-    parts: list[Span] = field(default_factory=list)
-    fact: Fact[str] | None = None
+    last: int
+    parts: list[Span]
+    text: str = ""
+    """A type's name, a pair's dotted path, or how a list ends: `>`, `...`, `.` or `!>`."""
     tag: str = ""
     weight: int = 1
     """The statements that it counts as."""
+    fact: Fact[str] | None = None
     is_fixed: bool = False
+    """It must not be removed."""
     is_item: bool = False
     """It is all of a list's item, so without it `[ ]` must stand in its place."""
-
-    def claims(self) -> Iterator[tuple[Span, Fact[str]]]:
-        """Inner ones first."""
-        for part in self.parts:
-            yield from part.claims()
-        if self.fact:
-            yield self, self.fact
 
     def is_gone(self, dropped: Set[Span]) -> bool:
         return self in dropped if self.fact else all(part.is_gone(dropped) for part in self.parts)
@@ -53,17 +62,13 @@ class Span:
 
 def tokens_of(definition: Definition) -> list[re.Match[str]]:
     """The tokens of the body. Their offsets count from the start of the definition."""
-    text = definition.source.text[definition.start : definition.end]
-    return list(_TOKEN.finditer(TDL_PIECES.sub(_masked, text), len(definition.name)))
-
-
-def _masked(piece: re.Match[str]) -> str:
-    is_string = piece[0][0] in "\"'^" and not piece[0].startswith('"""')
-    return ('"' if is_string else " ") * len(piece[0])
+    text = aligned(definition.source.text[definition.start : definition.end], TDL_PIECES, '"')
+    after_operator = text.index(":", len(definition.name)) + 2
+    return list(_words().finditer(text, after_operator))
 
 
 class SpannedBody:
-    """The pieces of a body that is known to parse.
+    """The spans of a body that is known to parse.
 
     Without `literals` it serves all definitions with that body, and their strings are fixed.
     Whatever stands beside a default is fixed, and so is everything below `fixed_features`.
@@ -76,160 +81,50 @@ class SpannedBody:
         literals: Sequence[str] | None,
         fixed_features: Set[str] = frozenset(),
     ) -> None:
-        words = [token[0] for token in tokens_of(definition)]
-        reader = _Reader(words, settings, literals)
-        # The loader takes a docstring in plain quotes out of the strings; such a body is left be.
-        is_plain = sum(word[0] == '"' for word in words) == len(definition.strings)
-        is_readable = is_plain and words[0] != "."
-        self.root = reader.conjunction(()) if is_readable else Span(SpanKind.CONJUNCTION, 0)
-        self.parents = {
-            part: words[part.first].lower()
-            for part in self.root.parts
-            if part.kind is SpanKind.WORD and NAME.fullmatch(words[part.first])
-        }
-        self.claims = {piece: fact for piece, fact in self.root.claims() if fact.path}
-        self.is_fixed = not is_readable or any(part.is_fixed for part in self.root.parts)
-        uses = Counter(piece.tag for piece in self.claims)
-        for piece, fact in self.claims.items():
-            piece.is_fixed |= fact.path[0] in fixed_features
-            piece.is_fixed |= bool(piece.tag) and (reader.has_defaults or uses[piece.tag] == 1)
-        fixed_tags = {piece.tag for piece in self.claims if piece.is_fixed and piece.tag}
-        for piece in self.claims:
-            piece.is_fixed |= piece.tag in fixed_tags
+        self.root = _parse(definition)
+        finder = _ClaimFinder(settings, literals)
+        finder.conjunction(self.root, ())
+        self.claims = {span: span.fact for span in finder.found if span.fact and span.fact.path}
+        """Inner ones first."""
+        self.parents = {part: part.text for part in self.root.parts if part.kind is SpanKind.TYPE}
+        self.is_fixed = not self.root.parts or any(part.is_fixed for part in self.root.parts)
+        uses = Counter(span.tag for span in self.claims if span.tag)
+        for span, fact in self.claims.items():
+            is_loose_tag = bool(span.tag) and (finder.has_defaults or uses[span.tag] == 1)
+            span.is_fixed |= is_loose_tag or fact.path[0] in fixed_features
+        fixed_tags = {span.tag for span in self.claims if span.is_fixed and span.tag}
+        for span in self.claims if fixed_tags else ():
+            span.is_fixed |= span.tag in fixed_tags
 
     def count(self, dropped: Set[Span]) -> int:
         """The statements that are left, parents aside."""
-        left = [piece for piece in self.claims if piece not in dropped]
-        return sum(piece.weight for piece in left) - len({p.tag for p in left if p.tag})
+        left = [span for span in self.claims if span not in dropped]
+        return sum(span.weight for span in left) - len({p.tag for p in left if p.tag})
 
     def tag_uses(self, dropped: Set[Span]) -> list[list[Span]]:
         """The uses of each tag that is free to go, shortest path first."""
         uses: dict[str, list[Span]] = {}
-        for piece in self.by_depth(dropped):
-            if piece.tag and not piece.is_fixed:
-                uses.setdefault(piece.tag, []).append(piece)
+        for span in self.by_depth(dropped):
+            if span.tag and not span.is_fixed:
+                uses.setdefault(span.tag, []).append(span)
         return list(uses.values())
 
     def by_depth(self, dropped: Set[Span]) -> list[Span]:
-        left = (piece for piece in self.claims if piece not in dropped)
-        return sorted(left, key=lambda piece: len(self.claims[piece].path))
+        left = (span for span in self.claims if span not in dropped)
+        return sorted(left, key=lambda span: len(self.claims[span].path))
 
     def facts(self, dropped: Set[Span] = frozenset()) -> list[Fact[str]]:
         """What the claims say that are left and free to go, in the order of the text."""
         found = []
         paths: dict[str, list[Path]] = {}
-        for piece, fact in self.claims.items():
-            if piece not in dropped and not piece.is_fixed:
-                if piece.tag:
-                    paths.setdefault(piece.tag, []).append(fact.path)
+        for span, fact in self.claims.items():
+            if span not in dropped and not span.is_fixed:
+                if span.tag:
+                    paths.setdefault(span.tag, []).append(fact.path)
                 else:
                     found.append(fact)
         found += [Fact(*pair) for same in paths.values() for pair in combinations(sorted(same), 2)]
         return list(dict.fromkeys(found))
-
-
-class _Reader:
-    def __init__(
-        self, words: list[str], settings: Settings, literals: Sequence[str] | None
-    ) -> None:
-        self.words = [*words, ""]
-        self.settings = settings
-        self.literals = iter(literals or ())
-        self.position = 0
-        self.has_defaults = False
-
-    @property
-    def word(self) -> str:
-        return self.words[self.position]
-
-    def take(self) -> str:
-        self.position += 1
-        return self.words[self.position - 1]
-
-    def skip(self, word: str) -> bool:
-        is_there = self.word == word
-        self.position += is_there
-        return is_there
-
-    def close(self, piece: Span) -> Span:
-        piece.last = self.position - 1
-        return piece
-
-    def conjunction(self, path: Path) -> Span:
-        piece = Span(SpanKind.CONJUNCTION, self.position)
-        has_default = False
-        while not piece.parts or self.skip("&") or self.word.startswith("/"):
-            if self.word.startswith("/"):
-                has_default = self.has_defaults = True
-                self.take()
-                default = self.term(path)
-                # It says nothing hard, so it is no more than the path that leads to it.
-                said = Fact(path, self.settings.top)
-                piece.parts.append(
-                    Span(SpanKind.WORD, default.first, default.last, [], said, "", 0)
-                )
-            else:
-                piece.parts.append(self.term(path))
-        for claim, _ in piece.claims() if has_default else ():
-            claim.is_fixed = True
-        return self.close(piece)
-
-    def term(self, path: Path) -> Span:
-        piece = Span(SpanKind.WORD, self.position, fact=Fact(path, self.settings.top))
-        word = self.take()
-        if word == "[":
-            self.avm(piece, path)
-        elif word in ("<", "<!"):
-            self.items(piece, path, ">" if word == "<" else "!>")
-        elif word[0] == "#":
-            piece.tag = word.lower()
-        elif word[0] != '"':
-            piece.fact = Fact(path, word.lower())
-        elif (literal := next(self.literals, "^"))[0] == "^":
-            piece.is_fixed = True
-        else:
-            piece.fact = Fact(path, literal)
-        return self.close(piece)
-
-    def avm(self, piece: Span, path: Path) -> None:
-        piece.weight = 0
-        for _ in self.until("]"):
-            pair = Span(SpanKind.PAIR, self.position)
-            features = [self.take()]
-            while self.skip("."):
-                features.append(self.take())
-            pair.parts = [self.conjunction((*path, *map(feature_name, features)))]
-            piece.parts.append(self.close(pair))
-            piece.kind, piece.fact = SpanKind.AVM, None
-
-    def items(self, piece: Span, path: Path, closer: str) -> None:
-        names = self.settings
-        piece.kind = SpanKind.LIST
-        cell = path if closer == ">" else (*path, names.items)
-        end = names.null
-        for _ in self.until(closer):
-            if self.skip("..."):
-                end = names.list
-            elif self.skip("."):
-                end, piece.weight = names.top, 0
-                piece.parts.append(self.conjunction(cell))
-            else:
-                piece.parts.append(self.conjunction((*cell, names.first)))
-                cell = (*cell, names.rest)
-        for part in piece.parts:
-            part.parts[0].is_item = len(part.parts) == 1
-        is_plain = closer == ">"
-        piece.fact = Fact(cell, end) if is_plain else Fact(*sorted([cell, (*path, names.last)]))
-
-    def until(self, closer: str) -> Iterator[None]:
-        while not self.skip(closer):
-            if not self.skip(","):
-                yield
-
-
-_OPENERS = ("[", "<", "<!")
-_CLOSERS = ("]", ">", "!>")
-_FOLLOWERS = (*_CLOSERS, ",", ".", "&")
 
 
 class Edit(NamedTuple):
@@ -242,42 +137,42 @@ class Edit(NamedTuple):
 
 def apply_edits(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
     """The text, or a stretch of it, after edits that are in order and do not overlap."""
-    pieces = []
+    spans = []
     for edit in edits:
-        pieces += [text[start : edit.start], edit.text]
+        spans += [text[start : edit.start], edit.text]
         start = edit.end
-    return "".join([*pieces, text[start:end]])
+    return "".join([*spans, text[start:end]])
 
 
 class BodyEditor:
     """One change, for any number of definitions that have the same body."""
 
-    def __init__(self, outline: SpannedBody, dropped: Set[Span], parents: Sequence[str]) -> None:
+    def __init__(self, body: SpannedBody, dropped: Set[Span], parents: Sequence[str]) -> None:
         self._removed: set[int] = set()
         self._replaced: dict[int, str] = {}
         self._appended: dict[int, str] = {}
-        self._last = outline.root.last + 1
-        lost = [piece for piece, name in outline.parents.items() if name not in parents]
-        if new := " & ".join(name for name in parents if name not in outline.parents.values()):
+        self._last = body.root.last + 1
+        lost = [span for span, name in body.parents.items() if name not in parents]
+        if new := " & ".join(name for name in parents if name not in body.parents.values()):
             if lost:
                 self._replaced[lost.pop(0).first] = new
             else:
-                self._appended[list(outline.parents)[-1].first] = f" & {new}"
+                self._appended[list(body.parents)[-1].first] = f" & {new}"
         self._dropped = {*dropped, *lost}
-        self._cut(outline.root)
+        self._cut(body.root)
 
-    def _cut(self, piece: Span) -> None:
-        kept = [part for part in piece.parts if not part.is_gone(self._dropped)]
-        for position, part in enumerate(piece.parts):
+    def _cut(self, span: Span) -> None:
+        kept = [part for part in span.parts if not part.is_gone(self._dropped)]
+        for position, part in enumerate(span.parts):
             if part in kept:
                 self._cut(part)
-            elif piece.kind is SpanKind.LIST:
+            elif span.kind is SpanKind.LIST:
                 self._replaced[part.first] = "[ ]"
                 self._removed.update(range(part.first + 1, part.last + 1))
             elif part.first < kept[-1].first:
-                self._removed.update(range(part.first, piece.parts[position + 1].first))
+                self._removed.update(range(part.first, span.parts[position + 1].first))
             else:
-                self._removed.update(range(piece.parts[position - 1].last + 1, part.last + 1))
+                self._removed.update(range(span.parts[position - 1].last + 1, part.last + 1))
 
     def edit(self, definition: Definition) -> Edit:
         tokens = tokens_of(definition)[: self._last + 1]
@@ -291,7 +186,7 @@ class BodyEditor:
         kept = [number for number in range(len(tokens)) if number not in self._removed]
         for before, number in pairwise([0, *kept]):
             word = self._replaced.get(number) or text[starts[number] : ends[number]]
-            gap = _joined(gaps[before:number], word in _FOLLOWERS)
+            gap = _joined(gaps[before:number], word.startswith(_FOLLOWERS))
             if "\n" in gap and shifts[-1]:
                 gap = _shifted(gap, shifts[-1])
             result += gap
@@ -320,3 +215,173 @@ def _shifted(gap: str, shift: int) -> str:
 
 def _column(text: str, offset: int) -> int:
     return len(text[text.rfind("\n", 0, offset) + 1 : offset].expandtabs())
+
+
+class _NumberedToken(NamedTuple):
+    type: str
+    text: str
+    number: int
+
+
+@cache
+def _driver() -> LarkDriver:
+    return LarkDriver("tdl.lark", _SpanBuilder())
+
+
+@cache
+def _words() -> re.Pattern[str]:
+    """The parser's words, but a string has its full length."""
+    return re.compile(f'"+|{_driver().lexer.words.pattern}')
+
+
+def _parse(definition: Definition) -> Span:
+    words = ['""' if token[0][0] == '"' else token[0] for token in tokens_of(definition)]
+    # The loader takes a docstring in plain quotes out of the strings; such a body is left be.
+    if words.count('""') != len(definition.strings):
+        words = ["."]
+    lexer = _driver().lexer
+    root: Span = _driver().parse(
+        [_NumberedToken(lexer[word].type, word, number) for number, word in enumerate(words)]
+    )
+    return root
+
+
+class _SpanBuilder:
+    """Makes spans, with a method for each rule of the `.lark` files."""
+
+    def same(self, children: Children) -> Any:
+        return children[0]
+
+    with_status = with_comma = same
+
+    def nothing(self, _: Children) -> Span:
+        return Span(SpanKind.CONJUNCTION, 0, 0, [])
+
+    def first_term(self, children: Children) -> Span:
+        return Span(SpanKind.CONJUNCTION, children[0].first, children[0].last, children)
+
+    def conjoin(self, children: Children) -> Any:
+        children[0].parts.append(children[-1])
+        children[0].last = children[-1].last
+        return children[0]
+
+    def default(self, children: Children) -> Span:
+        slash, term = children[-2:]
+        return self.first_term([Span(SpanKind.DEFAULT, slash.number, term.last, [term], weight=0)])
+
+    def conjoin_default(self, children: Children) -> Any:
+        return self.conjoin([children[0], *self.default(children).parts])
+
+    def name(self, children: Children) -> Span:
+        _, text, number = children[0]
+        return Span(SpanKind.TYPE, number, number, [], text.lower())
+
+    def tag(self, children: Children) -> Span:
+        _, text, number = children[0]
+        return Span(SpanKind.TAG, number, number, [], tag=text.lower())
+
+    def string(self, children: Children) -> Span:
+        return Span(SpanKind.STRING, children[0].number, children[0].number, [])
+
+    def empty_avm(self, children: Children) -> Span:
+        return Span(SpanKind.EMPTY, children[0].number, children[1].number, [], weight=0)
+
+    def inside(self, children: Children) -> Span:
+        return Span(SpanKind.AVM, children[0].number, children[-1].number, children[1])
+
+    trailing_comma = inside
+
+    def path(self, children: Children) -> _NumberedToken:
+        head, _, feature = children
+        return _NumberedToken(head.type, f"{head.text}.{feature.text}", head.number)
+
+    def first_pair(self, children: Children) -> list[Span]:
+        path, value = children[-2:]
+        return [Span(SpanKind.PAIR, path.number, value.last, [value], path.text)]
+
+    def next_pair(self, children: Children) -> Any:
+        children[0] += self.first_pair(children)
+        return children[0]
+
+    def first_item(self, children: Children) -> Children:
+        return children
+
+    def next_item(self, children: Children) -> Any:
+        children[0].append(children[2])
+        return children[0]
+
+    def closed_list(self, children: Children) -> Span:
+        return self._list(children, children[-1].text)
+
+    empty_list = diff_list = closed_list
+
+    def open_list(self, children: Children) -> Span:
+        return self._list(children, "...")
+
+    any_list = open_list
+
+    def dotted_list(self, children: Children) -> Span:
+        children[1].append(children[3])
+        return self._list(children, ".")
+
+    def _list(self, children: Children, ending: str) -> Span:
+        items = children[1] if isinstance(children[1], list) else []
+        for item in items:
+            item.parts[0].is_item = len(item.parts) == 1
+        first, last = children[0].number, children[-1].number
+        return Span(SpanKind.LIST, first, last, items, ending, weight=int(ending != "."))
+
+
+class _ClaimFinder:
+    """Goes down from the root, where the paths are known, and gives each claim its fact."""
+
+    def __init__(self, settings: Settings, literals: Sequence[str] | None) -> None:
+        self.settings = settings
+        self.literals = iter(literals or ())
+        self.found: list[Span] = []
+        self.has_defaults = False
+
+    def conjunction(self, span: Span, path: Path) -> None:
+        before, has_default = len(self.found), False
+        for term in span.parts:
+            self.term(term, path)
+            has_default |= term.kind is SpanKind.DEFAULT
+        for claim in self.found[before:] if has_default else ():
+            claim.is_fixed = True
+
+    def term(self, span: Span, path: Path) -> None:
+        kind, fact = span.kind, Fact(path, self.settings.top)
+        if kind is SpanKind.AVM:
+            for pair in span.parts:
+                self.conjunction(pair.parts[0], (*path, *feature_name(pair.text).split(".")))
+            return
+        if kind is SpanKind.TYPE:
+            fact = Fact(path, span.text)
+        elif kind is SpanKind.LIST:
+            fact = self.list_end(span, path)
+        elif kind is SpanKind.STRING:
+            literal = next(self.literals, None)
+            if literal is None or is_pattern(literal):
+                span.is_fixed = True
+            else:
+                fact = Fact(path, literal)
+        elif kind is SpanKind.DEFAULT:
+            # It says nothing hard, so only its strings are passed, and it claims just its path.
+            before, self.has_defaults = len(self.found), True
+            self.term(span.parts.pop(), path)
+            del self.found[before:]
+        span.fact = fact
+        self.found.append(span)
+
+    def list_end(self, span: Span, path: Path) -> Fact[str]:
+        """Visits the items, and returns what the list says of its last cell."""
+        names = self.settings
+        cell = (*path, names.items) if span.text == "!>" else path
+        for item in span.parts[:-1] if span.text == "." else span.parts:
+            self.conjunction(item, (*cell, names.first))
+            cell = (*cell, names.rest)
+        if span.text == ".":
+            self.conjunction(span.parts[-1], cell)
+        if span.text == "!>":
+            return Fact(*sorted([cell, (*path, names.last)]))
+        return Fact(cell, {">": names.null, "...": names.list, ".": names.top}[span.text])
