@@ -1,6 +1,7 @@
 """Lint: each code finds what was planted, and not what only looks like it."""
 
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -135,6 +136,40 @@ def test_all_unused_types_can_go_at_once(tmp_path_factory, texts):
 def test_the_unused_types_of_the_matrix_can_go(corpus, tmp_path):
     unused = assert_unused_types_can_go(corpus / "grammars" / "abui", tmp_path / "out")
     assert "ditransitive-lex-item" in unused
+
+
+@pytest.mark.parametrize("with_rules", [True, False])
+def test_a_loaded_grammar_is_linted_like_its_files(tmp_path, with_rules):
+    types = "größe := sign & [ F v ]. of-rule := sign. in-lisp := sign.".encode("latin-1")
+    folder_of(tmp_path, types, "", "rule := of-rule.", **{"user-fns.lsp": "'in-lisp"})
+    grammar = typeind.load_grammar(tmp_path, with_rules=with_rules, encoding="latin-1")
+    expected = typeind.lint(tmp_path, encoding="latin-1")
+    assert typeind.lint(grammar) == typeind.lint(grammar.lexicon) == expected
+    assert pickle.loads(pickle.dumps(expected)) == expected
+    unused = {own.name for own in expected.findings if own.code == "unused-type"}
+    assert unused & {"größe", "of-rule", "in-lisp"} == {"größe"}
+
+
+def test_a_loaded_grammar_finds_its_folder_from_elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(folder_of(tmp_path / "in", "in-lisp := sign.", **{"a.lsp": "'in-lisp"}))
+    grammar = typeind.load_grammar(".")
+    monkeypatch.chdir(Path(__file__).parent)
+    assert typeind.lint(grammar) == typeind.lint(tmp_path / "in")
+
+
+def test_an_induction_is_linted_in_memory(tmp_path, samples):
+    induction = typeind.induce(samples / "english.avm", tmp_path, method="aoc")
+    for only in ((), "types.tdl"):
+        found, expected = (typeind.lint(own, only=only) for own in (induction, tmp_path))
+        assert found.counts == expected.counts
+        assert [own.message for own in found.findings] == [own.message for own in expected.findings]
+    with pytest.raises(typeind.UsageError, match="name of a file"):
+        typeind.lint(induction, only=3)
+
+
+def test_a_grammar_in_utf16(find):
+    (found,) = find("implied", "a := sign.\r\ngröße := a & [ F v ].".encode("utf-16"))
+    assert (found.name, found.line) == ("größe", 2)
 
 
 def test_the_report_is_short_ranked_and_selectable(tmp_path):

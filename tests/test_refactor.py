@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -68,6 +69,8 @@ def assert_patch_gives_the_copy(source, copy, scratch, tool):
         ('a & """A [ F p ].""" [ F p ].', 'a """A [ F p ].""" .'),
         ('a & [ STEM "a;b", F p, G r, ].', 'a & [ STEM "a;b", G r, ].'),
         ("a & [ F p /l p1, H n ].", "a & [ F p /l p1 ]."),
+        ("a & [ F p, G r ], status: old.", "a & [ G r ], status: old."),
+        ("a & [ L < p . < q > >, STEM 'it ].", "a & [ L < [ ] . < q > >, STEM 'it ]."),
         ("a & [ NEW v, F p ].", "a & [ NEW v ]."),
         ("a & [ H n2 & [ Z p ], F p ].", "a & [ H n2 & [ Z p ] ]."),
     ],
@@ -141,7 +144,13 @@ def test_a_loader_that_sees_other_files_is_warned_of(tmp_path):
 @pytest.mark.parametrize("tool", [["git", "apply"], ["patch", "-p1", "--binary"]])
 @pytest.mark.parametrize(
     ("start", "encoding", "line_end"),
-    [("\ufeff", "utf-8", "\r\n"), ("; coding: latin-1\n", "latin-1", "\n"), ("", "utf-8", "\r")],
+    [
+        ("\ufeff", "utf-8", "\r\n"),
+        ("; coding: latin-1\n", "latin-1", "\n"),
+        ("", "utf-8", "\r"),
+        ("\ufeff", "utf-16-le", "\r\n"),
+        ("\ufeff", "utf-16-be", "\n"),
+    ],
 )
 def test_bytes_stay_and_the_patch_applies(tmp_path, tool, start, encoding, line_end):
     def encoded(text):
@@ -202,6 +211,27 @@ def test_the_command_keeps_inputs_and_earlier_copies_apart(tmp_path):
     assert json.loads(run("-o", source / "two", "--json").stdout)["changed"] == ["types.tdl"]
     assert contents(source / "two") == contents(source / "one")
     assert not (source / "two" / ".git").exists()
+
+
+@pytest.mark.parametrize("with_rules", [True, False])
+def test_a_loaded_grammar_is_refactored_like_its_files(tmp_path, with_rules):
+    folder_of(tmp_path, f"{SIBLINGS}größe := v.".encode("latin-1"), "", "r := sign & [ F v ].")
+    loaded = typeind.load_grammar(tmp_path, with_rules=with_rules, encoding="latin-1")
+    result = typeind.refactor(loaded)
+    assert result == typeind.refactor(tmp_path, encoding="latin-1")
+    assert pickle.loads(pickle.dumps(result)) == result
+    assert {"rules.tdl", "types.tdl"} <= result.changed.keys()
+    (tmp_path / "types.tdl").write_text(SIBLINGS)
+    with pytest.raises(typeind.InputError, match="has changed since"):
+        typeind.refactor(loaded)
+
+
+def test_wrong_calls_are_refused(samples):
+    with pytest.raises(typeind.UsageError, match="no files to edit"):
+        typeind.refactor(typeind.induce(samples / "uther.avm"))
+    for options in ({"output": 3}, {"only": 3}, {"force": True}, {"min_saving": 0}):
+        with pytest.raises(typeind.UsageError):
+            typeind.refactor(GARDEN, **options)
 
 
 def test_a_grammar_with_errors_is_refused(tmp_path):

@@ -1,6 +1,7 @@
 """The forms of a GRAMMAR, its settings and its encoding."""
 
 import json
+import pickle
 
 import pytest
 from click.testing import CliRunner
@@ -152,13 +153,69 @@ def test_encodings(folder, first_line, encoding, option):
     assert only_entry(folder, encoding=option) == CAFE
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("name", ["lkb/script", "ace/config.tdl"])
+def test_a_byte_order_mark_decides(tmp_path, encoding, name):
+    write_files(tmp_path, {n: f"\ufeff{text}".encode(encoding) for n, text in FILES.items()})
+    assert typeind.check(tmp_path / name).errors == ()
+    assert only_entry(tmp_path / name, encoding="latin-1") == CAFE
+
+
+def test_half_a_character_of_utf16_has_a_place(folder):
+    write_files(folder, {"lexicon.tdl": LEXICON.encode("utf-16") + b"x"})
+    (error,) = typeind.check(folder).errors
+    assert (error.place.line, "is not valid utf-16" in error.message) == (2, True)
+
+
+def test_an_unknown_coding_is_the_files_fault(folder):
+    (error,) = typeind.check(write_files(folder, {"lexicon.tdl": "; coding: klingon"})).errors
+    assert error.message.endswith("lexicon.tdl: unknown encoding: klingon")
+
+
+def test_strings_are_not_composed(folder):
+    write_files(folder, {"lexicon.tdl": 'e := word & [ ORTH < "e\u0301" > ].'})
+    assert only_entry(folder)["ORTH.FIRST"] == '"e\u0301"'
+
+
+def test_a_loaded_grammar_stands_for_its_files(folder):
+    grammar = typeind.load_grammar(folder)
+    assert typeind.load_grammar(grammar) is typeind.load_grammar(grammar.lexicon) is grammar
+    result = typeind.check(grammar)
+    assert result == typeind.check(folder) == pickle.loads(pickle.dumps(result))
+
+
+def test_rules_that_were_left_out_are_read_when_needed(folder):
+    grammar = typeind.load_grammar(folder / "top.tdl", with_rules=False, **NULL)
+    assert typeind.load_grammar(grammar, with_rules=False) is grammar
+    assert list(typeind.load_grammar(grammar).written.instances["rule"]) == ["rule"]
+    write_files(folder, {"rules.tdl": "rule := wrod."})
+    assert "wrod" in typeind.check(pickle.loads(pickle.dumps(grammar))).errors[0].message
+    write_files(folder, {"lexicon.tdl": "other := word."})
+    with pytest.raises(InputError, match="has changed since"):
+        typeind.check(grammar)
+
+
+@pytest.mark.parametrize("name", ["load_grammar", "check", "lint", "refactor"])
+def test_wrong_arguments(folder, samples, name):
+    function, grammar = getattr(typeind, name), typeind.load_grammar(folder)
+    for options in ({"encoding": "latin-1"}, NULL):
+        with pytest.raises(UsageError, match="loaded already"):
+            function(grammar, **options)
+    for settings in ("null", {"null": 1}):
+        with pytest.raises(UsageError, match="`settings`"):
+            function(folder, settings=settings)
+    for wrong in (3, None, "-", typeind.read_lexicon(samples / "uther.avm")):
+        with pytest.raises(UsageError):
+            function(wrong)
+
+
 def test_a_script_names_the_encoding(folder):
     script = "(grammar-encoding 'iso-8859-1)" + FILES["lkb/script"]
     write_files(folder, {"lexicon.tdl": LEXICON.encode("latin-1"), "lkb/script": script})
     assert only_entry(folder) == CAFE
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16-le"])
 def test_an_encoding_is_never_guessed(folder, encoding):
     (error,) = typeind.check(write_files(folder, {"lexicon.tdl": LEXICON.encode(encoding)})).errors
     assert (error.place.line, error.message[:24]) == (1, "the file is not in utf-8")

@@ -111,7 +111,9 @@ from .text import STANDARD_STREAM as STANDARD_STREAM
 from .text import FileName as FileName
 from .text import Files as Files
 from .text import as_paths as as_paths
+from .text import codec_of as codec_of
 from .text import decode as decode
+from .text import file_names as file_names
 from .text import name_of as name_of
 from .text import normalise as normalise
 from .text import read_bytes as read_bytes

@@ -1,4 +1,8 @@
-"""From a file to its text."""
+"""From a file to its text.
+
+A byte-order mark decides the encoding; without one it is the encoding that was named, or else
+UTF-8. Nothing is guessed.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +23,9 @@ from typing import Any
 from typeind.errors import InputError, LimitError, Place, Source, UsageError
 
 MAX_DECOMPRESSED_BYTES = 2**29
+"""Keeps a small gzip file from filling the memory. Chosen by judgement."""
 MOST_ACCENTS = 1_000
+"""Composing a letter takes quadratic time in its accents. Chosen to be far beyond any script."""
 FileName = str | PathLike[str]
 Files = FileName | Sequence[FileName]
 
@@ -42,17 +48,25 @@ _ADVICE = "name the file's encoding with `encoding` (such as cp1252), or save it
 
 
 def read_source(path: Path, encoding: str | None = None) -> Source:
-    """The text of a file, in NFC and with `\\n` for every line break.
-
-    A byte-order mark decides the encoding; without one it is `encoding`, or else UTF-8.
-    """
+    """The text of a file, in NFC and with `\\n` for every line break."""
     return decode(name_of(path), read_bytes(path), encoding)
 
 
-def decode(file: str, data: bytes, encoding: str | None) -> Source:
+def codec_of(data: bytes, encoding: str | None) -> str:
     marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark))
-    encoding = next(marked, encoding or "utf-8")
+    return next(marked, encoding or "utf-8")
+
+
+def decode(file: str, data: bytes, encoding: str | None, *, verbatim: bool = False) -> Source:
+    """The text of some bytes, normalised unless it is wanted `verbatim`, as a grammar is.
+
+    Then only line breaks change. The byte-order mark stays, and bytes that do not decode stay as
+    surrogates, since in a comment they do no harm.
+    """
+    encoding = codec_of(data, encoding)
     try:
+        if verbatim:
+            return Source(file, _unix_lines(data.decode(encoding, "surrogateescape")))
         source = Source(file, normalise(data.decode(encoding)))
     except UnicodeDecodeError as error:
         before = normalise(data[: error.start].decode(encoding, "replace"))
@@ -106,10 +120,8 @@ def _unpack(data: bytes, place: Place) -> bytes:
 
 
 def normalise(text: str) -> str:
-    """The one form in which all readers deliver text."""
-    text = text.removeprefix("\ufeff")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    """The one form in which all readers of lexicons deliver text."""
+    text = _unix_lines(text.removeprefix("\ufeff"))
     if text.isascii():
         return text
     pieces = list(map(_composed, _pieces(text)))
@@ -117,10 +129,13 @@ def normalise(text: str) -> str:
     return "".join(pieces)
 
 
+def _unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def _composed(text: str) -> str:
     if text.isascii() or unicodedata.is_normalized("NFC", text):
         return text
-    # Sorting a letter's accents takes quadratic time.
     for run in _LONG_RUN.findall(text):
         if sum(1 for c in run if unicodedata.category(c)[0] == "M") > MOST_ACCENTS:
             raise LimitError(f"the text has more than {MOST_ACCENTS:,} accents in a row")
@@ -157,12 +172,18 @@ def reporting_unreadable() -> Iterator[None]:
         raise InputError(f"cannot read {error.filename or 'the input'}: {error.strerror}") from None
 
 
-@reporting_unreadable()
-def as_paths(files: Files) -> list[Path]:
+def file_names(files: Files) -> list[FileName]:
+    """One name or several, as a list."""
     names = list(files) if isinstance(files, Iterable) and not isinstance(files, str) else [files]
     for name in (name for name in names if not isinstance(name, str | PathLike)):
         raise UsageError(f"expected the name of a file, but got {type(name).__name__}")
-    paths = list(map(Path, names))
+    return names
+
+
+@reporting_unreadable()
+def as_paths(files: Files) -> list[Path]:
+    """The names of inputs, which must exist."""
+    paths = list(map(Path, file_names(files)))
     if not paths:
         raise UsageError("name at least one input")
     if paths.count(STANDARD_STREAM) > 1:

@@ -1,3 +1,17 @@
+"""Keeping a hand-written grammar short.
+
+Over the years a grammar comes to state what it inherits anyway, and to repeat in several
+definitions what one supertype could say. `lint` reports such places. `refactor` mends those that
+can be mended without changing what the grammar means: it edits the text of the definitions, loads
+the result, and compares it with the original.
+
+>>> from typeind.maintenance import lint, refactor
+>>> lint("grammars/garden").findings[0].fix
+"move [ CAT.HEAD [ VFORM fin, AUX yes ] ] to 'modal-lex'"
+>>> refactor("grammars/garden").new_types[0].name
+'fin-modal-lex'
+"""
+
 import lazy_loader
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

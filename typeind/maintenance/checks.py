@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple, dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import astuple
 
 from typeind.core import (
     Definition,
     Fact,
-    Grammar,
     Hierarchy,
     Structure,
     TypeSystem,
@@ -25,99 +23,24 @@ from typeind.core import (
     mothers_first,
     terms_of,
 )
+from typeind.maintenance.findings import Finding, GrammarIndex, finding, listed, quoted
 from typeind.maintenance.revisions import (
     DefinitionKind,
     Revision,
     define,
     definitions_of,
-    revisions_of,
-    value_types,
 )
 from typeind.tdl import Span
 
-
-@dataclass(frozen=True)
-class Finding:
-    code: str
-    file: str
-    line: int
-    name: str
-    """The type, entry or rule that is defined there."""
-    message: str
-    fix: str
-    weight: int
-    """The statements that the fix saves, or for `costly-parent` the glbs."""
-    related: tuple[str, ...] = ()
-    """The other types or entries that it is about."""
-
-
-def finding(
-    code: str,
-    definition: Definition,
-    message: str,
-    fix: str,
-    weight: int,
-    related: Sequence[str] = (),
-) -> Finding:
-    place = definition.place
-    return Finding(code, place.file, place.line, definition.name, message, fix, weight, (*related,))
-
-
-def listed(items: Sequence[object], most: int = 3) -> str:
-    """
-    >>> listed("ab"), listed("abcde")
-    ('a and b', 'a, b, c and 2 more')
-    """
-    words = list(map(str, items[:most]))
-    *others, last = [*words, f"{len(items) - most:,} more"] if len(items) > most else words
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def quoted(names: Sequence[str]) -> str:
-    return listed([f"'{name}'" for name in names])
-
-
-class GrammarIndex:
-    def __init__(self, grammar: Grammar, words_elsewhere: Callable[[], set[str]]) -> None:
-        self.grammar = grammar
-        self.hierarchy = grammar.hierarchy
-        self.types = grammar.written.types
-        self.words_elsewhere = words_elsewhere
-        """The names in those files of the grammar's folder that were not read as TDL."""
-
-    @cached_property
-    def revisions(self) -> list[Revision]:
-        return revisions_of(self.grammar)
-
-    @cached_property
-    def values(self) -> set[str]:
-        return value_types(self.grammar)
-
-    @cached_property
-    def children(self) -> dict[str, list[str]]:
-        children: dict[str, list[str]] = {name: [] for name in self.hierarchy.parents}
-        for name in self.types:
-            for parent in self.hierarchy.parents[name]:
-                children[parent].append(name)
-        return children
-
-    @cached_property
-    def own_facts(self) -> dict[str, list[Fact[str]]]:
-        """What each type says in its definition and addenda, as far as it could be moved."""
-        facts: dict[str, list[Fact[str]]] = {name: [] for name in self.hierarchy.parents}
-        for revision in self.revisions:
-            if revision.kind in (DefinitionKind.TYPE, DefinitionKind.ADDENDUM):
-                facts[revision.name] += revision.facts
-        return facts
-
-    def size(self, name: str) -> int:
-        return sum(count_statements(part.description) for part in self.types[name])
-
-    def spelled(self, name: str) -> str:
-        return self.types[name][0].name if name in self.types else name
+_LONGEST_AVM = 120
+_MOST_LINKS = 30
+"""Each link takes a count of all glbs, so only the likeliest are tried. Chosen by judgement."""
+_BLAME = 120
+"""What a glb's subtypes share out; it divides by 1 to 6, so that most shares are exact."""
 
 
 def duplicate_entries(index: GrammarIndex) -> Iterator[Finding]:
+    """Entries that expand exactly like an earlier one."""
     grammar = index.grammar
     first: dict[tuple[Structure, tuple[str, ...]], Definition] = {}
     for definition, entry in zip(
@@ -132,15 +55,76 @@ def duplicate_entries(index: GrammarIndex) -> Iterator[Finding]:
             yield finding("duplicate-entry", definition, message, fix, weight, [original.name])
 
 
-def same_types(index: GrammarIndex) -> Iterator[Finding]:
+def repeated(index: GrammarIndex) -> Iterator[Finding]:
+    """Constraints that everything directly below a type repeats."""
     system = index.grammar.system
-    digests = _Digests(system)
+    users: dict[str, list[Revision]] = {}
+    for revision in index.revisions:
+        for parent in revision.parents:
+            users.setdefault(parent, []).append(revision)
+    for name, (definition, *_) in index.types.items():
+        revisions = users.get(name, [])
+        names = [user.name for revision in revisions for user in revision.definitions]
+        # Rules that take their own type as a daughter's say nothing of that type in general.
+        has_rules = any(revision.kind is DefinitionKind.INSTANCE for revision in revisions)
+        if len(names) < 2 or (has_rules and name in index.values):
+            continue
+        said = [
+            index.own_facts[d.name] if d.kind is DefinitionKind.TYPE else d.facts for d in revisions
+        ]
+        shared = set(said[0]).intersection(*said[1:])
+        constraint, features = system.constraints[name].copy(), system.features_of(name)
+        facts = [
+            fact
+            for fact in dict.fromkeys(said[0])
+            if fact in shared
+            and all(path[0] in features for path in fact.paths)
+            and fact.value != index.hierarchy.top
+            and not holds(constraint, fact)
+        ]
+        saved = sum(
+            revision.saved_by(facts) * len(revision.definitions) for revision in revisions if facts
+        )
+        if saved > len(facts):
+            every = "both" if len(names) == 2 else f"all {len(names):,}"
+            message = f"{every} {_kinds(revisions)} of '{definition.name}' state "
+            moved = define(name, [], facts, index.grammar.settings).source.text.partition(":=")[2]
+            moved = " ".join(moved.split()).rstrip(".")
+            what = moved if len(moved) <= _LONGEST_AVM else "all that they share"
+            fix = f"move {what} to '{definition.name}'"
+            fix += "; that also narrows it where it is a value" * (name in index.values)
+            weight = saved - len(facts)
+            yield finding("repeated", definition, message + listed(facts, 2), fix, weight, names)
+
+
+def spelled_out(index: GrammarIndex) -> Iterator[Finding]:
+    """Entries that say by themselves what a subtype of their type says."""
+    for revision in index.revisions:
+        if revision.kind is DefinitionKind.ENTRY and revision.parents and revision.facts:
+            choices = [
+                (_saving(revision, narrowed), name)
+                for name, narrowed in _fitting_subtypes(index, revision)
+            ]
+            saving, name = max(choices, key=lambda choice: choice[0], default=(0, ""))
+            name = index.spelled(name)
+            for definition in revision.definitions if saving > 0 else ():
+                message = f"'{definition.name}' spells out what '{name}' says"
+                fix = (
+                    f"give it the type '{name}', and delete {saving} statement{'s' * (saving > 1)}"
+                )
+                yield finding("spelled-out", definition, message, fix, saving, [name])
+
+
+def same_types(index: GrammarIndex) -> Iterator[Finding]:
+    """Types that expand alike."""
+    system = index.grammar.system
+    numbers = _StructureNumbers(system)
     groups: dict[object, list[list[str]]] = {}
     for name in index.types:
         if system.features_of(name) and (key := _twin_key(index, name)) is not None:
             constraint = system.constraints[name]
             defaults = index.hierarchy.ancestors[name] & system.with_defaults
-            classes = groups.setdefault((key, defaults, digests.below_root(constraint)), [])
+            classes = groups.setdefault((key, defaults, numbers.below_root(constraint)), [])
             alike = (own for own in classes if are_alike(system.constraints[own[0]], constraint))
             if (found := next(alike, None)) is None:
                 classes.append([name])
@@ -160,8 +144,55 @@ def same_types(index: GrammarIndex) -> Iterator[Finding]:
             yield finding("same-type", index.types[copies[0]][0], message, fix, weight, related)
 
 
+def implied(index: GrammarIndex) -> Iterator[Finding]:
+    """Statements that hold anyway."""
+    for revision in index.revisions:
+        dropped = set() if revision.body.is_fixed else _worth_dropping(revision)
+        weight = revision.body.count(frozenset()) - revision.body.count(dropped)
+        facts = _dropped_facts(revision, dropped)
+        if not facts:
+            continue
+        sources = dict.fromkeys(_source(index, revision, fact) for fact in facts)
+        for definition in revision.definitions:
+            message = f"'{definition.name}' states {listed(facts, 2)}, "
+            message += f"which follows from {listed(list(sources))}"
+            fix = "delete it" if len(facts) == 1 else f"delete these {len(facts)} statements"
+            yield finding("implied", definition, message, fix, weight)
+
+
+def costly_parents(index: GrammarIndex) -> Iterator[Finding]:
+    """The parent links without which a loader would add far fewer glb types."""
+    hierarchy, total = index.hierarchy, index.grammar.glbs
+    for name, parent in _likeliest_links(hierarchy):
+        others = [other for other in hierarchy.parents[name] if other != parent]
+        saved = total - count_glbs(Hierarchy({**hierarchy.parents, name: others}))
+        if saved > 0:
+            definition = next(part for part in index.types[name] if parent in part.parents)
+            parent = index.spelled(parent)
+            message = f"the link from '{definition.name}' to '{parent}' costs "
+            message += f"{saved:,} of the {total:,} glbs"
+            fix = f"unless it must stay below '{parent}', state what it needs of that type instead"
+            yield finding("costly-parent", definition, message, fix, saved, [parent])
+
+
+def unused_types(index: GrammarIndex) -> Iterator[Finding]:
+    """Types that could be deleted, all together, without any effect on the others."""
+    hierarchy, needed = index.hierarchy, _needed(index)
+    position = {name: number for number, name in enumerate(index.types)}
+    for name in index.types:
+        if name not in needed and needed.issuperset(hierarchy.parents[name]):
+            below = sorted(hierarchy.descendants[name], key=position.__getitem__)
+            others = [index.spelled(other) for other in below if other != name]
+            message = f"nothing uses '{index.spelled(name)}'"
+            if others:
+                message += f" or its subtype{'s' * (len(others) > 1)} {quoted(others)}"
+            fix = f"delete {'them' if others else 'it'}, unless words or rules are to come"
+            weight = sum(map(index.size, below))
+            yield finding("unused-type", index.types[name][0], message, fix, weight, others)
+
+
 def _twin_key(index: GrammarIndex, name: str) -> tuple[str, ...] | None:
-    """What a type must share with its twin, or None if being itself is all that it is for.
+    """What a type must share with its twin, or None if it is only there to differ from others.
 
     Values such as `nom` and `acc`, and the classes that rules select, expand alike on purpose.
     """
@@ -175,7 +206,7 @@ def _twin_key(index: GrammarIndex, name: str) -> tuple[str, ...] | None:
     return ("", *sorted(parents))
 
 
-class _Digests:
+class _StructureNumbers:
     """Numbers that are equal for structures with the same types at the same paths."""
 
     def __init__(self, system: TypeSystem) -> None:
@@ -220,72 +251,12 @@ class _Digests:
         return self._of_types[name]
 
 
-_LONGEST_AVM = 120
-
-
-def repeated(index: GrammarIndex) -> Iterator[Finding]:
-    system = index.grammar.system
-    users: dict[str, list[Revision]] = {}
-    for revision in index.revisions:
-        for parent in revision.parents:
-            users.setdefault(parent, []).append(revision)
-    for name, (definition, *_) in index.types.items():
-        revisions = users.get(name, [])
-        names = [user.name for revision in revisions for user in revision.definitions]
-        # Rules that take their own type as a daughter's say nothing of that type in general.
-        has_rules = any(revision.kind is DefinitionKind.INSTANCE for revision in revisions)
-        if len(names) < 2 or (has_rules and name in index.values):
-            continue
-        said = [
-            index.own_facts[d.name] if d.kind is DefinitionKind.TYPE else d.facts for d in revisions
-        ]
-        shared = set(said[0]).intersection(*said[1:])
-        constraint, features = system.constraints[name].copy(), system.features_of(name)
-        facts = [
-            fact
-            for fact in dict.fromkeys(said[0])
-            if fact in shared
-            and all(path[0] in features for path in fact.paths)
-            and fact.value != index.hierarchy.top
-            and not holds(constraint, fact)
-        ]
-        saved = sum(
-            revision.saved_by(facts) * len(revision.definitions) for revision in revisions if facts
-        )
-        if saved > len(facts):
-            every = "both" if len(names) == 2 else f"all {len(names):,}"
-            message = f"{every} {_kinds(revisions)} of '{definition.name}' state "
-            moved = define(name, [], facts, index.grammar.settings).source.text.partition(":=")[2]
-            moved = " ".join(moved.split()).rstrip(".")
-            what = moved if len(moved) <= _LONGEST_AVM else "all that they share"
-            fix = f"move {what} to '{definition.name}'"
-            fix += "; that also narrows it where it is a value" * (name in index.values)
-            weight = saved - len(facts)
-            yield finding("repeated", definition, message + listed(facts, 2), fix, weight, names)
-
-
 def _kinds(revisions: list[Revision]) -> str:
     words = {DefinitionKind.ENTRY: "entries", DefinitionKind.INSTANCE: "instances"}
     return listed(sorted({words.get(revision.kind, "subtypes") for revision in revisions}))
 
 
-def spelled_out(index: GrammarIndex) -> Iterator[Finding]:
-    for revision in index.revisions:
-        if revision.kind is DefinitionKind.ENTRY and revision.parents and revision.facts:
-            choices = [
-                (_saving(revision, narrowed), name) for name, narrowed in _fits(index, revision)
-            ]
-            saving, name = max(choices, key=lambda choice: choice[0], default=(0, ""))
-            name = index.spelled(name)
-            for definition in revision.definitions if saving > 0 else ():
-                message = f"'{definition.name}' spells out what '{name}' says"
-                fix = (
-                    f"give it the type '{name}', and delete {saving} statement{'s' * (saving > 1)}"
-                )
-                yield finding("spelled-out", definition, message, fix, saving, [name])
-
-
-def _fits(index: GrammarIndex, revision: Revision) -> Iterator[tuple[str, Workspace]]:
+def _fitting_subtypes(index: GrammarIndex, revision: Revision) -> Iterator[tuple[str, Workspace]]:
     """The subtypes that would add nothing to the entry, general ones first, with constraints."""
     system, hierarchy = index.grammar.system, index.hierarchy
     whole, _ = system.instantiate(revision.definitions[0].part)
@@ -318,22 +289,7 @@ def _saving(revision: Revision, constraint: Workspace) -> int:
     return revision.saved_by([fact for fact in revision.facts if holds(constraint, fact)])
 
 
-def implied(index: GrammarIndex) -> Iterator[Finding]:
-    for revision in index.revisions:
-        dropped = set() if revision.body.is_fixed else _noteworthy(revision)
-        weight = revision.body.count(frozenset()) - revision.body.count(dropped)
-        facts = _lost(revision, dropped)
-        if not facts:
-            continue
-        sources = dict.fromkeys(_source(index, revision, fact) for fact in facts)
-        for definition in revision.definitions:
-            message = f"'{definition.name}' states {listed(facts, 2)}, "
-            message += f"which follows from {listed(list(sources))}"
-            fix = "delete it" if len(facts) == 1 else f"delete these {len(facts)} statements"
-            yield finding("implied", definition, message, fix, weight)
-
-
-def _noteworthy(revision: Revision) -> set[Span]:
+def _worth_dropping(revision: Revision) -> set[Span]:
     """A type that only holds an item's place in a list that stays is a matter of style."""
     dropped = revision.implied()
     lists = (span for span in revision.body.claims if span not in dropped)
@@ -341,7 +297,8 @@ def _noteworthy(revision: Revision) -> set[Span]:
     return set(dropped) - {term for term in terms if term.is_item and not (term.tag or term.parts)}
 
 
-def _lost(revision: Revision, dropped: set[Span]) -> list[Fact[str]]:
+def _dropped_facts(revision: Revision, dropped: set[Span]) -> list[Fact[str]]:
+    """The facts that the dropped spans state."""
     body = revision.body
     facts = [
         f for span, f in body.claims.items() if span in dropped and span.weight and not span.tag
@@ -354,7 +311,7 @@ def _lost(revision: Revision, dropped: set[Span]) -> list[Fact[str]]:
 
 
 def _source(index: GrammarIndex, revision: Revision, fact: Fact[str]) -> str:
-    """The most general type that has it."""
+    """Where a fact comes from: if possible, the most general type that has it."""
     hierarchy, constraints = index.hierarchy, index.grammar.system.constraints
     source, parents = "", revision.parents or hierarchy.parents.get(revision.name, [])
     while above := next((p for p in parents if holds(constraints[p].copy(), fact)), None):
@@ -364,25 +321,7 @@ def _source(index: GrammarIndex, revision: Revision, fact: Fact[str]) -> str:
     return "its parents together" if holds(revision.given.copy(), fact) else "its own statements"
 
 
-_MOST_LINKS = 30
-"""Each link takes a closure of its own, so only the likeliest are counted."""
-
-
-def costly_parents(index: GrammarIndex) -> Iterator[Finding]:
-    hierarchy, total = index.hierarchy, index.grammar.glbs
-    for name, parent in _suspects(hierarchy):
-        others = [other for other in hierarchy.parents[name] if other != parent]
-        saved = total - count_glbs(Hierarchy({**hierarchy.parents, name: others}))
-        if saved > 0:
-            definition = next(part for part in index.types[name] if parent in part.parents)
-            parent = index.spelled(parent)
-            message = f"the link from '{definition.name}' to '{parent}' costs "
-            message += f"{saved:,} of the {total:,} glbs"
-            fix = f"unless it must stay below '{parent}', state what it needs of that type instead"
-            yield finding("costly-parent", definition, message, fix, saved, [parent])
-
-
-def _suspects(hierarchy: Hierarchy) -> list[tuple[str, str]]:
+def _likeliest_links(hierarchy: Hierarchy) -> list[tuple[str, str]]:
     """A glb is blamed on the links that alone put one of its few subtypes below it."""
     blame: Counter[tuple[str, str]] = Counter()
     for glb in sorted(find_glbs(hierarchy) or ()):
@@ -393,29 +332,12 @@ def _suspects(hierarchy: Hierarchy) -> list[tuple[str, str]]:
             for parent in parents:
                 rest = (hierarchy.ancestors[other] for other in parents if other != parent)
                 if above.difference(*rest):
-                    blame[name, parent] += max(120 // (len(subtypes) - 1), 1)
+                    blame[name, parent] += max(_BLAME // (len(subtypes) - 1), 1)
     return [link for link, _ in blame.most_common(_MOST_LINKS)]
 
 
-def unused_types(index: GrammarIndex) -> Iterator[Finding]:
-    hierarchy, needed = index.hierarchy, _needed(index)
-    below: dict[str, list[str]] = {}
-    for name in index.types:
-        if name not in needed:
-            for above in hierarchy.ancestors[name] - needed:
-                below.setdefault(above, []).append(name)
-    for name in index.types:
-        if name in below and needed.issuperset(hierarchy.parents[name]):
-            others = [index.spelled(other) for other in below[name] if other != name]
-            message = f"nothing uses '{index.spelled(name)}'"
-            if others:
-                message += f" or its subtype{'s' * (len(others) > 1)} {quoted(others)}"
-            fix = f"delete {'them' if others else 'it'}, unless words or rules are to come"
-            weight = sum(map(index.size, below[name]))
-            yield finding("unused-type", index.types[name][0], message, fix, weight, others)
-
-
 def _needed(index: GrammarIndex) -> set[str]:
+    """The types that a node can have, those that decide how they unify, and all above them."""
     hierarchy, system = index.hierarchy, index.grammar.system
     # Only these and their meets can be the type of a node.
     labels = {*astuple(index.grammar.settings), *index.words_elsewhere()} & {*hierarchy.parents}
@@ -428,14 +350,13 @@ def _needed(index: GrammarIndex) -> set[str]:
         itself = definition.name.lower() if id(definition) in own else None
         labels.update({system.introducers[feature] for feature in features} - {itself})
     needed = {above for name in labels for above in hierarchy.ancestors[name]}
-    witnesses = [name for name in hierarchy.junctions if name not in needed]
-    for name in witnesses:
-        if name not in needed and _is_witness(index, name, labels, needed):
+    for name in hierarchy.junctions:
+        if name not in needed and _decides_a_glb(index, name, labels, needed):
             needed |= hierarchy.ancestors[name]
     return needed
 
 
-def _is_witness(index: GrammarIndex, name: str, labels: set[str], needed: set[str]) -> bool:
+def _decides_a_glb(index: GrammarIndex, name: str, labels: set[str], needed: set[str]) -> bool:
     """Would its supertypes no longer unify without it, or to something else?"""
     hierarchy = index.hierarchy
     meet = hierarchy.glb(*hierarchy.most_specific(hierarchy.ancestors[name] & labels)) or name

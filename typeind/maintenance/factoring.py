@@ -14,9 +14,13 @@ from typeind.fca import mask_of, members, neighbour_meets
 from typeind.maintenance.revisions import DefinitionKind, Revision, define
 from typeind.tdl import Span, SpannedBody
 
+# All three were chosen by judgement, not fitted.
 _NEIGHBOURS = 12
+"""With how many similar definitions each is compared. More find more, and take longer."""
 _ROUNDS = 3
+"""How often candidates are sought; a later round can factor the types of an earlier one."""
 _GLBS_FOR_A_STATEMENT = 3
+"""How many added glbs cancel the saving of one statement."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Reparenting:
 
 @dataclass(frozen=True)
 class FactoringStep:
+    """A new type, and the definitions that move below it."""
+
     new: Revision
     changes: list[Reparenting]
     cost: int
@@ -76,7 +82,7 @@ class Factoring:
             revision.parents, revision.dropped = change.parents, change.dropped
 
     def run(self, groups: list[list[Revision]]) -> None:
-        """A new type is for drafts of one group."""
+        """A new type is for definitions of one group."""
         for _ in range(_ROUNDS):
             taken = len(self.steps)
             self._round([_SharedFacts(group) for group in groups])
@@ -118,7 +124,7 @@ class Factoring:
         return step.saving - self.price(step) if step and step.cost <= self.budget else 0
 
     def new_type(self, parents: list[str], facts: Sequence[Fact[str]], file: str) -> Revision:
-        """Its name is provisional; no written type can have it."""
+        """A type that states the facts, under a provisional name that no written type can have."""
         grammar = self.grammar
         name = f"={len(self.steps)}"
         definition = define(name, [grammar.settings.top], facts, grammar.settings, file)
@@ -138,7 +144,7 @@ class Factoring:
     def step(
         self, revisions: list[Revision], parents: list[str], file: str
     ) -> tuple[Revision, list[Reparenting]]:
-        """A new type with all that the drafts share and can do without."""
+        """A new type with all that the definitions share and can do without."""
         shared = set.intersection(*[set(revision.facts) for revision in revisions])
         facts = [fact for fact in revisions[0].facts if fact in shared]
         dropped = [revision.implied(facts) for revision in revisions]
@@ -214,7 +220,7 @@ class EntryFactoring(Factoring):
 
 
 class _SharedFacts:
-    """The parents and facts of a group's drafts, as a formal context."""
+    """The parents and facts of a group's definitions, as a formal context."""
 
     def __init__(self, revisions: list[Revision]) -> None:
         self._revisions = revisions
@@ -248,7 +254,7 @@ class _SharedFacts:
             self._enter(step.new)
 
     def candidates(self) -> list[tuple[int, ...]]:
-        """Sets of attributes, one for each set of drafts that has them."""
+        """Sets of attributes, one for each set of definitions that has them."""
         by_holders = {}
         for seed in map(tuple, map(members, dict.fromkeys(self._seeds()))):
             if seed:
@@ -286,7 +292,9 @@ class _SharedFacts:
 
 
 class GrowingHierarchy:
-    """Each type and glb is known by its extent: a mask of the old types at or below it.
+    """The hierarchy as it grows, and what a new supertype would do to its glbs.
+
+    Each type and glb is known by its extent: a mask of the old types at or below it.
 
     A new type goes below all that is above all its children. That keeps the order and the common
     subtypes of the old types, and so leaves one danger: to come above an old glb.
@@ -317,7 +325,7 @@ class GrowingHierarchy:
         return sorted(names.difference(*map(self._above.__getitem__, names)))
 
     def conflicting(self, children: Sequence[str], parents: Sequence[str]) -> list[str]:
-        """The children of which one must be left out, lest an old glb inherit from the new type."""
+        """The children of which one must go, or an old glb would inherit from the new type."""
         extent = self._extent(children)
         if extent in self._written:
             return list(children)

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from typeind.core import NAME, Grammar
-from typeind.errors import InputError, LimitError, UsageError
+from typeind.core import CHECKSUM_FILE, NAME, Files, Grammar, file_names
+from typeind.errors import InputError, LimitError, Problem, UsageError
 from typeind.maintenance.revisions import definitions_of
 from typeind.tdl import absolute, loaders_in, locate, read_grammar_file
 
-PathName = str | os.PathLike[str]
-
 FILE_LIMIT = 20_000
+"""Stops the search if a grammar lies loose in a home folder. Chosen by judgement."""
 
-_NAMING_TYPES = {"", ".tdl", ".lsp", ".lisp", ".set", ".vpm", ".smi", ".mtr", ".mrs", ".rpp"}
+_CODE_SUFFIXES = {"", ".tdl", ".lsp", ".lisp", ".set", ".vpm", ".smi", ".mtr", ".mrs", ".rpp"}
 _COMMENT = re.compile(r";[^\n]*|#\|.*?\|#", re.DOTALL)
 _LICENCE = re.compile("licen[cs]e|readme|copying|changes|makefile", re.IGNORECASE)
 
@@ -26,24 +25,28 @@ _LICENCE = re.compile("licen[cs]e|readme|copying|changes|makefile", re.IGNORECAS
 class GrammarFolder:
     """The least folder that holds all the loaded files.
 
-    Hidden files are no part of it, nor is `output` or a folder that holds a file named `marker`.
+    Hidden files are no part of it, nor is `output` or a folder that typeind has written. For a
+    grammar that exists only in memory, it is empty.
     """
 
-    def __init__(self, grammar: Grammar, marker: str, output: Path | None = None) -> None:
+    def __init__(self, grammar: Grammar, output: Path | None = None) -> None:
         self.loaded = list(dict.fromkeys(map(absolute, grammar.written.files)))
         self.sources = list(dict.fromkeys(d.source.name for d in definitions_of(grammar)))
         """The files that have definitions, as the loader names them."""
-        self.root = Path(os.path.commonpath([path.parent for path in self.loaded]))
-        self._marker = marker
+        self.root = absolute(os.path.commonpath([path.parent for path in self.loaded] or [Path()]))
+        self.warnings = tuple(
+            Problem(f"{file} is missing, so its rules are not taken into account", place, "warning")
+            for file, place in grammar.written.missing
+        )
         self._output = output.resolve() if output else None
 
     def name_of(self, path: Path | str) -> str:
         return absolute(path).relative_to(self.root).as_posix()
 
-    def chosen(self, only: PathName | Sequence[PathName]) -> list[str]:
+    def chosen(self, only: Files) -> list[str]:
         """The sources that are named, from here or from the folder; all if none is."""
         chosen = []
-        for file in [only] if isinstance(only, str | os.PathLike) else only:
+        for file in file_names(only) if only else ():
             meant = {Path(file).resolve(), (self.root / file).resolve()}
             if not (found := [name for name in self.sources if Path(name).resolve() in meant]):
                 listed = ", ".join(map(self.name_of, self.sources))
@@ -54,7 +57,7 @@ class GrammarFolder:
     @cached_property
     def files(self) -> list[Path]:
         found = set(self.loaded)
-        for path in self._walk():
+        for path in self._walk() if self.loaded else ():
             found.add(path)
             if len(found) > FILE_LIMIT:
                 raise LimitError(
@@ -74,7 +77,7 @@ class GrammarFolder:
         is_loop = folder.is_symlink() and any(
             above.resolve().is_relative_to(real) for above in folder.parents
         )
-        is_output = real == self._output or os.path.lexists(folder / self._marker)
+        is_output = real == self._output or os.path.lexists(folder / CHECKSUM_FILE)
         is_output &= not any(path.is_relative_to(folder) for path in self.loaded)
         return not (folder.name.startswith(".") or is_loop or is_output)
 
@@ -83,7 +86,7 @@ class GrammarFolder:
         words = set()
         skipped = set(map(absolute, self.sources))
         for path in self.files:
-            is_code = path.suffix.lower() in _NAMING_TYPES and not _LICENCE.match(path.name)
+            is_code = path.suffix.lower() in _CODE_SUFFIXES and not _LICENCE.match(path.name)
             if is_code and path not in skipped:
                 with suppress(InputError):
                     text = _COMMENT.sub(" ", read_grammar_file(path, None).text)

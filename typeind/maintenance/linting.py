@@ -3,30 +3,30 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Unpack
 
 from immutabledict import immutabledict
 
-from typeind.core import CHECKSUM_FILE, Files, public
-from typeind.errors import LimitError, Problem, UsageError
-from typeind.maintenance.checks import (
-    Finding,
-    GrammarIndex,
-    costly_parents,
-    duplicate_entries,
-    implied,
-    repeated,
-    same_types,
-    spelled_out,
-    unused_types,
-)
+from typeind.core import Files, check_choice, public
+from typeind.errors import LimitError, Problem
+from typeind.maintenance import checks
+from typeind.maintenance.findings import Finding, GrammarIndex
 from typeind.maintenance.folder import GrammarFolder
-from typeind.maintenance.loading import load_leniently, missing_files
-from typeind.tdl import GrammarOptions
+from typeind.tdl import GrammarFromFiles, GrammarLike, GrammarOptions, open_whole, read_again
 
-__all__ = ["Finding", "Lint", "lint"]
+CHECKS: dict[str, Callable[[GrammarIndex], Iterator[Finding]]] = {
+    "duplicate-entry": checks.duplicate_entries,
+    "repeated": checks.repeated,
+    "spelled-out": checks.spelled_out,
+    "same-type": checks.same_types,
+    "implied": checks.implied,
+    "costly-parent": checks.costly_parents,
+    "unused-type": checks.unused_types,
+}
+"""By code, the most pressing first."""
 
 
 @dataclass(frozen=True)
@@ -40,59 +40,53 @@ class Lint:
 
 @public(GrammarOptions)
 def lint(
-    grammar: Files,
+    grammar: GrammarLike,
     *,
     select: Sequence[str] = (),
     ignore: Sequence[str] = (),
     only: Files = (),
     **options: Unpack[GrammarOptions],
 ) -> Lint:
-    """Check for the `select`ed codes, or all, but those to `ignore`. `only` names files."""
+    """Find what a grammar says needlessly. Nothing is changed.
+
+    Args:
+        grammar: Files or a loaded grammar, as for `load_grammar`. One that was loaded without
+            its rules is read again with them.
+        select: The codes to check, such as `"implied"`; by default, all.
+        ignore: Codes not to check.
+        only: The files to report on; by default, all.
+        **options: `encoding` and `settings`, as for `load_grammar`.
+
+    Raises:
+        InputError: If the grammar has errors. A missing file of rules is only a warning.
+    """
     wanted, unwanted = _codes(select) or CHECKS, _codes(ignore)
     codes = [code for code in CHECKS if code in wanted and code not in unwanted]
-    loaded = load_leniently(grammar, options)
-    folder = GrammarFolder(loaded, CHECKSUM_FILE)
-    files = folder.chosen(only)
+    loaded = open_whole(grammar, options, may_lack_rules=True)
+    if isinstance(loaded.written, GrammarFromFiles) and not loaded.written.is_at_hand:
+        loaded = read_again(loaded.written, may_lack_rules=True)
+    loaded.raise_errors()
+    folder = GrammarFolder(loaded)
+    index, files = GrammarIndex(loaded, folder.words_elsewhere), folder.chosen(only)
     try:
-        found = run_checks(GrammarIndex(loaded, folder.words_elsewhere), codes, files)
+        found = [own for code in codes for own in CHECKS[code](index) if own.file in files]
     except RecursionError:
         raise LimitError("a definition nests too deeply to be checked") from None
     counts = Counter(finding.code for finding in found)
     by_code = immutabledict({code: counts[code] for code in codes})
-    return Lint(tuple(found), by_code, tuple(missing_files(loaded)))
+    return Lint(_ranked(found), by_code, folder.warnings)
 
 
 def _codes(given: Sequence[str]) -> list[str]:
-    text = given if isinstance(given, str) else ",".join(given)
-    codes = text.replace(",", " ").split()
+    codes = ",".join(given).replace(",", " ").split()
     for code in codes:
-        if code not in CHECKS:
-            raise UsageError(f"there is no code '{code}'; choose from {', '.join(CHECKS)}")
+        check_choice("code", code, CHECKS)
     return codes
 
 
-CHECKS: dict[str, Callable[[GrammarIndex], Iterator[Finding]]] = {
-    "duplicate-entry": duplicate_entries,
-    "repeated": repeated,
-    "spelled-out": spelled_out,
-    "same-type": same_types,
-    "implied": implied,
-    "costly-parent": costly_parents,
-    "unused-type": unused_types,
-}
-"""By code, the most pressing first."""
-
-
-def run_checks(
-    index: GrammarIndex, codes: Collection[str], files: Collection[str]
-) -> list[Finding]:
+def _ranked(found: Iterable[Finding]) -> tuple[Finding, ...]:
     """The weightiest finding of each code, then the second of each, and so on."""
-    found = [own for code, check in CHECKS.items() if code in codes for own in check(index)]
-    found = [own for own in found if own.file in files]
-    found.sort(key=lambda own: (-own.weight, own.file, own.line, own.message))
-    seen: Counter[str] = Counter()
-    ranks = []
-    for own in found:
-        seen[own.code] += 1
-        ranks.append((seen[own.code], list(CHECKS).index(own.code)))
-    return [own for _, own in sorted(zip(ranks, found, strict=True), key=lambda pair: pair[0])]
+    by_code: dict[str, list[Finding]] = {code: [] for code in CHECKS}
+    for own in sorted(found, key=lambda own: (-own.weight, own.file, own.line, own.message)):
+        by_code[own.code].append(own)
+    return tuple(own for row in zip_longest(*by_code.values()) for own in row if own)

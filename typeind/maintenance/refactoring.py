@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Unpack
+from typing import Unpack, cast
 
 from immutabledict import immutabledict
 
 from typeind.core import (
-    CHECKSUM_FILE,
     FileName,
     Files,
     Grammar,
     Progress,
-    as_paths,
     count_statements,
     ignore_progress,
     public,
+    refuse,
     write_folder,
 )
 from typeind.errors import (
@@ -32,13 +32,18 @@ from typeind.errors import (
     VerificationError,
 )
 from typeind.maintenance.folder import GrammarFolder
-from typeind.maintenance.loading import load_leniently, missing_files, open_leniently
 from typeind.maintenance.patching import PatchableFile
 from typeind.maintenance.rewriting import NewType, shorten
 from typeind.maintenance.verification import differences
-from typeind.tdl import GrammarOptions, absolute, loaders_in, locate
-
-__all__ = ["GrammarSize", "NewType", "Refactoring", "refactor"]
+from typeind.tdl import (
+    GrammarFromFiles,
+    GrammarLike,
+    GrammarOptions,
+    absolute,
+    loaders_in,
+    open_grammar,
+    read_again,
+)
 
 PATCH_FILE = "refactor.patch"
 
@@ -69,7 +74,7 @@ class Refactoring:
 
 @public(GrammarOptions)
 def refactor(
-    grammar: Files,
+    grammar: GrammarLike,
     output: FileName | None = None,
     *,
     only: Files = (),
@@ -80,16 +85,29 @@ def refactor(
 ) -> Refactoring:
     """Drop implied statements, and move repeated ones into new types.
 
-    The result is reloaded and compared with the original. With `output`, that folder gets a copy
-    of the grammar's folder and the patch. `only` names the files that may change.
+    The result is reloaded and compared with the original before anything is written.
+
+    Args:
+        grammar: Files, as for `load_grammar`, or a grammar that was loaded from files.
+        output: A folder for a copy of the grammar's folder, and for the patch.
+        only: The files that may change; by default, all.
+        min_saving: The statements that a new type must save.
+        force: Replace files in `output` that were edited, or the grammar itself.
+        progress: Is called with the name of each step as it begins.
+        **options: `encoding` and `settings`, as for `load_grammar`.
+
+    Raises:
+        InputError: If the grammar has errors, or its files have changed since it was loaded.
+        UsageError: If the grammar has no files.
+        OutputError: If `output` cannot be written, or holds the user's own work.
     """
-    if min_saving < 1:
-        raise UsageError("`min_saving` must be at least 1")
+    if not isinstance(output, str | PathLike | None):
+        raise UsageError("`output` takes the name of a folder")
+    refuse({"force": force and output is None}, "needs `output`")
     progress("Reading")
-    paths = as_paths(grammar)
-    old = load_leniently(paths, options)
-    plan = locate(paths, options.get("encoding"))
-    folder = GrammarFolder(old, CHECKSUM_FILE, None if output is None else Path(output))
+    old, written = _from_files(grammar, options)
+    plan = written.plan
+    folder = GrammarFolder(old, None if output is None else Path(output))
     contents = {folder.name_of(path): _read(path) for path in folder.files}
     chosen = folder.chosen(only)
     raw = {name: PatchableFile(contents[folder.name_of(name)], plan.encoding) for name in chosen}
@@ -109,7 +127,7 @@ def refactor(
     changed = {name: file.edited(edits) for name, file, edits in edited}
     patch = b"".join(file.patch(name, edits) for name, file, edits in edited)
     progress("Verifying")
-    new, warnings = _verified(old, paths, folder, contents | changed, options)
+    new, warnings = _verified(old, written.paths, folder, contents | changed, written.options)
     warnings += [
         Problem("this file's encoding does not allow edits in place", Place(name), "warning")
         for name, file in raw.items()
@@ -126,8 +144,23 @@ def refactor(
         tuple(sorted(new_types, key=lambda type_: (-type_.saving, type_.name))),
         immutabledict(changed),
         patch,
-        (*missing_files(old), *warnings),
+        (*folder.warnings, *warnings),
     )
+
+
+def _from_files(grammar: GrammarLike, options: GrammarOptions) -> tuple[Grammar, GrammarFromFiles]:
+    """Edits go into the files as they are now, so a grammar that was loaded is read again."""
+    loaded = _open(grammar, options)
+    if not isinstance(loaded.written, GrammarFromFiles):
+        raise UsageError("this grammar has no files to edit; write it, and refactor its folder")
+    if loaded is getattr(grammar, "grammar", grammar):
+        loaded = read_again(loaded.written, may_lack_rules=True)
+    loaded.raise_errors()
+    return loaded, cast(GrammarFromFiles, loaded.written)
+
+
+def _open(grammar: GrammarLike, options: GrammarOptions) -> Grammar:
+    return open_grammar(grammar, options, with_rules=True, may_lack_rules=True)
 
 
 def _read(path: Path) -> bytes:
@@ -152,7 +185,7 @@ def _verified(
             for name, data in contents.items():
                 (copy / name).parent.mkdir(parents=True, exist_ok=True)
                 (copy / name).write_bytes(data)
-            new = open_leniently(_moved(paths, folder, copy), options)
+            new = _open(_moved(paths, folder, copy), options)
             for path in new.written.files:
                 if not absolute(path).is_relative_to(copy):
                     raise InputError(f"a copy would still load {path}; name it by a relative path")
@@ -176,11 +209,12 @@ def _other_loaders(folder: GrammarFolder, copy: Path, options: GrammarOptions) -
         if loader in seen:
             continue
         try:
-            old = load_leniently(loader, options)
+            old = _open(loader, options)
+            old.raise_errors()
         except InputError:
             continue
         seen.update(map(absolute, old.written.files))
-        new = open_leniently(copy / folder.name_of(loader), options)
+        new = _open(copy / folder.name_of(loader), options)
         if difference := next(differences(old, new), None):
             message = f"when the copy is loaded by this file, {difference}; `only` can avoid that"
             yield Problem(message, Place(folder.name_of(loader)), "warning")

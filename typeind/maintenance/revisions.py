@@ -1,10 +1,15 @@
-"""Definitions that are being shortened, and the test of what they need not say."""
+"""Definitions that are being shortened, and the test of what they need not say.
+
+A `Revision` holds a definition's spans and which of them are dropped. Lint asks what could go, and
+refactor takes it out. Both also need to know where a grammar's types are used.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 
 from typeind.core import (
     Default,
@@ -44,7 +49,7 @@ class Revision:
     body: SpannedBody
     parents: list[str]
     given: Workspace
-    """What holds without its own statements."""
+    """What holds without its own statements. Others may share it, so it is never changed."""
     dropped: frozenset[Span] = frozenset()
 
     @property
@@ -75,6 +80,8 @@ class Revision:
         A claim is tested against what is given and the claims on shorter paths. So `noun` stays
         in `noun & [ CASE acc ]`, though a loader could infer it.
         """
+        if all(span.is_fixed for span in self.body.claims):
+            return self.dropped
         body, workspace = self.body, self.given_with(inherited)
         gone = set(self.dropped)
         for span in body.by_depth(self.dropped):
@@ -120,7 +127,7 @@ class Revision:
 
 
 def revisions_of(grammar: Grammar) -> list[Revision]:
-    """A draft of every definition, with nothing dropped yet."""
+    """A revision of every definition, with nothing dropped yet."""
     return [*_of_types(grammar), *_of_instances(grammar)]
 
 
@@ -150,6 +157,14 @@ def _of_instances(grammar: Grammar) -> Iterator[Revision]:
     groups = [
         (DefinitionKind.INSTANCE, of_one_status) for of_one_status in written.instances.values()
     ]
+
+    @cache
+    def given(*parents: str) -> Workspace:
+        workspace = grammar.system.constraints[settings.top].copy()
+        for parent in parents:
+            workspace.constrain(0, parent)
+        return workspace
+
     for kind, definitions in [(DefinitionKind.ENTRY, written.entries), *groups]:
         by_body: dict[tuple[int, str], list[Definition]] = {}
         for definition in definitions.values():
@@ -159,10 +174,7 @@ def _of_instances(grammar: Grammar) -> Iterator[Revision]:
             body = SpannedBody(
                 alike[0], settings, None, orth if kind is DefinitionKind.ENTRY else set()
             )
-            given = grammar.system.constraints[settings.top].copy()
-            for parent in alike[0].parents:
-                given.constrain(0, parent)
-            yield Revision(kind, alike, body, alike[0].parents, given)
+            yield Revision(kind, alike, body, alike[0].parents, given(*alike[0].parents))
 
 
 def define(
@@ -173,7 +185,7 @@ def define(
     file: str = "",
     spell_type: Callable[[str], str] = str,
 ) -> Definition:
-    """A definition whose source holds its own text and nothing else."""
+    """Facts as the definition of a type, whose source holds its own text and nothing else."""
     said = [Fact(path, None if value == settings.top else value) for path, value in facts]
     in_order = sorted(said, key=lambda fact: fact.is_equation)
     description, fillers = with_slots([*parents, *describe_facts(in_order)])

@@ -30,7 +30,7 @@ from typeind.core import (
 from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.tdl.locating import locate
 from typeind.tdl.parser import BodyParser
-from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, UNKNOWN, absolute
+from typeind.tdl.plan import ENTRIES, TYPES, LoadPlan, absolute
 from typeind.tdl.scanner import TDL_PIECES, TdlStatement, split
 from typeind.tdl.sections import SectionReader, TdlSection, settle_settings, settle_statuses
 
@@ -66,11 +66,24 @@ class GrammarFromFiles(WrittenGrammar):
     absolute_paths: Sequence[Path]
     options: GrammarOptions
     has_rules: bool
+    plan: LoadPlan
 
     @property
     def is_at_hand(self) -> bool:
         """Do its files still go by their names? Relative ones depend on the working directory."""
         return list(map(absolute, self.paths)) == self.absolute_paths
+
+
+@dataclass(frozen=True)
+class Check:
+    """The size of a grammar, and what is wrong with it."""
+
+    types: int
+    """The written types and the top type."""
+    glbs: int
+    entries: int
+    errors: tuple[Problem, ...]
+    warnings: tuple[Problem, ...]
 
 
 @public(GrammarOptions)
@@ -93,6 +106,25 @@ def load_grammar(
     loaded = open_whole(grammar, options) if with_rules else open_grammar(grammar, options)
     loaded.raise_errors()
     return loaded
+
+
+@public(GrammarOptions)
+def check(grammar: GrammarLike, **options: Unpack[GrammarOptions]) -> Check:
+    """Expand every type, entry and rule, and report every error instead of raising it.
+
+    Args:
+        grammar: Files or a loaded grammar, as for `load_grammar`.
+        **options: `encoding` and `settings`, as for `load_grammar`.
+    """
+    loaded = open_whole(grammar, options)
+    problems = loaded.problems
+    return Check(
+        len(loaded.hierarchy.parents),
+        loaded.glbs,
+        len(loaded.written.entries),
+        tuple(problem for problem in problems if problem.severity == "error"),
+        tuple(problem for problem in problems if problem.severity != "error"),
+    )
 
 
 @paused_collector()
@@ -143,12 +175,6 @@ def read_again(written: GrammarFromFiles, *, may_lack_rules: bool) -> Grammar:
     return again
 
 
-def _texts(written: WrittenGrammar, with_rules: bool) -> list[str]:
-    instances = [written.entries, *(written.instances.values() if with_rules else ())]
-    definitions = chain(*written.types.values(), *(named.values() for named in instances))
-    return [own.source.text[own.start : own.end] for own in definitions]
-
-
 @reporting_unreadable()
 def read_grammar(
     paths: Sequence[Path],
@@ -163,11 +189,7 @@ def read_grammar(
     if not isinstance(settings, Mapping) or not all(isinstance(v, str) for v in settings.values()):
         raise UsageError("`settings` takes a text for each name, such as {'null': 'e-list'}")
     plan = locate(paths, encoding)
-    reader = SectionReader(
-        plan,
-        lambda status: with_rules or status in (TYPES, ENTRIES, INSTANCES, UNKNOWN),
-        may_lack_rules,
-    )
+    reader = SectionReader(plan, with_rules, may_lack_rules)
     sections = settle_statuses(reader.sections)
     if not with_rules:
         sections = [section for section in sections if section.status in (TYPES, ENTRIES)]
@@ -182,13 +204,12 @@ def read_grammar(
         absolute_paths=list(map(absolute, paths)),
         options={"encoding": encoding, "settings": dict(settings)},
         has_rules=with_rules,
+        plan=plan,
     )
     if not sections and not reader.problems:
         raise InputError(f"{paths[0]} has no definitions")
-    for section in sections if plan.is_for_lkb else ():
-        if "^" in section.statements[0].source.text:
-            for statement in section.statements:
-                reader.warn_of_patterns(statement)
+    for section in sections:
+        reader.warn_of_patterns(section)
     return _define(written, sections)
 
 
@@ -199,6 +220,12 @@ def read_texts(types: Source, lexicon: Source, settings: Settings) -> WrittenGra
         for status, source in ((TYPES, types), (ENTRIES, lexicon))
     )
     return _define(WrittenGrammar(settings), sections)
+
+
+def _texts(written: WrittenGrammar, with_rules: bool) -> list[str]:
+    instances = [written.entries, *(written.instances.values() if with_rules else ())]
+    definitions = chain(*written.types.values(), *(named.values() for named in instances))
+    return [own.source.text[own.start : own.end] for own in definitions]
 
 
 def _define(written: WrittenGrammar, sections: Iterable[TdlSection]) -> WrittenGrammar:
@@ -217,6 +244,8 @@ def _define(written: WrittenGrammar, sections: Iterable[TdlSection]) -> WrittenG
 
 
 class _DefinitionReader:
+    """Parses statements, and enters them in a grammar with whatever is wrong with them."""
+
     def __init__(self, written: WrittenGrammar) -> None:
         self.written = written
         self.parser = BodyParser(written.settings.lists)
@@ -315,32 +344,3 @@ def _salvage(body: str) -> Description:
     """The parents that a malformed type starts with."""
     parents = _PARENTS.match(body.lower())
     return [*NAME.findall(parents[0])] if parents else []
-
-
-@dataclass(frozen=True)
-class Check:
-    types: int
-    """The written types and the top type."""
-    glbs: int
-    entries: int
-    errors: tuple[Problem, ...]
-    warnings: tuple[Problem, ...]
-
-
-@public(GrammarOptions)
-def check(grammar: GrammarLike, **options: Unpack[GrammarOptions]) -> Check:
-    """Expand every type, entry and rule, and report every error instead of raising it.
-
-    Args:
-        grammar: Files or a loaded grammar, as for `load_grammar`.
-        **options: `encoding` and `settings`, as for `load_grammar`.
-    """
-    loaded = open_whole(grammar, options)
-    problems = loaded.problems
-    return Check(
-        len(loaded.hierarchy.parents),
-        loaded.glbs,
-        len(loaded.written.entries),
-        tuple(problem for problem in problems if problem.severity == "error"),
-        tuple(problem for problem in problems if problem.severity != "error"),
-    )

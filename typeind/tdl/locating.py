@@ -12,8 +12,9 @@ from typeind.tdl.plan import TYPES, UNKNOWN, LoadPlan, PlannedFile, encoding_of,
 from typeind.tdl.script import read_script
 
 _USUAL_PLACES = ("lkb/script", "script", "ace/config.tdl", "config.tdl")
+# The bound, chosen by judgement, keeps the search linear where a final dot is missing.
 _ACE_SETTING = re.compile(
-    r'^[ \t]*+([\w-]++)\s*+:=\s*+(?:"([^"]*+)"\s*+|([^;]{0,1000}?))\.(?=\s|;|\Z)', re.M
+    r'^[ \t\ufeff]*+([\w-]++)\s*+:=\s*+(?:"([^"]*+)"\s*+|([^;]{0,1000}?))\.(?=\s|;|\Z)', re.M
 )
 _SETTING_BY_ACE_NAME = {
     "top-type": "top",
@@ -22,8 +23,8 @@ _SETTING_BY_ACE_NAME = {
     "diff-list-type": "diff_list",
     "orth-path": "orth",
 }
-_ACE_CONFIG = re.compile(r"^[ \t]*grammar-top\s*:=", re.M)
-_INCLUDE = re.compile(r"^[ \t]*:include\b", re.M | re.I)
+_ACE_CONFIG = re.compile(r"^[ \t\ufeff]*grammar-top\s*:=", re.M)
+_INCLUDE = re.compile(r"^[ \t\ufeff]*:include\b", re.M | re.I)
 
 
 def is_grammar(path: Path) -> bool:

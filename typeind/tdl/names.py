@@ -18,78 +18,12 @@ from typeind.errors import InputError, Place, Source
 from typeind.tdl.plan import read_grammar_file
 
 BUILT_IN_TYPES = ("*top*", "string", "list", "null", "cons", "diff-list")
-
 _SAFE_PUNCTUATION = "+-*_?@"
 _PLAIN = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ+*_?@-]+")
 # Lisp reads these as numbers or as nothing, and the LKB keeps glbtype1, ... for itself.
 _MISREAD = re.compile(r"(?!(?:0|-?[1-9][0-9]*)\Z)[+-]?\d+(?:[edfsl][+-]?\d+)?|nil|glbtype\d+", re.I)
-
-
-def is_legal(name: str) -> bool:
-    """Do both LKBs, PET and ACE read this name as it stands?
-
-    >>> [is_legal(name) for name in ("3sg", "größe", "01", "sea gull", "nil")]
-    [True, True, False, False, False]
-    """
-    is_safe = _PLAIN.fullmatch(name) or (
-        name and all(map(_is_safe, name)) and unicodedata.is_normalized("NFKC", name)
-    )
-    return bool(is_safe) and not _MISREAD.fullmatch(name)
-
-
-def _is_safe(character: str) -> bool:
-    # The LKB's lexicon file has two bytes for each character.
-    category = unicodedata.category(character)
-    is_letter = category[0] in "LM" or category == "Nd"
-    return (is_letter and character <= "\uffff") or character in _SAFE_PUNCTUATION
-
-
-def legalise(name: str, space: str = "-") -> str:
-    """The nearest legal name.
-
-    >>> [legalise(name) for name in ("noun class", "ma:lu", "01", "%")]
-    ['noun-class', 'ma_lu', '_01', 'percent-sign']
-    """
-    plain = space.join(unicodedata.normalize("NFKC", name).split())
-    legal = "".join(c if _is_safe(c) else "_" for c in plain)
-    if not legal.strip("_"):
-        called = " ".join(unicodedata.name(c, "x") for c in name[:2]).lower()
-        legal = called.replace(" ", "-") or "empty"
-    return legal if is_legal(legal) else f"_{legal}"
-
-
-class Namespace:
-    """Hands out names that differ in more than letter case."""
-
-    def __init__(self, taken: Iterable[str] = ()) -> None:
-        self._taken = {_folded(name) for name in taken}
-        self._last_number: dict[str, int] = {}
-
-    def claim(self, name: str) -> bool:
-        """Take the name if it is free."""
-        size = len(self._taken)
-        self._taken.add(_folded(name))
-        return len(self._taken) > size
-
-    def claim_like(self, name: str, separator: str = "_") -> str:
-        """Take the name, or else the first free one that adds a number to it."""
-        candidate = name
-        while not self.claim(candidate):
-            number = self._last_number[name] = self._last_number.get(name, 1) + 1
-            candidate = f"{name}{separator}{number}"
-        return candidate
-
-    def spell_all(self, names: Sequence[str], space: str) -> list[str]:
-        """Legal names go first, so that no respelled one takes their place."""
-        kept = [is_legal(name) and self.claim(name) for name in names]
-        return [
-            name if is_kept else self.claim_like(legalise(name, space))
-            for name, is_kept in zip(names, kept, strict=True)
-        ]
-
-
-def _folded(name: str) -> str:
-    return name.lower().replace("ς", "σ")
+NAMES_FILE = "names.tsv"
+NAMES_HEADER = ("kind", "name", "original")
 
 
 @dataclass(frozen=True)
@@ -132,8 +66,60 @@ class Spelling:
         ]
 
 
-NAMES_FILE = "names.tsv"
-NAMES_HEADER = ("kind", "name", "original")
+class Namespace:
+    """Hands out names that differ in more than letter case."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = {_folded(name) for name in taken}
+        self._last_number: dict[str, int] = {}
+
+    def claim(self, name: str) -> bool:
+        """Take the name if it is free."""
+        size = len(self._taken)
+        self._taken.add(_folded(name))
+        return len(self._taken) > size
+
+    def claim_like(self, name: str, separator: str = "_") -> str:
+        """Take the name, or else the first free one that adds a number to it."""
+        candidate = name
+        while not self.claim(candidate):
+            number = self._last_number[name] = self._last_number.get(name, 1) + 1
+            candidate = f"{name}{separator}{number}"
+        return candidate
+
+    def spell_all(self, names: Sequence[str], space: str) -> list[str]:
+        """Legal names go first, so that no respelled one takes their place."""
+        kept = [is_legal(name) and self.claim(name) for name in names]
+        return [
+            name if is_kept else self.claim_like(legalise(name, space))
+            for name, is_kept in zip(names, kept, strict=True)
+        ]
+
+
+def is_legal(name: str) -> bool:
+    """Do both LKBs, PET and ACE read this name as it stands?
+
+    >>> [is_legal(name) for name in ("3sg", "größe", "01", "sea gull", "nil")]
+    [True, True, False, False, False]
+    """
+    is_safe = _PLAIN.fullmatch(name) or (
+        name and all(map(_is_safe, name)) and unicodedata.is_normalized("NFKC", name)
+    )
+    return bool(is_safe) and not _MISREAD.fullmatch(name)
+
+
+def legalise(name: str, space: str = "-") -> str:
+    """The nearest legal name.
+
+    >>> [legalise(name) for name in ("noun class", "ma:lu", "01", "%")]
+    ['noun-class', 'ma_lu', '_01', 'percent-sign']
+    """
+    plain = space.join(unicodedata.normalize("NFKC", name).split())
+    legal = "".join(c if _is_safe(c) else "_" for c in plain)
+    if not legal.strip("_"):
+        called = " ".join(unicodedata.name(c, "x") for c in name[:2]).lower()
+        legal = called.replace(" ", "-") or "empty"
+    return legal if is_legal(legal) else f"_{legal}"
 
 
 def read_respellings(source: Source) -> dict[tuple[str, str], str] | None:
@@ -158,3 +144,14 @@ def respellings_of(grammar: Grammar) -> dict[tuple[str, str], str] | None:
         if (path := folder / NAMES_FILE).is_file():
             return read_respellings(read_grammar_file(path, None))
     return None
+
+
+def _is_safe(character: str) -> bool:
+    # The LKB's lexicon file has two bytes for each character.
+    category = unicodedata.category(character)
+    is_letter = category[0] in "LM" or category == "Nd"
+    return (is_letter and character <= "\uffff") or character in _SAFE_PUNCTUATION
+
+
+def _folded(name: str) -> str:
+    return name.lower().replace("ς", "σ")

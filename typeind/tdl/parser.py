@@ -40,7 +40,28 @@ class ParsedBody(NamedTuple):
     """What has one clear meaning, though the LKB would refuse it."""
 
 
-class _DescriptionBuilder:
+class BodyBuilder:
+    """The rules that only pass on or collect what others have made."""
+
+    def same(self, children: Children) -> Any:
+        return children[0]
+
+    def first_pair(self, children: Children) -> list[Any]:
+        raise NotImplementedError
+
+    def next_pair(self, children: Children) -> Any:
+        children[0] += self.first_pair(children[2:])
+        return children[0]
+
+    def first_item(self, children: Children) -> Children:
+        return children
+
+    def next_item(self, children: Children) -> Any:
+        children[0].append(children[2])
+        return children[0]
+
+
+class _DescriptionBuilder(BodyBuilder):
     """Makes a description, and notes what the LKB would refuse."""
 
     def __init__(self, lists: ListNotation, spell: Callable[[str], str]) -> None:
@@ -60,10 +81,7 @@ class _DescriptionBuilder:
         self.tag_uses: dict[str, int] = {}
         self.quirks: list[str] = []
 
-    def same(self, children: Children) -> Any:
-        return children[0]
-
-    first_term = same
+    first_term = BodyBuilder.same
 
     def inside(self, children: Children) -> Any:
         return children[1]
@@ -114,17 +132,6 @@ class _DescriptionBuilder:
         if isinstance(head, tuple):
             return nest(head, children[-1])
         return [(self.feature(head.value), children[-1])]
-
-    def next_pair(self, children: Children) -> Any:
-        children[0] += self.first_pair(children[2:])
-        return children[0]
-
-    def first_item(self, children: Children) -> Children:
-        return [children[0]]
-
-    def next_item(self, children: Children) -> Any:
-        children[0].append(children[2])
-        return children[0]
 
     def empty_list(self, _: Children) -> Description:
         return [self.lists.null]
@@ -194,7 +201,7 @@ class LarkDriver:
     Lark would compile its tables anew for each transformer; this way all builders share them.
     """
 
-    def __init__(self, notation: str, builder: object) -> None:
+    def __init__(self, notation: str, builder: BodyBuilder) -> None:
         self.lark = _lark(notation)
         self.lexer = _Lexer(self.lark)
         self._callbacks: Any = {rule: getattr(builder, str(rule.alias)) for rule in self.lark.rules}

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from typeind.errors import InputError, Place, Source
+from typeind.core import decode
+from typeind.errors import InputError, Place, Source, UsageError
 
 TYPES, ENTRIES, INSTANCES, UNKNOWN = "type", "lex-entry", "instance", ""
 """Statuses of definitions. Any other status is that of some kind of rule, root or label."""
@@ -22,6 +23,11 @@ _EMACS_AFFIX = re.compile(
 )
 
 
+def is_rule(status: str) -> bool:
+    """Is this known to be the status of rules, roots or labels?"""
+    return status not in (TYPES, ENTRIES, INSTANCES, UNKNOWN)
+
+
 class PlannedFile(NamedTuple):
     path: Path
     status: str
@@ -30,6 +36,8 @@ class PlannedFile(NamedTuple):
 
 @dataclass
 class LoadPlan:
+    """What a script, a configuration or a list of files asks to be loaded."""
+
     files: list[PlannedFile] = field(default_factory=list)
     settings: dict[str, str] = field(default_factory=dict)
     """Values for the fields of `Settings`, as text."""
@@ -49,15 +57,18 @@ def encoding_of(data: bytes, otherwise: str | None) -> str:
 
 
 def read_grammar_file(path: Path, encoding: str | None, named_at: Place | None = None) -> Source:
-    """Bytes that do not decode are kept as surrogates, since in a comment they do no harm."""
+    """The verbatim text of a TDL, Lisp or configuration file. `named_at` is where it is loaded."""
     try:
         data = path.read_bytes()
-        text = data.decode(encoding_of(data, encoding), "surrogateescape")
-        return Source(str(path), text.replace("\r\n", "\n").replace("\r", "\n"))
+        encoding = encoding_of(data, encoding)
+        return decode(str(path), data, encoding, verbatim=True)
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}", named_at) from None
-    except (LookupError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {error}", named_at) from None
+        cause = error.strerror
+    except ValueError as error:  # a zero byte in the name
+        cause = str(error)
+    except UsageError:  # the file or the script has named it, not the user
+        cause = f"unknown encoding: {encoding}"
+    raise InputError(f"cannot read {path}: {cause}", named_at)
 
 
 def absolute(path: Path | str) -> Path:

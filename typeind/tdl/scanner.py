@@ -24,6 +24,7 @@ _DOCSTRING = (
 )
 _UNCLOSED = r'"""|"|#\|'
 _QUOTED_SYMBOL = r"""'(?<![^\s\[<,&!]')[^\s"&,.;<>\[\]!]++(?<!')"""
+# The bound, chosen by judgement, keeps the search linear where a parenthesis is never closed.
 _PARENTHESES = r"\((?:[^)\\]|\\.){0,2000}+\)"
 # An unclosed pattern is a piece too, or each of its carets would begin the search again.
 _PATTERN = re.compile(r"\^(?:[^$\\\n]++|\\.)*+\$", re.DOTALL)

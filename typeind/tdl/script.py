@@ -28,7 +28,7 @@ _STATUS_BY_LOADER = {
     "read-tdl-idioms-file-aux": "idiom",
     "read-tdl-parse-node-file-aux": "label",
 }
-SETTING_BY_GLOBAL = {
+_SETTING_BY_GLOBAL = {
     "*toptype*": "top",
     "*string-type*": "string",
     "*list-type*": "list",
@@ -42,7 +42,53 @@ SETTING_BY_GLOBAL = {
 }
 _ASSIGNMENTS = {"defparameter", "def-lkb-parameter", "defvar", "setf", "setq"}
 _MOST_LOOKUPS = 100_000
+"""Stops variables that expand exponentially. Chosen by judgement."""
 _NOT_RUN = {"defun", "defmacro", "defmethod", "lambda", "quote"}
+_SCRIPT = """\
+;;; In the LKB: Load > Complete grammar, and choose this file.
+
+(lkb-load-lisp (this-directory) "globals.lsp")
+(read-tdl-type-files-aux (list (lkb-pathname (this-directory) "types.tdl")))
+(read-tdl-lex-file-aux (lkb-pathname (this-directory) "lexicon.tdl"))
+"""
+_TOP_FILE = """\
+;;; The top file for PET and ACE.
+
+:begin :type.
+:include "types".
+:end :type.
+
+:begin :instance :status lex-entry.
+:include "lexicon".
+:end :instance.
+"""
+_PATH_SETTINGS = ("first", "rest", "orth")
+_LISP_FEATURES = frozenset({"lkb", "mrs", "mt", "common-lisp"})
+"""What `#+feature` finds true: those of a plain LKB."""
+_TOKEN = re.compile(
+    r"""(?P<skip>\s+|;[^\n]*|\#\|.*?\|\#|\#?['`]|,@?|\#[pP](?="))
+      | (?P<string>"(?:[^"\\]|\\.)*")
+      | (?P<open>\#?\() | (?P<close>\)) | (?P<condition>\#[+-])
+      | (?P<symbol>\#\\.\w*|(?:\|[^|]*\||\\.|[^\s()";'`,|\\])+)""",
+    re.VERBOSE | re.DOTALL,
+)
+Expression: TypeAlias = "str | LispForm"
+
+
+class LispString(str):
+    """A Lisp string, as opposed to a symbol."""
+
+    __slots__ = ()
+
+
+class LispForm(list["Expression"]):
+    """A list, which knows where it starts."""
+
+    offset = 0
+
+    @property
+    def head(self) -> str:
+        return self[0] if self and isinstance(self[0], str) else ""
 
 
 def read_script(path: Path, encoding: str | None) -> LoadPlan:
@@ -53,7 +99,56 @@ def read_script(path: Path, encoding: str | None) -> LoadPlan:
     return script.plan
 
 
+def setup_files(settings: Settings, features: Mapping[str, str]) -> dict[str, str]:
+    """The files that make the LKB, PET and ACE load `types.tdl` and `lexicon.tdl`.
+
+    `features` has the written form of the features in the orthography path.
+    """
+    lines = [";;; The names that the LKB must be told.\n", "(grammar-encoding 'utf-8)"]
+    for name, setting in _SETTING_BY_GLOBAL.items():
+        value = getattr(settings, setting)
+        if value:
+            words = [features.get(f, f) for f in value] if setting == "orth" else [value]
+            text = " ".join(map(_symbol, words))
+            lines.append(
+                f"(defparameter {name} '{f'({text})' if setting in _PATH_SETTINGS else text})"
+            )
+    return {"script": _SCRIPT, "globals.lsp": "\n".join(lines) + "\n", "grammar.tdl": _TOP_FILE}
+
+
+def read_lisp(source: Source) -> LispForm:
+    """The file's forms. Symbols are in lower case and without their package; quotes are dropped."""
+    forms = [LispForm()]
+    # For each open form, its waiting `#+` and `#-`: a sign, or a verdict once the test is read.
+    conditions: list[list[str | bool]] = [[]]
+    position = 0
+    while position < len(source.text):
+        token = _TOKEN.match(source.text, position)
+        if token is None or (token.lastgroup == "close" and len(forms) == 1):
+            raise InputError(f"unbalanced {source.text[position]!r}", source.place(position))
+        position = token.end()
+        if token.lastgroup == "open":
+            forms.append(LispForm())
+            forms[-1].offset = token.start()
+            conditions.append([])
+        elif token.lastgroup == "condition":
+            conditions[-1].append(token[0])
+        elif token.lastgroup == "close":
+            conditions.pop()
+            finished = forms.pop()
+            _add(finished, forms[-1], conditions[-1])
+        elif token.lastgroup == "string":
+            _add(LispString(re.sub(r"\\(.)", r"\1", token[0][1:-1])), forms[-1], conditions[-1])
+        elif token.lastgroup == "symbol":
+            _add(token[0].rpartition(":")[2].strip("|").lower(), forms[-1], conditions[-1])
+    if len(forms) > 1:
+        raise InputError("this parenthesis is never closed", source.place(forms[1].offset))
+    return forms[0]
+
+
 class _ScriptReader:
+    """Goes through the forms of a script as the LKB would, and notes what they load and set."""
+
     def __init__(self, plan: LoadPlan) -> None:
         self.plan = plan
         self.variables: dict[str, tuple[Expression, Path]] = {}
@@ -126,7 +221,7 @@ class _ScriptReader:
             value = self.variables[test][0] if test in self.variables else test
             return {"t": True, "nil": False}.get(value) if isinstance(value, str) else None
         if test.head in ("find", "member") and test[2:3] == ["*features*"]:
-            return isinstance(test[1], str) and test[1] in FEATURES
+            return isinstance(test[1], str) and test[1] in _LISP_FEATURES
         if test.head == "probe-file" and len(test) == 2:
             return next((path.exists() for path in self.paths(test[1], here)), None)
         operands = {self.truth(operand, here) for operand in test[1:]}
@@ -143,8 +238,8 @@ class _ScriptReader:
             if isinstance(value, LispForm) and value.head == "quote":
                 value = value[-1]
             words = [value] if isinstance(value, str) else value
-            if name in SETTING_BY_GLOBAL and value != "nil":
-                self.plan.settings[SETTING_BY_GLOBAL[name]] = " ".join(map(str, words))
+            if name in _SETTING_BY_GLOBAL and value != "nil":
+                self.plan.settings[_SETTING_BY_GLOBAL[name]] = " ".join(map(str, words))
 
     def paths(self, expression: Expression, here: Path) -> Iterator[Path]:
         if isinstance(expression, LispString):
@@ -173,119 +268,23 @@ def _joined(folder: Path, name: str) -> Path:
     return Path(os.path.normpath(folder / name))
 
 
-_SCRIPT = """\
-;;; In the LKB: Load > Complete grammar, and choose this file.
-
-(lkb-load-lisp (this-directory) "globals.lsp")
-(read-tdl-type-files-aux (list (lkb-pathname (this-directory) "types.tdl")))
-(read-tdl-lex-file-aux (lkb-pathname (this-directory) "lexicon.tdl"))
-"""
-_TOP_FILE = """\
-;;; The top file for PET and ACE.
-
-:begin :type.
-:include "types".
-:end :type.
-
-:begin :instance :status lex-entry.
-:include "lexicon".
-:end :instance.
-"""
-_PATH_SETTINGS = ("first", "rest", "orth")
-
-
-def setup_files(settings: Settings, features: Mapping[str, str]) -> dict[str, str]:
-    """`features` has the written form of the features in the orthography path."""
-    lines = [";;; The names that the LKB must be told.\n", "(grammar-encoding 'utf-8)"]
-    for name, setting in SETTING_BY_GLOBAL.items():
-        value = getattr(settings, setting)
-        if value:
-            words = [features.get(f, f) for f in value] if setting == "orth" else [value]
-            text = " ".join(map(_symbol, words))
-            lines.append(
-                f"(defparameter {name} '{f'({text})' if setting in _PATH_SETTINGS else text})"
-            )
-    return {"script": _SCRIPT, "globals.lsp": "\n".join(lines) + "\n", "grammar.tdl": _TOP_FILE}
-
-
 def _symbol(name: str) -> str:
     """A name as a Lisp symbol, and nothing but that."""
     return re.sub(r"""[\s"#'(),.:;\\`|]""", r"\\\g<0>", name.lower())
-
-
-FEATURES = frozenset({"lkb", "mrs", "mt", "common-lisp"})
-"""What `#+feature` finds true: those of a plain LKB."""
-
-_TOKEN = re.compile(
-    r"""(?P<skip>\s+|;[^\n]*|\#\|.*?\|\#|\#?['`]|,@?|\#[pP](?="))
-      | (?P<string>"(?:[^"\\]|\\.)*")
-      | (?P<open>\#?\() | (?P<close>\)) | (?P<condition>\#[+-])
-      | (?P<symbol>\#\\.\w*|(?:\|[^|]*\||\\.|[^\s()";'`,|\\])+)""",
-    re.VERBOSE | re.DOTALL,
-)
-
-
-class LispString(str):
-    """A Lisp string, as opposed to a symbol."""
-
-    __slots__ = ()
-
-
-class LispForm(list["Expression"]):
-    """A list, which knows where it starts."""
-
-    offset = 0
-
-    @property
-    def head(self) -> str:
-        return self[0] if self and isinstance(self[0], str) else ""
-
-
-Expression: TypeAlias = "str | Form"
-
-
-def read_lisp(source: Source) -> LispForm:
-    """The file's forms. Symbols are in lower case and without their package; quotes are dropped."""
-    forms = [LispForm()]
-    # For each open form, its waiting `#+` and `#-`: a sign, or a verdict once the test is read.
-    conditions: list[list[str | bool]] = [[]]
-    position = 0
-    while position < len(source.text):
-        token = _TOKEN.match(source.text, position)
-        if token is None or (token.lastgroup == "close" and len(forms) == 1):
-            raise InputError(f"unbalanced {source.text[position]!r}", source.place(position))
-        position = token.end()
-        if token.lastgroup == "open":
-            forms.append(LispForm())
-            forms[-1].offset = token.start()
-            conditions.append([])
-        elif token.lastgroup == "condition":
-            conditions[-1].append(token[0])
-        elif token.lastgroup == "close":
-            conditions.pop()
-            finished = forms.pop()
-            _add(finished, forms[-1], conditions[-1])
-        elif token.lastgroup == "string":
-            _add(LispString(re.sub(r"\\(.)", r"\1", token[0][1:-1])), forms[-1], conditions[-1])
-        elif token.lastgroup == "symbol":
-            _add(token[0].rpartition(":")[2].strip("|").lower(), forms[-1], conditions[-1])
-    if len(forms) > 1:
-        raise InputError("this parenthesis is never closed", source.place(forms[1].offset))
-    return forms[0]
 
 
 def _add(expression: Expression, form: LispForm, conditions: list[str | bool]) -> None:
     while conditions:
         condition = conditions.pop()
         if isinstance(condition, str):
-            conditions.append(_holds(expression) == (condition == "#+"))
+            conditions.append(_has_features(expression) == (condition == "#+"))
         if condition is not True:
             return
     form.append(expression)
 
 
-def _holds(test: Expression) -> bool:
+def _has_features(test: Expression) -> bool:
     if isinstance(test, str):
-        return test in FEATURES
-    results = [_holds(operand) for operand in test[1:]]
+        return test in _LISP_FEATURES
+    results = [_has_features(operand) for operand in test[1:]]
     return {"and": all(results), "not": not any(results)}.get(test.head, any(results))

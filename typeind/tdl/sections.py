@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import NamedTuple
@@ -23,16 +23,24 @@ from typeind.tdl.plan import (
     LoadPlan,
     PlannedFile,
     encoding_of,
+    is_rule,
     read_grammar_file,
 )
 from typeind.tdl.scanner import DEFINING, TDL_PIECES, TdlStatement, split
 
 INCLUDE_LIMIT = 50
-"""The deepest nesting of `:include`."""
-
+"""The deepest nesting of `:include`. Chosen by judgement, to stay within Python's stack."""
 _ENVIRONMENT = re.compile(r":\s*(type|instance)(?:\s*:status\s+([\w-]+))?\s*\.", re.I)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _BOM = "\ufeff"
+_USUAL_TYPES = {
+    "list": ("*list*", "list"),
+    "null": ("*null*", "null", "e-list", "elist", "e_list"),
+    "diff_list": ("*diff-list*", "diff-list", "*dlist*", "dlist"),
+    "string": ("string", "*string*"),
+}
+_LEXICON_FILE = re.compile(r"^(?!.*(?:type|rule|inst)).*(?:lexicon|entries|words|\blex\b)")
+_INSTANCE_FILE = re.compile(r"^(?!.*type).*(?:rules|inst|inflr|roots|start|labels|nodes|constr)")
 
 
 class TdlSection(NamedTuple):
@@ -43,9 +51,9 @@ class TdlSection(NamedTuple):
 
 
 class SectionReader:
-    def __init__(
-        self, plan: LoadPlan, is_wanted: Callable[[str], bool], may_lack_rules: bool = False
-    ) -> None:
+    """Reads the files of a plan, following `:include`, `:begin` and `:end`."""
+
+    def __init__(self, plan: LoadPlan, with_rules: bool, may_lack_rules: bool) -> None:
         self.missing: list[PlannedFile] = []
         self._may_lack_rules = may_lack_rules
         self.sections: list[TdlSection] = []
@@ -54,22 +62,19 @@ class SectionReader:
         self.lacks_types = False
         self.garbled: set[str] = set()
         self._plan = plan
-        self._is_wanted = is_wanted
+        self._with_rules = with_rules
         self._open: list[Path] = []
         self._read: set[tuple[Path, str]] = set()
         self._warned: set[tuple[str, str]] = set()
         for file in plan.files:
-            if is_wanted(file.status):
+            if self._is_wanted(file.status):
                 self.read(file)
 
+    def _is_wanted(self, status: str) -> bool:
+        return self._with_rules or not is_rule(status)
+
     def read(self, file: PlannedFile) -> None:
-        is_optional = self._may_lack_rules and file.status not in (
-            TYPES,
-            ENTRIES,
-            INSTANCES,
-            UNKNOWN,
-        )
-        if is_optional and not os.path.lexists(file.path):
+        if self._may_lack_rules and is_rule(file.status) and not os.path.lexists(file.path):
             self.missing.append(file)
             return
         try:
@@ -175,9 +180,11 @@ class SectionReader:
         elif (environments.pop()[0] == TYPES) != is_type and named:
             self._error("this ':end' does not match its ':begin'", statement)
 
-    def warn_of_patterns(self, statement: TdlStatement) -> None:
-        if any(isinstance(text, Regex) for text in statement.strings):
-            self._warn_for_lkb("a ^pattern$", statement.source, statement.start)
+    def warn_of_patterns(self, section: TdlSection) -> None:
+        if self._plan.is_for_lkb and "^" in section.statements[0].source.text:
+            for statement in section.statements:
+                if any(isinstance(text, Regex) for text in statement.strings):
+                    self._warn_for_lkb("a ^pattern$", statement.source, statement.start)
 
     def _warn_for_lkb(self, what: str, source: Source, offset: int) -> None:
         if self._plan.is_for_lkb and (what, source.name) not in self._warned:
@@ -188,16 +195,6 @@ class SectionReader:
     def _error(self, message: str, statement: TdlStatement) -> None:
         self.problems.append(Problem(message, statement.place))
         self.garbled |= statement.words()
-
-
-_USUAL_TYPES = {
-    "list": ("*list*", "list"),
-    "null": ("*null*", "null", "e-list", "elist", "e_list"),
-    "diff_list": ("*diff-list*", "diff-list", "*dlist*", "dlist"),
-    "string": ("string", "*string*"),
-}
-_LEXICON_FILE = re.compile(r"^(?!.*(?:type|rule|inst)).*(?:lexicon|entries|words|\blex\b)")
-_INSTANCE_FILE = re.compile(r"^(?!.*type).*(?:rules|inst|inflr|roots|start|labels|nodes|constr)")
 
 
 def settle_statuses(sections: list[TdlSection]) -> list[TdlSection]:
@@ -215,24 +212,6 @@ def settle_statuses(sections: list[TdlSection]) -> list[TdlSection]:
         TdlSection(section.status or _status(section, used), section.statements)
         for section in sections
     ]
-
-
-def _stem(section: TdlSection) -> str:
-    return Path(section.statements[0].source.name).stem.lower()
-
-
-def _status(section: TdlSection, used: set[str]) -> str:
-    statements, stem = section.statements, _stem(section)
-    if any("*top*" in s.body.partition("[")[0] for s in statements):
-        return TYPES
-    if _LEXICON_FILE.match(stem):
-        return ENTRIES
-    # A word may well be named like a type, so one name in use proves nothing.
-    in_use = sum(s.name.lower() in used or s.operator != ":=" for s in statements)
-    if _INSTANCE_FILE.match(stem) and not in_use:
-        return INSTANCES
-    with_strings = sum(bool(statement.strings) for statement in statements)
-    return ENTRIES if with_strings > len(statements) / 2 > in_use else TYPES
 
 
 def settle_settings(given: Mapping[str, str], sections: list[TdlSection]) -> Settings:
@@ -257,6 +236,24 @@ def settle_settings(given: Mapping[str, str], sections: list[TdlSection]) -> Set
         names[name] = feature_name(value) if is_feature else value.lower()
     orth = tuple(names.pop("orth", "").replace(".", " ").split())
     return Settings(**names, orth=orth or None)
+
+
+def _stem(section: TdlSection) -> str:
+    return Path(section.statements[0].source.name).stem.lower()
+
+
+def _status(section: TdlSection, used: set[str]) -> str:
+    statements, stem = section.statements, _stem(section)
+    if any("*top*" in s.body.partition("[")[0] for s in statements):
+        return TYPES
+    if _LEXICON_FILE.match(stem):
+        return ENTRIES
+    # A word may well be named like a type, so one name in use proves nothing.
+    in_use = sum(s.name.lower() in used or s.operator != ":=" for s in statements)
+    if _INSTANCE_FILE.match(stem) and not in_use:
+        return INSTANCES
+    with_strings = sum(bool(statement.strings) for statement in statements)
+    return ENTRIES if with_strings > len(statements) / 2 > in_use else TYPES
 
 
 def _words(bodies: set[str]) -> set[str]:

@@ -16,7 +16,7 @@ from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 from typeind.core import Definition, Fact, Path, Settings, feature_name, is_pattern
-from typeind.tdl.parser import Children, LarkDriver
+from typeind.tdl.parser import BodyBuilder, Children, LarkDriver
 from typeind.tdl.scanner import TDL_PIECES, aligned
 
 _OPENERS = ("[", "<", "<!")
@@ -246,13 +246,10 @@ def _parse(definition: Definition) -> Span:
     return root
 
 
-class _SpanBuilder:
+class _SpanBuilder(BodyBuilder):
     """Makes spans, with a method for each rule of the `.lark` files."""
 
-    def same(self, children: Children) -> Any:
-        return children[0]
-
-    with_status = with_comma = same
+    with_status = with_comma = BodyBuilder.same
 
     def nothing(self, _: Children) -> Span:
         return Span(SpanKind.CONJUNCTION, 0, 0, [])
@@ -296,19 +293,8 @@ class _SpanBuilder:
         return _NumberedToken(head.type, f"{head.text}.{feature.text}", head.number)
 
     def first_pair(self, children: Children) -> list[Span]:
-        path, value = children[-2:]
+        path, value = children
         return [Span(SpanKind.PAIR, path.number, value.last, [value], path.text)]
-
-    def next_pair(self, children: Children) -> Any:
-        children[0] += self.first_pair(children)
-        return children[0]
-
-    def first_item(self, children: Children) -> Children:
-        return children
-
-    def next_item(self, children: Children) -> Any:
-        children[0].append(children[2])
-        return children[0]
 
     def closed_list(self, children: Children) -> Span:
         return self._list(children, children[-1].text)
