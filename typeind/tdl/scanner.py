@@ -60,7 +60,6 @@ class TdlStatement:
     """The text after the operator, with `""` for each string."""
     strings: list[str] = field(default_factory=list)
     docstrings: tuple[str, ...] = ()
-    affix: str = ""
     lost_quote: int | None = None
     """Where a string opens that is never closed."""
 
@@ -132,7 +131,7 @@ def split(source: Source, pieces: re.Pattern[str]) -> Iterator[TdlStatement]:
         elif first == "\\":
             body.append(f"\\{ord(piece[1])}\\")
         elif first == "%" and piece[1].isalpha():
-            current.affix = piece
+            pass  # an affix is no part of the body
         else:
             if first in "-→=":
                 depth, counted = depth + _opened("".join(body[counted:])), len(body)
