@@ -3,8 +3,8 @@ import pytest
 import typeind
 from typeind.core.text import read_source
 from typeind.errors import InputError, Source, UsageError
-from typeind.formats.conllu import read_conllu
 from typeind.formats.options import ReadOptions
+from typeind.formats.treebank import read_conllu
 
 
 def sentence(*words):
@@ -107,9 +107,10 @@ def test_bad_corpora(text, message):
         ({"atoms": ("counts",)}, "not for corpora"),
     ],
 )
-def test_bad_options(options, message):
+def test_bad_options(tmp_path, options, message):
+    (tmp_path / "x.conllu").write_text(TRANSITIVE)
     with pytest.raises(UsageError, match=message):
-        read(TRANSITIVE, **options)
+        typeind.read_lexicon(tmp_path / "x.conllu", **options)
 
 
 def test_tamil_has_a_class_with_dative_subjects(corpus):

@@ -17,9 +17,8 @@ from test_cli import run
 import typeind
 from typeind.core.options import paused_collector
 from typeind.errors import Source
-from typeind.formats.cxt import read_context
-from typeind.formats.cxt_writer import write_context
-from typeind.formats.untyping import untyped
+from typeind.formats.avm import untyped
+from typeind.formats.contexts import read_context, write_context
 
 LOSSLESS = ["avm", "csv", "tsv", "xlsx", "json", "jsonl"]
 ODD_TEXT = st.text("aB1 \t\n\\\"'.,;:|=+-@#&!<>[]()⟨→ß\u200b", min_size=1, max_size=4)

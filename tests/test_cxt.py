@@ -1,9 +1,10 @@
 import pytest
 
+from typeind import read_lexicon
 from typeind.core.text import read_source
 from typeind.errors import InputError, Source, UsageError
 from typeind.fca.context import Context
-from typeind.formats.cxt import read_context, read_cxt
+from typeind.formats.contexts import read_context, read_cxt
 from typeind.formats.options import ReadOptions
 from typeind.tdl.avm_reader import read_avms
 
@@ -50,12 +51,13 @@ def test_colliding_attributes_stay_apart():
     assert lexicon.spellings == {"A": "a", "A-2": "A", "STEM-2": "stem", "A-3": "a"}
 
 
-def test_options():
+def test_options(tmp_path):
     assert len(read(BIRDS, ignore=("Flies",)).shapes) == 1
     with pytest.raises(UsageError, match="flies, feathered"):
         read(BIRDS, ignore=("swims",))
+    (tmp_path / "c.cxt").write_text(BIRDS)
     with pytest.raises(UsageError, match="do not apply"):
-        read(BIRDS, strings=("flies",))
+        read_lexicon(tmp_path / "c.cxt", strings=("flies",))
 
 
 @pytest.mark.parametrize(

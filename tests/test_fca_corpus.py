@@ -9,7 +9,7 @@ from typeind.fca.aoc import aoc_poset
 from typeind.fca.bits import mask_of
 from typeind.fca.context import Context
 from typeind.fca.lattices import lattice
-from typeind.formats.cxt import read_context
+from typeind.formats.contexts import read_context
 
 
 def scaled_table(path):

@@ -18,7 +18,7 @@ from typeind.fca.logic import Implication
 from typeind.fca.methods import ORDER_METHODS, order_of
 from typeind.fca.theories import near_rules, theory_of
 from typeind.fca.universe import canonical_universe
-from typeind.formats.theory.reader import read_theory
+from typeind.formats.theory_reader import read_theory
 
 
 def context_of(rows, width):

@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 import typeind
 from typeind.errors import InputError, Source
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms.rebuild import word_forms
-from typeind.formats.paradigms.unimorph import read_unimorph
-from typeind.morphology.analysis import find_patterns
+from typeind.formats.paradigms import read_unimorph, word_forms
+from typeind.morphology.alignment import find_patterns
+from typeind.morphology.lexemes import shared_part
 from typeind.morphology.pattern import read_cell, write_cell
-from typeind.morphology.stems import shared_part
 from typeind.tdl.names import is_legal
 
 

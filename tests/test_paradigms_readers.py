@@ -4,13 +4,13 @@ import json
 
 import pytest
 
+from typeind import read_lexicon
 from typeind.core.text import read_source
 from typeind.errors import InputError, Source, UsageError
-from typeind.formats.delimited import split_rows
+from typeind.formats.grid import split_rows
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms.paralex import is_paralex, paralex_files, read_paralex
-from typeind.formats.paradigms.unimorph import is_unimorph, read_unimorph
-from typeind.formats.paradigms.wide import has_word_forms, read_forms
+from typeind.formats.paradigms import has_word_forms, is_unimorph, read_forms, read_unimorph
+from typeind.formats.paralex import is_paralex, paralex_files, read_paralex
 
 
 def atoms(entry):
@@ -76,11 +76,11 @@ def test_a_stray_lemma_gives_way_to_the_citation_form():
     assert "'dog' for 'dgo'" in notes(lexicon)
 
 
-def test_options_name_cells():
+def test_options_name_cells(samples):
     [entry] = unimorph("ox ox N;SG|ox oxen N;PL", ignore=("sg",)).entries
     assert atoms(entry) == {"POS": "n", "PL": "*_en"}
     with pytest.raises(UsageError, match="`id_column`"):
-        unimorph("ox ox N;SG", id_column="sg")
+        read_lexicon(samples / "english-verbs.unimorph.tsv", id_column="sg")
 
 
 @pytest.mark.parametrize(

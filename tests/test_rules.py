@@ -18,8 +18,8 @@ from typeind.errors import InputError, LimitError, Source, UsageError
 from typeind.fca.basis import canonical_basis
 from typeind.fca.logic import And, Conditional
 from typeind.fca.universe import canonical_universe
-from typeind.formats.theory.notation import fact_text
-from typeind.formats.theory.reader import read_facts, read_theory
+from typeind.formats.theory import fact_text
+from typeind.formats.theory_reader import read_facts, read_theory
 from typeind.implications.observing import as_context
 
 

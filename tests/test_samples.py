@@ -1,7 +1,7 @@
 import pytest
 
 from typeind.core.text import read_source
-from typeind.formats.cxt import read_cxt
+from typeind.formats.contexts import read_cxt
 from typeind.formats.options import ReadOptions
 from typeind.formats.table import read_table
 from typeind.tdl.avm_reader import read_avms

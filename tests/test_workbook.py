@@ -3,6 +3,7 @@
 import datetime
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 from openpyxl import Workbook, load_workbook
@@ -68,7 +69,8 @@ def test_a_formula_gives_its_stored_value(read):
     cells = book([["w", "f"], ["a", "=1+1"]])
     with pytest.raises(typeind.InputError, match=r"\[Sheet\]:2:2: the formula in B2 has no stored"):
         read(cells)
-    assert read(cells, b"</f><v", b"</f><v>2</v><x").entries == table("w,f\na,2")
+    computed = book([["w", "f"], ["a", 2]])
+    assert read(computed, b"<v>2", b"<f>1+1</f><v>2").entries == table("w,f\na,2")
 
 
 def test_an_error_value_is_no_atom(read):
@@ -128,3 +130,97 @@ def test_a_control_character_cannot_be_written(tmp_path):
     (tmp_path / "x.csv").write_text("w,f\na,x\by\n")
     with pytest.raises(typeind.OutputError, match="cannot hold"):
         typeind.convert(tmp_path / "x.csv", to="xlsx")
+
+
+@pytest.mark.parametrize(
+    ("name", "id_", "path", "value"),
+    [
+        ("x-strict", "run", "X", "v"),
+        ("x-escapes", "hen", "X", "ä"),
+        ("x-escapes", "pig", "X", "a_x0041_b"),
+        ("x-cjk-date", "mtu", "CLASS", "2024-01-02"),
+        ("x-bool", "a", "X", "TRUE"),
+    ],
+)
+def test_workbooks_from_other_programs(corpus, name, id_, path, value):
+    assert typeind.read_lexicon(corpus / f"cases/files/{name}.xlsx")[id_].structure[path] == value
+
+
+def test_one_long_string_in_many_cells(read, monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_DECOMPRESSED_BYTES", 100_000)
+    with pytest.raises(typeind.LimitError, match="more than"):
+        read(book([["w", "f"], *[["a", "x" * 5_000]] * 30]))
+
+
+def test_a_stray_cell_in_another_sheet_does_no_harm(read):
+    cells = book([["w", "f"], ["a", "x"]])
+    cells.create_sheet("Notes")["XFD99999"] = "stray"
+    assert read(cells).entries == table("w,f\na,x")
+    with pytest.raises(typeind.LimitError, match="stray cell"):
+        read(cells, sheet="Notes")
+
+
+def test_the_old_excel_format(tmp_path):
+    file = Path(__file__).parent / "data/nouns.xls"
+    assert typeind.read_lexicon(file).entries == table("w,n,count,g\nBär,3,TRUE,m\nTag,0.5,FALSE,m")
+    (tmp_path / "cut.xls").write_bytes(file.read_bytes()[:2_000])
+    with pytest.raises(typeind.InputError, match=r"not a whole \.xls workbook"):
+        typeind.read_lexicon(tmp_path / "cut.xls")
+    with pytest.raises(typeind.UsageError, match=r"\.xls is only read"):
+        typeind.convert(file, tmp_path / "x.xls")
+
+
+def ods_cell(text, attributes='office:value-type="string"'):
+    return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
+
+
+@pytest.fixture
+def read_ods(tmp_path):
+    def read(*rows):
+        spaces = " ".join(
+            f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+            for name in ("office", "table", "text", "calcext")
+        )
+        # Spreadsheets end a sheet with a million empty rows.
+        body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows) + (
+            '<table:table-row table:number-rows-repeated="1048000">'
+            '<table:table-cell table:number-columns-repeated="1024"/></table:table-row>'
+        )
+        with zipfile.ZipFile(tmp_path / "x.ods", "w") as archive:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            archive.writestr("META-INF/manifest.xml", "<manifest/>")
+            archive.writestr(
+                "content.xml",
+                f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+                f'<table:table table:name="Nouns">{body}</table:table>'
+                "</office:spreadsheet></office:body></office:document-content>",
+            )
+        return typeind.read_lexicon(tmp_path / "x.ods")
+
+    return read
+
+
+def test_open_document(read_ods):
+    merged = ods_cell("m", 'office:value-type="string" table:number-rows-spanned="2"')
+    number = ods_cell("3", 'office:value-type="float" office:value="3"')
+    lexicon = read_ods(
+        "".join(map(ods_cell, "wgn")),
+        ods_cell("Bär") + merged + number,
+        ods_cell("Tag") + "<table:covered-table-cell/>" + ods_cell("x"),
+    )
+    assert lexicon.entries == table("w,g,n\nBär,m,3\nTag,m,x")
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        (ods_cell("#N/A", 'office:value-type="string" calcext:value-type="error"'), "B2 shows"),
+        ('<table:table-cell table:formula="of:=1+1"/>', "B2 has no stored value"),
+        (ods_cell("x", 'table:number-columns-repeated="99999999"'), "stray cell"),
+        (ods_cell('<text:s text:c="999999999"/>'), "more than 512 MiB"),
+    ],
+    ids=["error", "formula", "span", "spaces"],
+)
+def test_faults_in_an_open_document(read_ods, cell, cause):
+    with pytest.raises(typeind.InputError, match=cause):
+        read_ods(ods_cell("w") + ods_cell("f"), ods_cell("a") + cell)

@@ -1,3 +1,5 @@
+from .builder import LexiconBuilder as LexiconBuilder
+from .builder import with_shared_shapes as with_shared_shapes
 from .clashes import explain as explain
 from .conditions import Conditions as Conditions
 from .defaults import Defaults as Defaults

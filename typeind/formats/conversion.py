@@ -4,40 +4,40 @@ from __future__ import annotations
 
 import gzip
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from typeind.core import (
     FileName,
-    Files,
-    Grammar,
     Lexicon,
     Progress,
     as_paths,
     ignore_progress,
     public,
+    refuse,
     write_file,
 )
 from typeind.errors import InputError, Place, Problem, UsageError
-from typeind.formats.entry_sheet import write_entry_sheet
-from typeind.formats.entry_sheet_reader import sheet_to_tdl
-from typeind.formats.inputs import Input, InputOptions, read, reading_options
-from typeind.formats.names import chosen_format, ending_of, format_of
-from typeind.formats.options import ReadOptions
-from typeind.formats.registry import InputFile
+from typeind.formats.avm import untyped
+from typeind.formats.entry_sheet import sheet_to_tdl, write_entry_sheet
+from typeind.formats.inputs import Input, InputOptions, names_files, read, reading_options
+from typeind.formats.options import ReadOptions, Written
+from typeind.formats.registry import FORMATS, InputFile, chosen_format, ending_of, format_of
 from typeind.formats.table_writer import TABLE_FORMATS
-from typeind.formats.writers import WRITERS
-from typeind.formats.written import Written
-from typeind.tdl import read_grammar
+from typeind.tdl import GrammarLike, open_grammar, read_grammar
 
 _GZIP_LEVEL = 6  # Python's default of 9 is several times slower, for files barely smaller.
 _TDL = "tdl"
+_READ_ONLY_WORKBOOKS = (".xls", ".ods")
 
 
 @dataclass(frozen=True)
 class Conversion:
+    """What `convert` wrote: the name of the format, the number of entries, and the bytes."""
+
     format: str
     entries: int
     warnings: tuple[Problem, ...]
@@ -59,17 +59,29 @@ def convert(
     *,
     to: str | None = None,
     compact: bool = False,
-    grammar: Files | Grammar | None = None,
+    grammar: GrammarLike | None = None,
     force: bool = False,
     progress: Progress = ignore_progress,
     **options: Unpack[InputOptions],
 ) -> Conversion:
-    """Write a lexicon, or the expanded entries of a grammar, to the file `output`.
+    """Write a lexicon, or the expanded entries of a grammar, in another format.
 
-    Its ending picks the format, unless `to` names one. Without `output`, the result's `content`
-    is all there is. `compact` writes a grammar's entries unexpanded, as a sheet to edit; with
-    `grammar`, `source` is such a sheet, and is checked and written as TDL.
+    Args:
+        source: As for `read_lexicon`. With `grammar`, a sheet that `compact` wrote.
+        output: The file to write. Without one, the result's `content` is all there is.
+        to: The format to write; by default the one that the ending of `output` stands for.
+        compact: Write a grammar's entries unexpanded, as a sheet to edit.
+        grammar: Check the sheet against this grammar, and write it as TDL.
+        force: Replace `output` even if typeind did not write it.
+        progress: Is called with the name of each step as it begins.
+        **options: How to read the source; see `read_lexicon`.
+
+    Raises:
+        InputError: If the source is malformed, or a sheet does not fit its grammar.
+        OutputError: If the format cannot hold an entry, or `output` may not be replaced.
     """
+    if not isinstance(output, str | PathLike | None):
+        raise UsageError(f"expected the name of a file, but got {type(output).__name__}")
     path = None if output is None else Path(output)
     format_ = _output_format(path, to)
     if compact and format_ not in TABLE_FORMATS:
@@ -94,10 +106,12 @@ def convert(
 
 
 def _output_format(path: Path | None, to: str | None) -> str:
-    known = [*WRITERS, _TDL]
+    known = [*(name for name, format_ in FORMATS.items() if format_.write), _TDL]
     if to is not None:
         return chosen_format("`to`", to, known)
     named = path and (_TDL if ending_of(path) == ".tdl" else format_of(path))
+    if path and ending_of(path) in _READ_ONLY_WORKBOOKS:
+        named = ending_of(path)
     if named is None or named not in known:
         cause = f"{named} is only read" if named else "cannot tell which format to write"
         raise UsageError(f"{cause}; name one with `to` or the ending: {', '.join(known)}")
@@ -108,7 +122,7 @@ def _from_lexicon(
     source: Input,
     format_: str,
     options: InputOptions,
-    progress: Callable[[str], None],
+    progress: Progress,
     *,
     compact: bool,
 ) -> _Converted:
@@ -117,27 +131,31 @@ def _from_lexicon(
     if not lexicon.entries:
         raise InputError("there are no lexical entries to convert")
     progress("Writing")
-    if not compact:
-        text, notes = WRITERS[format_](lexicon, given.grammar)
+    if not compact and (write := FORMATS[format_].write):
+        grammar = None if FORMATS[format_].writes_types else given.grammar
+        text, notes = write(untyped(lexicon, grammar) if grammar else lexicon)
     elif given.grammar:
-        text, notes = write_entry_sheet(given.grammar, format_)
+        text, notes = write_entry_sheet(given.grammar, lexicon, format_)
     else:
         raise UsageError("`compact` is for grammars, whose entries have types")
     written = Written(text, (*notes, *_uncomposed(lexicon)))
     return _Converted(written, len(lexicon.entries), lexicon.warnings, given.files)
 
 
-def _from_sheet(source: Input, grammar: Files | Grammar, options: InputOptions) -> _Converted:
+def _from_sheet(source: Input, grammar: GrammarLike, options: InputOptions) -> _Converted:
     reading = reading_options(options)
-    paths = [] if isinstance(source, Lexicon | Grammar) else as_paths(source)
+    paths = as_paths(source) if names_files(source) else []
     format_ = options.get("format") or (format_of(paths[0]) if paths else None)
     if len(paths) != 1 or (format_ or "").lower() not in TABLE_FORMATS:
         raise UsageError(f"`grammar` takes one sheet as the input: {', '.join(TABLE_FORMATS)}")
     if reading != ReadOptions(reading.encoding, sheet=reading.sheet) or options.get("orth"):
         raise UsageError("with `grammar`, the headers alone say how a sheet is read")
-    grid = InputFile(paths[0], reading, format_).grid
-    if isinstance(grammar, Grammar):
-        types = grammar.written
+    file = InputFile(paths[0], reading, format_)
+    refuse({"sheet": reading.sheet and not file.is_workbook}, "is for workbooks (.xlsx)")
+    grid = file.grid
+    if not names_files(grammar):
+        # The encoding is then the sheet's alone.
+        types = open_grammar(grammar, {"settings": options.get("settings", {})}).written
     else:
         types = read_grammar(
             as_paths(grammar),

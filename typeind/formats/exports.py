@@ -10,7 +10,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from typeind.core import Grammar, is_glb, is_literal
+from typeind.core import Grammar, children_of, is_glb, is_literal
 from typeind.fca import TYPE_LIMIT, Context, lattice, mask_of, members
 from typeind.tdl import Namespace
 
@@ -20,7 +20,7 @@ _OPERATORS = "sub intro cons goal if macro rule sem_head cat cats ext lex_rule e
 
 def trale_signature(grammar: Grammar) -> str:
     """Indentation gives the order; a type with several parents is marked `&` after its first."""
-    signature = _Signature(grammar)
+    signature = _PrologSignature(grammar)
     lines, seen = ["type_hierarchy"], set()
     stack = [(grammar.settings.top, 0)]
     while stack:
@@ -35,7 +35,7 @@ def trale_signature(grammar: Grammar) -> str:
 
 
 def ale_signature(grammar: Grammar) -> str:
-    signature = _Signature(grammar)
+    signature = _PrologSignature(grammar)
     lines = []
     for type_, children in signature.children.items():
         values = ", ".join(signature.values(type_))
@@ -46,15 +46,12 @@ def ale_signature(grammar: Grammar) -> str:
     return "\n".join([*lines, ""])
 
 
-class _Signature:
+class _PrologSignature:
     def __init__(self, grammar: Grammar) -> None:
         self._system, settings = grammar.system, grammar.settings
         self._string = settings.string
         self.parents = dict(_with_glbs(grammar))
-        self.children: dict[str, list[str]] = {type_: [] for type_ in self.parents}
-        for type_, parents in self.parents.items():
-            for parent in parents:
-                self.children[parent].append(type_)
+        self.children = children_of(self.parents)
         cons = grammar.system.introducers.get(settings.first, "")
         built_in = {settings.top: "bot", settings.list: "list", settings.null: "e_list"}
         self.names = _atoms(self.parents, built_in | {cons: "ne_list"})
@@ -101,7 +98,8 @@ def _atoms(names: Iterable[str], fixed: dict[str, str]) -> dict[str, str]:
 
 
 def _atom(name: str) -> str:
-    """
+    """A Prolog atom that needs no quotes.
+
     >>> [_atom(name) for name in ("third-sing", "+", "*_n", "3sg", "größe")]
     ['third_sing', 'plus', 'star_n', 'n3sg', 'grosse']
     """

@@ -1,11 +1,13 @@
-"""What every function takes: files, or what was read from them before."""
+"""What every function takes as its source: files, data in memory, or what was loaded before."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import groupby
+from os import PathLike
 from pathlib import Path
-from typing import Unpack
+from typing import Any, TypeAlias, TypeGuard, Unpack, cast
 
 from typeind.core import (
     Files,
@@ -13,21 +15,29 @@ from typeind.core import (
     Lexicon,
     as_paths,
     check_depth,
-    grammar_of,
     paused_collector,
     public,
+    refuse,
     reporting_unreadable,
 )
 from typeind.errors import UsageError
-from typeind.formats.avm import existing_path
+from typeind.formats.avm import check_values_named, reshaped
+from typeind.formats.grid import DataFrame, grid_of_frame, is_frame
 from typeind.formats.options import ReadOptions
-from typeind.formats.registry import is_paralex, read_files
-from typeind.tdl import GrammarOptions, is_grammar, open_grammar
+from typeind.formats.paradigms import has_word_forms, read_forms
+from typeind.formats.paralex import is_paralex, paralex_files
+from typeind.formats.paths import existing_path
+from typeind.formats.registry import ENTRY_OPTIONS, FORMATS, InputFile, chosen_format
+from typeind.formats.table import read_grid
+from typeind.tdl import GrammarLike, GrammarOptions, is_grammar, open_grammar
 
-Input = Files | Lexicon | Grammar
+Dicts: TypeAlias = Iterable[Mapping[str, Any]] | Mapping[str, Mapping[str, Any]]
+Input: TypeAlias = GrammarLike | Lexicon | Dicts | DataFrame
 
 
 class InputOptions(GrammarOptions, total=False):
+    """See `read_lexicon`."""
+
     format: str | None
     sheet: str | None
     min_count: int | None
@@ -41,60 +51,54 @@ class InputOptions(GrammarOptions, total=False):
 
 @dataclass(frozen=True)
 class Read:
+    """A lexicon with its origin."""
+
     lexicon: Lexicon
     grammar: Grammar | None
     """The grammar that the lexicon was expanded from, if any; its labels are then types."""
     files: Sequence[Path]
+    """All that it was read from, which no output may replace."""
 
 
 @public(InputOptions)
 def read_lexicon(source: Input, **options: Unpack[InputOptions]) -> Lexicon:
-    """The entries of lexicon files, or the expanded entries of a grammar."""
+    """The entries of a flat lexicon, or the expanded entries of a grammar.
+
+    Args:
+        source: A file, a folder or a list of them; dicts, one for each entry; a pandas DataFrame;
+            or a `Lexicon`, a `Grammar` or an `Induction`.
+        format: The name of the files' format, whatever their ending.
+        encoding: That of the files that have no byte-order mark; by default UTF-8.
+        sheet: The name or number of a workbook's sheet.
+        id_column: The column, key or marker that names the entries.
+        orth: The path of the spelling.
+        strings: Paths whose values stay on their entries and make no types.
+        atoms: Paths whose values make types, even if they look like strings.
+        ignore: Paths to leave out, with all that is below them.
+        min_count: How often a verb must have a frame in a corpus.
+        verb: Read the occurrences of this one verb from a corpus.
+        settings: For a grammar's files, as in `load_grammar`.
+
+    Raises:
+        InputError: If the source is malformed.
+        UsageError: If an option does not apply to the source, or names what it does not have.
+
+    >>> rows = [{"word": "dog", "agr.num": "sg"}, {"word": "dogs", "agr.num": "pl"}]
+    >>> read_lexicon(rows)["dogs"].structure["AGR.NUM"]
+    'pl'
+    """
     return read(source, options).lexicon
-
-
-def reading_options(options: InputOptions) -> ReadOptions:
-    strings, atoms, ignore = (
-        (names,) if isinstance(names, str) else tuple(names)
-        for names in (
-            options.get("strings", ()),
-            options.get("atoms", ()),
-            options.get("ignore", ()),
-        )
-    )
-    return ReadOptions(
-        encoding=options.get("encoding"),
-        id_column=options.get("id_column"),
-        strings=strings,
-        atoms=atoms,
-        ignore=ignore,
-        min_count=options.get("min_count"),
-        verb=options.get("verb"),
-        sheet=options.get("sheet"),
-    )
 
 
 @paused_collector()
 @reporting_unreadable()
 def read(source: Input, options: InputOptions) -> Read:
-    reading, format_ = reading_options(options), options.get("format")
-    if isinstance(source, Lexicon):
-        result = Read(source, grammar_of(source), ())
-    elif isinstance(source, Grammar):
-        result = Read(source.lexicon, source, source.written.files)
-    elif any(map(names_grammar, paths := as_paths(source))) and format_ is None:
-        if not all(map(names_grammar, paths)):
-            raise UsageError("a grammar and a flat lexicon cannot be read together")
-        if reading != ReadOptions(reading.encoding):
-            raise UsageError(
-                "`id_column`, `strings`, `atoms`, `ignore`, `sheet`, `min_count` and `verb` "
-                "are not for grammars"
-            )
-        grammar = open_grammar(paths, options, with_rules=False)
-        result = Read(grammar.lexicon, grammar, grammar.written.files)
+    if isinstance(source, Iterator):
+        source = list(source)
+    if names_files(source):
+        result = _read_paths(as_paths(source), options)
     else:
-        lexicon, files = read_files(paths, reading, format_)
-        result = Read(lexicon, None, files)
+        result = _read_object(source, options)
     check_depth(result.lexicon)
     if orth := options.get("orth"):
         path = existing_path(result.lexicon, orth, "orth")
@@ -102,5 +106,121 @@ def read(source: Input, options: InputOptions) -> Read:
     return result
 
 
+def names_files(source: object) -> TypeGuard[Files]:
+    """Is this source a file or a list of files, and not something in memory?"""
+    if isinstance(source, str | PathLike):
+        return True
+    is_list = isinstance(source, Sequence | Set)
+    return is_list and not any(isinstance(item, Mapping) for item in cast(Iterable[object], source))
+
+
 def names_grammar(path: Path) -> bool:
     return is_grammar(path) and not is_paralex(path)
+
+
+def reading_options(options: InputOptions) -> ReadOptions:
+    return ReadOptions(
+        encoding=options.get("encoding"),
+        id_column=options.get("id_column"),
+        strings=tuple(options.get("strings", ())),
+        atoms=tuple(options.get("atoms", ())),
+        ignore=tuple(options.get("ignore", ())),
+        min_count=options.get("min_count"),
+        verb=options.get("verb"),
+        sheet=options.get("sheet"),
+    )
+
+
+def _read_paths(paths: Sequence[Path], options: InputOptions) -> Read:
+    reading, format_ = reading_options(options), options.get("format")
+    if format_ is None and any(map(names_grammar, paths)):
+        if not all(map(names_grammar, paths)):
+            raise UsageError("a grammar and a flat lexicon cannot be read together")
+        _refuse_for_grammars(reading)
+        grammar = open_grammar(paths, options, with_rules=False)
+        return Read(grammar.lexicon, grammar, grammar.written.files)
+    refuse({"settings": options.get("settings")}, "is for grammars, but this is a flat lexicon")
+    files = [InputFile(path, reading, format_) for path in paths]
+    _check_options(files, reading)
+    parts = list(_lexicons(files))
+    packages = (file.path for file in files if file.format.name == "paralex")
+    tables = [table for path in packages for table in paralex_files(path)]
+    return Read(parts[0] if len(parts) == 1 else _joined(parts), None, [*paths, *tables])
+
+
+def _refuse_for_grammars(reading: ReadOptions) -> None:
+    if reading != ReadOptions(reading.encoding):
+        raise UsageError(
+            "`id_column`, `strings`, `atoms`, `ignore`, `sheet`, `min_count` and `verb` "
+            "are not for grammars"
+        )
+
+
+def _check_options(files: Sequence[InputFile], reading: ReadOptions) -> None:
+    """An option for one kind of file needs one such file; the others must suit every file."""
+    if reading.sheet is not None and not any(file.is_workbook for file in files):
+        raise UsageError("`sheet` is for workbooks (.xlsx)")
+    is_counting = reading.min_count is not None or reading.verb is not None
+    if is_counting and not any("verb" in file.format.options for file in files):
+        raise UsageError("`min_count` and `verb` are for corpora (.conllu)")
+    given = [name for name in ENTRY_OPTIONS if getattr(reading, name) not in (None, ())]
+    for file in files:
+        if any(name not in file.format.options for name in given):
+            raise UsageError(file.format.refusal.format(file.name))
+
+
+def _lexicons(files: Sequence[InputFile]) -> Iterator[Lexicon]:
+    for format_, run in groupby(files, lambda file: file.format):
+        group = list(run)
+        if format_.reads_together:
+            yield format_.read(*group)
+        else:
+            yield from map(format_.read, group)
+
+
+def _joined(parts: list[Lexicon]) -> Lexicon:
+    spellings: dict[str, str] = {}
+    for part in parts:
+        spellings |= {f: text for f, text in part.spellings.items() if f not in spellings}
+    return Lexicon(
+        tuple(entry for part in parts for entry in part.entries),
+        next((part.orth for part in parts if part.orth), None),
+        spellings,
+        tuple(warning for part in parts for warning in part.warnings),
+    )
+
+
+def _read_object(source: object, options: InputOptions) -> Read:
+    reading = reading_options(options)
+    about_files = ("encoding", "settings", "sheet", "min_count", "verb", "format")
+    unused = {name: options.get(name) for name in about_files}
+    reason = "is for reading files, but this source is loaded already"
+    if is_frame(source):
+        refuse(unused | {"format": None}, reason)
+        return Read(_read_frame(source, reading, options.get("format")), None, ())
+    refuse(unused, reason)
+    if isinstance(grammar := getattr(source, "grammar", source), Grammar):
+        _refuse_for_grammars(reading)
+        lexicon = source if isinstance(source, Lexicon) else grammar.lexicon
+        return Read(lexicon, grammar, grammar.written.files)
+    if isinstance(source, Lexicon):
+        refuse({"id_column": reading.id_column}, reason)
+        check_values_named(source, reading)
+        return Read(reshaped(source, reading), None, ())
+    if not isinstance(source, Iterable):
+        raise UsageError(
+            "expected the name of a file, dicts, a DataFrame, a Lexicon or a Grammar, "
+            f"but got {type(source).__name__}"
+        )
+    from typeind.formats.json_entries import read_dicts
+
+    return Read(read_dicts(source, reading), None, ())
+
+
+def _read_frame(frame: DataFrame, reading: ReadOptions, format_: str | None) -> Lexicon:
+    """As in a file, `format` says whether the cells are values or word forms."""
+    known = [name for name, record in FORMATS.items() if record.has_cells]
+    chosen = format_ and chosen_format("`format`", format_, known)
+    grid = grid_of_frame(frame)
+    has_forms = chosen == "forms" if chosen else has_word_forms(grid)
+    return read_forms(grid, reading) if has_forms else read_grid(grid, reading)

@@ -1,8 +1,9 @@
-"""What the user can say about how a lexicon is read."""
+"""What a reader is told, and what a writer returns."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -24,3 +25,9 @@ class ReadOptions:
     """Read the frames of this one verb from a corpus, instead of all verbs."""
     sheet: str | None = None
     """The name or number of a workbook's sheet."""
+
+
+class Written(NamedTuple):
+    text: str | bytes
+    notes: tuple[str, ...] = ()
+    """What had to be changed or left out."""

@@ -11,38 +11,36 @@ from typeind.core import (
     PATH_LIMIT,
     REST,
     Description,
-    Entry,
     Lexicon,
+    LexiconBuilder,
     Mark,
     Path,
     Slot,
-    Structure,
     Tag,
-    build,
     dotted,
     feature_name,
     nest,
 )
 from typeind.errors import InputError, LimitError, Place, Problem, UnificationError, UsageError
-from typeind.formats.headers import STEM, header_path
 from typeind.formats.options import ReadOptions
-from typeind.formats.string_paths import holds_strings, note_strings, without_list_steps
+from typeind.formats.paths import STEM, header_path, holds_strings, note_strings, without_list_steps
 
 
-class Text(NamedTuple):
+class RawValue(NamedTuple):
     """A value that is a string or an atom; with `None`, its path decides which."""
 
     text: str
     is_string: bool | None = None
 
 
-Statement: TypeAlias = tuple[Path, Text | Tag | Mark | None]
+PathValue: TypeAlias = tuple[Path, RawValue | Tag | Mark | None]
 """A path as it is spelled, and what is there. With `None`, the path only exists."""
+_PathTerm: TypeAlias = tuple[Path, str | Slot | Tag | Mark | None]
 
 
-class Record(NamedTuple):
+class RawEntry(NamedTuple):
     id: str
-    statements: Sequence[Statement]
+    statements: Sequence[PathValue]
     position: int
     """What the reader needs to find the record's place."""
     words: Sequence[str] = ()
@@ -57,7 +55,7 @@ def list_paths(path: Path, length: int, place: Callable[[], Place]) -> tuple[lis
 
 
 def assemble(
-    records: Sequence[Record],
+    records: Sequence[RawEntry],
     locate: Callable[[int], Place],
     options: ReadOptions,
     *,
@@ -65,7 +63,10 @@ def assemble(
     has_own_stem: bool = False,
     warnings: Sequence[Problem] = (),
 ) -> Lexicon:
-    """Spellings go to `STEM`, or to `other_orth` if the records say something of `STEM`."""
+    """The lexicon of the records, with each value decided to be a string or an atom.
+
+    Spellings go to `STEM`, or to `other_orth` if the records say something of `STEM`.
+    """
     file = Place(locate(records[0].position).file)
     paths = _Paths(records, options, file)
     has_own_stem |= any(path[:1] == STEM for path in paths.values)
@@ -75,57 +76,49 @@ def assemble(
         for path, texts in paths.values.items()
         if texts and paths.chosen(path) is None and holds_strings(path, texts, orth is None)
     }
-    built: dict[tuple[object, ...], tuple[Structure, tuple[int, ...]]] = {}
-    shapes: dict[Structure, Structure] = {}
-    entries = []
+    builder = LexiconBuilder(_describe)
     for record in records:
         strings: list[str] = []
-        terms: list[tuple[Path, str | Slot | Tag | Mark | None]] = []
+        terms: list[_PathTerm] = []
         spelling = _spelling(record, orth, locate) if orth else ()
         for spelled, value in (*spelling, *record.statements):
             path, owner, is_ignored = paths.resolve(spelled)
             if is_ignored:
                 continue
-            if not isinstance(value, Text):
+            if not isinstance(value, RawValue):
                 terms.append((path, value))
             elif _is_string(value, paths.chosen(owner), owner in guessed):
                 terms.append((path, Slot(len(strings))))
                 strings.append(value.text)
             else:
                 terms.append((path, value.text or None))
-        key = tuple(terms)
-        if (known := built.get(key)) is None:
-            description: Description = []
-            for path, term in terms:
-                description += nest(path, [] if term is None else [term])
-            try:
-                shape, slots = build(description, strings)
-            except UnificationError as conflict:
-                raise InputError(f"in '{record.id}': {conflict}", locate(record.position)) from None
-            known = shapes.setdefault(shape, shape), slots
-            # Where two strings met in one node, the next record's strings must be compared again.
-            if len(slots) == len(strings):
-                built[key] = known
-        entries.append(Entry(record.id, known[0], tuple([strings[slot] for slot in known[1]])))
+        try:
+            builder.add(record.id, tuple(terms), strings)
+        except UnificationError as conflict:
+            raise InputError(f"in '{record.id}': {conflict}", locate(record.position)) from None
     notes = note_strings([dotted(path) for path in guessed if path != STEM], file)
-    return Lexicon(tuple(entries), orth, paths.spellings, (*warnings, *notes))
+    return builder.lexicon(orth, paths.spellings, (*warnings, *notes))
 
 
-def _is_string(value: Text, chosen: bool | None, guessed: bool) -> bool:
+def _describe(terms: Sequence[_PathTerm]) -> Description:
+    return [own for path, term in terms for own in nest(path, [] if term is None else [term])]
+
+
+def _is_string(value: RawValue, chosen: bool | None, guessed: bool) -> bool:
     return next(said for said in (chosen, value.is_string, guessed) if said is not None)
 
 
-def _spelling(record: Record, orth: Path, locate: Callable[[int], Place]) -> Iterator[Statement]:
+def _spelling(record: RawEntry, orth: Path, locate: Callable[[int], Place]) -> Iterator[PathValue]:
     words = record.words or (record.id,)
     items, end = list_paths(orth, len(words), lambda: locate(record.position))
-    yield from ((path, Text(word, True)) for path, word in zip(items, words, strict=True))
+    yield from ((path, RawValue(word, True)) for path, word in zip(items, words, strict=True))
     yield end, Mark.NULL
 
 
 class _Paths:
     """The paths of all records, and what the options say of them."""
 
-    def __init__(self, records: Sequence[Record], options: ReadOptions, file: Place) -> None:
+    def __init__(self, records: Sequence[RawEntry], options: ReadOptions, file: Place) -> None:
         self.spellings: dict[str, str] = {}
         self.values: dict[Path, list[str]] = {}
         """The undecided texts at each path, those in its lists too."""
@@ -139,7 +132,7 @@ class _Paths:
             for spelled, value in record.statements:
                 _, owner, is_ignored = self.resolve(spelled)
                 texts = self.values.setdefault(owner, [])
-                if isinstance(value, Text) and value.is_string is None and not is_ignored:
+                if isinstance(value, RawValue) and value.is_string is None and not is_ignored:
                     texts.append(value.text)
         named = {"`ignore`": self._ignored, "`strings`": self._strings, "`atoms`": self._atoms}
         for option, wanted in ((name, path) for name in named for path in named[name]):

@@ -1,61 +1,69 @@
-"""Which reader a file gets. A reader is imported only when it is used."""
+"""One record for each format, and which format a file has.
+
+`typeind --help` lists the formats, so importing this module must be quick. Readers and writers are
+imported when they are first called, and the core when it is first used.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from importlib import import_module
-from itertools import groupby
+from collections.abc import Callable, Collection
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
-from typeind.core import STANDARD_STREAM, Lexicon, decode, name_of, read_bytes
+from typeind import core
 from typeind.errors import Source, UsageError
-from typeind.formats.grid import Grid
-from typeind.formats.names import ENDINGS, chosen_format, ending_of, format_of
-from typeind.formats.options import ReadOptions
 
-__all__ = ["format_of", "is_paralex", "read_files"]
+if TYPE_CHECKING:
+    from typeind.core import Lexicon
+    from typeind.formats.grid import Grid
+    from typeind.formats.options import ReadOptions, Written
 
-_READERS_OF_TEXT = {
-    "json": "json_reader.read_json",
-    "jsonl": "json_reader.read_jsonl",
-    "cxt": "cxt.read_cxt",
-    "toolbox": "toolbox.read_toolbox",
-    "fcfg": "fcfg.read_fcfg",
-    "patr": "patr.read_patr",
-    "unimorph": "paradigms.unimorph.read_unimorph",
-    "theory": "theory.read_theory_lexicon",
-}
-_READERS_OF_CELLS = {
-    "csv": "table.read_grid",
-    "tsv": "table.read_grid",
-    "xlsx": "table.read_grid",
-    "forms": "paradigms.wide.read_forms",
-}
-_READERS_OF_PATHS = {"lift": "lift.read_lift", "paralex": "paradigms.paralex.read_paralex"}
-# Ids are checked, and frames are counted, across files.
-_READERS_OF_ALL_TEXTS = {"avm": "avm.read_avm", "conllu": "conllu.read_conllu"}
-_ZIP_MARK = b"PK\x03\x04"
+ENTRY_OPTIONS = ("id_column", "strings", "atoms", "ignore")
+"""The reading options that say what becomes of an entry's parts."""
+
+_PATH_OPTIONS = ("strings", "atoms", "ignore")
+_TABLE_OPTIONS = (*ENTRY_OPTIONS, "sheet")
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _VAGUE_ENDINGS = ("", ".txt")
 _FIELD_MARKER = re.compile(r"\s*\\\S")
+
+
+class Format(NamedTuple):
+    name: str
+    endings: tuple[str, ...]
+    read: Callable[..., Lexicon]
+    """Takes an `InputFile`, or several if it `reads_together`."""
+    write: Callable[[Lexicon], Written] | None = None
+    options: tuple[str, ...] = ENTRY_OPTIONS
+    """The reading options that apply, besides `encoding` and `orth`."""
+    refusal: str = ""
+    """What to say of the other `ENTRY_OPTIONS`; `{}` stands for the file."""
+    reads_together: bool = False
+    """Are ids checked, or frames counted, across files?"""
+    writes_types: bool = False
+    """Does the writer take a grammar's entries with their types?"""
+
+    @property
+    def has_cells(self) -> bool:
+        return "sheet" in self.options
 
 
 class InputFile:
     """A file that is read once, however many formats it is tried for."""
 
     def __init__(self, path: Path, options: ReadOptions, format_: str | None) -> None:
-        self.path, self.options = path, options
-        self._given = format_ and chosen_format("`format`", format_, ENDINGS)
+        self.path, self.options, self.name = path, options, core.name_of(path)
+        self._given = format_ and chosen_format("`format`", format_, FORMATS)
 
     @cached_property
     def _data(self) -> bytes:
-        return read_bytes(self.path)
+        return core.read_bytes(self.path)
 
     @cached_property
     def source(self) -> Source:
-        source = decode(name_of(self.path), self._data, self.options.encoding)
+        source = core.decode(self.name, self._data, self.options.encoding)
         self._data = b""  # They are text, so no workbook; and they take as much memory again.
         return source
 
@@ -63,90 +71,227 @@ class InputFile:
     def is_workbook(self) -> bool:
         """Rows of cells come from a workbook, whichever reader they are for."""
         named = self._given or format_of(self.path)
-        return named == "xlsx" or (named in _READERS_OF_CELLS and self._data.startswith(_ZIP_MARK))
+        if named is None or not FORMATS[named].has_cells:
+            return False
+        return named == "xlsx" or self._data.startswith(_WORKBOOK_MARKS)
 
     @cached_property
     def grid(self) -> Grid:
         if self.is_workbook:
             from typeind.formats.workbook import read_sheet
 
-            return read_sheet(name_of(self.path), self._data, self.options.sheet)
-        from typeind.formats.delimited import split_rows
+            return read_sheet(self.name, self._data, self.options.sheet)
+        from typeind.formats.grid import split_rows
 
         return split_rows(self.source)
 
     @cached_property
-    def format(self) -> str:
-        if self._given:
-            return self._given
+    def format(self) -> Format:
+        return FORMATS[self._given or self._detect_format()]
+
+    def _detect_format(self) -> str:
+        from typeind.formats.paradigms import has_word_forms, is_unimorph
+        from typeind.formats.paralex import is_paralex
+
         if is_paralex(self.path):
             return "paralex"
         named = format_of(self.path)
-        is_vague = ending_of(self.path) in _VAGUE_ENDINGS and self.path != STANDARD_STREAM
+        is_vague = ending_of(self.path) in _VAGUE_ENDINGS and self.path != core.STANDARD_STREAM
         if is_vague and _FIELD_MARKER.match(self.source.text):
             return "toolbox"
-        if (is_vague or named == "tsv") and _holds("paradigms.unimorph.is_unimorph", self.source):
+        if (is_vague or named == "tsv") and is_unimorph(self.source):
             return "unimorph"
-        if named in _READERS_OF_CELLS and _holds("paradigms.wide.has_word_forms", self.grid):
-            return "forms"
         if named is None:
             raise UsageError(
-                f"cannot tell the format of {name_of(self.path)}; "
-                f"name it with `format`: {', '.join(ENDINGS)}"
+                f"cannot tell the format of {self.name}; "
+                f"name it with `format`: {', '.join(FORMATS)}"
             )
-        return named
+        return "forms" if FORMATS[named].has_cells and has_word_forms(self.grid) else named
 
 
-def is_paralex(path: Path) -> bool:
-    return _holds("paradigms.paralex.is_paralex", path)
+def ending_of(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def read_files(
-    paths: Sequence[Path], options: ReadOptions, format_: str | None = None
-) -> tuple[Lexicon, list[Path]]:
-    """The entries of all the files, in order, and every file that they come from."""
-    files = [InputFile(path, options, format_) for path in paths]
-    if options.sheet is not None and not any(file.is_workbook for file in files):
-        raise UsageError("`sheet` is for workbooks (.xlsx)")
-    is_counting = options.min_count is not None or options.verb is not None
-    if is_counting and all(file.format != "conllu" for file in files):
-        raise UsageError("`min_count` and `verb` are for corpora (.conllu)")
-    parts = list(_parts(files, options))
-    packages = (file.path for file in files if file.format == "paralex")
-    tables = [t for path in packages for t in _function("paradigms.paralex.paralex_files")(path)]
-    return parts[0] if len(parts) == 1 else _joined(parts), [*paths, *tables]
+def format_of(path: Path) -> str | None:
+    """The format that the name of a file stands for.
+
+    >>> format_of(Path("Nouns.TAB.gz")), format_of(Path("nouns"))
+    ('tsv', None)
+    """
+    ending = ending_of(path)
+    return next((name for name, format_ in FORMATS.items() if ending in format_.endings), None)
 
 
-def _parts(files: list[InputFile], options: ReadOptions) -> Iterator[Lexicon]:
-    for name, group in groupby(files, lambda file: file.format):
-        if name in _READERS_OF_ALL_TEXTS:
-            yield _function(_READERS_OF_ALL_TEXTS[name])([file.source for file in group], options)
-            continue
-        for file in group:
-            if name in _READERS_OF_CELLS:
-                yield _function(_READERS_OF_CELLS[name])(file.grid, options)
-            elif name in _READERS_OF_PATHS:
-                yield _function(_READERS_OF_PATHS[name])(file.path, options)
-            else:
-                yield _function(_READERS_OF_TEXT[name])(file.source, options)
+def chosen_format(option: str, name: str, known: Collection[str]) -> str:
+    if not isinstance(name, str) or name.lower() not in known:
+        raise UsageError(f"{option}: there is no format '{name}'; choose from {', '.join(known)}")
+    return name.lower()
 
 
-def _function(name: str) -> Any:
-    module, _, function = name.rpartition(".")
-    return getattr(import_module(f"typeind.formats.{module}"), function)
+def _read_avm(*files: InputFile) -> Lexicon:
+    from typeind.formats.avm import read_avm
+
+    return read_avm([file.source for file in files], files[0].options)
 
 
-def _holds(test: str, subject: object) -> bool:
-    return bool(_function(test)(subject))
+def _read_table(file: InputFile) -> Lexicon:
+    from typeind.formats.table import read_grid
+
+    return read_grid(file.grid, file.options)
 
 
-def _joined(parts: list[Lexicon]) -> Lexicon:
-    spellings: dict[str, str] = {}
-    for part in parts:
-        spellings |= {f: text for f, text in part.spellings.items() if f not in spellings}
-    return Lexicon(
-        tuple(entry for part in parts for entry in part.entries),
-        next((part.orth for part in parts if part.orth), None),
-        spellings,
-        tuple(warning for part in parts for warning in part.warnings),
-    )
+def _read_json(file: InputFile) -> Lexicon:
+    from typeind.formats.json_entries import read_json
+
+    return read_json(file.source, file.options)
+
+
+def _read_jsonl(file: InputFile) -> Lexicon:
+    from typeind.formats.json_entries import read_jsonl
+
+    return read_jsonl(file.source, file.options)
+
+
+def _read_cxt(file: InputFile) -> Lexicon:
+    from typeind.formats.contexts import read_cxt
+
+    return read_cxt(file.source, file.options)
+
+
+def _read_toolbox(file: InputFile) -> Lexicon:
+    from typeind.formats.dictionaries import read_toolbox
+
+    return read_toolbox(file.source, file.options)
+
+
+def _read_lift(file: InputFile) -> Lexicon:
+    from typeind.formats.dictionaries import read_lift
+
+    return read_lift(file.path, file.options)
+
+
+def _read_fcfg(file: InputFile) -> Lexicon:
+    from typeind.formats.feature_grammars import read_fcfg
+
+    return read_fcfg(file.source, file.options)
+
+
+def _read_patr(file: InputFile) -> Lexicon:
+    from typeind.formats.feature_grammars import read_patr
+
+    return read_patr(file.source, file.options)
+
+
+def _read_conllu(*files: InputFile) -> Lexicon:
+    from typeind.formats.treebank import read_conllu
+
+    return read_conllu([file.source for file in files], files[0].options)
+
+
+def _read_theory(file: InputFile) -> Lexicon:
+    from typeind.formats.theory_reader import read_theory_lexicon
+
+    return read_theory_lexicon(file.source, file.options)
+
+
+def _read_unimorph(file: InputFile) -> Lexicon:
+    from typeind.formats.paradigms import read_unimorph
+
+    return read_unimorph(file.source, file.options)
+
+
+def _read_paralex(file: InputFile) -> Lexicon:
+    from typeind.formats.paralex import read_paralex
+
+    return read_paralex(file.path, file.options)
+
+
+def _read_forms(file: InputFile) -> Lexicon:
+    from typeind.formats.paradigms import read_forms
+
+    return read_forms(file.grid, file.options)
+
+
+def _write_avm(lexicon: Lexicon) -> Written:
+    from typeind.formats.avm import write_avm
+
+    return write_avm(lexicon)
+
+
+def _write_table(lexicon: Lexicon, format_: str) -> Written:
+    from typeind.formats.table_writer import write_table
+
+    return write_table(lexicon, format_)
+
+
+def _write_json(lexicon: Lexicon) -> Written:
+    from typeind.formats.json_entries import write_json
+
+    return write_json(lexicon)
+
+
+def _write_jsonl(lexicon: Lexicon) -> Written:
+    from typeind.formats.json_entries import write_jsonl
+
+    return write_jsonl(lexicon)
+
+
+def _write_cxt(lexicon: Lexicon) -> Written:
+    from typeind.formats.contexts import write_cxt
+
+    return write_cxt(lexicon)
+
+
+def _table(name: str, *endings: str) -> Format:
+    return Format(name, endings, _read_table, partial(_write_table, format_=name), _TABLE_OPTIONS)
+
+
+def _named_by(name: str, read: Callable[..., Lexicon], title: str, source_of_ids: str) -> Format:
+    """A format in which nothing but the word can name an entry."""
+    refusal = f"`id_column` is not for {title}, whose entries are named by their {source_of_ids}"
+    return Format(name, (f".{name}",), read, options=_PATH_OPTIONS, refusal=refusal)
+
+
+_BY_LEMMAS = "`id_column` does not apply to {}, whose lemmas name the entries"
+_ALL = (
+    Format("avm", (".avm",), _read_avm, _write_avm, reads_together=True),
+    _table("csv", ".csv"),
+    _table("tsv", ".tsv", ".tab"),
+    _table("xlsx", ".xlsx", ".xlsm", ".xls", ".ods"),
+    Format("json", (".json",), _read_json, _write_json),
+    Format("jsonl", (".jsonl", ".ndjson"), _read_jsonl, _write_jsonl, writes_types=True),
+    Format(
+        "cxt",
+        (".cxt",),
+        _read_cxt,
+        _write_cxt,
+        options=("atoms", "ignore"),
+        refusal="`id_column` and `strings` do not apply to the context {}",
+        writes_types=True,
+    ),
+    Format("toolbox", (".sfm", ".db", ".dic", ".lex"), _read_toolbox),
+    _named_by("lift", _read_lift, "LIFT", "lexical unit"),
+    _named_by("fcfg", _read_fcfg, ".fcfg files", "words"),
+    _named_by("patr", _read_patr, "PATR-II", "words"),
+    Format(
+        "conllu",
+        (".conllu",),
+        _read_conllu,
+        options=("ignore", "min_count", "verb"),
+        refusal="`id_column`, `strings` and `atoms` are not for corpora",
+        reads_together=True,
+    ),
+    Format(
+        "theory",
+        (".theory",),
+        _read_theory,
+        options=(),
+        refusal="`id_column`, `strings`, `atoms` and `ignore` do not apply to {}",
+    ),
+    Format("unimorph", (), _read_unimorph, options=_PATH_OPTIONS, refusal=_BY_LEMMAS),
+    Format("paralex", (), _read_paralex, options=_PATH_OPTIONS, refusal=_BY_LEMMAS),
+    Format("forms", (), _read_forms, options=_TABLE_OPTIONS),
+)
+FORMATS = {format_.name: format_ for format_ in _ALL}
+ENDINGS = {format_.name: format_.endings for format_ in _ALL}

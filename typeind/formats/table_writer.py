@@ -4,39 +4,129 @@ from __future__ import annotations
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
-from typeind.core import Lexicon, Path, quote, trim
+from typeind.core import (
+    Default,
+    Description,
+    Layout,
+    Lexicon,
+    Path,
+    Slot,
+    Tag,
+    Term,
+    quote,
+    rewrite,
+    terms_of,
+    trim,
+)
 from typeind.errors import OutputError, Place
-from typeind.formats.cells import OPENING
-from typeind.formats.columns import expects_strings, mothers_among, parse_column
+from typeind.formats.avm import AvmNotation
+from typeind.formats.columns import OPENING, expects_strings, mothers_among, parse_column
 from typeind.formats.grid import Column, Grid
-from typeind.formats.headers import AVM_MARK, ROOT_HEADER, STEM
-from typeind.formats.notation import Notation
-from typeind.formats.rows import Cell, Cutter, is_formula
-from typeind.formats.written import Written
+from typeind.formats.options import Written
+from typeind.formats.paths import AVM_MARK, ID, ROOT_HEADER, STEM, split_header
 
 # Every separator is quoted, so that the reader finds the right one.
 _NEEDS_QUOTES = re.compile(r'[",;\t\n]')
 SEPARATORS = {"csv": ",", "tsv": "\t"}
 TABLE_FORMATS = (*SEPARATORS, "xlsx")
 
+_FORMULA = re.compile(r"[=@]|[+-].", re.DOTALL)
+
+
+class ShapeCell(NamedTuple):
+    """What all entries of one shape have in one column."""
+
+    kind: Literal["atom", "string", "structure"]
+    layout: Layout
+    atom: str = ""
+
+    def in_notation(self, strings: Sequence[str]) -> str:
+        text = self.layout.fill(strings)
+        # A reader trims the cell, even of a space that has a backslash.
+        return ("\\" if is_formula(text) else "") + text + (" & [ ]" if trim(text) != text else "")
+
+    def plain(self, strings: Sequence[str]) -> str:
+        if self.kind == "structure":
+            return self.in_notation(strings)
+        return self.atom or strings[self.layout.slots[0]]
+
+
+class RowCutter:
+    """Each path is a column, but lists and features that no header can name stay in their cell."""
+
+    def __init__(
+        self, notation: AvmNotation, *, reserved: Path = ID, keeps_bare_paths: bool = False
+    ) -> None:
+        """`reserved` features cannot begin a header. With types, even `F [ ]` says something."""
+        self._keeps_bare_paths = keeps_bare_paths
+        self._notation = notation
+        self._nameable = {feature for feature, text in notation.spelled.items() if _fits(text)}
+        formulas = (f for f, text in notation.spelled.items() if is_formula(f"{text}."))
+        self._not_at_the_root = {*reserved, *formulas}
+        self._cells: dict[tuple[object, ...], ShapeCell] = {}
+
+    def cut(self, description: Description) -> dict[Path, ShapeCell]:
+        parts = self._parts(description)
+        tags = {path: _tags(part) for path, part in parts.items()}
+        cells_with = Counter(tag for own in tags.values() for tag in own)
+        numbered = {tag: Tag(str(number)) for number, tag in enumerate(cells_with, 1)}
+
+        def rename(term: Term) -> Description:
+            if isinstance(term, Default):
+                return [Default(rewrite(term.description, rename), term.persistence)]
+            # The writer drops a lone tag, so one that links cells is said twice.
+            return [numbered[term]] * min(cells_with[term], 2) if isinstance(term, Tag) else [term]
+
+        return {
+            path: self._cell(rewrite(part, rename) if tags[path] else part)
+            for path, part in parts.items()
+        }
+
+    def _parts(self, description: Description) -> dict[Path, Description]:
+        parts: dict[Path, Description] = {}
+        waiting: list[tuple[Path, Description]] = [((), description)]
+        lists = self._notation.lists
+        for path, terms in waiting:
+            if path and not terms and self._keeps_bare_paths:
+                parts.setdefault(path, [])
+            features = {term[0] for term in terms if isinstance(term, tuple)}
+            split = features & self._nameable
+            if not path:
+                split -= self._not_at_the_root
+            elif features >= {lists.first, lists.rest} or features == {lists.items, lists.last}:
+                split = set()
+            for term in terms:
+                if isinstance(term, tuple) and term[0] in split:
+                    waiting.append(((*path, term[0]), term[1]))
+                else:
+                    parts.setdefault(path, []).append(term)
+        return parts
+
+    def _cell(self, description: Description) -> ShapeCell:
+        key = _flattened(description)
+        if key not in self._cells:
+            layout = self._notation.value(description)
+            match description:
+                case [str(atom)]:
+                    self._cells[key] = ShapeCell("atom", layout, atom)
+                case [Slot()]:
+                    self._cells[key] = ShapeCell("string", layout)
+                case _:
+                    self._cells[key] = ShapeCell("structure", layout)
+        return self._cells[key]
+
 
 def write_table(lexicon: Lexicon, format_: str) -> Written:
     """A CSV, TSV or xlsx file. Raises `OutputError` for what no table can hold."""
-    sheet = _Sheet(lexicon, avoids_formulas=format_ in SEPARATORS)
+    sheet = _LexiconTable(lexicon, avoids_formulas=format_ in SEPARATORS)
     columns = list(sheet.columns())
     if _looks_like_word_forms(columns):
         columns[0] = sheet.id_column(columns[0].header, is_marked=True)
     return Written(write_columns(columns, format_))
-
-
-def _looks_like_word_forms(columns: Sequence[Column]) -> bool:
-    """The reader would make patterns of such cells, unless a header is marked."""
-    from typeind.formats.paradigms.wide import has_word_forms
-
-    rows = zip(*([column.header, *column.cells] for column in columns), strict=True)
-    return has_word_forms(Grid("", list(rows), lambda row, column: Place("")))
 
 
 def write_columns(columns: Sequence[Column], format_: str) -> str | bytes:
@@ -48,6 +138,23 @@ def write_columns(columns: Sequence[Column], format_: str) -> str | bytes:
         return write_workbook(columns)
     lines = map(SEPARATORS[format_].join, zip(*map(_fields, columns), strict=True))
     return "\n".join(lines) + "\n"
+
+
+def is_formula(text: str) -> bool:
+    """Would a spreadsheet compute this cell?
+
+    >>> [is_formula(text) for text in ("=1+1", "-s", "-", "a=b")]
+    [True, True, False, False]
+    """
+    return _FORMULA.match(text) is not None
+
+
+def _looks_like_word_forms(columns: Sequence[Column]) -> bool:
+    """The reader would make patterns of such cells, unless a header is marked."""
+    from typeind.formats.paradigms import has_word_forms
+
+    rows = zip(*([column.header, *column.cells] for column in columns), strict=True)
+    return has_word_forms(Grid("", list(rows), lambda row, column: Place("")))
 
 
 def _repeats_header(columns: Sequence[Column]) -> bool:
@@ -67,14 +174,14 @@ def _fields(column: Column) -> list[str]:
     return [fields[column.header], *map(fields.__getitem__, column.cells)]
 
 
-class _Sheet:
+class _LexiconTable:
     def __init__(self, lexicon: Lexicon, *, avoids_formulas: bool) -> None:
         self.avoids_formulas = avoids_formulas
         self.entries = lexicon.entries
-        self.notation = Notation(lexicon)
-        self.cells: dict[Path, list[tuple[Cell, list[int]]]] = {STEM: []}
+        self.notation = AvmNotation(lexicon)
+        self.cells: dict[Path, list[tuple[ShapeCell, list[int]]]] = {STEM: []}
         """For each column, each shape's cell with the rows that have it."""
-        cutter = Cutter(self.notation)
+        cutter = RowCutter(self.notation)
         for shape, rows in lexicon.shapes.items():
             for path, cell in cutter.cut(self.notation.describe(shape)).items():
                 self.cells.setdefault(path, []).append((cell, rows))
@@ -83,7 +190,7 @@ class _Sheet:
     def columns(self) -> Iterator[Column]:
         """A table without a column under STEM gives each entry its id as its STEM."""
         below_stem = [path for path in self.cells if path[:1] == STEM != path]
-        spelled = self._texts(STEM, Cell.plain)
+        spelled = self._texts(STEM, ShapeCell.plain)
         are_ids_stems = all(
             text == f"< {quote(entry.id)} >"
             for text, entry in zip(spelled, self.entries, strict=True)
@@ -99,12 +206,12 @@ class _Sheet:
         return ".".join(self.notation.spelled.get(f, f) for f in path) or ROOT_HEADER
 
     def _column(self, path: Path) -> Column:
-        plain = Column(0, self._header(path), self._texts(path, Cell.plain))
+        plain = Column(0, self._header(path), self._texts(path, ShapeCell.plain))
         if self._reads_back(path, plain):
             return plain
-        return Column(0, plain.header + AVM_MARK, self._texts(path, Cell.in_notation))
+        return Column(0, plain.header + AVM_MARK, self._texts(path, ShapeCell.in_notation))
 
-    def _texts(self, path: Path, write: Callable[[Cell, Sequence[str]], str]) -> list[str]:
+    def _texts(self, path: Path, write: Callable[[ShapeCell, Sequence[str]], str]) -> list[str]:
         texts = [""] * len(self.entries)
         for cell, rows in self.cells[path]:
             fixed = "" if cell.layout.slots else write(cell, ())
@@ -143,3 +250,24 @@ class _Sheet:
             return Column(0, header, ids)
         cells = [name if self._is_plain(name) and name[0] != '"' else quote(name) for name in ids]
         return Column(0, header + AVM_MARK, cells)
+
+
+def _fits(feature: str) -> bool:
+    """Does a header give this feature back, at its start, at its end and alone?"""
+    is_whole = split_header(f"{feature}.{feature}") == (feature, feature)
+    return is_whole and trim(feature) == feature and feature[0] not in "<⟨"
+
+
+def _tags(description: Description) -> dict[Tag, None]:
+    return dict.fromkeys(term for term in terms_of(description) if isinstance(term, Tag))
+
+
+def _flattened(description: Description) -> tuple[object, ...]:
+    """A key that is equal for equal descriptions, however deep they are."""
+    return tuple(map(_outline, terms_of(description)))
+
+
+def _outline(term: Term) -> object:
+    if isinstance(term, Default):
+        return Default, term.persistence, len(term.description)
+    return (term[0], len(term[1])) if isinstance(term, tuple) else term

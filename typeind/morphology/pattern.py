@@ -23,7 +23,7 @@ _PATTERN = re.compile(
 )
 
 
-class Change(NamedTuple):
+class Alternation(NamedTuple):
     """`old` becomes `new`. It is looked for from the right, passing over `skip` occurrences."""
 
     old: str
@@ -34,7 +34,7 @@ class Change(NamedTuple):
 class Pattern(NamedTuple):
     """The stem loses its `beginning` and `ending`, is changed inside, and gets affixes.
 
-    >>> pattern = Pattern(ending="ur", changes=(Change("a", "ø"),), suffix="um")
+    >>> pattern = Pattern(ending="ur", changes=(Alternation("a", "ø"),), suffix="um")
     >>> str(pattern), pattern.apply("armur")
     ('*-ur@a+ø_um', 'ørmum')
     """
@@ -44,7 +44,7 @@ class Pattern(NamedTuple):
     infix: tuple[int, str] = (0, "")
     """After how many letters, and what."""
     ending: str = ""
-    changes: tuple[Change, ...] = ()
+    changes: tuple[Alternation, ...] = ()
     """From right to left, each in what lies before the last."""
     suffix: str = ""
 
@@ -94,7 +94,7 @@ def read_cell(atom: str) -> tuple[Pattern, ...]:
             return ()
         part = {name: unquote(value) for name, value in match.groupdict("").items()}
         changes = tuple(
-            Change(unquote(old), unquote(new), len(skipped))
+            Alternation(unquote(old), unquote(new), len(skipped))
             for old, skipped, new in _CHANGE.findall(match["changes"])
         )
         infix = (len(part["before"]), part["infix"])

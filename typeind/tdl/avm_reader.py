@@ -6,11 +6,10 @@ from functools import cache
 
 from typeind.core import (
     Description,
-    Entry,
     Lexicon,
+    LexiconBuilder,
     Mark,
     Structure,
-    build,
     is_name,
     normalise,
     structure_of,
@@ -30,8 +29,8 @@ def read_avms(*sources: Source) -> Lexicon:
     >>> read_avms(Source("example", "Uther -> [CAT: np]  sleeps := [ CAT vp ]."))
     <Lexicon of 2 entries>
     """
-    reader = _Reader()
-    entries: list[Entry] = []
+    reader = _EntryReader()
+    entries = reader.builder.entries
     problems: list[Problem] = []
     for source in sources:
         before = len(entries) + len(problems)
@@ -40,7 +39,7 @@ def read_avms(*sources: Source) -> Lexicon:
                 if len(problems) >= _MOST_ERRORS:
                     break
                 try:
-                    entries.append(reader.entry(statement))
+                    reader.add(statement)
                 except InputError as error:
                     problems += error.problems
         except InputError as error:
@@ -49,7 +48,7 @@ def read_avms(*sources: Source) -> Lexicon:
             problems.append(Problem("the file has no entries", source.place(0)))
     if problems:
         raise InputError(problems)
-    return Lexicon(tuple(entries), None, reader.parser.spellings, tuple(reader.warnings))
+    return reader.builder.lexicon(None, reader.parser.spellings, reader.warnings)
 
 
 def parse_avm(text: str) -> Structure:
@@ -85,20 +84,26 @@ def _value_parser() -> BodyParser:
     return BodyParser()
 
 
-class _Reader:
+class _EntryReader:
     def __init__(self) -> None:
         self.parser = BodyParser()
-        self.built: dict[str, tuple[Structure, tuple[int, ...]]] = {}
-        self.shapes: dict[Structure, Structure] = {}
+        self.builder: LexiconBuilder[Statement] = LexiconBuilder(
+            lambda statement: self.parser.parse(statement).description
+        )
         self.defined: dict[str, tuple[Source, int]] = {}
         self.atoms: set[str] = set()
         self.first_spelling: dict[str, tuple[str, Statement]] = {}
         self.warnings: list[Problem] = []
 
-    def entry(self, statement: Statement) -> Entry:
-        name = self._name(statement)
-        shape, slots = self.built.get(statement.body) or self._build(statement)
-        return Entry(name, shape, tuple(map(statement.strings.__getitem__, slots)))
+    def add(self, statement: Statement) -> None:
+        name, builder = self._name(statement), self.builder
+        known_shapes = len(builder.shapes)
+        try:
+            builder.add(name, statement, statement.strings, key=statement.body)
+        except UnificationError as conflict:
+            raise InputError(f"in '{statement.name}': {conflict}", statement.place) from None
+        if len(builder.shapes) > known_shapes:
+            self._warn_of_atoms(builder.entries[-1].shape, statement)
 
     def _name(self, statement: Statement) -> str:
         if not statement.operator:
@@ -120,19 +125,6 @@ class _Reader:
             raise InputError(cause, statement.place)
         self.defined[name] = statement.source, statement.start
         return name
-
-    def _build(self, statement: Statement) -> tuple[Structure, tuple[int, ...]]:
-        description = self.parser.parse(statement).description
-        try:
-            shape, slots = build(description, statement.strings)
-        except UnificationError as conflict:
-            raise InputError(f"in '{statement.name}': {conflict}", statement.place) from None
-        shape = self.shapes.setdefault(shape, shape)
-        # Where two strings met in one node, the next entry's strings must be compared again.
-        if len(slots) == len(statement.strings):
-            self.built[statement.body] = shape, slots
-        self._warn_of_atoms(shape, statement)
-        return shape, slots
 
     def _warn_of_atoms(self, shape: Structure, statement: Statement) -> None:
         for atom in dict.fromkeys(shape.labels):

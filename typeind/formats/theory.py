@@ -1,27 +1,44 @@
-"""Facts and rules as a theory file has them. A fact without a value is a bare predicate."""
+"""A theory that someone has written, and how it spells facts and rules.
+
+A fact without a value is a bare predicate.
+"""
 
 from __future__ import annotations
 
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from typeind.core import Fact, Label, Mark, Path, feature_name
+from typeind.errors import Place
+from typeind.fca import Conditional
 
 WORD = r"""(?:[^\s;:.,=&|(){}<>"“”„∧∨→↔⊆-]|-(?!>))+"""
 KEYWORDS = ("and", "or", "not", "true", "false", "system", "when")
 _WORD = re.compile(WORD)
 
 
-def name_text(name: str) -> str:
-    """The name, in quotes if it needs them.
+@dataclass(frozen=True)
+class TheoryStatement:
+    """A rule or a choice system, and what it comes to."""
 
-    >>> print(name_text("*_n"), name_text("sing gen"), name_text("or"))
-    *_n "sing gen" "or"
-    """
-    if _WORD.fullmatch(name) and name.isprintable() and name not in KEYWORDS:
-        return name
-    return json.dumps(name, ensure_ascii=not name.isprintable())
+    text: str
+    place: Place
+    conditionals: tuple[Conditional, ...]
+
+
+@dataclass(frozen=True)
+class Theory:
+    """Formulas refer to `facts` by position."""
+
+    file: str
+    facts: tuple[Fact[Label], ...]
+    places: tuple[Place, ...]
+    """Where each fact is first named."""
+    statements: tuple[TheoryStatement, ...]
+    choices: frozenset[Fact[Label]]
+    """The facts that a system introduces, which their value alone may stand for."""
 
 
 def fact_text(fact: Fact[Label]) -> str:
@@ -30,7 +47,7 @@ def fact_text(fact: Fact[Label]) -> str:
         return f"{path}={_path_text(value)}"
     if value is None:
         return path
-    return f"{path}:{'< >' if isinstance(value, Mark) else name_text(value)}"
+    return f"{path}:{'< >' if isinstance(value, Mark) else _name_text(value)}"
 
 
 def rule_text(
@@ -64,5 +81,16 @@ def canonical(fact: Fact[Label]) -> Fact[Label]:
     return Fact(path, fact.value)
 
 
+def _name_text(name: str) -> str:
+    """The name, in quotes if it needs them.
+
+    >>> print(_name_text("*_n"), _name_text("sing gen"), _name_text("or"))
+    *_n "sing gen" "or"
+    """
+    if _WORD.fullmatch(name) and name.isprintable() and name not in KEYWORDS:
+        return name
+    return json.dumps(name, ensure_ascii=not name.isprintable())
+
+
 def _path_text(path: Path) -> str:
-    return ".".join(map(name_text, path))
+    return ".".join(map(_name_text, path))

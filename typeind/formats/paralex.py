@@ -1,28 +1,26 @@
-"""Paralex: a table with a row for each form, and maybe one with a row for each lexeme."""
+"""Paralex: a table with a row for each form, and maybe one with a row for each lexeme.
+
+The tables are found by their Frictionless descriptor, or else by their names.
+"""
 
 from __future__ import annotations
 
 import gzip
+import json
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from typeind.core import Lexicon, read_source
 from typeind.errors import InputError, Place, Problem
-from typeind.formats.delimited import split_rows
-from typeind.formats.grid import Column, Grid, Table, find_table
-from typeind.formats.numbering import made_distinct
+from typeind.formats.grid import Column, Grid, Table, find_table, split_rows
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms.datapackage import (
-    Resource,
-    descriptors_in,
-    is_descriptor,
-    open_package,
-    tables_in,
-)
-from typeind.formats.paradigms.tabulation import note_repeats, tabulate
+from typeind.formats.paradigms import note_repeats, tabulate
+from typeind.formats.paths import made_distinct
 from typeind.morphology import Lexeme, cell_name
 
 _FORM_COLUMNS = ("orth_form", "phon_form")
@@ -31,24 +29,38 @@ _UNTELLING = re.compile(r"form_id|lexeme(_id)?|cell")
 _BOOKKEEPING = re.compile(r"(.*_)?(frequency|source|comment|tag|form|id)|label")
 _HEAD_BYTES = 4096
 
+_FORMS, _LEXEMES = ("forms", "paradigms"), ("lexemes",)
+
+
+class Resource(NamedTuple):
+    path: Path
+    encoding: str | None = None
+
+
+class Package(NamedTuple):
+    """Each table may come in several parts."""
+
+    forms: list[Resource]
+    lexemes: list[Resource]
+
 
 def is_paralex(path: Path) -> bool:
     """Whether this is a descriptor, a table of forms, or a folder with one of these."""
     if path.is_dir():
-        tables = (resource.path for resource in tables_in(path).forms)
-        return bool(descriptors_in(path)) or any(map(_has_forms_header, tables))
+        tables = (resource.path for resource in _tables_in(path).forms)
+        return bool(_descriptors_in(path)) or any(map(_has_forms_header, tables))
     is_table = path.name.lower().removesuffix(".gz").endswith((".csv", ".tsv", ".tab", ".txt"))
-    return is_descriptor(path) or (is_table and _has_forms_header(path))
+    return _is_descriptor(path) or (is_table and _has_forms_header(path))
 
 
 def paralex_files(path: Path) -> list[Path]:
     """The tables that `read_paralex` reads, which no output may replace."""
-    return [resource.path for table in open_package(path) for resource in table]
+    return [resource.path for table in _open_package(path) for resource in table]
 
 
 def read_paralex(path: Path, options: ReadOptions) -> Lexicon:
     """An entry for each lexeme, from its orthographic forms or else its phonological ones."""
-    package = open_package(path)
+    package = _open_package(path)
     table = _read_table(package.forms, options)
     columns = _columns(table, ("lexeme",), ("cell",), _FORM_COLUMNS)
     lexemes, repeats = _collect(table, *columns)
@@ -79,7 +91,8 @@ def _has_forms_header(path: Path) -> bool:
 
 
 def _standard(header: str) -> str:
-    """
+    """A header as the Paralex standard spells it.
+
     >>> _standard('"Orth Form"'), _standard("lexemeId")
     ('orth_form', 'lexeme_id')
     """
@@ -158,3 +171,75 @@ def _add_values(
     if left_out:
         note = f"columns that do not classify lexemes are left out: {', '.join(left_out)}"
         yield Problem(note, Place(table.grid.name), "note")
+
+
+def _is_descriptor(path: Path) -> bool:
+    return path.name.lower().endswith((".package.json", "datapackage.json"))
+
+
+def _descriptors_in(folder: Path) -> list[Path]:
+    return list(filter(_is_descriptor, _files_in(folder)))
+
+
+def _tables_in(folder: Path) -> Package:
+    """The tables of a folder that has no descriptor."""
+
+    def named(names: tuple[str, ...]) -> list[Resource]:
+        endings = tuple(f"{name}.{kind}" for name in names for kind in ("csv", "tsv", "csv.gz"))
+        return [Resource(p) for p in _files_in(folder) if p.name.lower().endswith(endings)]
+
+    return Package(named(_FORMS), named(_LEXEMES))
+
+
+def _open_package(path: Path) -> Package:
+    """The tables of a folder or a descriptor; any other file is itself the table of forms."""
+    if path.is_dir():
+        found = _descriptors_in(path)
+        if len(found) > 1:
+            names = ", ".join(file.name for file in found)
+            raise InputError(f"there are several packages; name one of {names}", Place(str(path)))
+        package = _described(found[0]) if found else _tables_in(path)
+    else:
+        package = _described(path) if _is_descriptor(path) else Package([Resource(path)], [])
+    if not package.forms:
+        raise InputError("there is no table called 'forms' in this package", Place(str(path)))
+    return package
+
+
+def _files_in(folder: Path) -> list[Path]:
+    with suppress(OSError):
+        return sorted(folder.iterdir())
+    return []
+
+
+def _described(descriptor: Path) -> Package:
+    source = read_source(descriptor)
+    try:
+        content = json.loads(source.text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"this is not JSON: {error.msg}", source.place(error.pos)) from None
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is too deep or too large", Place(source.name)) from None
+    resources = content.get("resources") if isinstance(content, dict) else None
+    if not isinstance(resources, list) or not all(isinstance(r, dict) for r in resources):
+        raise InputError("expected an object with a list of 'resources'", Place(source.name))
+
+    def named(names: tuple[str, ...]) -> list[Resource]:
+        return [part for r in resources if r.get("name") in names for part in _parts(descriptor, r)]
+
+    return Package(named(_FORMS), named(_LEXEMES))
+
+
+def _parts(descriptor: Path, resource: dict[str, Any]) -> Iterator[Resource]:
+    paths, encoding = resource.get("path"), resource.get("encoding")
+    for path in paths if isinstance(paths, list) else [paths]:
+        if not (isinstance(path, str) and _stays_inside(path)):
+            cause = f"the path of '{resource['name']}' must name a file in the package's folder"
+            raise InputError(cause, Place(str(descriptor)))
+        yield Resource(descriptor.parent / path, encoding if isinstance(encoding, str) else None)
+
+
+def _stays_inside(path: str) -> bool:
+    """A package from elsewhere must not make its reader open other files."""
+    is_name = path.isprintable() and "://" not in path
+    return is_name and not Path(path).anchor and ".." not in Path(path).parts

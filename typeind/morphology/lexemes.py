@@ -1,17 +1,61 @@
-"""The stem of each lexeme: what `*` stands for in its patterns."""
+"""Lexemes with their forms, the stem of each, and the names of their cells.
+
+The stem is what `*` stands for in patterns. Cells are named and ordered by UniMorph's tags
+(Sylak-Glassman 2016).
+"""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from typeind.core import trim
-from typeind.morphology.lexeme import Lexeme
 
-# How much more it counts that all forms have a stem than that it is long.
+# How much more it counts that all forms have a stem than that it is long. Chosen by judgement.
 _COVERAGE_POWER = 4
+# A bound on effort: every part of a form is tried as the stem.
 _LONGEST_STEM = 60
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+_PARTS_OF_SPEECH = _words("N PROPN ADJ PRO CLF ART DET V ADV AUX ADP COMP CONJ NUM PART INTJ")
+GENDERS = _words("MASC FEM NEUT MASC+FEM")
+# Names of types abridge a cell to its last tag, so that should be the most telling one.
+_LATE = _words(
+    "INDF DEF SG DU PL 1 2 3 4 NOM ACC ERG ABS DAT GEN INS ABL VOC ESS ALL LOC COM PRT TRANS"
+)
+_RANKS = {tag: rank for rank, tag in enumerate(_LATE, 1)}
+_TAG = re.compile(r"(?:[^;(]|\([^)]*\)?)+")
+
+
+@dataclass
+class Lexeme:
+    """A lemma with its forms, before any analysis."""
+
+    lemma: str
+    row: int
+    """Where it first occurs in its source, for messages."""
+    cells: dict[str, list[str]] = field(default_factory=dict)
+    """A cell with no forms is defective; one of which nothing is known is absent."""
+    values: dict[str, str] = field(default_factory=dict)
+    """What is no form, such as gender, by its header."""
+
+    @property
+    def forms(self) -> list[str]:
+        return list(dict.fromkeys(form for forms in self.cells.values() for form in forms))
+
+    def add(self, cell: str, form: str) -> bool:
+        """Returns whether the form is new in that cell."""
+        forms = self.cells.setdefault(cell, [])
+        if is_new := form not in forms:
+            forms.append(form)
+        return is_new
 
 
 def find_stems(lexemes: Sequence[Lexeme], *, ids_are_forms: bool) -> list[str]:
@@ -61,6 +105,34 @@ def shared_part(forms: Sequence[str]) -> str:
     sides = [form.partition(best) for form in forms if best in form]
     before = _agreeing([left[::-1] for left, _, _ in sides])[::-1]
     return trim(before + best + _agreeing([right for _, _, right in sides])) or first
+
+
+def split_tags(text: str) -> tuple[str, tuple[str, ...]]:
+    """The part of speech, and the other tags. Participles and the like belong to their verb.
+
+    >>> split_tags("N;DAT;PL;DEF"), split_tags("V.PTCP;PST")
+    (('N', ('DEF', 'PL', 'DAT')), ('V', ('V.PTCP', 'PST')))
+    """
+    tags = list(dict.fromkeys(filter(None, map(str.strip, _TAG.findall(text.upper())))))
+    heads = (tag.partition(".")[0] for tag in tags)
+    part_of_speech = next((head for head in heads if head in _PARTS_OF_SPEECH), "")
+    others = (tag for tag in tags if tag != part_of_speech)
+    return part_of_speech, tuple(sorted(others, key=lambda tag: _RANKS.get(tag, 0)))
+
+
+def cell_name(tags: Iterable[str]) -> str:
+    """The tags as one feature.
+
+    >>> cell_name(["V.PTCP", "PST"]), cell_name(["NOM(3,SG)"]), cell_name([])
+    ('PTCP-PST', 'NOM-3-SG', 'FORM')
+    """
+    parts = (part for tag in tags for part in re.findall(r"[^\s.|;,()<>]+", tag.removeprefix("V.")))
+    return "-".join(parts) or "FORM"
+
+
+def cell_order(name: str) -> list[tuple[int, str]]:
+    """Singular before plural and nominative before dative, as grammars print them."""
+    return [(_RANKS.get(tag, 0), tag) for tag in name.split("-")]
 
 
 def _agreeing(texts: Sequence[str]) -> str:

@@ -1,0 +1,264 @@
+"""Formal contexts in files, and the small tables that scale a context or join two.
+
+A file in Burmeister's format (.cxt) has the line `B`, a line for the context's name, the numbers of
+objects and of attributes, their names, and a row of `X` and `.` for each object.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from itertools import permutations, product
+from typing import NamedTuple
+
+from typeind.core import (
+    FIRST,
+    REST,
+    Description,
+    Lexicon,
+    LexiconBuilder,
+    context_of,
+    feature_name,
+    grammar_of,
+    nest,
+)
+from typeind.errors import InputError, OutputError, Place, Source, UsageError
+from typeind.fca import Context, Names, Pair, mask_of, members, not_found
+from typeind.formats.grid import FilledRow, Grid, filled_rows
+from typeind.formats.options import ReadOptions, Written
+from typeind.formats.paths import ONE_WORD, STEM, made_distinct
+
+_COUNT = re.compile(r"[0-9]{1,12}")
+_NOT_A_CELL = re.compile(r"[^Xx.]")
+_AS_BITS = str.maketrans("Xx.", "110")
+
+_AS_CELLS = str.maketrans("10", "X.")
+_LOSS = (
+    "a context only says which entry has which fact: strings are left out, "
+    "and the structures cannot be read back from it"
+)
+
+_CROSSES = {"x", "×", "1", "+", "yes", "true"}
+_BLANKS = {"", ".", "0", "-", "no", "false"}
+
+
+class _ContextLine(NamedTuple):
+    number: int
+    text: str
+
+
+class Correspondences(NamedTuple):
+    pairs: list[Pair]
+    are_words: bool
+
+
+def read_context(source: Source) -> Context:
+    """The context as the file has it.
+
+    >>> read_context(Source("birds.cxt", "B\\n\\n2\\n1\\n\\nwren\\nemu\\nflies\\nX\\n.\\n")).rows
+    (1, 0)
+    """
+    stripped = enumerate(map(str.strip, source.text.split("\n")))
+    lines = [_ContextLine(index, text) for index, text in stripped if text]
+    if not lines:
+        raise InputError("the file is empty", Place(source.name, 1))
+    if lines[0].text.upper() != "B":
+        raise InputError("a .cxt file begins with the line 'B'", _place(source, lines[0]))
+    start = 2 if _has_name(lines) else 1
+    height = _read_count(source, lines, start, "objects")
+    width = _read_count(source, lines, start + 1, "attributes")
+    body = lines[start + 2 :]
+    expected = height + width + (height if width else 0)
+    if len(body) != expected:
+        raise InputError(
+            f"{height} objects and {width} attributes need {expected} lines of names and rows, "
+            f"but the file has {len(body)}",
+            _place(source, lines[start]),
+        )
+    names = tuple(line.text for line in body[: height + width])
+    rows = tuple(_read_row(source, line, width) for line in body[height + width :])
+    return Context(names[:height], names[height:], rows or (0,) * height)
+
+
+def read_cxt(source: Source, options: ReadOptions) -> Lexicon:
+    """Each object as an entry, with the value `+` for each attribute that it has."""
+    context = read_context(source)
+    if not context.objects:
+        raise InputError("the context has no objects", Place(source.name, 1))
+    _named(context, "`atoms`", options.atoms)
+    kept = ~_named(context, "`ignore`", options.ignore)
+    features = _distinct_features(context.attributes)
+    builder = LexiconBuilder(partial(_describe, features))
+    for name, row in zip(context.objects, context.rows, strict=True):
+        builder.add(name, row & kept, (name,))
+    return builder.lexicon(STEM, dict(zip(features, context.attributes, strict=True)))
+
+
+def write_cxt(lexicon: Lexicon) -> Written:
+    """The context whose concepts `typeind concepts` finds for this lexicon."""
+    grammar = grammar_of(lexicon)
+    context = context_of(lexicon, grammar.hierarchy if grammar else None)
+    own_names = {f"{feature}:+": text for feature, text in lexicon.spellings.items()}
+    # A lexicon that was a context gets its attributes back.
+    if own_names.keys() >= set(context.attributes):
+        attributes = tuple(map(own_names.__getitem__, context.attributes))
+        context = Context(context.objects, attributes, context.rows)
+    return Written(write_context(context), (_LOSS,))
+
+
+def write_context(context: Context) -> str:
+    """Raises `OutputError` for a name that is not one unpadded line.
+
+    >>> write_context(Context(("wren", "emu"), ("flies",), (1, 0))).split()
+    ['B', '2', '1', 'wren', 'emu', 'flies', 'X', '.']
+    """
+    names = (*context.objects, *context.attributes)
+    for name in names:
+        if not name or name != name.strip() or "\n" in name:
+            raise OutputError(f"a .cxt file cannot hold the name {name!r}; write .avm or .jsonl")
+    width = len(context.attributes)
+    rows = {row: f"{row:0{width}b}"[::-1][:width].translate(_AS_CELLS) for row in set(context.rows)}
+    head = ("B", "", str(len(context.objects)), str(width), "")
+    return "\n".join([*head, *names, *map(rows.__getitem__, context.rows), ""])
+
+
+def read_scale(grid: Grid) -> Context:
+    """The scale, with the values as its objects. Rows of one cell at the top are a title."""
+    rows = filled_rows(grid)
+    while rows and not any(text for _, text in rows[0].cells[1:]):
+        del rows[0]
+    if len(rows) < 2:
+        cause = "a scale has a header that names its attributes, and then a row for each value"
+        raise InputError(cause, Place(grid.name, 1))
+    header, *body = rows
+    for column, text in header.cells[1:]:
+        if not text:
+            raise InputError("this column has no attribute", grid.place(header.number, column))
+    seen = set()
+    for number, ((first, value), *cells) in body:
+        if not value or value in seen:
+            cause = f"'{value}' has a row already" if value else "this row has no value"
+            raise InputError(cause, grid.place(number, first))
+        seen.add(value)
+        for column, text in cells:
+            if text.lower() not in _CROSSES | _BLANKS:
+                cause = f"a cell of a scale holds 'x' or nothing, not '{text}'"
+                raise InputError(cause, grid.place(number, column))
+    return Context(
+        tuple(cells[0][1] for _, cells in body),
+        tuple(text for _, text in header.cells[1:]),
+        tuple(
+            mask_of(bit for bit, (_, text) in enumerate(cells[1:]) if text.lower() in _CROSSES)
+            for _, cells in body
+        ),
+    )
+
+
+def read_correspondences(grid: Grid, a: Context, b: Context) -> Correspondences:
+    """The two columns that name the most of each lexicon are read; any others are notes.
+
+    Rows at the top that name nothing there are a title or a header.
+    """
+    rows = filled_rows(grid)
+    if not rows or len(rows[0].cells) < 2:
+        cause = "a table of correspondences has two columns, one for each lexicon"
+        raise InputError(cause, Place(grid.name, 1))
+    kinds = {
+        "attribute": (Names(a.attributes), Names(b.attributes)),
+        "word": (Names(a.objects), Names(b.objects)),
+    }
+    columns = range(len(rows[0].cells))
+    known = {
+        (names, column): [bool(names.find(row.cells[column][1])) for row in rows]
+        for sides in kinds.values()
+        for names in sides
+        for column in columns
+    }
+    readings = {
+        (kind, chosen): list(zip(kinds[kind], chosen, strict=True))
+        for kind in kinds
+        for chosen in permutations(columns, 2)
+    }
+    best = max(readings, key=lambda key: sum(sum(known[side]) for side in readings[key]))
+    kind, (left, right) = best[0], readings[best]
+    is_known = list(map(max, known[left], known[right]))
+    if not any(is_known):
+        cause = "the table names no attribute and no word of the two lexicons"
+        raise InputError(cause, Place(grid.name, 1))
+    pairs: list[Pair] = []
+    for row in rows[is_known.index(True) :]:
+        pairs += product(
+            _positions(grid, row, *left, f"{kind} of the first lexicon"),
+            _positions(grid, row, *right, f"{kind} of the second lexicon"),
+        )
+    return Correspondences([pair for pair in pairs if pair != (None, None)], kind == "word")
+
+
+def _has_name(lines: list[_ContextLine]) -> bool:
+    """Whether the line after `B` is a name. Some files leave it out, and a name may be a number."""
+    if len(lines) < 2 or lines[1].number != lines[0].number + 1:
+        return False
+    numbers = [line.number for line in lines[1:4] if _COUNT.fullmatch(line.text)]
+    first = lines[1].number
+    return first not in numbers or numbers == [first, first + 1, first + 2]
+
+
+def _read_count(source: Source, lines: list[_ContextLine], position: int, what: str) -> int:
+    if position >= len(lines):
+        raise InputError(f"the file ends before the number of {what}", _place(source, lines[-1]))
+    if not _COUNT.fullmatch(lines[position].text):
+        raise InputError(f"expected the number of {what}", _place(source, lines[position]))
+    return int(lines[position].text)
+
+
+def _read_row(source: Source, line: _ContextLine, width: int) -> int:
+    if stray := _NOT_A_CELL.search(line.text):
+        cause = f"a row holds only 'X' and '.', not {stray[0]!r}"
+        raise InputError(cause, _place(source, line, stray.start()))
+    if len(line.text) != width:
+        cause = f"the row has {len(line.text)} cells, but there are {width} attributes"
+        raise InputError(cause, _place(source, line, min(width, len(line.text))))
+    return int(line.text.translate(_AS_BITS)[::-1], 2)
+
+
+def _place(source: Source, line: _ContextLine, offset: int = 0) -> Place:
+    return source.place(source.text.index(line.text, source.line_starts[line.number]) + offset)
+
+
+def _named(context: Context, option: str, names: Sequence[str]) -> int:
+    """The attributes that an option names, as a bit mask. Case counts only where it has to."""
+    mask = 0
+    for name in names:
+        spell = str if name in context.attributes else feature_name
+        found = [i for i, known in enumerate(context.attributes) if spell(known) == spell(name)]
+        if not found:
+            listed = ", ".join(context.attributes)
+            raise UsageError(f"{option}: there is no attribute '{name}'; there are: {listed}")
+        mask |= sum(1 << attribute for attribute in found)
+    return mask
+
+
+def _distinct_features(attributes: Sequence[str]) -> list[str]:
+    """A feature for each attribute; one that is taken gets a number.
+
+    >>> _distinct_features(["a", "A", "a-2", "stem"])
+    ['A', 'A-3', 'A-2', 'STEM-2']
+    """
+    return made_distinct(list(map(feature_name, attributes)), "-", (*STEM, FIRST, REST))
+
+
+def _describe(features: Sequence[str], row: int) -> Description:
+    present: Description = [(features[attribute], ["+"]) for attribute in members(row)]
+    return present + nest(STEM, ONE_WORD)
+
+
+def _positions(
+    grid: Grid, row: FilledRow, names: Names, column: int, what: str
+) -> Sequence[int | None]:
+    in_file, text = row.cells[column]
+    if not text:
+        return [None]
+    if not (found := names.find(text)):
+        raise InputError(not_found(text, what, names.names), grid.place(row.number, in_file))
+    return found

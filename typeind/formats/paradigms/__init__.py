@@ -1,1 +1,0 @@
-"""Tables of word forms, read as patterns relative to a stem."""
