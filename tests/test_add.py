@@ -331,6 +331,7 @@ def test_what_cannot_be_added_or_obeyed_is_refused(samples):
         ((row, garden), {"encoding": "latin-1"}, "`encoding`"),
         ((row, garden), {"settings": {"null": "e-list"}}, "`settings`"),
         ((row, garden), {"sheet": "2"}, "`sheet`"),
+        ((garden.lexicon, garden), {"encoding": "latin-1"}, "`encoding`"),
         ((row, garden), {"orth": "NOPE"}, "NOPE"),
         ((row, garden.lexicon[:3]), {}, "only part"),
         ((row, typeind.read_lexicon(samples / "eight-nouns.csv")), {}, "has no grammar"),
@@ -341,3 +342,10 @@ def test_what_cannot_be_added_or_obeyed_is_refused(samples):
     ]:
         with pytest.raises(typeind.UsageError, match=message):
             typeind.add(*arguments, **options)
+
+
+def test_words_may_be_dicts_or_a_data_frame():
+    rows = [{"word": "glorp", "like": "water"}, {"word": "thon", "like": "she"}]
+    wanted = typeind.add(["glorp, like: water", "thon, like: she"], GARDEN).tdl
+    assert typeind.add(rows, GARDEN).tdl == typeind.add(iter(rows), GARDEN).tdl == wanted
+    assert typeind.add(pytest.importorskip("pandas").DataFrame(rows), GARDEN).tdl == wanted

@@ -1,5 +1,6 @@
 """Inducing types for a sheet of words onto an existing grammar."""
 
+import csv
 import json
 import pickle
 import shutil
@@ -171,3 +172,9 @@ def test_an_induction_extends_as_its_folder_does(samples, tmp_path):
     result = induce_onto(tmp_path / "new.csv", induction)
     assert len(result.entries) == 3
     assert result == induce_onto(tmp_path / "new.csv", tmp_path / "out")
+
+
+def test_words_may_be_dicts_or_a_data_frame(onto):
+    rows, wanted = list(csv.DictReader(SHEET.splitlines())), onto().files
+    assert induce_onto(rows, GARDEN).files == wanted
+    assert induce_onto(pytest.importorskip("pandas").DataFrame(rows), GARDEN).files == wanted

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from typeind.core import Files, Grammar, Lexicon, as_paths, name_of, normalise, read_source, refuse
 from typeind.errors import InputError, Place, Source, UsageError
@@ -18,6 +18,7 @@ from typeind.formats import (
     Read,
     has_word_rows,
     is_word_list,
+    names_files,
     read,
     read_word_rows,
     reading_options,
@@ -46,7 +47,7 @@ class WordsAndGrammar:
         given = _read_words(words, options, shares_encoding=not is_loaded)
         self.words, self._word_files = given.lexicon, given.files
         own = GrammarOptions(encoding=self._words_encoding, settings=options.get("settings", {}))
-        if is_loaded and given.files:
+        if is_loaded and given.files and not given.grammar:
             own["encoding"] = None  # The words have used it.
         for path in () if is_loaded else as_paths(cast(Files, grammar)):
             if not is_grammar(path):
@@ -83,14 +84,14 @@ class WordsAndGrammar:
             raise InputError(cause) from None
 
 
-def _read_words(words: Any, options: InputOptions, *, shares_encoding: bool) -> Read:
+def _read_words(words: Input, options: InputOptions, *, shares_encoding: bool) -> Read:
     """With `shares_encoding`, the option `encoding` is also meant for the grammar's files."""
     options = {**options, "settings": {}}
-    words = list(words) if isinstance(words, Iterator | Set) else words
-    names = [words] if isinstance(words, str | PathLike) else words
-    if not (isinstance(names, Sequence) and all(isinstance(n, str | PathLike) for n in names)):
+    words = list(words) if isinstance(words, Iterator) else words
+    if not names_files(words):
         given = read(words, {**options, "encoding": None})
         return given if isinstance(words, Lexicon) else _flat(given)
+    names = [words] if isinstance(words, str | PathLike) else list(words)
     if names and all(isinstance(name, str) and has_word_rows(name) for name in names):
         rows = Source("the command line", normalise("\n".join(map(str, names))))
         return _read_rows(rows, options, ())
