@@ -35,7 +35,7 @@ from typeind.extension.guessing import GapFiller
 from typeind.extension.inputs import WordsAndGrammar
 from typeind.extension.onto.classes import Subtypes
 from typeind.extension.onto.declarations import Declarations
-from typeind.extension.onto.mapping import ColumnMapping, WordTable, draft_mapping, read_mapping
+from typeind.extension.onto.mapping import ColumnMapping, WordTable, draft_mapping
 from typeind.extension.results import Extension
 from typeind.extension.target import TargetGrammar, fitted
 from typeind.extension.words import Locate, NewWord, WordTranslator
@@ -92,7 +92,7 @@ def induce_onto(
         text = Source(str(Path(folder or "", MAPPING_FILE)), draft_mapping(table, given.target))
         draft = {MAPPING_FILE: text.text}
     try:
-        result = _extend(given, table, read_mapping(text, table, given.target.grammar), progress)
+        result = _extend(given, table, ColumnMapping(text, table, given.target.grammar), progress)
     except InputError as error:
         if not draft or folder is None:
             raise
@@ -149,7 +149,7 @@ def _extend(
         tuple(new.entries),
         tuple(new.duplicates),
         immutabledict(files),
-        (*table.lexicon.warnings, *mapping.warnings, *new.warnings),
+        (*table.lexicon.warnings, *mapping.warnings.values(), *new.warnings),
     )
 
 

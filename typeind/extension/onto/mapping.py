@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import takewhile
@@ -128,18 +128,41 @@ class TypeRule(NamedTuple):
     place: Place
 
 
-@dataclass(frozen=True)
 class ColumnMapping:
-    rules: tuple[TypeRule, ...]
-    paths: Mapping[Path, Path]
-    """The path in the grammar that each column feeds."""
-    values: Mapping[tuple[Path, str], str]
-    gloss: Path | None
-    source: Source
-    warnings: tuple[Problem, ...]
+    """A mapping file, read and checked against a table and a grammar."""
+
+    def __init__(self, source: Source, table: WordTable, grammar: Grammar) -> None:
+        self._source, self._table, self._grammar = source, table, grammar
+        self._headers = {_path(column.header): key for key, column in table.columns.items()}
+        self.warnings: dict[str, Problem] = {}
+        """One for each header that the table lacks."""
+        self._data = data = read_toml(source, "the mapping")
+        if data.get("version") != VERSION:
+            raise self._error(f"a mapping must say 'version = {VERSION}'", "version")
+        for key in sorted(data.keys() - {"version", "gloss", "types", "paths", "values"}):
+            raise self._error(f"'{key}' is none of version, gloss, [types], [paths], [values]", key)
+        self.rules = [self._rule(key, type_) for key, type_ in self._lines("types")]
+        paths = {self._column(key): self._grammar_path(text) for key, text in self._lines("paths")}
+        self.paths = {column: path for column, path in paths.items() if path}
+        """The path in the grammar that each column feeds."""
+        self.values = {
+            (self._column(".".join(header)), atom): self._name(name)
+            for (*header, atom), name in self._flat(self._section("values"))
+        }
+        if not isinstance(gloss := data.get("gloss", ""), str):
+            raise self._error("expected the name of a column, in quotes", "gloss")
+        self.gloss = self._column(gloss) if gloss else None
+        used = {self.gloss, *paths, *(column for rule in self.rules for column in rule.cells)}
+        for path, column in table.columns.items():
+            if path not in used:
+                cause = f"nothing is said of the column '{column.header}'"
+                raise self._error(f'{cause}; give it a path, or "" to leave it out', "[paths]")
 
     def place(self, text: str) -> Place:
-        return _place(self.source, text)
+        """The first use of a text outside comments."""
+        word = rf"(?<![\w-]){re.escape(text)}(?![\w-])"
+        found = re.search(rf"^[^#\n]*?({word})", self._source.text, re.MULTILINE | re.IGNORECASE)
+        return self._source.place(found.start(1) if found else 0)
 
     def type_for(self, cells: RowAtoms, word: str) -> TypeRule:
         """The rule that names most of a row's cells."""
@@ -153,48 +176,8 @@ class ColumnMapping:
                 raise InputError(f"{cause}; add a line with the cells of both", rule.place)
         return best
 
-
-def read_mapping(source: Source, table: WordTable, grammar: Grammar) -> ColumnMapping:
-    return _MappingReader(source, table, grammar).mapping()
-
-
-def draft_mapping(table: WordTable, target: TargetGrammar) -> str:
-    return _HEAD + "".join(f"{line}\n" for line in _MappingDrafter(table, target).lines())
-
-
-class _MappingReader:
-    def __init__(self, source: Source, table: WordTable, grammar: Grammar) -> None:
-        self._source, self._table, self._grammar = source, table, grammar
-        self._headers = {_path(column.header): key for key, column in table.columns.items()}
-        self._warnings: dict[str, Problem] = {}
-        self._data = read_toml(source, "the mapping")
-
-    def mapping(self) -> ColumnMapping:
-        data = self._data
-        if data.get("version") != VERSION:
-            raise self._error(f"a mapping must say 'version = {VERSION}'", "version")
-        for key in sorted(data.keys() - {"version", "gloss", "types", "paths", "values"}):
-            raise self._error(f"'{key}' is none of version, gloss, [types], [paths], [values]", key)
-        rules = tuple(self._rule(key, type_) for key, type_ in self._lines("types"))
-        paths = {self._column(key): self._grammar_path(text) for key, text in self._lines("paths")}
-        values = {
-            (self._column(".".join(header)), atom): self._name(name)
-            for (*header, atom), name in self._flat(self._section("values"))
-        }
-        if not isinstance(gloss := data.get("gloss", ""), str):
-            raise self._error("expected the name of a column, in quotes", "gloss")
-        gloss_column = self._column(gloss) if gloss else None
-        used = {gloss_column, *paths, *(column for rule in rules for column in rule.cells)}
-        for path, column in self._table.columns.items():
-            if path not in used:
-                cause = f"nothing is said of the column '{column.header}'"
-                raise self._error(f'{cause}; give it a path, or "" to leave it out', "[paths]")
-        fed = {column: path for column, path in paths.items() if path}
-        warnings = tuple(self._warnings.values())
-        return ColumnMapping(rules, fed, values, gloss_column, self._source, warnings)
-
     def _error(self, cause: str, text: str) -> InputError:
-        return InputError(cause, _place(self._source, text))
+        return InputError(cause, self.place(text))
 
     def _section(self, name: str) -> dict[str, Any]:
         table = self._data.get(name, {})
@@ -220,7 +203,7 @@ class _MappingReader:
         if _path(header) not in self._headers:
             close = _suggestion(header, (c.header for c in self._table.columns.values()))
             message = f"the sheet has no values in a column '{header}'{close}"
-            self._warnings[header] = Problem(message, _place(self._source, header), "warning")
+            self.warnings[header] = Problem(message, self.place(header), "warning")
         return self._headers.get(_path(header), _path(header))
 
     def _rule(self, key: str, type_: str) -> TypeRule:
@@ -236,7 +219,7 @@ class _MappingReader:
             if not value.strip():
                 raise self._error(f'expected "column=value, column=value" or "{ANY_ROW}"', key)
             cells[self._column(header.strip())] = value.strip()
-        return TypeRule(cells, type_.lower(), _place(self._source, f'"{key}"'))
+        return TypeRule(cells, type_.lower(), self.place(f'"{key}"'))
 
     def _grammar_path(self, text: str) -> Path:
         path = _path(text) if text else ()
@@ -250,6 +233,10 @@ class _MappingReader:
         if name.lower() not in self._grammar.written.types and not is_legal(name):
             raise self._error(f"'{name}' is no legal name for a type", name)
         return name.lower()
+
+
+def draft_mapping(table: WordTable, target: TargetGrammar) -> str:
+    return _HEAD + "".join(f"{line}\n" for line in _MappingDrafter(table, target).lines())
 
 
 class _MappingDrafter:
@@ -334,13 +321,6 @@ class _MappingDrafter:
         host = next(shared, ())
         name = _AGREEMENT[key[-1]] if host[-1:] == ("PNG",) else legalise("-".join(key))
         return dotted((*host, feature_name(self._features.claim_like(name, "-")))), "a new feature"
-
-
-def _place(source: Source, text: str) -> Place:
-    """The first use of a text outside comments."""
-    word = rf"(?<![\w-]){re.escape(text)}(?![\w-])"
-    found = re.search(rf"^[^#\n]*?({word})", source.text, re.MULTILINE | re.IGNORECASE)
-    return source.place(found.start(1) if found else 0)
 
 
 def _path(text: str) -> Path:
