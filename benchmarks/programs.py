@@ -48,7 +48,7 @@ def pydelphin(source: Path) -> Call:
 
 
 def read_context(source: Path):
-    from typeind.implications.observing import as_context
+    from typeind.implications.observations import as_context
 
     return as_context(source, {}, lambda warning: None)
 
@@ -83,7 +83,7 @@ def typeind_order(method: str, source: Path) -> Call:
 
 
 def typeind_basis(min_weight: int, source: Path) -> Call:
-    from typeind.fca.basis import canonical_basis
+    from typeind.fca.theories import canonical_basis
 
     context = read_context(source)
     return lambda: f"{len(canonical_basis(context, min_weight=min_weight)):,} rules"

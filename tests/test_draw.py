@@ -17,8 +17,8 @@ from click.testing import CliRunner
 import typeind
 from typeind.cli import typeind as command
 from typeind.implications.viewing import View
-from typeind.views import rendering
-from typeind.views.cut import PART, Cut, Order
+from typeind.views import dot
+from typeind.views.cut import PART, Cut, Poset
 
 pygraphviz = pytest.importorskip("pygraphviz")
 
@@ -110,7 +110,7 @@ def test_the_default_cut_is_no_hairball():
         for rank in range(9)
         for n in range(20)
     }
-    chosen = Order(layers).choose(Cut(), [], lambda node: 1)
+    chosen = Poset(layers).choose(Cut(), [], lambda node: 1)
     assert 1 < len(chosen) <= PART
     assert sum(parent in chosen for node in chosen for parent in layers[node]) < 2 * PART
 
@@ -205,13 +205,13 @@ def test_a_file_of_the_user_is_kept(run):
 
 
 def test_the_missing_extra_is_named(run, monkeypatch):
-    monkeypatch.setattr(rendering, "find_spec", lambda name: None)
+    monkeypatch.setattr(dot, "find_spec", lambda name: None)
     assert "typeind[draw]" in run("abcde.cxt -o x.svg").stderr
     assert run("abcde.cxt -o x.dot").exit_code == 0
 
 
 def test_graphviz_is_stopped_in_time(run, monkeypatch):
-    monkeypatch.setattr(rendering, "MOST_SECONDS", 0)
+    monkeypatch.setattr(dot, "MOST_SECONDS", 0)
     assert "found no layout" in run("abcde.cxt -o x.svg").stderr
 
 

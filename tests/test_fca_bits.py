@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from typeind.fca.bits import as_key, mask_of, members, transpose
+from typeind.fca.sets import as_key, mask_of, members, transpose
 
 
 @given(st.sets(st.integers(0, 70)) | st.sets(st.integers(0, 5_000)))

@@ -5,10 +5,9 @@ import csv
 import pytest
 
 from typeind.core.text import read_source
-from typeind.fca.aoc import aoc_poset
-from typeind.fca.bits import mask_of
 from typeind.fca.context import Context
-from typeind.fca.lattices import lattice
+from typeind.fca.lattices import aoc_poset, lattice
+from typeind.fca.sets import mask_of
 from typeind.formats.contexts import read_context
 
 

@@ -12,11 +12,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from typeind.errors import InputError, LimitError, UnknownNameError, UsageError
-from typeind.fca.aoc import aoc_poset
-from typeind.fca.bits import mask_of, members
 from typeind.fca.context import Context
-from typeind.fca.lattices import lattice
-from typeind.fca.order import upper_covers
+from typeind.fca.lattices import aoc_poset, lattice
+from typeind.fca.sets import mask_of, members, upper_covers
 
 
 def context_of(rows, width):

@@ -15,12 +15,12 @@ from typeind.cli import typeind as command
 from typeind.core.facts import Fact
 from typeind.core.labels import Mark
 from typeind.errors import InputError, LimitError, Source, UsageError
-from typeind.fca.basis import canonical_basis
 from typeind.fca.logic import And, Conditional
+from typeind.fca.theories import canonical_basis
 from typeind.fca.universe import canonical_universe
 from typeind.formats.theory import fact_text
 from typeind.formats.theory_reader import read_facts, read_theory
-from typeind.implications.observing import as_context
+from typeind.implications.observations import as_context
 
 
 def run(*words):

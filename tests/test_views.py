@@ -7,10 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import typeind
-from typeind.fca.bits import members
 from typeind.fca.context import Context
-from typeind.fca.joint import Gap, join_attributes
-from typeind.fca.scales import overview
+from typeind.fca.scales import Gap, join_attributes, overview
+from typeind.fca.sets import members
 
 THESAURUS = Context(
     ("over", "above", "done", "north", "cat"),

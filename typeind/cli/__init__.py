@@ -1,17 +1,23 @@
-"""The command: arguments in, Rich out.
+"""The `typeind` command. Each subcommand calls the function of its name, and prints the result.
 
-Command modules import the rest of typeind only when they run, so that `--help` is quick.
+>>> from click.testing import CliRunner
+>>> line = "concepts samples/abcde.cxt --count"
+>>> CliRunner().invoke(typeind, line.split()).output
+'{"concepts": 9, "edges": 11}\\n'
+
+This is the only package that prints, or spells a flag. A subcommand has a module of its own, and
+shares `options` and `terminal` with the others. These modules import the rest of typeind only
+when they run, so that `--help` is quick.
 """
 
 from __future__ import annotations
 
 import gc
 import os
-from importlib import import_module
 
 import click
 
-from typeind.cli.terminal import COMMANDS, show_problems, usable_streams
+from typeind.cli.terminal import COMMANDS, command_named, show_problems, usable_streams
 from typeind.errors import TypeindError, UsageError
 
 
@@ -20,10 +26,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = getattr(import_module(f"typeind.cli.{cmd_name}"), cmd_name)
-        return command
+        return command_named(cmd_name) if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> object:
         try:

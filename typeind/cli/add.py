@@ -1,17 +1,12 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import typeind
 from typeind.cli import options, terminal
-
-if TYPE_CHECKING:
-    from rich.table import Table
-
-    from typeind.extension import Addition
 
 _MOST_ROWS = 20
 
@@ -21,9 +16,7 @@ _MOST_ROWS = 20
 @click.option(
     "--to", required=True, multiple=True, type=click.Path(), metavar="GRAMMAR", help="The grammar."
 )
-@click.option(
-    "-o", "--output", required=True, type=click.Path(), metavar="FILE", help="Where to write."
-)
+@options.output("FILE")
 @options.force
 @options.as_json
 @options.input_options
@@ -43,29 +36,25 @@ def add(
             name: list(map(asdict, getattr(result, name)))
             for name in ("entries", "duplicates", "misfits")
         }
-        terminal.show_json(data | {"warnings": list(map(terminal.problem_data, result.warnings))})
+        terminal.show_json(data | terminal.warnings_data(result.warnings))
         return
     if result.entries:
-        terminal.console().print(_table(result), "")
+        table = terminal.table("Entry", "Type", "Or", "Guessed")
+        terminal.console().print(terminal.add_rows(table, result.entries, _MOST_ROWS, _cells), "")
     lines = []
     if known := [f"{found.word} ({found.id})" for found in result.duplicates]:
         lines.append(f"Already there: {terminal.some(known, 6)}")
     for misfit in result.misfits[:_MOST_ROWS]:
         lines.append(f"No type fits '{misfit.word}'. The nearest is {misfit.nearest}, but")
         lines += [f"  {clash}" for clash in misfit.clashes]
-    entries = "1 entry" if len(result.entries) == 1 else f"{len(result.entries):,} entries"
+    entries = terminal.counted(len(result.entries))
     left = f"; {len(result.misfits):,} without a type, listed at its end" * bool(result.misfits)
     lines.append(f"{entries} verified and written to {output}{left}")
     click.echo("\n".join(map(terminal.printable, lines)))
 
 
-def _table(result: Addition) -> Table:
-    table = terminal.table("Entry", "Type", "Or", "Guessed")
-    for entry in result.entries[:_MOST_ROWS]:
-        guessed = [guess.path.rpartition(".")[2] for guess in entry.guesses]
-        guessed += [f"{path.rpartition('.')[2]} left open" for path in entry.gaps]
-        rivals = [rival.type for rival in entry.rivals[:1]] + ["..."] * (len(entry.rivals) > 1)
-        table.add_row(entry.id, entry.type, ", ".join(rivals), terminal.some(guessed, 3))
-    if len(result.entries) > _MOST_ROWS:
-        table.add_row(f"and {len(result.entries) - _MOST_ROWS:,} more", style="dim")
-    return table
+def _cells(entry: typeind.AddedEntry) -> tuple[str, ...]:
+    guessed = [guess.path.rpartition(".")[2] for guess in entry.guesses]
+    guessed += [f"{path.rpartition('.')[2]} left open" for path in entry.gaps]
+    rivals = [rival.type for rival in entry.rivals[:1]] + ["..."] * (len(entry.rivals) > 1)
+    return entry.id, entry.type, ", ".join(rivals), terminal.some(guessed, 3)

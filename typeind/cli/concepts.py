@@ -7,8 +7,7 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal, theory_options
-from typeind.cli.view_options import show_gaps, view_options
+from typeind.cli import options, terminal
 
 _MOST_ROWS = 200
 _MOST_NAMES = 8
@@ -19,13 +18,13 @@ _MOST_NAMES = 8
 @click.option(
     "--method",
     metavar="NAME",
-    help=f"{theory_options.METHODS}. By default lattice, but a theory's own universe.",
+    help=f"{options.METHODS}. By default lattice, but a theory's own universe.",
 )
-@theory_options.order
-@theory_options.max_types
-@theory_options.min_entries
+@options.order
+@options.max_types
+@options.min_entries
 @click.option("--count", is_flag=True, help="Print only the numbers of concepts and edges.")
-@view_options
+@options.view_options
 @options.as_json
 @options.input_options
 def concepts(inputs: tuple[str, ...], count: bool, as_json: bool, **asked: Any) -> None:
@@ -47,7 +46,7 @@ def concepts(inputs: tuple[str, ...], count: bool, as_json: bool, **asked: Any) 
     else:
         _show_table(order)
         if asked["view"].join:
-            show_gaps(gaps)
+            terminal.show_gaps(gaps)
 
 
 def _nodes(order: typeind.ConceptOrder, count: int) -> Iterator[dict[str, Any]]:
@@ -71,5 +70,5 @@ def _show_table(order: typeind.ConceptOrder) -> None:
         table.add_row(str(node["id"]), parents, f"{node['size']:,}", attributes, objects)
     console = terminal.console()
     console.print(table)
-    more = f"; the first {_MOST_ROWS} are shown, --json has all" * (len(order) > _MOST_ROWS)
+    more = terminal.cut_note(len(order), _MOST_ROWS)
     console.print(f"{len(order):,} concepts, {order.edge_count:,} edges ({order.method}){more}")

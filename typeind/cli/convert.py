@@ -10,9 +10,7 @@ from typeind.cli import options, terminal
 
 @click.command()
 @options.files("inputs", "INPUT...")
-@click.option(
-    "-o", "--output", required=True, type=click.Path(), metavar="FILE", help="Where to write."
-)
+@options.output("FILE")
 @click.option("--to", metavar="FORMAT", help="The format to write, whatever FILE's ending.")
 @click.option("--compact", is_flag=True, help="Write a grammar's entries as a sheet to edit.")
 @click.option(
@@ -40,10 +38,7 @@ def convert(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any)
     if is_piped:
         click.echo(result.content, nl=False)
     elif as_json:
-        warnings = list(map(terminal.problem_data, result.warnings))
-        terminal.show_json(
-            {"format": result.format, "entries": result.entries, "warnings": warnings}
-        )
+        counts = {"format": result.format, "entries": result.entries}
+        terminal.show_json(counts | terminal.warnings_data(result.warnings))
     else:
-        entries = "1 entry" if result.entries == 1 else f"{result.entries:,} entries"
-        click.echo(f"{entries} written to {terminal.printable(output)}")
+        click.echo(f"{terminal.counted(result.entries)} written to {terminal.printable(output)}")

@@ -7,19 +7,11 @@ import click
 
 import typeind
 from typeind.cli import options, terminal
-from typeind.cli.view_options import show_gaps, view_options
 
 
 @click.command()
 @options.files("inputs", "INPUT...")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(),
-    metavar="FILE",
-    help="Ends in .svg, .png, .pdf, .dot, .tex or .html.",
-)
+@options.output("FILE", "Ends in .svg, .png, .pdf, .dot, .tex or .html.")
 @click.option(
     "--show",
     type=click.Choice(["types", "concepts", "entries", "diff"]),
@@ -32,7 +24,7 @@ from typeind.cli.view_options import show_gaps, view_options
     "--depth", type=click.IntRange(min=0), metavar="N", help="Steps from there or the top."
 )
 @click.option("--max-nodes", type=click.IntRange(min=1), metavar="N", help="The most to draw.")
-@view_options
+@options.view_options
 @options.force
 @options.as_json
 @options.input_options
@@ -46,11 +38,12 @@ def draw(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any) ->
         drawing = typeind.draw(inputs, output, progress=step, **choices)
     terminal.show_problems(drawing.warnings)
     if as_json:
-        warnings = list(map(terminal.problem_data, drawing.warnings))
-        terminal.show_json({"output": output, **asdict(drawing), "warnings": warnings})
+        terminal.show_json(
+            {"output": output, **asdict(drawing)} | terminal.warnings_data(drawing.warnings)
+        )
         return
     if choices["view"].join:
-        show_gaps(drawing.gaps)
+        terminal.show_gaps(drawing.gaps)
     part = f"{drawing.shown:,} of " * (drawing.shown < drawing.total)
-    unit = drawing.unit if drawing.total != 1 else drawing.unit[:-1].replace("ie", "y")
-    click.echo(f"Wrote {terminal.printable(output)}: {part}{drawing.total:,} {unit}")
+    total = terminal.counted(drawing.total, drawing.unit)
+    click.echo(f"Wrote {terminal.printable(output)}: {part}{total}")

@@ -28,7 +28,7 @@ _MOST_FACTS = 60
     help="Where answers are kept.  [default: INPUT's name with .answers.json, in this folder]",
 )
 @click.option("--method", default="aoc", show_default=True, help="horn, aoc or observational.")
-@click.option("-o", "--output", type=click.Path(), metavar="FILE", help="Write the theory here.")
+@options.output("FILE", "Write the theory here.", required=False)
 @options.force
 @click.option("--json", "as_json", is_flag=True, help="Ask nothing; report the state as JSON.")
 @options.input_options
@@ -69,7 +69,7 @@ def _converse(exploration: Exploration, file: str) -> None:
         while question := _next(exploration):
             _ask(exploration, question)
         is_done = not exploration.skipped
-    examples = sum(hasattr(answer, "facts") for answer in exploration.answers)
+    examples = sum(isinstance(answer, typeind.Counterexample) for answer in exploration.answers)
     counts = (
         f"Rules accepted: {len(exploration.answers) - examples:,}. Counterexamples: {examples:,}."
     )
@@ -112,15 +112,15 @@ def _ask(exploration: Exploration, question: Question) -> None:
     choice = _choice()
     if choice == "quit":
         raise click.Abort
+    actions = {"yes": exploration.accept, "skip": exploration.skip, "undo": exploration.undo}
     try:
         if choice == "no":
             _reject(exploration, question)
         else:
-            {"yes": exploration.accept, "skip": exploration.skip, "undo": exploration.undo}[
-                choice
-            ]()
+            actions[choice]()
     except (InputError, UsageError) as error:
-        _complain(error)
+        message = terminal.with_flags(error.problems[0].message)
+        click.secho(f"  Not taken: {terminal.printable(message)}", fg="yellow")
 
 
 def _choice() -> str:
@@ -146,7 +146,3 @@ def _reject(exploration: Exploration, question: Question) -> None:
 
 def _read(prompt: str) -> str:
     return str(click.prompt(prompt, default="", show_default=False)).strip()
-
-
-def _complain(error: InputError | UsageError) -> None:
-    click.secho(f"  Not taken: {terminal.printable(error.problems[0].message)}", fg="yellow")

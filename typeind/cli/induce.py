@@ -1,18 +1,22 @@
+"""`induce`, and `induce --onto`."""
+
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import typeind
-from typeind.cli import options, terminal, theory_options
-from typeind.cli.onto import run_onto
+from typeind.cli import options, terminal
 
 if TYPE_CHECKING:
     from rich.table import Table
     from rich.tree import Tree
+
 
 _NOT_WITH_ONTO = (
     "method",
@@ -30,22 +34,24 @@ _NOT_WITH_ONTO = (
 _MOST_BRANCHES = 24
 _MOST_TYPES_WITH_FEATURES = 16
 
+_MOST_NEW_TYPES = 24
+
 
 @click.command()
 @options.files("inputs", "INPUT...")
-@click.option("-o", "--output", type=click.Path(), metavar="DIR", help="Where to write.")
+@options.output("DIR", required=False)
 @click.option(
     "--method",
     metavar="NAME",
-    help=f"compact (the default for a lexicon), maxent (for a grammar), {theory_options.METHODS}.",
+    help=f"compact (the default for a lexicon), maxent (for a grammar), {options.METHODS}.",
 )
 @click.option("--detail", default=0, metavar="N", help="From -5, few classes, to 5, many.")
 @click.option("--names", type=click.Path(), metavar="FILE", help="Classes to name, keep or forbid.")
 @click.option("--model", type=click.Path(), metavar="FILE", help="A model from 'typeind train'.")
 @click.option("--explain", metavar="TYPE", help="Say why this type exists; -o is then optional.")
-@theory_options.order
-@theory_options.max_types
-@theory_options.min_entries
+@options.order
+@options.max_types
+@options.min_entries
 @click.option("--defaults", is_flag=True, help="Let subtypes and entries override values.")
 @click.option("--docstrings", is_flag=True, help="Document types in TDL; only LKB-FOS reads that.")
 @click.option(
@@ -91,6 +97,46 @@ def induce(
     )
 
 
+def run_onto(
+    inputs: Sequence[str], grammar: str, output: str, as_json: bool, **choices: Any
+) -> None:
+    """`choices` are keywords of `induce_onto`."""
+    from typeind.extension import MAPPING_FILE, induce_onto
+
+    with terminal.progress() as step:
+        result = induce_onto(inputs, grammar, output, progress=step, **choices)
+    terminal.show_problems(result.warnings)
+    if as_json:
+        names = ("features", "values", "types", "entries", "duplicates")
+        data = {name: list(map(asdict, getattr(result, name))) for name in names}
+        files = {"files": list(result.files)}
+        terminal.show_json(data | files | terminal.warnings_data(result.warnings))
+        return
+    if result.types:
+        table = terminal.add_rows(
+            terminal.table("New type", ">Words", "Such as"),
+            result.types,
+            _MOST_NEW_TYPES,
+            lambda new: (new.name, f"{new.entries:,}", terminal.some(new.examples[:3], 3)),
+        )
+        terminal.console().print(table, "")
+    paths = {name: Path(output, name) for name in result.files}
+    draft = paths.pop(MAPPING_FILE, None)
+    listed = {
+        "New features": [f"{new.feature} on {new.type}" for new in result.features],
+        "New values": [new.name for new in result.values],
+        "Already there": [found.word for found in result.duplicates],
+    }
+    lines = [f"{label}: {terminal.some(items, 12)}" for label, items in listed.items() if items]
+    entries = terminal.counted(len(result.entries))
+    lines.append(
+        f"{entries} verified. Add {' and '.join(map(str, paths.values()))} to the grammar."
+    )
+    if draft:
+        lines.append(f"The mapping is a guess: check {draft}, and give it with --mapping.")
+    click.echo("\n".join(map(terminal.printable, lines)))
+
+
 def _for_onto(choices: dict[str, Any]) -> dict[str, Any]:
     context = click.get_current_context()
     for name in _NOT_WITH_ONTO:
@@ -120,7 +166,7 @@ def _data(result: typeind.Induction) -> dict[str, object]:
         "before": asdict(result.before),
         "hierarchy": [vars(type_) for type_ in result.types],
         "appropriateness": [vars(row) for row in result.appropriateness],
-        "warnings": [terminal.problem_data(warning) for warning in result.warnings],
+        **terminal.warnings_data(result.warnings),
     }
 
 
@@ -139,7 +185,7 @@ def _tree(result: typeind.Induction) -> Tree:
         label.append(f"  {type_.entries:,}: {terminal.some(type_.examples[:3], 3)}", "dim")
         branches[type_.name] = branches.get(nearest, tree).add(label)
     if len(lexical) > len(branches):
-        tree.add(Text(f"and {len(lexical) - len(branches):,} more", "dim"))
+        tree.add(Text(terminal.and_more(len(lexical) - len(branches)), "dim"))
     return tree
 
 
@@ -149,11 +195,7 @@ def _appropriateness(result: typeind.Induction) -> Table:
         (type_, ", ".join(f"{row.feature} {row.value}" for row in own))
         for type_, own in groupby(result.appropriateness, key=lambda row: row.type)
     ]
-    for row in rows[:_MOST_TYPES_WITH_FEATURES]:
-        table.add_row(*row)
-    if len(rows) > _MOST_TYPES_WITH_FEATURES:
-        table.add_row(f"and {len(rows) - _MOST_TYPES_WITH_FEATURES:,} more", "", style="dim")
-    return table
+    return terminal.add_rows(table, rows, _MOST_TYPES_WITH_FEATURES, tuple)
 
 
 def _counts(result: typeind.Induction) -> Table:

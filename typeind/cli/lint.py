@@ -1,15 +1,12 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import typeind
 from typeind.cli import options, terminal
-
-if TYPE_CHECKING:
-    from typeind.maintenance import Lint
 
 _MOST_FINDINGS = 15
 
@@ -19,7 +16,7 @@ _MOST_FINDINGS = 15
 @click.option("--select", multiple=True, metavar="CODES", help="Check only these, comma-separated.")
 @click.option("--ignore", multiple=True, metavar="CODES", help="Do not check these.")
 @click.option("--only", multiple=True, metavar="FILE", help="Report on just this file; repeatable.")
-@click.option("--all", "in_full", is_flag=True, help="Show every finding, not just the first few.")
+@options.in_full
 @click.option("--exit-code", is_flag=True, help="Exit with 1 if there is any finding.")
 @options.as_json
 @options.grammar_options
@@ -50,7 +47,7 @@ def lint(
         raise click.exceptions.Exit(1)
 
 
-def _report(result: Lint, most: int) -> None:
+def _report(result: typeind.Lint, most: int) -> None:
     from rich.text import Text
 
     text = Text()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeVar
 
 import click
@@ -10,6 +11,21 @@ import click
 from typeind.formats import ENDINGS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+METHODS = "aoc, lattice, horn, inheritance, inheritance-exclusion, observational, tree or auto"
+_VIEW_OPTIONS: dict[str, dict[str, Any]] = {
+    "scale": {
+        "multiple": True,
+        "metavar": "FEATURE[=HOW]",
+        "help": "Only these features. HOW is nominal, ordinal, ordinal:LEAST,... or a file.",
+    },
+    "nest": {"multiple": True, "metavar": "FEATURE[=HOW]", "help": "A scale inside the others."},
+    "near": {"metavar": "WORD", "help": "Only words that share an attribute with this one."},
+    "wide": {"is_flag": True, "help": "With --near: all the neighbours' attributes."},
+    "join": {"type": click.Path(), "metavar": "INPUT", "help": "A second lexicon, to find gaps."},
+    "via": {"type": click.Path(), "metavar": "TABLE", "help": "With --join: what corresponds."},
+}
 
 
 def _together(*decorators: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
@@ -32,6 +48,17 @@ def files(name: str, metavar: str) -> Callable[[_Command], _Command]:
     return click.argument(name, nargs=-1, required=True, type=click.Path(), metavar=metavar)
 
 
+def output(
+    metavar: str, help_: str = "Where to write.", *, required: bool = True
+) -> Callable[[_Command], _Command]:
+    return click.option(
+        "-o", "--output", required=required, type=click.Path(), metavar=metavar, help=help_
+    )
+
+
+in_full = click.option(
+    "--all", "in_full", is_flag=True, help="Show every finding, not just the first few."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 force = click.option("--force", is_flag=True, help="Replace inputs and files that were edited.")
 
@@ -68,3 +95,27 @@ input_options = _together(
     click.option("--verb", metavar="LEMMA", help="Read one verb's frames from a corpus."),
     grammar_options,
 )
+
+
+# These shape the hierarchy of a theory, in `induce` and `concepts`.
+order = click.option("--order", multiple=True, metavar="PATH", help="What a tree splits on first.")
+max_types = click.option(
+    "--max-types", type=click.IntRange(1), metavar="N", help="The most concepts, for auto."
+)
+min_entries = click.option(
+    "--min-entries", default=0, type=click.IntRange(0), metavar="N", help="No class is smaller."
+)
+
+
+def view_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options that choose a view, and hands them to the command as one keyword, `view`."""
+
+    @wraps(command)
+    def with_view(**given: Any) -> None:
+        from typeind.implications import View
+
+        view = View(**{name: given.pop(name) for name in _VIEW_OPTIONS})
+        command(view=view, **given)
+
+    each = (click.option(f"--{name}", **settings) for name, settings in _VIEW_OPTIONS.items())
+    return _together(*each)(with_view)

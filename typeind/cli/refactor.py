@@ -2,22 +2,19 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import typeind
 from typeind.cli import options, terminal
 
-if TYPE_CHECKING:
-    from typeind.maintenance import Refactoring
-
 _MOST_TYPES = 10
 
 
 @click.command()
 @options.files("grammar", "GRAMMAR...")
-@click.option("-o", "--output", required=True, type=click.Path(), metavar="DIR", help="The copy.")
+@options.output("DIR", "The copy.")
 @click.option("--only", multiple=True, metavar="FILE", help="Change just this file; repeatable.")
 @click.option(
     "--min-saving",
@@ -46,14 +43,14 @@ def refactor(grammar: tuple[str, ...], output: str, as_json: bool, **choices: An
                 "implied": result.implied,
                 "new_types": list(map(asdict, result.new_types)),
                 "changed": list(result.changed),
-                "warnings": list(map(terminal.problem_data, result.warnings)),
+                **terminal.warnings_data(result.warnings),
             }
         )
     else:
         _report(result, Path(output))
 
 
-def _report(result: Refactoring, output: Path) -> None:
+def _report(result: typeind.Refactoring, output: Path) -> None:
     from typeind.maintenance import PATCH_FILE
 
     console = terminal.console()

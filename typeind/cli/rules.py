@@ -80,16 +80,12 @@ def evidence(rule: Rule) -> str:
     if not rule.support:
         return "no entry"
     dots = ", ..." * (rule.support > len(rule.examples))
-    return f"{_entries(rule.support)}: {terminal.printable(', '.join(rule.examples))}{dots}"
-
-
-def _entries(count: int) -> str:
-    return "1 entry" if count == 1 else f"{count:,} entries"
+    return f"{terminal.counted(rule.support)}: {terminal.printable(', '.join(rule.examples))}{dots}"
 
 
 def _lines(result: Rules, kinds: dict[Any, list[Rule]], top: int, complete: bool) -> Iterator[str]:
     """A theory file, with all that is not a rule in comments."""
-    yield f"; Rules ({result.method}) of {_entries(result.entries)}: {len(result.rules):,}"
+    yield f"; Rules ({result.method}) of {terminal.counted(result.entries)}: {len(result.rules):,}"
     for kind, own in kinds.items():
         shown = own[: top or None]
         cut = f"the best {len(shown):,} of {len(own):,}; --top 0 shows all"
@@ -127,10 +123,10 @@ def _show_check(result: TheoryCheck, as_json: bool) -> None:
                 terminal.printable(f"{breach.place.file}:{breach.place.line}: {breach.rule}")
             )
             names = terminal.some(breach.entries, 3 * _MOST_NAMES)
-            click.echo(f"    broken by {_entries(len(breach.entries))}: {names}")
+            click.echo(f"    broken by {terminal.counted(len(breach.entries))}: {names}")
         if not result.breaches:
-            click.echo(f"The theory holds of {_entries(result.entries)}.")
+            click.echo(f"The theory holds of {terminal.counted(result.entries)}.")
     if result.breaches:
         raise InputError(
-            f"the theory is broken by {result.failing:,} of {_entries(result.entries)}"
+            f"the theory is broken by {result.failing:,} of {terminal.counted(result.entries)}"
         )

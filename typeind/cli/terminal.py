@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -24,10 +24,38 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
 
+    from typeind.fca import Gap
+
+_Item = TypeVar("_Item")
+
+COMMANDS = (
+    "induce",
+    "concepts",
+    "convert",
+    "check",
+    "diff",
+    "evaluate",
+    "train",
+    "lint",
+    "refactor",
+    "add",
+    "rules",
+    "explore",
+    "draw",
+)
+
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _PIPE_WIDTH = 100
+_MOST_GAPS = 50
+_MOST_NAMES_OF_A_GAP = 6
 _KEYWORD = re.compile(r"""`(\w+)(?:=('(?:[^'\\]|\\.)*'|"[^"]*"|\d+)|\([^()`]*\))?`""")
 _CALLS = {"`induce_onto()`": "'induce --onto'", "`convert(compact=True)`": "'convert --compact'"}
+
+
+def command_named(name: str) -> click.Command:
+    """One of the `COMMANDS`. Each has a module of its name, which is imported only now."""
+    command: click.Command = getattr(import_module(f"typeind.cli.{name}"), name)
+    return command
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -52,10 +80,40 @@ def table(*headers: str) -> Table:
     return result
 
 
+def add_rows(
+    table: Table, items: Sequence[_Item], most: int, cells: Callable[[_Item], Iterable[str]]
+) -> Table:
+    """The table with a row for each of the first few items, and one that counts the others."""
+    for item in items[:most]:
+        table.add_row(*cells(item))
+    if len(items) > most:
+        table.add_row(and_more(len(items) - most), style="dim")
+    return table
+
+
 def some(items: Sequence[object], most: int) -> str:
     """The first few items, and how many more there are."""
     shown = printable(", ".join(map(str, items[:most])))
-    return f"{shown} and {len(items) - most:,} more" if len(items) > most else shown
+    return f"{shown} {and_more(len(items) - most)}" if len(items) > most else shown
+
+
+def and_more(number: int) -> str:
+    return f"and {number:,} more"
+
+
+def counted(number: int, plural: str = "entries") -> str:
+    """A number with its noun.
+
+    >>> counted(1), counted(1, "types"), counted(2000)
+    ('1 entry', '1 type', '2,000 entries')
+    """
+    singular = plural[:-3] + "y" if plural.endswith("ies") else plural[:-1]
+    return f"{number:,} {singular if number == 1 else plural}"
+
+
+def cut_note(total: int, most: int) -> str:
+    """What follows the count of a list that may have been cut."""
+    return f"; the first {most} are shown, --json has all" if total > most else ""
 
 
 def printable(text: str) -> str:
@@ -80,13 +138,6 @@ def with_flags(message: str) -> str:
     return _KEYWORD.sub(respell, message)
 
 
-def _flags() -> dict[str | None, str]:
-    """The flag for each keyword, in any command."""
-    commands = (getattr(import_module(f"typeind.cli.{name}"), name) for name in COMMANDS)
-    options = (p for command in commands for p in command.params if isinstance(p, click.Option))
-    return {p.name: next(flag for flag in p.opts if flag[:2] == "--") for p in options}
-
-
 def show_json(data: object) -> None:
     click.echo(json.dumps(data, ensure_ascii=False))
 
@@ -95,6 +146,21 @@ def problem_data(problem: Problem) -> dict[str, object]:
     place = problem.place
     where = {"file": place.file, "line": place.line, "column": place.column} if place else {}
     return {**where, "severity": problem.severity, "message": with_flags(problem.message)}
+
+
+def warnings_data(warnings: Iterable[Problem]) -> dict[str, object]:
+    return {"warnings": list(map(problem_data, warnings))}
+
+
+def show_gaps(gaps: Sequence[Gap]) -> None:
+    """The lexical gaps of a joint lattice."""
+    if gaps:
+        rows = table("Missing in", "Words", "Meaning", "Broader there", "Narrower there")
+        for gap in gaps[:_MOST_GAPS]:
+            cells = (gap.words, gap.attributes, gap.broader, gap.narrower)
+            rows.add_row(gap.missing_in, *(some(own, _MOST_NAMES_OF_A_GAP) for own in cells))
+        console().print(rows)
+    console().print(counted(len(gaps), "lexical gaps") + cut_note(len(gaps), _MOST_GAPS))
 
 
 def show_problems(problems: Iterable[Problem]) -> None:
@@ -154,18 +220,8 @@ def progress() -> Iterator[Callable[[str], None]]:
         yield lambda step: display.update(task, description=step)
 
 
-COMMANDS = (
-    "induce",
-    "concepts",
-    "convert",
-    "check",
-    "diff",
-    "evaluate",
-    "train",
-    "lint",
-    "refactor",
-    "add",
-    "rules",
-    "explore",
-    "draw",
-)
+def _flags() -> dict[str | None, str]:
+    """The flag for each keyword, in any command."""
+    parameters = (p for name in COMMANDS for p in command_named(name).params)
+    options = (p for p in parameters if isinstance(p, click.Option))
+    return {p.name: next(flag for flag in p.opts if flag[:2] == "--") for p in options}

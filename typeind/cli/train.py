@@ -10,7 +10,7 @@ from typeind.cli import options, terminal
 
 @click.command()
 @options.files("grammars", "GRAMMAR...")
-@click.option("-o", "--output", required=True, type=click.Path(), metavar="FILE", help="The model.")
+@options.output("FILE", "The model.")
 @options.force
 @options.as_json
 @options.grammar_options

@@ -21,12 +21,13 @@ Extent = list[tuple[int, int]]
 Candidate = tuple[int, int, int, int]
 
 _PRIME = 1_000_000_007
+# These three trade memory for speed and change no result. They were chosen by judgement.
 _MAX_BUCKETS = 1 << 20
 _SLOTS = 8191
 _BREADTH_FIRST_BYTES = 1 << 25
 
 
-class Walk(NamedTuple):
+class Descent(NamedTuple):
     """What `descend` fills in: a pair of concepts for each edge, and how each concept arose.
 
     Concept 0 has all objects. Each other has those objects of the earlier `parents[concept]`
@@ -44,16 +45,16 @@ def descend(
     all_attributes: Sequence[int],
     blocks: Sequence[int],
     all_objects: Sequence[int],
-    walk: Walk,
+    found: Descent,
     digits: Sequence[int],
     min_support: int,
 ) -> tuple[int, int]:
-    """Fill in `walk` and count concepts and edges, stopping at the first that has no room there.
+    """Fill in `found` and count concepts and edges, stopping at the first that has no room there.
 
     The columns `digits` spell in binary how many entries each object stands for. A concept with
     fewer than `min_support` entries is not entered.
     """
-    uppers, lowers, parents, generators = walk
+    uppers, lowers, parents, generators = found
     weights = [0]
     # A hash table of the concepts found. The top is no one's lower cover, so 0 can mean none.
     buckets = [0] * (min(len(parents), _MAX_BUCKETS) | 1)

@@ -13,19 +13,18 @@ from itertools import islice
 from typing import NamedTuple
 
 from typeind.errors import LimitError
-from typeind.fca.bits import as_key, members
 from typeind.fca.context import Context
-from typeind.fca.merged import Merged
-from typeind.fca.order import ConceptOrder, upper_covers
+from typeind.fca.order import Clarified, ConceptOrder
+from typeind.fca.sets import as_key, members, upper_covers
 
 
-class _Element(NamedTuple):
+class _Union(NamedTuple):
     intent: int
     removable: int
     """The attributes that no other of the intent implies."""
 
 
-class _Unions:
+class _UnionWalk:
     """The sets of attributes that include `top`, and with each attribute what it implies."""
 
     def __init__(self, table: Context, *, inherits: bool) -> None:
@@ -39,7 +38,7 @@ class _Unions:
 
     def elements(
         self, is_kept: Callable[[int], bool] | None, bounds: Sequence[int], limit: int, what: str
-    ) -> list[_Element]:
+    ) -> list[_Union]:
         """Those whose extents are kept, as are all within one of `bounds`. Raises `LimitError`."""
         if 1 << self._independent(bounds) <= limit:
             found = list(islice((element for element, _ in self.walk(is_kept)), limit + 1))
@@ -47,14 +46,14 @@ class _Unions:
                 return found
         raise LimitError(f"the {what} hierarchy has more than {limit:,} concepts")
 
-    def walk(self, is_kept: Callable[[int], bool] | None) -> Iterator[tuple[_Element, list[int]]]:
+    def walk(self, is_kept: Callable[[int], bool] | None) -> Iterator[tuple[_Union, list[int]]]:
         """Each element once, with attributes that were found not to go with it."""
         implied, columns = self.implied, self._table.columns
         if is_kept and not is_kept(self._objects):
             return
         directly_below = upper_covers([others | 1 << m for m, others in enumerate(implied)])
         first = [m for m, others in enumerate(implied) if (others | 1 << m) & ~self.top == 1 << m]
-        pending = [(_Element(self.top, 0), self._objects, first)]
+        pending = [(_Union(self.top, 0), self._objects, first)]
         while pending:
             element, extent, candidates = pending.pop()
             addable: list[int] = []
@@ -67,9 +66,9 @@ class _Unions:
                 opened = [m for m in directly_below[added] if not implied[m] & ~grown.intent]
                 pending.append((grown, extent & columns[added], addable[:position] + opened))
 
-    def grown(self, element: _Element, added: int) -> _Element:
+    def grown(self, element: _Union, added: int) -> _Union:
         bit = 1 << added
-        return _Element(element.intent | bit, element.removable & ~self.implied[added] | bit)
+        return _Union(element.intent | bit, element.removable & ~self.implied[added] | bit)
 
     def _independent(self, bounds: Sequence[int]) -> int:
         """A number of attributes within one bound of which every subset gives another element."""
@@ -81,21 +80,23 @@ class _Unions:
         return max(((bound & level).bit_count() for bound in bounds for level in free), default=0)
 
 
-def inheritance_universe(merged: Merged, method: str, limit: int, min_weight: int) -> ConceptOrder:
+def inheritance_universe(
+    clarified: Clarified, method: str, limit: int, min_weight: int
+) -> ConceptOrder:
     """The elements whose objects weigh at least `min_weight`; 1 amounts to the exclusions."""
-    table = merged.context
+    table = clarified.context
     is_kept, bounds = None, [(1 << len(table.attributes)) - 1]
     if min_weight > 0:
-        is_kept = partial(merged.is_frequent, min_weight=min_weight)
+        is_kept = partial(clarified.is_frequent, min_weight=min_weight)
         bounds = [row for g, row in enumerate(table.rows) if is_kept(1 << g)]
-    elements = _Unions(table, inherits=True).elements(is_kept, bounds, limit, method)
+    elements = _UnionWalk(table, inherits=True).elements(is_kept, bounds, limit, method)
     number = {as_key(intent): index for index, (intent, _) in enumerate(elements)}
     uppers, lowers = array("I"), array("I")
     for lower, (intent, removable) in enumerate(elements):
         for attribute in members(removable):
             uppers.append(number[as_key(intent ^ 1 << attribute)])
             lowers.append(lower)
-    return merged.order_with_edges([intent for intent, _ in elements], uppers, lowers, method)
+    return clarified.order_with_edges([intent for intent, _ in elements], uppers, lowers, method)
 
 
 def exclusions(table: Context, limit: int, *, inherits: bool) -> list[int]:
@@ -106,7 +107,7 @@ def exclusions(table: Context, limit: int, *, inherits: bool) -> list[int]:
     """
     if not table.rows:
         return [0]
-    unions = _Unions(table, inherits=inherits)
+    unions = _UnionWalk(table, inherits=inherits)
     what = "inheritance-exclusion" if inherits else "exclusion"
     allowed = {as_key(intent) for intent, _ in unions.elements(bool, table.rows, limit, what)}
     border = (unions.grown(element, m) for element, refused in unions.walk(bool) for m in refused)

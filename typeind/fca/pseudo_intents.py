@@ -10,16 +10,20 @@ only `&`, `|`, `^`, `==` and `!=`.
 from __future__ import annotations
 
 # A row and the number of entries that it stands for.
-Row = tuple[int, int]
+WeightedRow = tuple[int, int]
 # A premise and its closure.
-Rule = tuple[int, int]
+HornRule = tuple[int, int]
 # An attribute, and what is known to follow if it is added.
 Candidate = tuple[int, int]
 
 
 def search(
-    all_rows: list[Row], attributes: list[int], everything: int, min_support: int, steps: int
-) -> tuple[list[Rule], bool]:
+    all_rows: list[WeightedRow],
+    attributes: list[int],
+    everything: int,
+    min_support: int,
+    steps: int,
+) -> tuple[list[HornRule], bool]:
     """The pseudo-intents with enough support, and whether `steps` sufficed to find them all."""
     nothing = everything ^ everything
     top, _, _ = summary(all_rows, everything)
@@ -69,7 +73,7 @@ def search(
     return found[1:] if top == nothing else found, len(stack) == 0
 
 
-def summary(rows: list[Row], everything: int) -> tuple[int, int, int]:
+def summary(rows: list[WeightedRow], everything: int) -> tuple[int, int, int]:
     """What all of the rows have, what any has, and their number of entries."""
     shared, occurring, support = everything, everything ^ everything, 0
     for row, weight in rows:
@@ -78,7 +82,7 @@ def summary(rows: list[Row], everything: int) -> tuple[int, int, int]:
     return shared, occurring, support
 
 
-def saturate(derived: int, rules: list[Rule], allowed: int) -> tuple[int, int]:
+def saturate(derived: int, rules: list[HornRule], allowed: int) -> tuple[int, int]:
     """Apply the rules until nothing is new or something is not allowed; count the tests."""
     tests = 1
     is_growing = derived | allowed == allowed
@@ -105,7 +109,7 @@ def surviving(tried: list[Candidate], intent: int, reach: int) -> tuple[list[Can
     return candidates, reach
 
 
-def relevant(rules: list[Rule], intent: int, reach: int) -> list[Rule]:
+def relevant(rules: list[HornRule], intent: int, reach: int) -> list[HornRule]:
     """The rules that can apply within `reach` and add something to the intent."""
     return [rule for rule in rules if rule[0] | reach == reach and rule[1] | intent != intent]
 

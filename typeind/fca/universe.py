@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from typeind.errors import LimitError
-from typeind.fca.bits import mask_of, members
 from typeind.fca.logic import And, Conditional, Formula
+from typeind.fca.sets import mask_of, members
 
 MAX_ELEMENTS = 50_000
+"""Each element costs a call of the solver. The bound was chosen by judgement."""
 
 
 def canonical_universe(

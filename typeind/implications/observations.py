@@ -1,22 +1,63 @@
-"""The data that rules are about: a context of distinct rows, in the input's own terms."""
+"""Any input as objects and attributes, which is what concepts and rules are found in.
+
+A context or a theory that stands alone is taken as it is, empty columns and all. Anything else is
+read as a lexicon, whose attributes are its facts.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import pathlib
+from collections.abc import Iterable, Iterator, Sequence, Set
 from difflib import get_close_matches
 from functools import cached_property
 from heapq import merge, nsmallest
 from itertools import chain, islice
+from os import PathLike
+from typing import TypeAlias, cast
 
-from typeind.core import Fact, Hierarchy, Label, Lexicon, PackedLexicon, Path, Structure, encode
+from typeind.core import (
+    Fact,
+    FileName,
+    Files,
+    Grammar,
+    Hierarchy,
+    Label,
+    Lexicon,
+    PackedLexicon,
+    Path,
+    Structure,
+    Warn,
+    as_paths,
+    context_of,
+    encode,
+    read_source,
+    refuse,
+)
+from typeind.errors import UsageError
 from typeind.fca import Context, Weigher, as_key, mask_of, members, transpose
-from typeind.formats import canonical, fact_text
+from typeind.formats import (
+    Input,
+    InputOptions,
+    ReadOptions,
+    canonical,
+    fact_text,
+    format_of,
+    read,
+    read_context,
+    reading_options,
+)
+from typeind.tdl import GrammarLike
 
+Observable: TypeAlias = Input | GrammarLike | Context
+"""Files, or anything that has entries or objects."""
+
+
+CONTEXT_FORMATS = ("cxt", "theory")
 _EXAMPLES = 3
 
 
 class Observations:
-    """An object of `context` stands for all entries with its row."""
+    """A context of distinct rows, in the input's own terms. An object stands for all its entries."""
 
     def __init__(
         self,
@@ -63,7 +104,7 @@ class Observations:
     @cached_property
     def same_path(self) -> list[int]:
         """For each attribute, the values that its path has; for other facts, nothing."""
-        paths = [f.path if f.value and not isinstance(f.value, tuple) else None for f in self.facts]
+        paths = [f.path if f.value and not f.is_equation else None for f in self.facts]
         masks: dict[Path | None, int] = {None: 0}
         for attribute, path in enumerate(paths):
             if path is not None:
@@ -102,7 +143,7 @@ class Observations:
         return mask_of(g for g, shape in enumerate(firsts) if self._holds(shape, fact))
 
     def unknown(self, fact: Fact[Label]) -> str:
-        """Words for a fact that no entry has."""
+        """Say that no entry has a fact, and what may have been meant."""
         text = fact_text(fact)
         alike = [self.context.attributes[m] for m, f in enumerate(self.facts) if f.value == text]
         close = alike[:3] or get_close_matches(text, self.context.attributes, 1)
@@ -123,17 +164,100 @@ class Observations:
         return label == fact.value
 
 
-def observe_lexicon(lexicon: Lexicon, hierarchy: Hierarchy | None = None) -> Observations:
+def as_context(source: Input | Context, options: InputOptions, warn: Warn) -> Context:
+    """The input as a context with an object for each entry."""
+    given = _read(source, options, warn)
+    return given[0] if isinstance(given[0], Context) else context_of(*given)
+
+
+def observe(source: Input | Context, options: InputOptions, warn: Warn) -> Observations:
+    given = _read(source, options, warn)
+    return _observe_context(*given) if isinstance(given[0], Context) else _observe_lexicon(*given)
+
+
+def as_input(source: Observable) -> Input | Context:
+    """The source in a form that can be looked at twice. An `Induction` gives its grammar."""
+    grammar = getattr(source, "grammar", None)
+    if isinstance(grammar, Grammar) and not isinstance(source, Lexicon | Structure):
+        return grammar
+    return cast(Input | Context, list(source) if isinstance(source, Iterator) else source)
+
+
+def named_files(source: object) -> list[pathlib.Path]:
+    """The paths of an input, unless it is in memory."""
+    names = (
+        source if isinstance(source, Sequence | Set) and not isinstance(source, str) else [source]
+    )
+    are_files = names and all(isinstance(name, str | PathLike) for name in names)
+    return as_paths(cast(Files, names)) if are_files else []
+
+
+def path_of(option: str, name: FileName) -> pathlib.Path:
+    """The file that an option names, which need not exist."""
+    if not isinstance(name, str | PathLike):
+        raise UsageError(f"`{option}` takes the name of a file, not {type(name).__name__}")
+    return pathlib.Path(name)
+
+
+def plain_format(source: Input | Context, options: InputOptions) -> str | None:
+    """The format of an input that is one file, read with no option but its encoding."""
+    is_plain = reading_options(options) == ReadOptions(options.get("encoding"))
+    paths = named_files(source)
+    if not is_plain or len(paths) != 1 or paths[0].is_dir():
+        return None
+    return (options.get("format") or format_of(paths[0]) or "").lower()
+
+
+def options_for(
+    source: Input | Context, options: InputOptions, other: Input | Context | None
+) -> InputOptions:
+    """The options of a call with two inputs, less those that only the `other` input can obey."""
+    if other is None:
+        return options
+    for_other = _obeyed(other, options) - _obeyed(source, options)
+    return cast(InputOptions, {name: v for name, v in options.items() if name not in for_other})
+
+
+def _obeyed(source: Input | Context, options: InputOptions) -> set[str]:
+    if isinstance(source, Context):
+        return set()
+    if isinstance(source, Lexicon | Grammar):
+        return {"orth"}
+    if plain_format(source, options) in CONTEXT_FORMATS:
+        return {"encoding", "format"}
+    return set(options) if named_files(source) else options.keys() - {"encoding", "format", "sheet"}
+
+
+def _read(
+    source: Input | Context, options: InputOptions, warn: Warn
+) -> tuple[Context, tuple[Fact[Label], ...] | None] | tuple[Lexicon, Hierarchy | None]:
+    if isinstance(source, Context):
+        refuse(options, "is for reading files, but this context is loaded already")
+        return source, None
+    if (format_ := plain_format(source, options)) in CONTEXT_FORMATS:
+        unused = {"orth": options.get("orth"), "settings": options.get("settings")}
+        refuse(unused, "is not for a context or a theory")
+        text = read_source(named_files(source)[0], options.get("encoding"))
+        if format_ == "cxt":
+            return read_context(text), None
+        from typeind.formats import read_theory, universe_of
+
+        theory = read_theory(text)
+        return universe_of(theory), theory.facts
+    given = read(source, options)
+    for warning in given.lexicon.warnings:
+        warn(warning)
+    return given.lexicon, given.grammar.hierarchy if given.grammar else None
+
+
+def _observe_lexicon(lexicon: Lexicon, hierarchy: Hierarchy | None = None) -> Observations:
     def spelled(path: Path) -> Path:
         return tuple(lexicon.spellings.get(feature, feature) for feature in path)
 
     packed = PackedLexicon(lexicon)
     forest = packed.forest
     encoding = encode(forest, forest.roots, opaque=packed.orth_nodes, hierarchy=hierarchy)
-    facts = [
-        Fact(spelled(path), spelled(value) if isinstance(value, tuple) else value)
-        for path, value in encoding.facts
-    ]
+    facts = [fact.with_paths(spelled) for fact in encoding.facts]
     ranks = packed.feature_order
     order = sorted(range(len(facts)), key=lambda m: [ranks[f] for f in encoding.facts[m].path])
     rows = transpose([encoding.columns[m] for m in order], len(packed.shapes))
@@ -146,12 +270,12 @@ def observe_lexicon(lexicon: Lexicon, hierarchy: Hierarchy | None = None) -> Obs
     )
 
 
-def observe_context(context: Context, facts: Sequence[Fact[Label]] | None = None) -> Observations:
+def _observe_context(context: Context, facts: Sequence[Fact[Label]] | None = None) -> Observations:
     rows = ((row, [position]) for position, row in enumerate(context.rows))
-    return Observations(facts or list(map(fact_of, context.attributes)), context.objects, rows)
+    return Observations(facts or list(map(_fact_of, context.attributes)), context.objects, rows)
 
 
-def fact_of(attribute: str) -> Fact[Label]:
+def _fact_of(attribute: str) -> Fact[Label]:
     """An attribute's name as a fact: `PATH:value` if it looks like one, else a bare predicate."""
     path, _, value = attribute.partition(":")
     return Fact(tuple(path.split(".")), value) if path and value else Fact((attribute,), None)

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Unpack
 
-from typeind.core import feature_name, public
-from typeind.errors import Problem, UsageError, keyword
+from typeind.core import Warn, feature_name, public
+from typeind.errors import UsageError, keyword
 from typeind.fca import ConceptOrder, Context, Gap, implied_method, order_of
-from typeind.formats import Input, InputOptions, header_path
-from typeind.implications.observing import plain_format
-from typeind.implications.viewing import View, viewed
+from typeind.formats import InputOptions, paths_named
+from typeind.implications.observations import Observable, as_input, plain_format
+from typeind.implications.viewing import View, as_view, viewed
 
 
 @public(InputOptions)
 def concepts(
-    source: Input | Context,
+    source: Observable,
     *,
     method: str | None = None,
     order: Sequence[str] = (),
@@ -23,28 +23,38 @@ def concepts(
     min_entries: int = 0,
     view: View | None = None,
     on_gap: Callable[[Gap], None] = lambda gap: None,
-    warn: Callable[[Problem], None] = lambda warning: None,
+    warn: Warn = lambda warning: None,
     **options: Unpack[InputOptions],
 ) -> ConceptOrder:
     """The concepts that `method` keeps, with their cover relation.
 
-    The default is the lattice, but for a theory its canonical universe. A `tree` splits on the
-    paths in `order` first; `auto` takes the most informative theory with `max_types` concepts.
-    `view` is a scale, a neighbourhood or a joint lattice, whose gaps go to `on_gap`.
-    `warn` is called with each remark on how the input was read.
+    Args:
+        source: Files, a `Lexicon`, a `Grammar`, an `Induction`, a `Context`, or whatever else
+            `read_lexicon` takes.
+        method: lattice, aoc, horn, inheritance, inheritance-exclusion, observational, tree or
+            auto. The default is the lattice, but for a theory its canonical universe.
+        order: The paths that a `tree` splits on first.
+        max_types: The most concepts. `auto` takes the most informative theory within it.
+        min_entries: Concepts with fewer entries are left out.
+        view: Scales, a neighbourhood or a joint lattice, in place of the whole input.
+        on_gap: Is called with each gap of a joint lattice.
+        warn: Is called with each remark on how the input was read.
+        **options: How to read the input; see `read_lexicon`.
+
+    Raises:
+        LimitError: If there are too many concepts.
     """
+    source = as_input(source)
     method = method or implied_method(bool(order), max_types)
     if method is None:
         method = "observational" if plain_format(source, options) == "theory" else "lattice"
     if order and method != "tree":
         raise UsageError("`order` is for `method='tree'`")
-    if min_entries < 0 or (max_types is not None and max_types < 1):
-        raise UsageError("`min_entries` cannot be negative, and `max_types` is at least 1")
-    seen = viewed(source, view or View(), warn=warn, **options)
+    seen = viewed(source, as_view(view), warn=warn, **options)
     context = seen.context
     for gap in seen.gaps:
         on_gap(gap)
-    features, fixed = _features(context, [order] if isinstance(order, str) else order)
+    features, fixed = _features(context, order)
     return order_of(
         context,
         method,
@@ -61,14 +71,9 @@ def _features(context: Context, order: Sequence[str]) -> tuple[list[list[int]], 
     for attribute, name in enumerate(context.attributes):
         by_path.setdefault(feature_name(name.partition(":")[0]), []).append(attribute)
 
-    def path_of(text: str) -> str:
-        whole = feature_name(text.strip())
-        return whole if whole in by_path else ".".join(header_path(text))
-
     first: dict[str, list[int]] = {}
-    for text in order:
-        for part in [text] if path_of(text) in by_path else text.split(","):
-            if (path := path_of(part)) not in by_path:
-                raise UsageError(f"{keyword('order', part)}: no entry has a value at this path")
-            first[path] = by_path[path]
+    for name, path in paths_named(order, lambda path: ".".join(path) in by_path):
+        if (key := ".".join(path)) not in by_path:
+            raise UsageError(f"{keyword('order', name)}: no entry has a value at this path")
+        first[key] = by_path[key]
     return list((first | by_path).values()), len(first)

@@ -2,36 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from typeind.core import FileName, Files, as_paths, public, read_source
-from typeind.errors import UsageError
+from typeind.core import FileName, Warn, public, read_source
+from typeind.errors import InputError, Place, UsageError
 from typeind.fca import (
-    Column,
     Context,
     Gap,
-    Joint,
+    JoinSide,
+    JointContext,
+    NamedColumn,
     Names,
     Pair,
-    Side,
+    as_names,
+    columns_of,
     from_columns,
     join_attributes,
     join_objects,
     members,
     neighbourhood,
     not_found,
+    ordinal_scale,
+    scaled,
     subcontext,
 )
-from typeind.formats import Input, InputOptions, read_correspondences, split_rows
-from typeind.implications.observing import Warn, as_context
-from typeind.implications.scales import scale_columns, scale_file
+from typeind.formats import (
+    Input,
+    InputOptions,
+    header_path,
+    read_context,
+    read_correspondences,
+    read_scale,
+    split_rows,
+)
+from typeind.implications.observations import (
+    Observable,
+    as_context,
+    as_input,
+    named_files,
+    options_for,
+    path_of,
+)
 
-ContextReader = Callable[[Input | Context], Context]
+_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -43,16 +60,23 @@ class View:
     nest: Sequence[str] = ()
     """Scales to draw inside each concept of the others."""
     near: str | None = None
+    """A word. Only those that share an attribute with it are kept."""
     wide: bool = False
     """Describe the neighbours of `near` by all their attributes, not just the word's."""
     join: Input | Context | None = None
+    """A second lexicon, to find the gaps between the two."""
     via: FileName | None = None
     """The table of correspondences; without one, attributes correspond by name."""
 
     def __post_init__(self) -> None:
         for name in ("scale", "nest"):
-            given = getattr(self, name)
-            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+            object.__setattr__(self, name, as_names(getattr(self, name) or (), "scales"))
+        if self.join is not None:
+            object.__setattr__(self, "join", as_input(self.join))
+        if self.via is not None:
+            path_of("via", self.via)
+        if not isinstance(self.near, str | None):
+            raise UsageError("`near` takes a text")
         for option, needed in (("nest", "scale"), ("wide", "near"), ("via", "join")):
             if getattr(self, option) and not getattr(self, needed):
                 raise UsageError(f"`{option}` goes with `{needed}`")
@@ -61,30 +85,33 @@ class View:
         return bool(self.scale) or self.near is not None or self.join is not None
 
     def files(self) -> list[Path]:
-        """What the view reads."""
-        scales = filter(None, map(scale_file, (*self.scale, *self.nest)))
-        return [*scales, *named_files(self.via), *named_files(self.join)]
+        """The scales and the table that the view reads."""
+        scales = filter(None, map(_scale_file, (*self.scale, *self.nest)))
+        return [*scales, *named_files(self.via)]
+
+    def options_for(
+        self, source: Input | Context, options: InputOptions, other: Input | Context | None
+    ) -> InputOptions:
+        """The options that are meant for one input. `encoding` may be for the view's own files."""
+        own = options_for(source, options, other)
+        return {**own, "encoding": None} if not named_files(source) and self.files() else own
 
 
 @dataclass(frozen=True)
 class Viewed:
+    """The context that a `View` makes, with what is needed to draw it."""
+
     context: Context
     inner: int = 0
     """How many attributes, at the end, are those of the nested scales."""
-    sides: tuple[Side | None, ...] = ()
+    sides: tuple[JoinSide | None, ...] = ()
     """In a joint lattice, the lexicon of each word."""
     gaps: tuple[Gap, ...] = ()
 
 
-def named_files(source: Input | Context | None) -> list[Path]:
-    """The paths of an input, unless it is in memory."""
-    files: Files | None = source if isinstance(source, str | PathLike | Sequence) else None
-    return [] if files is None else as_paths(files)
-
-
 @public(InputOptions)
 def viewed(
-    source: Input | Context,
+    source: Observable,
     view: View,
     *,
     warn: Warn = lambda warning: None,
@@ -92,20 +119,37 @@ def viewed(
 ) -> Viewed:
     """The context that a view makes of the input, and the gaps of a joint lattice.
 
-    `warn` is called with each remark on how the input was read.
+    Args:
+        source: Files, a `Lexicon`, a `Grammar`, an `Induction`, a `Context`, or whatever else
+            `read_lexicon` takes.
+        view: The scales, the neighbourhood or the joint lattice to look at.
+        warn: Is called with each remark on how the input was read.
+        **options: How to read the input; see `read_lexicon`.
+
+    Raises:
+        UsageError: If the view names a feature or a word that the input does not have.
     """
-    read = partial(as_context, options=options, warn=warn)
-    return apply_view(source, view, read, options.get("encoding"))
+    source, view = as_input(source), as_view(view)
+    context = as_context(source, view.options_for(source, options, view.join), warn)
+    joined = None
+    if view.join is not None:
+        joined = as_context(view.join, view.options_for(view.join, options, source), warn)
+    return apply_view(view, context, joined, options.get("encoding"))
+
+
+def as_view(view: View | None) -> View:
+    if not isinstance(view, View | None):
+        raise UsageError("`view` takes a View, such as View(scale='gender')")
+    return view or View()
 
 
 def apply_view(
-    source: Input | Context, view: View, read: ContextReader, encoding: str | None = None
+    view: View, context: Context, joined: Context | None, encoding: str | None
 ) -> Viewed:
-    """As `viewed`, where `read` gives the context of a whole input."""
-    context = read(source)
-    joint = Joint(context, (), ())
-    if view.join is not None:
-        joint = _join(context, read(view.join), view.via, encoding)
+    """As `viewed`, given the contexts of the input and of `view.join`."""
+    joint = JointContext(context, (), ())
+    if joined is not None:
+        joint = _join(context, joined, view.via, encoding)
     context, sides, inner = joint.context, joint.sides, 0
     if view.scale:
         outer, nested = (_columns(context, own, encoding) for own in (view.scale, view.nest))
@@ -121,12 +165,12 @@ def apply_view(
     return Viewed(context, inner, sides, joint.gaps)
 
 
-def _columns(context: Context, scales: Sequence[str], encoding: str | None) -> list[Column]:
-    columns = (column for scale in scales for column in scale_columns(context, scale, encoding))
+def _columns(context: Context, scales: Sequence[str], encoding: str | None) -> list[NamedColumn]:
+    columns = (column for scale in scales for column in _scale_columns(context, scale, encoding))
     return list(dict.fromkeys(columns))
 
 
-def _join(a: Context, b: Context, table: FileName | None, encoding: str | None) -> Joint:
+def _join(a: Context, b: Context, table: FileName | None, encoding: str | None) -> JointContext:
     if table is not None:
         grid = split_rows(read_source(Path(table), encoding))
         pairs, are_words = read_correspondences(grid, a, b)
@@ -136,3 +180,70 @@ def _join(a: Context, b: Context, table: FileName | None, encoding: str | None) 
     if not alike:
         raise UsageError("the lexicons have no attribute in common; pair theirs with `via` TABLE")
     return join_attributes(a, b, alike)
+
+
+def _scale_file(scale: str) -> Path | None:
+    """The file that a scale is read from, if any."""
+    how = scale.partition("=")[2].strip()
+    return None if how.partition(":")[0] in ("", "nominal", "ordinal") else Path(how)
+
+
+def _scale_columns(context: Context, scale: str, encoding: str | None) -> list[NamedColumn]:
+    """The attributes that one scale makes of the context's."""
+    if found := Names(context.attributes).find(scale):
+        return [columns_of(context)[attribute] for attribute in found]
+    feature, _, how = (part.strip() for part in scale.partition("="))
+    if how in ("", "nominal"):
+        return [column for name in feature.split(",") for column in _nominal(context, name.strip())]
+    path = ".".join(header_path(feature))
+    holders = {
+        name[len(path) + 1 :]: extent
+        for name, extent in _nominal(context, feature)
+        if name.casefold().startswith(f"{path.casefold()}:")
+    }
+    if not holders:
+        raise UsageError(f"{feature} has no atoms as values, so only a nominal scale fits it")
+    if file := _scale_file(scale):
+        source = read_source(file, encoding)
+        table = (
+            read_context(source)
+            if file.suffix.lower() == ".cxt"
+            else read_scale(split_rows(source))
+        )
+    else:
+        table = ordinal_scale(_ranked(how.partition(":")[2], holders, feature))
+    values = Names(table.objects)
+    spelled: dict[str, int] = {}
+    for value, extent in holders.items():
+        if not (rows := values.find(value)):
+            cause = f"the scale leaves out '{value}', which is a value of {path}"
+            raise InputError(cause, Place(str(file))) if file else UsageError(cause)
+        name = table.objects[rows[0]]
+        spelled[name] = spelled.get(name, 0) | extent
+    return [(f"{path}:{name}", extent) for name, extent in scaled(spelled, table)]
+
+
+def _nominal(context: Context, feature: str) -> list[NamedColumn]:
+    """The attribute of this name, or all facts at and below this path."""
+    columns = columns_of(context)
+    if found := Names(context.attributes).find(feature):
+        return [columns[attribute] for attribute in found]
+    at_path = re.compile(rf"([^:=]*=)?{re.escape('.'.join(header_path(feature)))}([.:=]|$)", re.I)
+    if chosen := [column for column in columns if feature and at_path.match(column[0])]:
+        return chosen
+    known = (re.split("[:=]", name)[0] for name in context.attributes)
+    raise UsageError(not_found(feature, "attribute, and no feature with atoms as values", known))
+
+
+def _ranked(listed: str, holders: dict[str, int], feature: str) -> list[str]:
+    if listed:
+        ranked = [value.strip() for value in listed.split(",")]
+        if len(set(ranked)) < len(ranked) or not all(ranked):
+            raise UsageError(f"the ordinal scale of {feature} must name each value once")
+        return ranked
+    if not all(map(_NUMBER.fullmatch, holders)):
+        raise UsageError(
+            f"the values of {feature} are not numbers; list them from least to greatest, "
+            f"as in {feature}=ordinal:{','.join(list(holders)[:3])}"
+        )
+    return sorted(holders, key=float)

@@ -7,30 +7,28 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import Generic, TypeVar
 
+from typeind.core import children_of
 from typeind.errors import UsageError
 from typeind.fca import Names, not_found
 
-Node = TypeVar("Node", bound=Hashable)
+_Node = TypeVar("_Node", bound=Hashable)
 
 WHOLE = 80
 """Up to this many nodes are drawn in full, unless their edges are a tangle."""
 PART = 30
 """How many nodes are drawn of anything larger."""
 _EDGES_PER_NODE = 1.6
+"""More edges than this count as a tangle. The value was chosen by judgement, not fitted."""
 _MOST_CHILDREN = 7
 
 
 @dataclass(frozen=True)
 class Cut:
+    """The part to draw: what lies within `depth` steps of `around`, up to `max_nodes`."""
+
     around: str | None = None
     depth: int | None = None
     max_nodes: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.depth is not None and self.depth < 0:
-            raise UsageError("`depth` cannot be negative")
-        if self.max_nodes is not None and self.max_nodes < 1:
-            raise UsageError("`max_nodes` must be at least 1")
 
     def is_clear(self, edges: int, room: int) -> bool:
         """Are these few enough edges for so many nodes? Who sets `max_nodes` accepts any."""
@@ -45,20 +43,17 @@ class Cut:
         return found
 
 
-class Order(Generic[Node]):
+class Poset(Generic[_Node]):
     """Nodes with their parents and children."""
 
-    def __init__(self, parents: Mapping[Node, Sequence[Node]]) -> None:
+    def __init__(self, parents: Mapping[_Node, Sequence[_Node]]) -> None:
         self.parents = parents
-        self.children: dict[Node, list[Node]] = {node: [] for node in parents}
-        for node, above in parents.items():
-            for parent in above:
-                self.children[parent].append(node)
+        self.children = children_of(parents)
 
-    def within(self, centre: Sequence[Node], depth: int | None) -> dict[Node, int]:
+    def within(self, centre: Sequence[_Node], depth: int | None) -> dict[_Node, int]:
         """The steps to each node straight above or below the centre, or else below the top."""
         start = centre or [node for node, above in self.parents.items() if not above]
-        found: dict[Node, int] = {}
+        found: dict[_Node, int] = {}
         for neighbours in (self.parents, self.children):
             steps = dict.fromkeys(start, 0)
             reached = list(steps)
@@ -70,7 +65,9 @@ class Order(Generic[Node]):
             found |= steps
         return found
 
-    def choose(self, cut: Cut, centre: Sequence[Node], weight: Callable[[Node], int]) -> list[Node]:
+    def choose(
+        self, cut: Cut, centre: Sequence[_Node], weight: Callable[[_Node], int]
+    ) -> list[_Node]:
         """All nodes in reach if they fit; else the heaviest that hang together, nearest first."""
         steps = self.within(centre, cut.depth)
         edges = sum(parent in steps for node in steps for parent in self.parents[node])
@@ -81,13 +78,13 @@ class Order(Generic[Node]):
         room = cut.max_nodes or PART
         waiting: list[tuple[int, int, int]] = []
 
-        def offer(node: Node) -> None:
+        def offer(node: _Node) -> None:
             heappush(waiting, (steps[node] if centre else 0, -weight(node), rank[node]))
 
         for node in steps:
             if not steps[node]:
                 offer(node)
-        chosen: set[Node] = set()
+        chosen: set[_Node] = set()
         edges = 0
         while waiting and len(chosen) < room:
             node = nodes[heappop(waiting)[2]]
@@ -103,7 +100,7 @@ class Order(Generic[Node]):
                     offer(other)
         return [node for node in rank if node in chosen]
 
-    def hidden(self, node: Node, shown: Container[Node]) -> tuple[int, int]:
+    def hidden(self, node: _Node, shown: Container[_Node]) -> tuple[int, int]:
         """How many of a node's parents, and of its children, are not drawn."""
         above, below = self.parents[node], self.children[node]
         return sum(n not in shown for n in above), sum(n not in shown for n in below)

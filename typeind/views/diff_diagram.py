@@ -11,8 +11,7 @@ import pydot
 
 from typeind.comparison import Diff, Match
 from typeind.core import Grammar
-from typeind.views.arrangement import arranged
-from typeind.views.cut import PART, Cut, Order
+from typeind.views.cut import PART, Cut, Poset
 from typeind.views.dot import (
     AMBER,
     BLUE,
@@ -24,6 +23,8 @@ from typeind.views.dot import (
     RULE,
     SMALL,
     Figure,
+    arranged,
+    caption,
     cell,
     counted,
     finish,
@@ -52,7 +53,9 @@ _Edges = dict[tuple[int, int], list[int]]
 
 
 @dataclass(frozen=True)
-class _Finding:
+class _DiffNode:
+    """A type, or several that correspond, with its `names` in A and in B."""
+
     kind: str
     names: tuple[Sequence[str], Sequence[str]]
     entries: int
@@ -76,7 +79,7 @@ def diff_diagram(
     findings = [
         _without_inherited(f, [findings[p] for p in parents[n]]) for n, f in enumerate(findings)
     ]
-    shown, centre = _choose(findings, Order(parents), cut, has_all_edges=bool(grammars))
+    shown, centre = _choose(findings, Poset(parents), cut, has_all_edges=bool(grammars))
     edges = _thinned(_edges(findings, owners, grammars, shown), everything, findings)
     graph = arranged(
         {f"d{n}": [f"d{upper}" for upper, lower in edges if lower == n] for n in shown}
@@ -93,7 +96,7 @@ def diff_diagram(
     return finish(graph, len(shown), len(findings), "types", *_legend(diff, findings, names))
 
 
-def _findings(diff: Diff) -> Iterator[_Finding]:
+def _findings(diff: Diff) -> Iterator[_DiffNode]:
     for kind, matches in (
         ("same", diff.same),
         ("renamed", diff.renamed),
@@ -101,7 +104,7 @@ def _findings(diff: Diff) -> Iterator[_Finding]:
     ):
         for match in matches:
             details = list(_details(match))
-            yield _Finding(
+            yield _DiffNode(
                 "changed" if details else kind, ([match.a], [match.b]), match.entries, details
             )
     pairs = (*diff.same, *diff.renamed, *diff.nearly_same)
@@ -111,11 +114,11 @@ def _findings(diff: Diff) -> Iterator[_Finding]:
         names = [a for a in group.a if a not in in_a], [b for b in group.b if b not in in_b]
         details = [f"{len(group.a)} in A, {len(group.b)} in B"]
         if any(names):
-            yield _Finding("split or merged", names, group.entries, details)
+            yield _DiffNode("split or merged", names, group.entries, details)
     for lone in diff.only_in_a:
-        yield _Finding("only in A", ([lone.name], []), lone.entries, parents=lone.parents)
+        yield _DiffNode("only in A", ([lone.name], []), lone.entries, parents=lone.parents)
     for lone in diff.only_in_b:
-        yield _Finding("only in B", ([], [lone.name]), lone.entries, parents=lone.parents)
+        yield _DiffNode("only in B", ([], [lone.name]), lone.entries, parents=lone.parents)
 
 
 def _details(match: Match) -> Iterator[str]:
@@ -125,7 +128,7 @@ def _details(match: Match) -> Iterator[str]:
             yield f"{mark} {' '.join(listed(entries, 2))}"
 
 
-def _without_inherited(finding: _Finding, parents: list[_Finding]) -> _Finding:
+def _without_inherited(finding: _DiffNode, parents: list[_DiffNode]) -> _DiffNode:
     """A change is told once, at the highest type that has it."""
     if finding.kind != "changed":
         return finding
@@ -135,7 +138,7 @@ def _without_inherited(finding: _Finding, parents: list[_Finding]) -> _Finding:
 
 
 def _edges(
-    findings: list[_Finding],
+    findings: list[_DiffNode],
     owners: list[dict[str, int]],
     grammars: Sequence[Grammar],
     shown: Sequence[int],
@@ -160,7 +163,7 @@ def _edges(
     return edges
 
 
-def _thinned(edges: _Edges, direct: _Edges, findings: list[_Finding]) -> _Edges:
+def _thinned(edges: _Edges, direct: _Edges, findings: list[_DiffNode]) -> _Edges:
     """Edges that pass over hidden types multiply; keep a node's narrowest on each side."""
     kept: _Edges = {}
     linked: set[tuple[int, int]] = set()
@@ -172,7 +175,7 @@ def _thinned(edges: _Edges, direct: _Edges, findings: list[_Finding]) -> _Edges:
 
 
 def _choose(
-    findings: list[_Finding], order: Order[int], cut: Cut, *, has_all_edges: bool
+    findings: list[_DiffNode], order: Poset[int], cut: Cut, *, has_all_edges: bool
 ) -> tuple[list[int], list[int]]:
     """What to show, and its centre. By default: the weightiest of each kind, then their parents."""
     named = [(name, node) for node, f in enumerate(findings) for own in f.names for name in own]
@@ -191,7 +194,7 @@ def _choose(
     return sorted(list(dict.fromkeys([*in_turn, *above]))[: cut.max_nodes or _MOST_FINDINGS]), []
 
 
-def _label(finding: _Finding, *, is_centre: bool) -> str:
+def _label(finding: _DiffNode, *, is_centre: bool) -> str:
     mark, colour = _KINDS[finding.kind]
     a, b = (listed(own, 2) for own in finding.names)
     titles = [*a, f"→ {b[0]}", *b[1:]] if a and b and a != b else a or b
@@ -205,12 +208,12 @@ def _label(finding: _Finding, *, is_centre: bool) -> str:
     notes = [counted(more, "more change")] * (more > 0)
     notes += [counted(finding.entries, "entry", "entries")] * bool(finding.entries)
     if notes:
-        lines.append(text(", ".join(notes), size=SMALL, colour=GREY))
+        lines.append(caption(", ".join(notes)))
     inner = cell(stack(map(cell, lines)))
     return stack([inner], border=1 + is_centre, cellpadding=3, color=colour, bgcolor=PALE[colour])
 
 
-def _legend(diff: Diff, findings: list[_Finding], names: Sequence[str]) -> list[str]:
+def _legend(diff: Diff, findings: list[_DiffNode], names: Sequence[str]) -> list[str]:
     counts = Counter(finding.kind for finding in findings)
     keys = [
         cell(

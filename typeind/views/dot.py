@@ -1,15 +1,24 @@
-"""What all figures share: one style, and text that stays text in Graphviz's labels."""
+"""What all figures share: one style, labels for Graphviz, the arrangement, and rendering."""
 
 from __future__ import annotations
 
+import re
+import subprocess
+import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from importlib.util import find_spec
+from itertools import pairwise
 from typing import Any
 
+import networkx as nx
 import pydot
 
+from typeind.core import parents_first
+from typeind.errors import LimitError, OutputError, printable
 from typeind.fca import Gap
 
 INK, GREY, RULE = "#1a1a1a", "#666666", "#8c8c8c"
@@ -22,8 +31,33 @@ LONGEST_TEXT = 60
 _FONT = "Times New Roman,Liberation Serif,serif"
 
 
+_SHELF = 8
+
+Family = dict[str, int]
+"""Connected nodes, each with its rank."""
+
+
+PICTURES = ("svg", "png", "pdf")
+MOST_SECONDS = 60
+"""How long to wait for Graphviz, chosen by judgement."""
+
+# In a process of its own, Graphviz can be stopped, and its libraries' chatter stays off stderr.
+_PROGRAM = """
+import sys, pygraphviz
+graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
+if sys.argv[1] == "png":
+    graph.graph_attr.update(dpi="200", size="40,40")
+picture = graph.draw(format=sys.argv[1], prog=graph.graph_attr.get("layout") or "dot")
+sys.stdout.buffer.write(picture)
+"""
+_PDF_DATE = re.compile(rb"/CreationDate \(D:[^)]*\)")
+_SVG_COMMENT = re.compile(rb"<!--.*?-->\s*", re.DOTALL)
+
+
 @dataclass(frozen=True)
 class Figure:
+    """The source of a picture or a page, and how much of its subject it shows."""
+
     text: str
     """DOT, LaTeX or HTML."""
     shown: int
@@ -46,7 +80,7 @@ def finish(graph: pydot.Dot, shown: int, total: int, unit: str, *notes: str) -> 
     """The figure, with a caption that has the notes, and says so if it shows only a part."""
     lines = list(filter(None, notes))
     if shown < total:
-        lines.append(text(f"{shown:,} of {total:,} {unit}", size=SMALL, colour=GREY))
+        lines.append(caption(f"{shown:,} of {total:,} {unit}"))
     if lines:
         graph.set("label", f"<{stack([cell('', height=6), *map(cell, lines)])}>")
     return Figure(graph.to_string(), shown, total, unit)
@@ -56,7 +90,7 @@ def text(content: str, *, style: str = "", size: int = SIZE, colour: str = INK) 
     """Markup that shows any text as it is. `style` has B for bold and I for italics."""
     if len(content) > 2 * LONGEST_TEXT:
         content = content[:LONGEST_TEXT] + "…"
-    shown = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in content)
+    shown = printable(content, kept="\u200c\u200d")
     # Graphviz would replace \N by the node's name.
     markup = escape(shown).replace("\\", "\\\\").replace("]", "&#93;") or " "
     for tag in style:
@@ -75,6 +109,11 @@ def table(rows: Iterable[Iterable[str]], **attributes: object) -> str:
     plain: dict[str, object] = {"border": 0, "cellborder": 0, "cellspacing": 0, "cellpadding": 0}
     body = "".join(f"<TR>{''.join(row)}</TR>" for row in rows)
     return f"<TABLE{_attributes(plain | attributes)}>{body}</TABLE>"
+
+
+def caption(content: str) -> str:
+    """Markup for a remark, in small grey letters."""
+    return text(content, size=SMALL, colour=GREY)
 
 
 def stack(cells: Iterable[str], **attributes: object) -> str:
@@ -105,5 +144,83 @@ def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
+def arranged(
+    parents: Mapping[str, Sequence[str]], most_abreast: int = 6, gap: float = 0.3
+) -> pydot.Dot:
+    """An empty graph for these nodes. It grows downwards or, if wide and shallow, to the right."""
+    families = _families(parents)
+    if any(_breadth(own) > max(most_abreast, 0.75 * max(own.values())) for own in families):
+        graph = new_graph(rankdir="LR", ranksep=0.9, nodesep=0.1)
+        graph.set_edge_defaults(tailport="e", headport="w")
+    else:
+        graph = new_graph(ranksep=gap)
+        _shelve(graph, families, {parent for above in parents.values() for parent in above})
+    return graph
+
+
+def require_renderer() -> None:
+    if find_spec("pygraphviz") is None:
+        raise OutputError(
+            "SVG, PNG and PDF need the extra 'draw': pip install 'typeind[draw]'; "
+            ".dot, .tex and .html work without it"
+        )
+
+
+def render(dot: str, format_: str) -> bytes:
+    """The picture in one of the `PICTURES` formats, the same on every run."""
+    require_renderer()
+    command = [sys.executable, "-P", "-c", _PROGRAM, format_]
+    try:
+        done = subprocess.run(
+            command, input=dot.encode(), capture_output=True, timeout=MOST_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise LimitError(
+            f"Graphviz found no layout in {MOST_SECONDS} s; "
+            "draw less with `around`, `depth` or `max_nodes`, or write .html"
+        ) from None
+    if done.returncode or not done.stdout:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise OutputError(f"Graphviz could not draw the figure: {cause or 'it crashed'}")
+    if format_ == "pdf":
+        # Blanks of the same length keep the file's table of offsets right.
+        return _PDF_DATE.sub(lambda date: b" " * len(date[0]), done.stdout)
+    return _SVG_COMMENT.sub(b"", done.stdout) if format_ == "svg" else done.stdout
+
+
 def _attributes(attributes: dict[str, object]) -> str:
     return "".join(f' {name.upper()}="{value}"' for name, value in attributes.items())
+
+
+def _families(parents: Mapping[str, Sequence[str]]) -> list[Family]:
+    """Largest first. Two hierarchies laid over each other may have a cycle, which gets rank 0."""
+    ranks = dict.fromkeys(parents, 0)
+    for node, above in parents_first(parents).items():
+        ranks[node] = max((ranks[parent] + 1 for parent in above), default=0)
+    graph = nx.from_dict_of_lists(dict(parents))
+    parts = sorted(nx.connected_components(graph), key=len, reverse=True)
+    return [{node: rank for node, rank in ranks.items() if node in part} for part in parts]
+
+
+def _breadth(family: Family) -> int:
+    return max(Counter(family.values()).values())
+
+
+def _shelve(graph: pydot.Dot, families: list[Family], mothers: set[str]) -> None:
+    """Set the largest family on top and the others in rows below it, by invisible edges."""
+    shelves: list[list[Family]] = []
+    alone = [family for family in families[:1] if len(family) > 1]
+    for family in families[len(alone) :]:
+        if not shelves or sum(map(_breadth, [*shelves[-1], family])) > _SHELF:
+            shelves.append([])
+        shelves[-1].append(family)
+    for number, (upper, lower) in enumerate(pairwise(filter(None, [alone, *shelves]))):
+        hub = f"shelf{number}"
+        graph.add_node(pydot.Node(hub, shape="point", width=0, style="invis"))
+        ranks = {node: rank for family in upper for node, rank in family.items()}
+        lowest = max(ranks.values())
+        for node, rank in ranks.items():
+            if node not in mothers:
+                graph.add_edge(pydot.Edge(node, hub, style="invis", minlen=lowest - rank + 1))
+        for root in (node for family in lower for node, rank in family.items() if not rank):
+            graph.add_edge(pydot.Edge(hub, root, style="invis"))

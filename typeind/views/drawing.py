@@ -4,28 +4,55 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Unpack
 
-from typeind.core import FileName, Progress, ignore_progress, public, write_file
+from typeind.comparison import Diff, Operand, compare, diff
+from typeind.core import (
+    Entry,
+    FileName,
+    Grammar,
+    Lexicon,
+    Progress,
+    Structure,
+    check_choice,
+    ignore_progress,
+    public,
+    write_file,
+)
 from typeind.errors import Problem, UsageError, nesting_limit
-from typeind.fca import ORDER_METHODS, Gap
-from typeind.formats import Input, InputOptions
-from typeind.implications import View, apply_view
-from typeind.induction import METHODS, Induction
-from typeind.views.concept_figure import concept_figure
+from typeind.fca import ORDER_METHODS, ConceptOrder, Context, Gap, as_names
+from typeind.formats import InputOptions, names_grammar, read
+from typeind.implications import (
+    CONTEXT_FORMATS,
+    Observable,
+    View,
+    apply_view,
+    as_context,
+    as_input,
+    as_view,
+    named_files,
+    path_of,
+    plain_format,
+)
+from typeind.induction import METHODS, Induction, induce
+from typeind.tdl import GrammarLike, open_grammar
+from typeind.views.concept_diagram import concept_figure, line_diagram
 from typeind.views.cut import Cut
 from typeind.views.diff_diagram import diff_diagram
-from typeind.views.dot import Figure
-from typeind.views.entry_diagram import MOST_ENTRIES, ROOM, entry_diagram, entry_matrices
-from typeind.views.latex import latex, type_matrices
-from typeind.views.rendering import PICTURES, render, require_renderer
-from typeind.views.subject import Drawable, Subject, name_of, two_grammars
-from typeind.views.type_diagram import type_diagram
+from typeind.views.dot import PICTURES, Figure, render, require_renderer
+from typeind.views.entry_diagram import MOST_ENTRIES, ROOM, entry_diagram
+from typeind.views.matrix import entry_matrices, latex, matrix_of_entry
+from typeind.views.type_diagram import type_diagram, type_matrices
 
 FORMATS = (*PICTURES, "dot", "tex", "html")
 KINDS = ("types", "concepts", "entries", "diff")
 _KINDS_BY_FORMAT = {"tex": ("types", "entries"), "html": ("types", "diff")}
+
+
+# These say less of a grammar than the folder that they lie in.
+_COMMON_NAMES = {"script", "lkb", "ace", "config.tdl", "grammar.tdl"}
 
 
 @dataclass(frozen=True)
@@ -43,12 +70,12 @@ class Drawing:
 
 @public(InputOptions)
 def draw(
-    source: Drawable,
+    source: Observable,
     output: FileName,
     *,
     show: str | None = None,
     method: str | Sequence[str] = (),
-    against: Input | Induction | None = None,
+    against: GrammarLike | None = None,
     view: View | None = None,
     around: str | None = None,
     depth: int | None = None,
@@ -59,28 +86,86 @@ def draw(
 ) -> Drawing:
     """Draw the types, concepts or entries of the input, or its diff `against` another grammar.
 
-    The ending of `output` picks the format. Without `show`, the input and the options decide.
-    Only a page (`.html`) takes several methods. `around`, `depth` and `max_nodes` choose a part.
+    Args:
+        source: Files, a `Lexicon`, a `Grammar`, an `Induction`, a `Context`, or whatever else
+            `read_lexicon` takes.
+        output: Its ending picks the format: .svg, .png, .pdf, .dot, .tex or .html.
+        show: types, concepts, entries or diff. By default the input and the options decide.
+        method: As for `induce` or `concepts`. Only a page (.html) takes several.
+        against: A second grammar, to draw the diff with.
+        view: Scales, a neighbourhood or a joint lattice, whose concepts are drawn.
+        around: Draw only what is above and below this type or word.
+        depth: The most steps from there, or from the top.
+        max_nodes: The most types, concepts or entries to draw.
+        force: Replace a file that is an input, or that was edited.
+        progress: Is called with the name of each step.
+        **options: How to read the input; see `read_lexicon`.
+
+    Raises:
+        OutputError: If the file is not typeind's to replace, or Graphviz is missing or fails.
+        LimitError: If the lattice is too large, or Graphviz takes too long.
     """
-    format_ = _format_of(Path(output))
+    output = path_of("output", output)
+    format_ = _format_of(output)
     methods = _methods(method, format_)
-    cut, view = Cut(around, depth, max_nodes), view or View()
-    if against is None and (pair := two_grammars(source)):
+    cut, view = Cut(around, depth, max_nodes), as_view(view)
+    source = source if isinstance(source, Induction) else as_input(source)
+    if against is None and (pair := _two_grammars(source)):
         source, against = pair
-    subject = Subject(source, options, progress)
-    other = None if against is None else Subject(against, options, progress)
-    kind = show or _usual_kind(subject, format_, methods, view, is_diff=other is not None)
-    _check(kind, format_, methods, view, cut, has_other=other is not None)
-    request = _Request(subject, other, format_, methods, view, cut)
+    is_diff = against is not None
+    subject, other = _inputs(source, against if is_diff else view.join, view, options, progress)
+    kind = show or _usual_kind(subject, format_, methods, view, is_diff=is_diff)
+    _check(kind, format_, methods, view, cut, has_other=is_diff)
+    request = _Request(subject, other, format_, methods, view, cut, options.get("encoding"))
     with nesting_limit():
         figure = _MAKERS[kind](request)
     progress("Drawing")
     content = render(figure.text, format_) if format_ in PICTURES else figure.text
     subjects = [subject, *filter(None, [other])]
     inputs = [*(file for own in subjects for file in own.files), *view.files()]
-    write_file(Path(output), content, inputs=inputs, force=force)
+    write_file(output, content, inputs=inputs, force=force)
     warnings = tuple(dict.fromkeys(warning for own in subjects for warning in own.warnings))
     return Drawing(kind, figure.shown, figure.total, figure.unit, figure.gaps, warnings)
+
+
+def figure_of(
+    shown: Structure | Entry | Lexicon | Grammar | Induction | ConceptOrder | Diff,
+) -> Figure:
+    """The default figure of an object, as a notebook shows it."""
+    match shown:
+        case Structure():
+            return figure_of(Entry("", shown))
+        case Entry():
+            return entry_diagram([(shown.id, matrix_of_entry(shown, room=ROOM))], 1)
+        case Lexicon():
+            return entry_diagram(*entry_matrices(shown, Cut(), MOST_ENTRIES, ROOM))
+        case Induction():
+            return figure_of(shown.grammar)
+        case Grammar():
+            return type_diagram(shown, Cut())
+        case ConceptOrder():
+            return line_diagram(shown, Cut())
+        case Diff():
+            return diff_diagram(shown, Cut())
+
+
+def _inputs(
+    source: Observable,
+    second: Observable | None,
+    view: View,
+    options: InputOptions,
+    progress: Progress,
+) -> tuple[_DrawnInput, _DrawnInput | None]:
+    """The input and any that it is compared or joined with, each with the options meant for it."""
+    one = as_input(source)
+    if second is None:
+        return _DrawnInput(source, view.options_for(one, options, None), progress), None
+    second = second if isinstance(second, Induction) else as_input(second)
+    other = as_input(second)
+    return (
+        _DrawnInput(source, view.options_for(one, options, other), progress),
+        _DrawnInput(second, view.options_for(other, options, one), progress),
+    )
 
 
 def _format_of(output: Path) -> str:
@@ -93,17 +178,16 @@ def _format_of(output: Path) -> str:
 
 
 def _methods(method: str | Sequence[str], format_: str) -> list[str]:
-    methods = list(dict.fromkeys([method] if isinstance(method, str) else method))
+    methods = list(dict.fromkeys(as_names(method or (), "methods")))
     for name in methods:
-        if name not in METHODS:
-            raise UsageError(f"there is no method '{name}'; choose from {', '.join(METHODS)}")
+        check_choice("method", name, METHODS)
     if len(methods) > 1 and format_ != "html":
         raise UsageError("only .html can switch between methods; give one `method`")
     return methods
 
 
 def _usual_kind(
-    subject: Subject, format_: str, methods: list[str], view: View, *, is_diff: bool
+    subject: _DrawnInput, format_: str, methods: list[str], view: View, *, is_diff: bool
 ) -> str:
     if is_diff:
         return "diff"
@@ -142,12 +226,14 @@ def _check(
 
 @dataclass(frozen=True)
 class _Request:
-    subject: Subject
-    other: Subject | None
+    subject: _DrawnInput
+    other: _DrawnInput | None
+    """What the subject is compared or joined with."""
     format: str
     methods: list[str]
     view: View
     cut: Cut
+    encoding: str | None
 
     @property
     def method(self) -> str | None:
@@ -179,10 +265,12 @@ def _entries(request: _Request) -> Figure:
 
 
 def _concepts(request: _Request) -> Figure:
-    subject, view = request.subject, request.view
-    viewed = apply_view(subject.input, view, subject.context_of, subject.options.get("encoding"))
+    subject, other, view = request.subject, request.other, request.view
+    viewed = apply_view(
+        view, subject.context(), other.context() if other else None, request.encoding
+    )
     method = request.method or ("observational" if subject.is_theory and not view else "lattice")
-    names = subject.name, name_of(view.join)
+    names = subject.name, other.name if other else ""
     return replace(concept_figure(viewed, method, request.cut, names), gaps=viewed.gaps)
 
 
@@ -202,3 +290,98 @@ _MAKERS: dict[str, Callable[[_Request], Figure]] = {
     "entries": _entries,
     "diff": _diff,
 }
+
+
+def _name_of(source: object) -> str:
+    """What to call an input in a title or a legend."""
+    for path in named_files(source):
+        parts = reversed(path.absolute().parts)
+        return next((part for part in parts if part not in _COMMON_NAMES), path.name)
+    is_other = isinstance(source, Grammar | Induction | Context)
+    return type(source).__name__.lower() if is_other else "lexicon"
+
+
+def _two_grammars(source: Observable) -> tuple[Path, Path] | None:
+    """The inputs, if they are two grammars and not two files of one, such as types and lexicon."""
+    paths = named_files(source)
+    if len(paths) != 2 or not all(map(names_grammar, paths)):
+        return None
+    a, b = paths
+    are_parts = a.name != b.name and all(p.is_file() and p.suffix.lower() == ".tdl" for p in paths)
+    return None if are_parts else (a, b)
+
+
+class _DrawnInput:
+    """An input to draw. It is read once, and only as far as the drawing needs."""
+
+    def __init__(self, source: Observable, options: InputOptions, progress: Progress) -> None:
+        self.input = as_input(source)
+        self.options = options
+        self.name = _name_of(source)
+        self.files = named_files(source)
+        self.warnings: list[Problem] = []
+        self.is_grammar = isinstance(self.input, Grammar) or any(map(names_grammar, self.files))
+        self.is_grammar &= not options.get("format")
+        format_ = plain_format(self.input, options)
+        self.is_theory = format_ == "theory"
+        self.is_context = isinstance(source, Context) or format_ in CONTEXT_FORMATS
+        self._induction = source if isinstance(source, Induction) else None
+        self._progress = progress
+
+    @cached_property
+    def given(self) -> Lexicon | Grammar:
+        if isinstance(self.input, Context):
+            raise UsageError("a Context has only concepts; name its file to get types or entries")
+        self._progress("Reading")
+        result = read(self.input, self.options)
+        self.files += result.files
+        self.warnings += result.lexicon.warnings
+        # A typed lexicon may have only some of its grammar's entries.
+        return result.grammar if result.grammar and self.is_grammar else result.lexicon
+
+    def context(self) -> Context:
+        self._progress("Finding concepts")
+        if self.is_grammar:
+            return as_context(self.given, {"orth": self.options.get("orth")}, self.warnings.append)
+        return as_context(self.input, self.options, self.warnings.append)
+
+    def hierarchy(self, method: str | None) -> tuple[str, Grammar]:
+        """A grammar as it is written, or what the method induces; with it, what to call it."""
+        if method is None and isinstance(self.given, Grammar):
+            return "as written", self.given
+        induction = self._induced(method)
+        return induction.method, induction.grammar
+
+    def compared(
+        self, other: _DrawnInput | None, method: str | None
+    ) -> tuple[tuple[Grammar, Grammar], tuple[str, str], Diff]:
+        """The grammars, their names and their diff. Without `other`, the second is induced."""
+        if other is None:
+            a = self._grammar(with_rules=False)
+            induction = self._induced(method)
+            self._progress("Comparing")
+            found = compare(Operand(a), Operand(induction.grammar, True), lexicon_only=True)
+            return (a, induction.grammar), (self.name, f"induced by {induction.method}"), found
+        a, b = self._grammar(with_rules=True), other._grammar(with_rules=True)
+        names = self.name, other.name
+        if self.name == other.name and self.files and other.files:
+            names = str(self.files[0]), str(other.files[0])
+        return (
+            (a, b),
+            names,
+            diff(self._induction or a, other._induction or b, progress=self._progress),
+        )
+
+    def _grammar(self, *, with_rules: bool) -> Grammar:
+        if self.is_grammar and with_rules and self.files:
+            self._progress("Reading")
+            grammar = open_grammar(self.files, self.options, with_rules=True)
+            self.files += grammar.written.files
+            return grammar
+        if not self.is_grammar or not isinstance(self.given, Grammar):
+            raise UsageError(f"{self.name} is no grammar; run 'typeind induce' on a lexicon first")
+        return self.given
+
+    def _induced(self, method: str | None) -> Induction:
+        orth = self.options.get("orth")
+        return induce(self.given, method=method, progress=self._progress, orth=orth)

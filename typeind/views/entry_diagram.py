@@ -1,4 +1,4 @@
-"""Entries as AVMs, in rows."""
+"""AVMs as Graphviz labels, and a figure of entries in rows."""
 
 from __future__ import annotations
 
@@ -6,13 +6,16 @@ from collections.abc import Sequence
 
 import pydot
 
-from typeind.core import Grammar, Lexicon
-from typeind.views.avm_label import avm_label
-from typeind.views.cut import Cut
-from typeind.views.dot import Figure, cell, finish, new_graph, stack, table, text
-from typeind.views.matrix import Value, matrix_of_definitions, matrix_of_entry
-
-Named = tuple[str, Value]
+from typeind.views.dot import INK, SMALL, Figure, cell, finish, new_graph, stack, table, text
+from typeind.views.matrix import (
+    COMMA,
+    ELLIPSIS,
+    AngledList,
+    Bracket,
+    NamedMatrix,
+    Token,
+    Value,
+)
 
 MOST_ENTRIES = 12
 ROOM = 60
@@ -20,28 +23,10 @@ ROOM = 60
 _COLUMNS = 3
 
 
-def entry_matrices(
-    source: Lexicon | Grammar, cut: Cut, most: int | None, room: int | None
-) -> tuple[list[Named], int]:
-    """The first entries or those of one name, and how many there are. Types stay unexpanded."""
-    written = list(source.written.entries.values()) if isinstance(source, Grammar) else []
-    names = (
-        [e.id for e in source.entries] if isinstance(source, Lexicon) else [e.name for e in written]
-    )
-
-    def matrix(position: int) -> Value:
-        if isinstance(source, Lexicon):
-            return matrix_of_entry(source.entries[position], source, room)
-        entry = written[position]
-        return matrix_of_definitions(
-            [entry], source.settings.lists, room, " & ".join(entry.parents)
-        )
-
-    chosen = (cut.centre(names, "entry") or range(len(names)))[: cut.max_nodes or most]
-    return [(names[position], matrix(position)) for position in chosen], len(names)
+_SPACE = cell("", width=2)
 
 
-def entry_diagram(entries: Sequence[Named], total: int) -> Figure:
+def entry_diagram(entries: Sequence[NamedMatrix], total: int) -> Figure:
     tiles = [
         stack(
             [cell(text(name, style="B"), align="left")] * bool(name) + [cell(avm_label(matrix))],
@@ -57,3 +42,51 @@ def entry_diagram(entries: Sequence[Named], total: int) -> Figure:
     graph = new_graph()
     graph.add_node(pydot.Node("entries", label=f"<{grid}>"))
     return finish(graph, len(entries), total, "entries")
+
+
+def avm_label(value: Value, *, centred: bool = False) -> str:
+    return _unstretched(table([_cells(value)], align="center" if centred else "left"))
+
+
+def _cells(value: Value) -> list[str]:
+    cells: list[str] = []
+    for piece in value:
+        if cells and piece != COMMA:
+            cells.append(_SPACE)
+        if isinstance(piece, AngledList):
+            opening, closing = ("⟨!", "!⟩") if piece.is_difference else ("⟨", "⟩")
+            inner = [_SPACE, *_cells(piece.pieces), _SPACE]
+            cells += [cell(text(opening)), *inner, cell(text(closing))]
+        elif isinstance(piece, Bracket):
+            cells.append(cell(_bracket(piece), cellpadding=1))
+        else:
+            cells.append(cell(_word(piece)))
+    return cells
+
+
+def _word(word: Token) -> str:
+    if word.kind == "tag":
+        return _unstretched(table([[cell(text(word.text, size=8), width=10)]], border=1, color=INK))
+    if word.kind == "string":
+        return text(f"“{word.text}”")
+    if word.text == "-":
+        return text("−")
+    return text(word.text, style="I" if word.kind == "type" else "")
+
+
+def _bracket(bracket: Bracket) -> str:
+    rows = [[cell(text(bracket.type, style="I"), colspan=3, align="left")]] if bracket.type else []
+    for path, value in bracket.rows:
+        feature = cell(text("|".join(path), size=SMALL), align="left")
+        rows.append([feature, cell("", width=5), cell(avm_label(value), align="left")])
+    if bracket.is_cut:
+        rows.append([cell(_word(ELLIPSIS), colspan=3, align="left")])
+    if not rows:
+        return text("[ ]")
+    left, right = (cell("", border=1, sides=sides, width=3, color=INK) for sides in ("LTB", "RTB"))
+    return _unstretched(table([[left, cell(table(rows, cellspacing=1)), right]]))
+
+
+def _unstretched(markup: str) -> str:
+    """Graphviz stretches a table to fill its cell, unless the table says that its size is fixed."""
+    return markup.replace("<TABLE", '<TABLE FIXEDSIZE="TRUE"', 1)

@@ -1,9 +1,12 @@
-"""A description as linguists print it: brackets, angled lists and numbered tags."""
+"""A description as linguists print it: brackets, angled lists and numbered tags.
+
+Such a matrix is written here for the LaTeX package langsci-avm, and in `entry_diagram` for Graphviz.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeGuard
 
@@ -12,6 +15,7 @@ from typeind.core import (
     Definition,
     Description,
     Entry,
+    Grammar,
     Lexicon,
     ListNotation,
     Mark,
@@ -19,47 +23,80 @@ from typeind.core import (
     Slot,
     Tag,
     Term,
+    conjuncts,
     describe,
     rewrite,
     terms_of,
 )
+from typeind.errors import printable
+from typeind.views.cut import Cut
 
 MOST_NESTING = 24
 
 
+_PREAMBLE = "% Needs \\usepackage{langsci-avm} and, with pdfLaTeX, \\usepackage[T1]{fontenc}.\n"
+# Inside \avm, brackets of every kind and ! are commands too.
+_ESCAPES = str.maketrans(
+    {special: f"\\{special}" for special in "#$%&_"}
+    | {special: f"\\symbol{{{ord(special)}}}" for special in '[]()!"'}
+    | {
+        "\\": r"\textbackslash{}",
+        "{": r"\textbraceleft{}",
+        "}": r"\textbraceright{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "`": r"\textasciigrave{}",
+        "…": r"\ldots{}",
+        "*": "{*}",
+    }
+)
+
+
 @dataclass(frozen=True)
-class Word:
+class Token:
+    """A piece of a matrix that has no parts."""
+
     kind: Literal["type", "string", "tag", "sign"]
     text: str
 
 
 @dataclass(frozen=True)
 class Bracket:
+    """Features and their values in square brackets. If it `is_cut`, some had no room."""
+
     type: str
     rows: tuple[tuple[Path, Value], ...]
     is_cut: bool = False
 
 
 @dataclass(frozen=True)
-class Angled:
+class AngledList:
     """A list. Its commas, and the dot before its tail, are among its pieces."""
 
     pieces: Value
     is_difference: bool = False
 
 
-Value: TypeAlias = "tuple[Word | Bracket | Angled, ...]"
+Value: TypeAlias = "tuple[Token | Bracket | AngledList, ...]"
 """What stands side by side after a feature."""
+NamedMatrix: TypeAlias = "tuple[str, Value]"
 
-ELLIPSIS = Word("sign", "…")
-COMMA, _DOT, _SLASH = (Word("sign", sign) for sign in ",./")
-_ANY_STRING = (Word("type", "string"),)
+ELLIPSIS = Token("sign", "…")
+COMMA, _DOT, _SLASH = (Token("sign", sign) for sign in ",./")
+_ANY_STRING = (Token("type", "string"),)
 
 
 def matrix_of_entry(entry: Entry, lexicon: Lexicon | None = None, room: int | None = None) -> Value:
     """An entry, with features in the lexicon's order and at most `room` values."""
     description = describe(entry.shape, lexicon.feature_order.__getitem__ if lexicon else None)
-    return _Setter(description, entry.strings, ListNotation(), room).value(description, 0)
+    lists = ListNotation()
+    if grammar := entry.shape.grammar:
+        lists = grammar.lists
+        description = rewrite(description, _with_glbs_spelled_out)
+    return _Typesetter(description, entry.strings, lists, room).value(description, 0)
 
 
 def matrix_of_definitions(
@@ -72,7 +109,40 @@ def matrix_of_definitions(
         own: Description = [term for term in part.description if not isinstance(term, str)]
         body += _kept_apart(own, number, len(strings)) if number else own
         strings += part.strings
-    return _Setter(body, strings, lists, room).value([heading, *body] if heading else body, 0)
+    return _Typesetter(body, strings, lists, room).value([heading, *body] if heading else body, 0)
+
+
+def entry_matrices(
+    source: Lexicon | Grammar, cut: Cut, most: int | None, room: int | None
+) -> tuple[list[NamedMatrix], int]:
+    """The first entries or those of one name, and how many there are.
+
+    A grammar's entries are shown as they are written, and a lexicon's in full.
+    """
+    written = list(source.written.entries.values()) if isinstance(source, Grammar) else []
+    names = [e.id for e in source] if isinstance(source, Lexicon) else [e.name for e in written]
+
+    def matrix(position: int) -> Value:
+        if isinstance(source, Lexicon):
+            return matrix_of_entry(source[position], source, room)
+        entry = written[position]
+        return matrix_of_definitions([entry], source.lists, room, " & ".join(entry.parents))
+
+    chosen = (cut.centre(names, "entry") or range(len(names)))[: cut.max_nodes or most]
+    return [(names[position], matrix(position)) for position in chosen], len(names)
+
+
+def latex(entries: Iterable[NamedMatrix]) -> str:
+    """A paragraph for each name and its AVM, to be `\\input` or copied from."""
+    paragraphs = (
+        f"\\noindent\\textbf{{{_escape(name)}}} $:=$\n\\avm{{{_value(matrix, 0)}}}\\par\\medskip\n"
+        for name, matrix in entries
+    )
+    return "\n".join([_PREAMBLE, *paragraphs])
+
+
+def _with_glbs_spelled_out(term: Term) -> Description:
+    return [*conjuncts(term)] if isinstance(term, str) else [term]
 
 
 def _kept_apart(description: Description, part: int, slots_before: int) -> Description:
@@ -96,7 +166,7 @@ def _joined(path: Path, value: Value) -> tuple[Path, Value]:
     return path, value
 
 
-class _Setter:
+class _Typesetter:
     def __init__(
         self, whole: Description, strings: Sequence[str], lists: ListNotation, room: int | None
     ) -> None:
@@ -114,11 +184,11 @@ class _Setter:
         types = " & ".join(term for term in heads if self._is_type(term))
         pieces = [piece for term in heads for piece in self._before_type(term)]
         if arcs and (depth or not types) and (angled := self._angled(arcs, depth)):
-            pieces += [Word("type", types), angled] if types else [angled]
+            pieces += [Token("type", types), angled] if types else [angled]
         elif arcs:
             pieces.append(self._bracket(types, arcs, depth))
         elif types:
-            pieces.append(Word("type", types))
+            pieces.append(Token("type", types))
         for term in heads:
             if isinstance(term, Default):
                 pieces += [_SLASH, *self.value(term.description, depth + 1)]
@@ -129,12 +199,12 @@ class _Setter:
 
     def _before_type(self, term: Term) -> Value:
         if isinstance(term, Tag):
-            return (Word("tag", str(self._numbers.setdefault(term, len(self._numbers) + 1))),)
+            return (Token("tag", str(self._numbers.setdefault(term, len(self._numbers) + 1))),)
         if isinstance(term, Slot):
-            return (Word("string", self._strings[term.index]),) if self._strings else _ANY_STRING
+            return (Token("string", self._strings[term.index]),) if self._strings else _ANY_STRING
         if term is Mark.OPEN_LIST:
-            return (Angled((ELLIPSIS,)),)
-        return (Angled(()),) if term in (Mark.NULL, self._lists.null) else ()
+            return (AngledList((ELLIPSIS,)),)
+        return (AngledList(()),) if term in (Mark.NULL, self._lists.null) else ()
 
     def _split(self, description: Description) -> tuple[list[Term], dict[str, Description]]:
         heads: list[Term] = []
@@ -163,7 +233,7 @@ class _Setter:
             self._room = min(self._room, before - 1)
         return Bracket(type_, tuple(rows), is_cut=self._is_cut and not depth)
 
-    def _angled(self, arcs: dict[str, Description], depth: int) -> Angled | None:
+    def _angled(self, arcs: dict[str, Description], depth: int) -> AngledList | None:
         lists = self._lists
         end: Description | None = None
         rest: Description = list(arcs.items())
@@ -178,18 +248,18 @@ class _Setter:
         if end is not None:
             tag = end[0] if len(end) == 1 and end == rest else None
             is_closed = isinstance(tag, Tag) and self._uses[tag] == 2
-            return Angled(self._items(items, depth), is_difference=True) if is_closed else None
+            return AngledList(self._items(items, depth), is_difference=True) if is_closed else None
         if not items:
             return None
         pieces = self._items(items, depth)
         if pieces[-1] is ELLIPSIS or (not cell and heads in ([lists.null], [Mark.NULL])):
-            return Angled(pieces)
+            return AngledList(pieces)
         if not cell and heads in ([], [lists.open_list], [Mark.OPEN_LIST]):
-            return Angled((*pieces, COMMA, ELLIPSIS))
-        return Angled((*pieces, _DOT, *self.value(rest, depth + 1)))
+            return AngledList((*pieces, COMMA, ELLIPSIS))
+        return AngledList((*pieces, _DOT, *self.value(rest, depth + 1)))
 
     def _items(self, items: list[Description], depth: int) -> Value:
-        pieces: list[Word | Bracket | Angled] = []
+        pieces: list[Token | Bracket | AngledList] = []
         for position, item in enumerate(items):
             if position:
                 pieces.append(COMMA)
@@ -198,3 +268,34 @@ class _Setter:
                 self._room -= 1
             pieces += self.value(item, depth + 1)
         return tuple(pieces)
+
+
+def _escape(content: str) -> str:
+    return printable(content).translate(_ESCAPES).replace("--", "-{}-")
+
+
+def _value(value: Value, depth: int) -> str:
+    pieces = (_piece(piece, depth) for piece in value)
+    return " ".join(pieces).replace(" {,}", ",")
+
+
+def _piece(piece: Token | Bracket | AngledList, depth: int) -> str:
+    if isinstance(piece, AngledList):
+        inner, mark = _value(piece.pieces, depth), _escape("!") * piece.is_difference
+        return f"< {' '.join(filter(None, (mark, inner, mark)))} >"
+    if isinstance(piece, Bracket):
+        rows = [
+            f"{_escape('|'.join(path).lower())} & {_value(value, depth + 1)}"
+            for path, value in piece.rows
+        ]
+        indent = "\n" + "  " * (depth + 1)
+        heading = f"\\type*{{{_escape(piece.type)}}}{indent}" if piece.type else ""
+        return "[ " + heading + f" \\\\{indent}".join(rows) + " ]"
+    shown = _escape(piece.text)
+    forms = {
+        "tag": "\\tag{%s}",
+        "type": "\\type{%s}",
+        "string": "\\textnormal{``%s''}",
+        "sign": "{%s}",
+    }
+    return forms[piece.kind] % shown

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import pydot
 
-from typeind.fca import ConceptOrder, members
+from typeind.fca import ConceptOrder
 from typeind.views.dot import (
     BLUE,
-    GREY,
     INK,
     RULE,
     SMALL,
     Figure,
+    caption,
     cell,
     finish,
     listed,
@@ -23,7 +24,6 @@ from typeind.views.dot import (
     stack,
     text,
 )
-from typeind.views.layers import Layers, layers
 
 MOST_NESTED = 20
 """The most concepts in each of the two lattices."""
@@ -34,13 +34,8 @@ _LINE, _LETTER, _MARGIN, _GAP, _DOT = 12, 5.8, 10, 18, 7
 Point = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class _Grid:
-    """Where the nodes of a layout lie, from the middle of its upper edge."""
-
-    points: dict[int, Point]
-    width: float
-    height: float
+_SWEEPS = 4
+"""Passes to undo crossings. Chosen by judgement: the lattices are small."""
 
 
 def nested_diagram(outer: ConceptOrder, inner: ConceptOrder) -> Figure:
@@ -48,10 +43,19 @@ def nested_diagram(outer: ConceptOrder, inner: ConceptOrder) -> Figure:
     return _Nesting(outer, inner).figure()
 
 
+@dataclass(frozen=True)
+class _Positions:
+    """Where the nodes of a layout lie, from the middle of its upper edge."""
+
+    points: dict[int, Point]
+    width: float
+    height: float
+
+
 class _Nesting:
     def __init__(self, outer: ConceptOrder, inner: ConceptOrder) -> None:
         self._outer, self._inner = outer, inner
-        self._inner_layers = layers(len(inner), inner.edges)
+        self._inner_layers = _layers(len(inner), inner.edges)
         self._graph = new_graph(
             layout="neato", outputorder="edgesfirst", inputscale=72, splines="line"
         )
@@ -74,7 +78,7 @@ class _Nesting:
                 max(grid.width, _width(title)) + _MARGIN,
                 grid.height + _LINE * len(title) + _MARGIN,
             )
-        layout = layers(len(outer), outer.edges)
+        layout = _layers(len(outer), outer.edges)
         for node, (x, y) in _spread(layout, sizes, (_GAP, 2 * _GAP)).points.items():
             if node in grids:
                 self._box(node, (x, y), sizes[node], grids[node])
@@ -91,7 +95,7 @@ class _Nesting:
                     f"o{upper}", f"o{lower}", color=INK, penwidth=1.1, tailport="s", headport="n"
                 )
             )
-        note = text("A hollow dot is no concept of these words", size=SMALL, colour=GREY)
+        note = caption("A hollow dot is no concept of these words")
         count = self._real + len(outer) - len(filled)
         return finish(self._graph, count, count, "concepts", note)
 
@@ -102,7 +106,7 @@ class _Nesting:
             (
                 [] if box else _attributes(inner, dot),
                 listed(
-                    [inner.context.objects[o] for o in members(own & inner.own_object_masks[dot])],
+                    inner.context.objects_in(own & inner.own_object_masks[dot]),
                     _MOST_NAMES,
                     width=0,
                 ),
@@ -110,7 +114,7 @@ class _Nesting:
             for dot in range(len(inner))
         ]
 
-    def _inner_grid(self, labels: Sequence[tuple[list[str], list[str]]]) -> _Grid:
+    def _inner_grid(self, labels: Sequence[tuple[list[str], list[str]]]) -> _Positions:
         """A layout with room at each dot for its labels in every one of these copies."""
         count = len(self._inner)
         sizes = {}
@@ -126,7 +130,7 @@ class _Nesting:
         shape = {"shape": "box", "style": "rounded" if width else "solid", "fixedsize": "true"}
         self._add(f"o{node}", centre, label="", color=INK, width=width, height=height, **shape)
 
-    def _box(self, box: int, centre: Point, size: Point, grid: _Grid) -> None:
+    def _box(self, box: int, centre: Point, size: Point, grid: _Positions) -> None:
         title = _attributes(self._outer, box)
         self._frame(box, centre, size)
         top = centre[1] - size[1] / 2 + _MARGIN / 2
@@ -172,8 +176,7 @@ class _Nesting:
 
 
 def _attributes(order: ConceptOrder, index: int) -> list[str]:
-    names = [order.context.attributes[a] for a in members(order.own_attribute_masks[index])]
-    return listed(names, _MOST_NAMES, width=0)
+    return listed(order[index].own_attributes, _MOST_NAMES, width=0)
 
 
 def _width(lines: Iterable[str]) -> float:
@@ -181,7 +184,7 @@ def _width(lines: Iterable[str]) -> float:
     return _LETTER * max((len(s) * 0.85 + sum(map(str.isupper, s)) * 0.4 for s in lines), default=0)
 
 
-def _spread(layout: Layers, sizes: Mapping[int, Point], gaps: Point) -> _Grid:
+def _spread(layout: _Layers, sizes: Mapping[int, Point], gaps: Point) -> _Positions:
     """Set each row's nodes side by side around the middle. A node without a size is a point."""
     points: dict[int, Point] = {}
     widest = y = 0.0
@@ -193,4 +196,45 @@ def _spread(layout: Layers, sizes: Mapping[int, Point], gaps: Point) -> _Grid:
             points[node] = (x + own / 2, y + max(heights) / 2)
             x += own + gaps[0]
         widest, y = max(widest, width), y + max(heights) + gaps[1]
-    return _Grid(points, widest, y - gaps[1])
+    return _Positions(points, widest, y - gaps[1])
+
+
+@dataclass(frozen=True)
+class _Layers:
+    """Numbers past the order's own are bends, where a long edge passes through a layer."""
+
+    rows: list[list[int]]
+    edges: list[tuple[int, int]]
+
+
+def _layers(size: int, edges: Sequence[tuple[int, int]]) -> _Layers:
+    """A layered layout of the nodes below `size` (after Sugiyama), whose positions we can know.
+
+    The edges are sorted, and lead to higher numbers.
+
+    >>> _layers(3, [(0, 1), (0, 2)]).rows
+    [[0], [1, 2]]
+    """
+    ranks = [0] * size
+    for upper, lower in edges:
+        ranks[lower] = max(ranks[lower], ranks[upper] + 1)
+    short: list[tuple[int, int]] = []
+    for upper, lower in edges:
+        passed = range(ranks[upper] + 1, ranks[lower])
+        short += pairwise([upper, *range(len(ranks), len(ranks) + len(passed)), lower])
+        ranks += passed
+    rows = [[n for n, own in enumerate(ranks) if own == rank] for rank in range(max(ranks) + 1)]
+    for _ in range(_SWEEPS):
+        _sweep(rows[::-1], [(lower, upper) for upper, lower in short])
+        _sweep(rows, short)
+    return _Layers(rows, short)
+
+
+def _sweep(rows: list[list[int]], arrows: list[tuple[int, int]]) -> None:
+    """Sort each row by the mean place of its neighbours in the row before."""
+    for fixed, row in pairwise(rows):
+        means = {}
+        for node in row:
+            places = [fixed.index(source) for source, target in arrows if target == node]
+            means[node] = sum(places) / max(len(places), 1)
+        row.sort(key=means.__getitem__)

@@ -8,9 +8,7 @@ from collections.abc import Sequence
 import pydot
 
 from typeind.core import Default, Grammar
-from typeind.views.arrangement import arranged
-from typeind.views.avm_label import avm_label
-from typeind.views.cut import WHOLE, Cut, Order
+from typeind.views.cut import WHOLE, Cut, Poset
 from typeind.views.dot import (
     AMBER,
     BLUE,
@@ -18,6 +16,8 @@ from typeind.views.dot import (
     PALE,
     SMALL,
     Figure,
+    arranged,
+    caption,
     cell,
     counted,
     finish,
@@ -25,7 +25,8 @@ from typeind.views.dot import (
     stack,
     text,
 )
-from typeind.views.matrix import matrix_of_definitions
+from typeind.views.entry_diagram import avm_label
+from typeind.views.matrix import NamedMatrix, matrix_of_definitions
 
 _MOST_WORDS = 4
 _MOST_ATOMS = 12
@@ -37,7 +38,19 @@ def type_diagram(grammar: Grammar, cut: Cut) -> Figure:
     return _TypeDiagram(grammar, cut).figure()
 
 
-def centre_of(grammar: Grammar, cut: Cut) -> list[str]:
+def type_matrices(grammar: Grammar, cut: Cut) -> list[NamedMatrix]:
+    """Each type in reach, with its parents as the type of its AVM. Text needs no default cut."""
+    types, order = grammar.written.types, Poset(grammar.hierarchy.parents)
+    steps = order.within(_centre_of(grammar, cut), cut.depth)
+    kept = set(sorted(filter(types.__contains__, steps), key=steps.__getitem__)[: cut.max_nodes])
+    return [
+        (name, matrix_of_definitions(types[name], grammar.lists, None, " & ".join(above)))
+        for name, above in order.parents.items()
+        if name in kept
+    ]
+
+
+def _centre_of(grammar: Grammar, cut: Cut) -> list[str]:
     """The type to draw around. An entry stands for its types."""
     types, entries = list(grammar.hierarchy.parents), list(grammar.written.entries.values())
     found = cut.centre([*types, *(entry.name for entry in entries)], "type and no entry")
@@ -49,12 +62,12 @@ def centre_of(grammar: Grammar, cut: Cut) -> list[str]:
 class _TypeDiagram:
     def __init__(self, grammar: Grammar, cut: Cut) -> None:
         self._grammar = grammar
-        self._order = Order(grammar.hierarchy.parents)
+        self._order = Poset(grammar.hierarchy.parents)
         self._words: dict[str, list[str]] = {}
         for entry in grammar.written.entries.values():
             for parent in entry.parents:
                 self._words.setdefault(parent, []).append(entry.name)
-        self._centre = centre_of(grammar, cut)
+        self._centre = _centre_of(grammar, cut)
         self._chosen = dict.fromkeys(
             self._order.choose(cut, self._centre, self._weights().__getitem__)
         )
@@ -77,7 +90,7 @@ class _TypeDiagram:
         for id_, above in parents.items():
             for parent in above:
                 graph.add_edge(pydot.Edge(parent, id_))
-        note = text(f"Each family is below {top}", size=SMALL, colour=GREY) if hides_top else ""
+        note = caption(f"Each family is below {top}") if hides_top else ""
         return finish(graph, len(self._chosen), total, "types", note)
 
     def _weights(self) -> Counter[str]:
@@ -119,7 +132,7 @@ class _TypeDiagram:
         above, below = self._order.hidden(name, self._chosen)
         hidden = [counted(n, kind) for n, kind in ((above, "supertype"), (below, "subtype")) if n]
         if hidden:
-            lines.append(text("+ " + ", ".join(hidden), size=SMALL, colour=GREY))
+            lines.append(caption("+ " + ", ".join(hidden)))
         # In a part, a shade shows where the many edges end.
         colour = PALE[GREY] if len(self._chosen) < len(self._order.parents) else "white"
         colour = PALE[AMBER] if name in self._centre else colour

@@ -2,11 +2,6 @@
 
 const SIDES = ["a", "b"];
 const TONE_MARKS = { same: "=", changed: "≈", a: "−", b: "+" };
-const SCOPES = {
-  grammar: "",
-  lexicon: "Rules, and types without entries, are not compared.",
-  values: "Rules, types without entries, and the types of inner nodes are not compared.",
-};
 
 const toneMark = ({ tone }) => html(`span.tone.${tone}`, { "aria-hidden": true }, TONE_MARKS[tone]);
 const findingAddress = (group, row, choice) =>
@@ -59,7 +54,7 @@ function diffPage({ diff, names }) {
       "Diff",
       diff.differs ? "How B differs from A" : "No differences",
       ...names,
-      SCOPES[diff.scope],
+      diff.scopeNote,
     ),
     tiles([
       ...scores,

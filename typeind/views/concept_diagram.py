@@ -1,16 +1,26 @@
-"""Line diagrams with reduced labelling: each attribute and each word at one concept."""
+"""Line diagrams of concepts, with reduced labelling: each attribute and word stands at one."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pydot
 
-from typeind.errors import UsageError
-from typeind.fca import ConceptOrder, Side, mask_of, members
-from typeind.views.arrangement import arranged
-from typeind.views.cut import Cut, Order
+from typeind.errors import LimitError, UsageError
+from typeind.fca import (
+    ConceptOrder,
+    Context,
+    JoinSide,
+    lattice,
+    mask_of,
+    members,
+    overview,
+    subcontext,
+)
+from typeind.implications import Viewed, concepts
+from typeind.views.cut import PART, WHOLE, Cut, Poset
 from typeind.views.dot import (
     AMBER,
     BLUE,
@@ -21,6 +31,8 @@ from typeind.views.dot import (
     RULE,
     SMALL,
     Figure,
+    arranged,
+    caption,
     cell,
     counted,
     finish,
@@ -29,6 +41,11 @@ from typeind.views.dot import (
     table,
     text,
 )
+from typeind.views.nested_diagram import MOST_NESTED, nested_diagram
+
+MOST_CONCEPTS = 20_000
+"""The largest lattice that is built to draw a part of it: a bound on time, by judgement."""
+
 
 _MOST_ATTRIBUTES, _MOST_WORDS = 12, 16
 _MOST_ABREAST = 12
@@ -37,16 +54,40 @@ _LONGEST_PATH = 32
 _COLOURS = {"A": BLUE, "B": RED, None: INK}
 
 
+def concept_figure(viewed: Viewed, method: str, cut: Cut, names: Sequence[str]) -> Figure:
+    """`names` are those of the two lexicons of a joint lattice."""
+    context, whole = viewed.context, cut.max_nodes or WHOLE
+    if viewed.inner:
+        if method != "lattice" or cut != Cut():
+            raise UsageError("`nest` draws whole lattices: it takes no other method, and no cut")
+        return _nested(context, viewed.inner)
+    if cut.around is not None or cut.depth is not None:
+        is_bounded = method in ("lattice", "horn")
+        if is_bounded and _lattice(context, MOST_CONCEPTS) is None:
+            raise LimitError(
+                f"the lattice has more than {MOST_CONCEPTS:,} concepts; "
+                "use `method='aoc'`, or narrow it with `scale` or `near`"
+            )
+    elif method in ("lattice", "horn", "aoc") and not _fits(context, method, cut, whole):
+        room = cut.max_nodes or PART
+        context = overview(context, lambda part: _fits(part, method, cut, room))
+    shown, total = len(context.attributes), len(viewed.context.attributes)
+    note = f"By {shown:,} of {total:,} attributes" if shown < total else ""
+    order = concepts(context, method=method)
+    figure = line_diagram(order, cut, sides=viewed.sides, names=names, note=note)
+    return replace(figure, shown=shown, total=total, unit="attributes") if note else figure
+
+
 def line_diagram(
     order: ConceptOrder,
     cut: Cut,
     *,
-    sides: Sequence[Side | None] = (),
+    sides: Sequence[JoinSide | None] = (),
     names: Sequence[str] = ("A", "B"),
     note: str = "",
 ) -> Figure:
     """`sides` and `names` tell the two lexicons of a joint lattice apart."""
-    links = Order(dict(enumerate(order.parent_indices)))
+    links = Poset(dict(enumerate(order.parent_indices)))
     centre = _centre(order, cut)
     shown = dict.fromkeys(links.choose(cut, centre, lambda i: order.extent_masks[i].bit_count()))
     is_part = len(shown) < len(order) or bool(note)
@@ -58,18 +99,47 @@ def line_diagram(
             if parent in shown:
                 intent &= ~order.intent_masks[parent]
                 graph.add_edge(pydot.Edge(f"c{parent}", f"c{index}"))
-        attributes = [order.context.attributes[a] for a in members(intent)]
+        attributes = order.context.attributes_in(intent)
         words = members(order.own_object_masks[index])
         above = _attribute_lines(attributes, _FEW if is_part else _MOST_ATTRIBUTES)
         below = _word_lines(order.context.objects, words, sides, _FEW if is_part else _MOST_WORDS)
         if is_part and extent:
             size = counted(extent.bit_count(), "word")
             more = " …" * any(links.hidden(index, shown))
-            below.append(text(size + more, size=SMALL, colour=GREY))
+            below.append(caption(size + more))
         is_gap = bool(sides) and {sides[word] for word in words} in ({"A"}, {"B"})
         graph.add_node(_node(f"c{index}", above, below, index in centre, is_gap))
-    notes = [_legend(names) if sides else "", note and text(note, size=SMALL, colour=GREY)]
+    notes = [_legend(names) if sides else "", note and caption(note)]
     return finish(graph, len(shown), len(order), "concepts", *notes)
+
+
+def _fits(context: Context, method: str, cut: Cut, room: int) -> bool:
+    try:
+        order = concepts(context, method=method, max_types=room)
+    except LimitError:
+        return False
+    return cut.is_clear(order.edge_count, room)
+
+
+def _nested(context: Context, inner_width: int) -> Figure:
+    objects, attributes = range(len(context.objects)), range(len(context.attributes))
+    outer, inner = (
+        _lattice(subcontext(context, objects, own), MOST_NESTED)
+        for own in (attributes[:-inner_width], attributes[-inner_width:])
+    )
+    if outer is None or inner is None:
+        raise LimitError(
+            f"the lattice of {'`scale`' if outer is None else '`nest`'} has more than the "
+            f"{MOST_NESTED} concepts that a nested diagram has room for; choose fewer features"
+        )
+    return nested_diagram(outer, inner)
+
+
+def _lattice(context: Context, limit: int) -> ConceptOrder | None:
+    try:
+        return lattice(context, limit)
+    except LimitError:
+        return None
 
 
 def _attribute_lines(attributes: Sequence[str], most: int) -> list[str]:
@@ -81,9 +151,9 @@ def _attribute_lines(attributes: Sequence[str], most: int) -> list[str]:
 
 
 def _word_lines(
-    objects: Sequence[str], words: Sequence[int], sides: Sequence[Side | None], most: int
+    objects: Sequence[str], words: Sequence[int], sides: Sequence[JoinSide | None], most: int
 ) -> list[str]:
-    by_side: dict[Side | None, list[str]] = {}
+    by_side: dict[JoinSide | None, list[str]] = {}
     for word in words:
         by_side.setdefault(sides[word] if sides else "A", []).append(objects[word])
     return [
@@ -140,6 +210,6 @@ def _legend(names: Sequence[str]) -> str:
     keys = [
         text(f"A: {names[0]}", style="I", size=SMALL, colour=BLUE),
         text(f"B: {names[1]}", size=SMALL, colour=RED),
-        text("dashed: a lexical gap", size=SMALL, colour=GREY),
+        caption("dashed: a lexical gap"),
     ]
     return table([map(cell, keys)], cellpadding=4)
