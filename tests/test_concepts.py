@@ -1,9 +1,13 @@
 """`concepts`, from a file to its order."""
 
+import pickle
+from functools import partial
+
 import concepts as peer
 import pytest
 
 import typeind
+from typeind.fca import ORDER_METHODS
 
 
 def counts(path, method):
@@ -61,3 +65,72 @@ def test_the_bottom_is_counted_but_is_no_type(samples):
     result = typeind.induce(samples / "eight-nouns.csv", method="lattice")
     assert all(type_.entries for type_ in result.types if type_.kind == "lexical")
     assert any("bottom" in warning.message for warning in result.warnings)
+
+
+CALLS = {
+    "concepts": typeind.concepts,
+    "rules": partial(typeind.rules, method="inheritance"),
+    "viewed": partial(typeind.viewed, view=typeind.View()),
+    "explore": lambda source, **options: typeind.explore(source, **options).question,
+}
+every_call = pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
+
+
+@every_call
+def test_loaded_objects_are_taken_like_their_files(samples, call):
+    path = samples / "eight-nouns.csv"
+    induction = typeind.induce(path)
+    assert call(typeind.read_lexicon(path)) == call(iter([path])) == call(path)
+    assert call(induction) == call(induction.grammar) == call(induction.grammar.lexicon)
+    assert call(typeind.concepts(samples / "abcde.cxt").context) == call(samples / "abcde.cxt")
+
+
+@every_call
+def test_results_can_be_pickled(samples, call):
+    result = call(samples / "eight-nouns.csv")
+    assert pickle.loads(pickle.dumps(result)) == result
+
+
+@every_call
+def test_what_cannot_be_obeyed_is_refused(samples, call):
+    with pytest.raises(typeind.UsageError, match="`ignore` is for reading files"):
+        call(typeind.Context.from_names({"he": "sing"}), ignore="sing")
+    with pytest.raises(typeind.UsageError, match="`orth` is not for a context"):
+        call(samples / "abcde.cxt", orth="a")
+    with pytest.raises(typeind.UsageError):
+        call(3)
+
+
+def test_a_filtered_typed_lexicon_has_only_its_own_entries(samples):
+    some = typeind.induce(samples / "eight-nouns.csv").grammar.lexicon[:3]
+    assert typeind.concepts(some)[0].extent == tuple(entry.id for entry in some)
+
+
+@pytest.mark.parametrize("method", ORDER_METHODS)
+def test_an_order_can_be_pickled_before_it_is_listed(samples, method):
+    order = typeind.concepts(samples / "eight-nouns.csv", method=method)
+    copy = pickle.loads(pickle.dumps(order))
+    assert copy == order and list(copy) == list(order) and copy.edges == order.edges
+
+
+def test_a_theory_check_can_be_pickled(samples, tmp_path):
+    (tmp_path / "t.theory").write_text("a -> b\n")
+    result = typeind.rules(samples / "abcde.cxt", check=tmp_path / "t.theory")
+    assert result.breaches and pickle.loads(pickle.dumps(result)) == result
+
+
+def test_an_option_goes_to_the_input_that_can_obey_it(samples):
+    path = samples / "eight-nouns.csv"
+    lexicon = typeind.read_lexicon(path)
+    for one, other in ((lexicon, path), (path, lexicon)):
+        joint = typeind.viewed(one, typeind.View(join=other), ignore="gender", encoding="utf-8")
+        assert not any("GENDER" in name for name in joint.context.attributes)
+    scale = typeind.View(scale=f"gender={samples / 'gender-scale.csv'}")
+    context = typeind.concepts(path).context
+    assert typeind.viewed(context, scale, encoding="utf-8") == typeind.viewed(path, scale)
+
+
+@pytest.mark.parametrize("wrong", [{"scale": 3}, {"near": 3}, {"join": "x.csv", "via": 3}])
+def test_a_view_refuses_what_is_no_name(wrong):
+    with pytest.raises(typeind.UsageError):
+        typeind.View(**wrong)

@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -17,7 +18,7 @@ from click.testing import CliRunner
 import typeind
 from typeind.cli import typeind as command
 from typeind.implications.viewing import View
-from typeind.views import dot
+from typeind.views import dot, notebook
 from typeind.views.cut import PART, Cut, Poset
 
 pygraphviz = pytest.importorskip("pygraphviz")
@@ -278,7 +279,6 @@ def test_every_run_writes_the_same_bytes(tmp_path):
 
 def test_objects_are_pictures_in_ipython(samples, garden, monkeypatch):
     formatters = pytest.importorskip("IPython.core.formatters")
-    from typeind.views import notebook
 
     shell = SimpleNamespace(display_formatter=formatters.DisplayFormatter())
     monkeypatch.setattr("IPython.get_ipython", lambda: shell)
@@ -289,9 +289,61 @@ def test_objects_are_pictures_in_ipython(samples, garden, monkeypatch):
         (lexicon.entries[0].shape, "third"),
         (lexicon, "knights"),
         (garden, "lex-item"),
+        (garden.lexicon, "⟨"),
+        (garden.lexicon[-1], garden.lexicon[-1].id),
         (typeind.induce(lexicon), "sleeps, sleep"),
         (typeind.concepts(lexicon), "CAT:np"),
         (typeind.diff(garden), "− sign"),
     ]
     for shown, word in expected:
         assert word in texts(shell.display_formatter.format(shown)[0]["image/svg+xml"])
+
+
+def test_the_notebook_finds_each_class_without_importing_it():
+    for name in notebook.CLASSES:
+        assert notebook.module_of(name) == getattr(typeind, name).__module__
+    program = (
+        "import sys; from typeind.views import notebook;"
+        "[*map(notebook.module_of, notebook.CLASSES)];"
+        "print([name for name in sys.modules if name.startswith('typeind.core')])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
+
+
+def test_a_typed_lexicon_is_drawn_as_its_own_entries(garden, tmp_path):
+    some = garden.lexicon[:2]
+    assert typeind.draw(some, tmp_path / "some.tex").total == 2
+    assert "first" not in (tmp_path / "some.tex").read_text(encoding="utf-8")
+    part, whole = (
+        typeind.draw(own, tmp_path / "c.dot", method="aoc") for own in (some, garden.lexicon)
+    )
+    assert part.total <= 3 < whole.total
+
+
+def test_loaded_objects_are_drawn_like_their_files(drawn, nouns, garden):
+    lexicon = typeind.read_lexicon(nouns)
+    assert drawn(lexicon) == drawn(typeind.induce(lexicon)) == drawn(iter([nouns])) == drawn(nouns)
+    assert drawn(typeind.concepts(nouns).context) == drawn(nouns, show="concepts")
+    assert drawn(garden) == drawn(GARDEN)
+    assert "F = 1.00" in drawn(garden, against=GARDEN, encoding="utf-8")
+
+
+def test_a_drawing_can_be_pickled(nouns, tmp_path):
+    drawing = typeind.draw(nouns, tmp_path / "x.dot")
+    assert pickle.loads(pickle.dumps(drawing)) == drawing
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"source": 3},
+        {"output": 3},
+        {"method": 3},
+        {"view": "gender"},
+        {"against": 3},
+        {"depth": -1},
+    ],
+)
+def test_arguments_of_the_wrong_kind_are_refused(nouns, tmp_path, wrong):
+    with pytest.raises(typeind.UsageError):
+        typeind.draw(**{"source": nouns, "output": tmp_path / "x.dot"} | wrong)

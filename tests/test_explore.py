@@ -1,6 +1,7 @@
 """`explore`: checking counterexamples, saving, resuming, and the dialogue."""
 
 import json
+import pickle
 
 import pytest
 from click.testing import CliRunner
@@ -114,3 +115,39 @@ def test_two_explorations_do_not_overwrite_each_other(nouns, file):
     with pytest.raises(OutputError, match="has changed"):
         other.reject("Wort")
     assert typeind.explore(nouns, answers=file).answers == one.answers
+
+
+def test_an_exploration_goes_on_after_pickling(samples):
+    original = typeind.explore(typeind.induce(samples / "uther.avm"), method="horn")
+    original.skip()
+    original.accept()
+    assert original.question
+    copy = pickle.loads(pickle.dumps(original))
+    while original.question:
+        assert copy.question == original.question
+        original.accept()
+        copy.accept()
+    assert (copy.question, copy.skipped, copy.theory) == (None, 1, original.theory)
+
+
+def test_arguments_of_the_wrong_kind_are_refused(samples):
+    exploration = typeind.explore(samples / "abcde.cxt")
+    for wrong in (
+        lambda: typeind.explore(samples / "abcde.cxt", answers=3),
+        lambda: exploration.reject(3),
+        lambda: exploration.reject("x", [3]),
+        lambda: exploration.write(3),
+    ):
+        with pytest.raises(typeind.TypeindError):
+            wrong()
+
+
+def test_the_dialogue_speaks_of_flags(samples, tmp_path, monkeypatch):
+    def refuse(self):
+        raise typeind.UsageError("use `min_entries`")
+
+    monkeypatch.setattr(typeind.Exploration, "accept", refuse)
+    line = ["explore", str(samples / "abcde.cxt"), "--answers", str(tmp_path / "a.json")]
+    assert (
+        "Not taken: use --min-entries" in CliRunner().invoke(command, line, input="y\nq\n").output
+    )

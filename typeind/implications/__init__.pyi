@@ -7,7 +7,6 @@ from .observations import Observable as Observable
 from .observations import as_context as as_context
 from .observations import as_input as as_input
 from .observations import named_files as named_files
-from .observations import path_of as path_of
 from .observations import plain_format as plain_format
 from .orders import concepts as concepts
 from .theories import Rule as Rule

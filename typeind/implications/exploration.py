@@ -17,6 +17,7 @@ from typeind.core import (
     FileName,
     Grammar,
     Label,
+    as_path,
     check_choice,
     public,
     read_bytes,
@@ -32,7 +33,6 @@ from typeind.implications.observations import (
     as_input,
     named_files,
     observe,
-    path_of,
 )
 from typeind.implications.theories import Rule, with_evidence
 
@@ -85,7 +85,7 @@ def explore(
         InputError: If a saved answer is malformed, or no longer true of the lexicon.
     """
     check_choice("method", method, _METHODS)
-    source, file = as_input(source), None if answers is None else path_of("answers", answers)
+    source, file = as_input(source), None if answers is None else as_path(answers)
     warnings: list[Problem] = []
     inquiry = _Inquiry(observe(source, options, warnings.append), method)
     inputs = source.written.files if isinstance(source, Grammar) else named_files(source)
@@ -167,7 +167,7 @@ class Exploration:
     def write(self, path: FileName, *, force: bool = False) -> None:
         """Write `theory` to a file."""
         inputs = [*self._inputs, *filter(None, [self._file])]
-        write_file(path_of("path", path), self.theory, inputs=inputs, force=force)
+        write_file(as_path(path), self.theory, inputs=inputs, force=force)
 
     def _asked(self) -> tuple[Implication, Question]:
         if pending := self._inquiry.pending():

@@ -17,7 +17,6 @@ from typing import TypeAlias, cast
 
 from typeind.core import (
     Fact,
-    FileName,
     Files,
     Grammar,
     Hierarchy,
@@ -33,7 +32,6 @@ from typeind.core import (
     read_source,
     refuse,
 )
-from typeind.errors import UsageError
 from typeind.fca import Context, Weigher, as_key, mask_of, members, transpose
 from typeind.formats import (
     Input,
@@ -57,7 +55,7 @@ _EXAMPLES = 3
 
 
 class Observations:
-    """A context of distinct rows, in the input's own terms. An object stands for all its entries."""
+    """A context of distinct rows, in the input's terms. An object stands for all its entries."""
 
     def __init__(
         self,
@@ -190,13 +188,6 @@ def named_files(source: object) -> list[pathlib.Path]:
     )
     are_files = names and all(isinstance(name, str | PathLike) for name in names)
     return as_paths(cast(Files, names)) if are_files else []
-
-
-def path_of(option: str, name: FileName) -> pathlib.Path:
-    """The file that an option names, which need not exist."""
-    if not isinstance(name, str | PathLike):
-        raise UsageError(f"`{option}` takes the name of a file, not {type(name).__name__}")
-    return pathlib.Path(name)
 
 
 def plain_format(source: Input | Context, options: InputOptions) -> str | None:

@@ -8,11 +8,11 @@ from math import prod
 from operator import or_
 from typing import Literal, NamedTuple, Unpack, overload
 
-from typeind.core import FileName, as_paths, public, read_source
+from typeind.core import FileName, as_path, as_paths, public, read_source
 from typeind.errors import Place, Problem, UsageError
 from typeind.fca import Implication, members, near_rules, shortened, theory_of
 from typeind.formats import InputOptions, Theory, rule_text
-from typeind.implications.observations import Observable, Observations, as_input, observe, path_of
+from typeind.implications.observations import Observable, Observations, as_input, observe
 
 Kind = Literal["near", "disjunction", "implication", "exclusion"]
 _KINDS: tuple[Kind, ...] = ("near", "disjunction", "implication", "exclusion")
@@ -161,7 +161,7 @@ def rules(
             raise UsageError(
                 "`check` does not go with `method`, `complete`, `confidence`, `min_entries`"
             )
-        theory = read_theory(read_source(as_paths(path_of("check", check))[0]))
+        theory = read_theory(read_source(as_paths(as_path(check))[0]))
         return _check_theory(observe(source, options, warnings.append), theory, warnings)
     data = observe(source, options, warnings.append)
     found = _find_rules(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from typeind.core import FileName, Warn, public, read_source
+from typeind.core import FileName, Warn, as_path, public, read_source
 from typeind.errors import InputError, Place, UsageError
 from typeind.fca import (
     Context,
@@ -45,7 +45,6 @@ from typeind.implications.observations import (
     as_input,
     named_files,
     options_for,
-    path_of,
 )
 
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
@@ -70,11 +69,11 @@ class View:
 
     def __post_init__(self) -> None:
         for name in ("scale", "nest"):
-            object.__setattr__(self, name, as_names(getattr(self, name) or (), "scales"))
+            object.__setattr__(self, name, as_names(getattr(self, name), "scales"))
         if self.join is not None:
             object.__setattr__(self, "join", as_input(self.join))
         if self.via is not None:
-            path_of("via", self.via)
+            as_path(self.via)
         if not isinstance(self.near, str | None):
             raise UsageError("`near` takes a text")
         for option, needed in (("nest", "scale"), ("wide", "near"), ("via", "join")):

@@ -16,6 +16,7 @@ from typeind.core import (
     Lexicon,
     Progress,
     Structure,
+    as_path,
     check_choice,
     ignore_progress,
     public,
@@ -33,7 +34,6 @@ from typeind.implications import (
     as_input,
     as_view,
     named_files,
-    path_of,
     plain_format,
 )
 from typeind.induction import METHODS, Induction, induce
@@ -105,7 +105,7 @@ def draw(
         OutputError: If the file is not typeind's to replace, or Graphviz is missing or fails.
         LimitError: If the lattice is too large, or Graphviz takes too long.
     """
-    output = path_of("output", output)
+    output = as_path(output)
     format_ = _format_of(output)
     methods = _methods(method, format_)
     cut, view = Cut(around, depth, max_nodes), as_view(view)
@@ -178,7 +178,7 @@ def _format_of(output: Path) -> str:
 
 
 def _methods(method: str | Sequence[str], format_: str) -> list[str]:
-    methods = list(dict.fromkeys(as_names(method or (), "methods")))
+    methods = list(dict.fromkeys(as_names(() if method is None else method, "methods")))
     for name in methods:
         check_choice("method", name, METHODS)
     if len(methods) > 1 and format_ != "html":

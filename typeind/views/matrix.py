@@ -1,6 +1,6 @@
 """A description as linguists print it: brackets, angled lists and numbered tags.
 
-Such a matrix is written here for the LaTeX package langsci-avm, and in `entry_diagram` for Graphviz.
+`latex` writes such a matrix for the package langsci-avm, and `entry_diagram` for Graphviz.
 """
 
 from __future__ import annotations
