@@ -232,6 +232,8 @@ def test_each_kind_of_finding_against_an_induced_grammar_opens(visit):
     induced = typeind.induce(garden, method="aoc")
     diff = typeind.diff(garden, induced)
     page = visit(diff_page(garden, induced.grammar, diff, ("garden", "induced")))
+    assert diff.scope_note
+    expect(page.locator("main")).to_contain_text(diff.scope_note)
     expect(page.locator(".jumps li").first).to_contain_text(f"Suggestions{len(diff.suggestions)}")
     for link in page.locator("section li:first-child > a.finding").all():
         link.click()

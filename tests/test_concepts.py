@@ -1,5 +1,6 @@
 """`concepts`, from a file to its order."""
 
+import csv
 import pickle
 from functools import partial
 
@@ -86,6 +87,13 @@ def test_loaded_objects_are_taken_like_their_files(samples, call):
 
 
 @every_call
+def test_dicts_are_taken_like_their_file(samples, call):
+    path = samples / "eight-nouns.csv"
+    with path.open(encoding="utf-8", newline="") as file:
+        assert call(csv.DictReader(file)) == call(path)
+
+
+@every_call
 def test_results_can_be_pickled(samples, call):
     result = call(samples / "eight-nouns.csv")
     assert pickle.loads(pickle.dumps(result)) == result
@@ -99,6 +107,8 @@ def test_what_cannot_be_obeyed_is_refused(samples, call):
         call(samples / "abcde.cxt", orth="a")
     with pytest.raises(typeind.UsageError):
         call(3)
+    with pytest.raises(typeind.UsageError, match="`encoding` is for reading files"):
+        call(typeind.read_lexicon(samples / "eight-nouns.csv"), encoding="latin-1")
 
 
 def test_a_filtered_typed_lexicon_has_only_its_own_entries(samples):

@@ -1,5 +1,6 @@
 """The figures, read back by Graphviz and by an XML parser."""
 
+import csv
 import html
 import json
 import os
@@ -325,6 +326,7 @@ def test_loaded_objects_are_drawn_like_their_files(drawn, nouns, garden):
     assert drawn(lexicon) == drawn(typeind.induce(lexicon)) == drawn(iter([nouns])) == drawn(nouns)
     assert drawn(typeind.concepts(nouns).context) == drawn(nouns, show="concepts")
     assert drawn(garden) == drawn(GARDEN)
+    assert drawn(csv.DictReader(nouns.read_text(encoding="utf-8").splitlines())) == drawn(nouns)
     assert "F = 1.00" in drawn(garden, against=GARDEN, encoding="utf-8")
 
 

@@ -74,8 +74,7 @@ def explore(
     """Begin an exploration, or go on with the one in the file `answers`.
 
     Args:
-        source: Files, a `Lexicon`, a `Grammar`, an `Induction`, a `Context`, or whatever else
-            `read_lexicon` takes.
+        source: A `Context`, or whatever `read_lexicon` takes: files, dicts or loaded objects.
         answers: A JSON file, to which each answer is saved at once.
         method: With `aoc`, implications are asked first and then disjunctions. `horn` stops after
             the implications, and `observational` asks about attribute concepts too.

@@ -7,17 +7,15 @@ read as a lexicon, whose attributes are its facts.
 from __future__ import annotations
 
 import pathlib
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 from heapq import merge, nsmallest
 from itertools import chain, islice
-from os import PathLike
 from typing import TypeAlias, cast
 
 from typeind.core import (
     Fact,
-    Files,
     Grammar,
     Hierarchy,
     Label,
@@ -25,6 +23,7 @@ from typeind.core import (
     PackedLexicon,
     Path,
     Structure,
+    TypedLexicon,
     Warn,
     as_paths,
     context_of,
@@ -40,13 +39,13 @@ from typeind.formats import (
     canonical,
     fact_text,
     format_of,
+    names_files,
     read,
     read_context,
     reading_options,
 )
-from typeind.tdl import GrammarLike
 
-Observable: TypeAlias = Input | GrammarLike | Context
+Observable: TypeAlias = Input | Context
 """Files, or anything that has entries or objects."""
 
 
@@ -162,35 +161,31 @@ class Observations:
         return label == fact.value
 
 
-def as_context(source: Input | Context, options: InputOptions, warn: Warn) -> Context:
+def as_context(source: Observable, options: InputOptions, warn: Warn) -> Context:
     """The input as a context with an object for each entry."""
     given = _read(source, options, warn)
     return given[0] if isinstance(given[0], Context) else context_of(*given)
 
 
-def observe(source: Input | Context, options: InputOptions, warn: Warn) -> Observations:
+def observe(source: Observable, options: InputOptions, warn: Warn) -> Observations:
     given = _read(source, options, warn)
     return _observe_context(*given) if isinstance(given[0], Context) else _observe_lexicon(*given)
 
 
-def as_input(source: Observable) -> Input | Context:
+def as_input(source: Observable) -> Observable:
     """The source in a form that can be looked at twice. An `Induction` gives its grammar."""
     grammar = getattr(source, "grammar", None)
     if isinstance(grammar, Grammar) and not isinstance(source, Lexicon | Structure):
         return grammar
-    return cast(Input | Context, list(source) if isinstance(source, Iterator) else source)
+    return cast(Observable, list(source) if isinstance(source, Iterator) else source)
 
 
 def named_files(source: object) -> list[pathlib.Path]:
     """The paths of an input, unless it is in memory."""
-    names = (
-        source if isinstance(source, Sequence | Set) and not isinstance(source, str) else [source]
-    )
-    are_files = names and all(isinstance(name, str | PathLike) for name in names)
-    return as_paths(cast(Files, names)) if are_files else []
+    return as_paths(source) if names_files(source) else []
 
 
-def plain_format(source: Input | Context, options: InputOptions) -> str | None:
+def plain_format(source: Observable, options: InputOptions) -> str | None:
     """The format of an input that is one file, read with no option but its encoding."""
     is_plain = reading_options(options) == ReadOptions(options.get("encoding"))
     paths = named_files(source)
@@ -200,7 +195,7 @@ def plain_format(source: Input | Context, options: InputOptions) -> str | None:
 
 
 def options_for(
-    source: Input | Context, options: InputOptions, other: Input | Context | None
+    source: Observable, options: InputOptions, other: Observable | None
 ) -> InputOptions:
     """The options of a call with two inputs, less those that only the `other` input can obey."""
     if other is None:
@@ -209,18 +204,22 @@ def options_for(
     return cast(InputOptions, {name: v for name, v in options.items() if name not in for_other})
 
 
-def _obeyed(source: Input | Context, options: InputOptions) -> set[str]:
-    if isinstance(source, Context):
-        return set()
-    if isinstance(source, Lexicon | Grammar):
-        return {"orth"}
+def _obeyed(source: Observable, options: InputOptions) -> set[str]:
+    """The options that mean something for this kind of input."""
     if plain_format(source, options) in CONTEXT_FORMATS:
         return {"encoding", "format"}
-    return set(options) if named_files(source) else options.keys() - {"encoding", "format", "sheet"}
+    if names_files(source):
+        return set(options)
+    if isinstance(source, Context):
+        return set()
+    if isinstance(source, Grammar | TypedLexicon):
+        return {"orth"}
+    about_values = {"orth", "strings", "atoms", "ignore"}
+    return about_values if isinstance(source, Lexicon) else about_values | {"id_column"}
 
 
 def _read(
-    source: Input | Context, options: InputOptions, warn: Warn
+    source: Observable, options: InputOptions, warn: Warn
 ) -> tuple[Context, tuple[Fact[Label], ...] | None] | tuple[Lexicon, Hierarchy | None]:
     if isinstance(source, Context):
         refuse(options, "is for reading files, but this context is loaded already")

@@ -29,8 +29,7 @@ def concepts(
     """The concepts that `method` keeps, with their cover relation.
 
     Args:
-        source: Files, a `Lexicon`, a `Grammar`, an `Induction`, a `Context`, or whatever else
-            `read_lexicon` takes.
+        source: A `Context`, or whatever `read_lexicon` takes: files, dicts or loaded objects.
         method: lattice, aoc, horn, inheritance, inheritance-exclusion, observational, tree or
             auto. The default is the lattice, but for a theory its canonical universe.
         order: The paths that a `tree` splits on first.

@@ -136,8 +136,7 @@ def rules(
     """The theory of the input in one class of rules; with `check`, what breaks that theory file.
 
     Args:
-        source: Files, a `Lexicon`, a `Grammar`, an `Induction`, a `Context`, or whatever else
-            `read_lexicon` takes.
+        source: A `Context`, or whatever `read_lexicon` takes: files, dicts or loaded objects.
         method: The class of rules: horn, inheritance, exclusion, inheritance-exclusion, lattice,
             aoc, observational or disjunctive.
         complete: Add the rules that no entry supports.

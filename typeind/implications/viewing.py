@@ -31,7 +31,6 @@ from typeind.fca import (
     subcontext,
 )
 from typeind.formats import (
-    Input,
     InputOptions,
     header_path,
     read_context,
@@ -62,7 +61,7 @@ class View:
     """A word. Only those that share an attribute with it are kept."""
     wide: bool = False
     """Describe the neighbours of `near` by all their attributes, not just the word's."""
-    join: Input | Context | None = None
+    join: Observable | None = None
     """A second lexicon, to find the gaps between the two."""
     via: FileName | None = None
     """The table of correspondences; without one, attributes correspond by name."""
@@ -89,7 +88,7 @@ class View:
         return [*scales, *named_files(self.via)]
 
     def options_for(
-        self, source: Input | Context, options: InputOptions, other: Input | Context | None
+        self, source: Observable, options: InputOptions, other: Observable | None
     ) -> InputOptions:
         """The options that are meant for one input. `encoding` may be for the view's own files."""
         own = options_for(source, options, other)
@@ -119,8 +118,7 @@ def viewed(
     """The context that a view makes of the input, and the gaps of a joint lattice.
 
     Args:
-        source: Files, a `Lexicon`, a `Grammar`, an `Induction`, a `Context`, or whatever else
-            `read_lexicon` takes.
+        source: A `Context`, or whatever `read_lexicon` takes: files, dicts or loaded objects.
         view: The scales, the neighbourhood or the joint lattice to look at.
         warn: Is called with each remark on how the input was read.
         **options: How to read the input; see `read_lexicon`.

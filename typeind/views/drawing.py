@@ -87,8 +87,7 @@ def draw(
     """Draw the types, concepts or entries of the input, or its diff `against` another grammar.
 
     Args:
-        source: Files, a `Lexicon`, a `Grammar`, an `Induction`, a `Context`, or whatever else
-            `read_lexicon` takes.
+        source: A `Context`, or whatever `read_lexicon` takes: files, dicts or loaded objects.
         output: Its ending picks the format: .svg, .png, .pdf, .dot, .tex or .html.
         show: types, concepts, entries or diff. By default the input and the options decide.
         method: As for `induce` or `concepts`. Only a page (.html) takes several.
