@@ -47,13 +47,14 @@ EXTRA = {
 LEXICONS = [
     *sorted(path.name for path in (ROOT / "samples").iterdir() if path.suffix != ".md"),
     *["sharing.avm", "sharing.csv", "sharing.json", "sharing.jsonl", "sharing.avm.gz"],
+    "nouns.xls",
 ]
 
 
 @pytest.fixture(scope="module")
 def originals(tmp_path_factory):
     folder = tmp_path_factory.mktemp("originals")
-    for source in (ROOT / "samples", ROOT / "grammars/garden"):
+    for source in (ROOT / "samples", ROOT / "grammars/garden", ROOT / "tests/data"):
         shutil.copytree(source, folder, dirs_exist_ok=True)
     for name, data in EXTRA.items():
         (folder / name).write_bytes(data)

@@ -2,8 +2,9 @@ import pytest
 
 from typeind.core.text import read_source
 from typeind.formats.contexts import read_cxt
+from typeind.formats.grid import split_rows
 from typeind.formats.options import ReadOptions
-from typeind.formats.table import read_table
+from typeind.formats.table import read_grid
 from typeind.tdl.avm_reader import read_avms
 
 
@@ -19,7 +20,10 @@ from typeind.tdl.avm_reader import read_avms
 )
 def test_samples_read_without_warnings(samples, name, entries):
     source = read_source(samples / name)
-    reader = {"csv": read_table, "cxt": read_cxt}.get(name[-3:])
+    reader = {
+        "csv": lambda text, options: read_grid(split_rows(text), options),
+        "cxt": read_cxt,
+    }.get(name[-3:])
     lexicon = reader(source, ReadOptions()) if reader else read_avms(source)
     assert (len(lexicon.entries), lexicon.warnings) == (entries, ())
 

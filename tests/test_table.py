@@ -9,14 +9,14 @@ from typeind.core.text import read_source
 from typeind.errors import InputError, LimitError, Source, UsageError
 from typeind.formats.grid import split_rows
 from typeind.formats.options import ReadOptions
-from typeind.formats.table import read_table
+from typeind.formats.table import read_grid
 from typeind.tdl.avm_reader import read_avms
 
 CLEAN = "word,pos,AGR.NUM\ndog,noun,sg\nsee,verb,\ncats,noun,pl\n"
 
 
 def read(text, **options):
-    return read_table(Source("t.csv", text), ReadOptions(**options))
+    return read_grid(split_rows(Source("t.csv", text)), ReadOptions(**options))
 
 
 def avms(text):
@@ -244,7 +244,7 @@ def test_any_text_gives_entries_or_an_error_with_a_line(text):
     ],
 )
 def test_real_tables(corpus, name, entries, shapes):
-    lexicon = read_table(read_source(corpus / name), ReadOptions())
+    lexicon = read_grid(split_rows(read_source(corpus / name)), ReadOptions())
     assert (len(lexicon.entries), len(lexicon.shapes)) == (entries, shapes)
     assert all(entry.id in entry.strings for entry in lexicon.entries)
     assert not messages(lexicon, "warning")

@@ -11,8 +11,9 @@ from openpyxl import Workbook, load_workbook
 import typeind
 from typeind.errors import Source
 from typeind.formats import workbook
+from typeind.formats.grid import split_rows
 from typeind.formats.options import ReadOptions
-from typeind.formats.table import read_table
+from typeind.formats.table import read_grid
 
 
 def book(rows, *merged):
@@ -38,7 +39,7 @@ def read(tmp_path):
 
 
 def table(text):
-    return read_table(Source("", text), ReadOptions()).entries
+    return read_grid(split_rows(Source("", text)), ReadOptions()).entries
 
 
 def test_numbers_dates_and_booleans(read):

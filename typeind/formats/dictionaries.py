@@ -10,12 +10,7 @@ import pathlib
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError
-from xml.parsers.expat import ErrorString
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from typing import TYPE_CHECKING, NamedTuple
 
 from typeind.core import (
     FIRST,
@@ -32,6 +27,9 @@ from typeind.errors import InputError, LimitError, Place, Problem, Source, Usage
 from typeind.formats.options import ReadOptions
 from typeind.formats.paths import header_path, is_named_as_string, made_distinct, split_header
 from typeind.formats.records import PathValue, RawEntry, RawValue, assemble
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 _MARKER = re.compile(r"(?:\A\s*|^)\\(\S+)", re.MULTILINE)
 _INDENTED = re.compile(r"\n[^\S\n]+\\(\S+)")
@@ -251,6 +249,12 @@ def _read_text(path: pathlib.Path, encoding: str | None) -> Source:
 
 
 def _parse(source: Source) -> Element:
+    # Toolbox files need not wait for the XML parser to load.
+    from xml.parsers.expat import ErrorString
+
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import ParseError, fromstring
+
     try:
         # Composition makes one character of '>' and a combining solidus.
         root = fromstring(source.text.replace("\u226f", ">\u0338"))

@@ -38,7 +38,7 @@ from typeind.formats.columns import (
     parse_ids,
     read_values,
 )
-from typeind.formats.grid import Column, Grid, Table, find_table, split_rows
+from typeind.formats.grid import Column, Grid, Table, find_table
 from typeind.formats.options import ReadOptions
 from typeind.formats.paths import ONE_WORD, STEM, note_strings, without_list_steps
 
@@ -53,17 +53,13 @@ _FEWEST_IDS = 4
 """In a shorter table, a column without repeats is chance. Chosen by judgement, not fitted."""
 
 
-def read_table(source: Source, options: ReadOptions) -> Lexicon:
-    """The entries of a CSV or TSV file.
+def read_grid(grid: Grid, options: ReadOptions) -> Lexicon:
+    """The entries in rows of cells, whatever kind of file these come from.
 
-    >>> read_table(Source("example", "word,AGR.NUM\\ndog,sg\\ncats,pl"), ReadOptions())
+    >>> from typeind.formats.grid import split_rows
+    >>> read_grid(split_rows(Source("example", "word,AGR.NUM\\ndog,sg\\ncats,pl")), ReadOptions())
     <Lexicon of 2 entries>
     """
-    return read_grid(split_rows(source), options)
-
-
-def read_grid(grid: Grid, options: ReadOptions) -> Lexicon:
-    """The entries in rows of cells, whatever kind of file these come from."""
     table = find_table(grid)
     roles = assign_roles(table, options)
     check_cells(table, roles)

@@ -76,7 +76,7 @@ class Argument(NamedTuple):
 Frame = tuple[Argument, ...]
 
 
-class _Occurrence(NamedTuple):
+class _VerbInSentence(NamedTuple):
     lemma: str
     form: str
     sentence: str
@@ -134,7 +134,7 @@ def _ignored_parts(names: Sequence[str]) -> frozenset[str]:
 
 def _find_occurrences(
     sources: Iterable[Source], ignored: frozenset[str]
-) -> tuple[list[_Occurrence], list[str]]:
+) -> tuple[list[_VerbInSentence], list[str]]:
     uses, notes = [], []
     nouns: Counter[bool] = Counter()
     unlemmatised = 0
@@ -144,7 +144,9 @@ def _find_occurrences(
             for verb in (word for word in words if word.category == "VERB"):
                 unlemmatised += not verb.lemma
                 uses.append(
-                    _Occurrence(verb.lemma or verb.form.lower(), verb.form, text, _frame_of(verb))
+                    _VerbInSentence(
+                        verb.lemma or verb.form.lower(), verb.form, text, _frame_of(verb)
+                    )
                 )
     if unlemmatised:
         notes.append(f"verbs without a lemma ({unlemmatised:,}) go by their form")
@@ -158,7 +160,7 @@ def _find_occurrences(
 
 
 def _entries_of_all_verbs(
-    uses: Iterable[_Occurrence], min_count: int | None, ignored: frozenset[str]
+    uses: Iterable[_VerbInSentence], min_count: int | None, ignored: frozenset[str]
 ) -> tuple[list[_VerbEntry], str]:
     verbs: dict[str, Counter[Frame]] = {}
     for use in uses:
@@ -185,7 +187,7 @@ def _entries_of_all_verbs(
 
 
 def _entries_of_one_verb(
-    uses: Sequence[_Occurrence], verb: str, least: int
+    uses: Sequence[_VerbInSentence], verb: str, least: int
 ) -> tuple[list[_VerbEntry], str]:
     verb = unicodedata.normalize("NFC", verb)
     own = [use for use in uses if use.lemma == verb]
