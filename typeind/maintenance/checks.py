@@ -148,10 +148,9 @@ def implied(index: GrammarIndex) -> Iterator[Finding]:
     """Statements that hold anyway."""
     for revision in index.revisions:
         dropped = set() if revision.body.is_fixed else _worth_dropping(revision)
-        weight = revision.body.count(frozenset()) - revision.body.count(dropped)
-        facts = _dropped_facts(revision, dropped)
-        if not facts:
+        if not (dropped and (facts := _dropped_facts(revision, dropped))):
             continue
+        weight = revision.body.count(frozenset()) - revision.body.count(dropped)
         sources = dict.fromkeys(_source(index, revision, fact) for fact in facts)
         for definition in revision.definitions:
             message = f"'{definition.name}' states {listed(facts, 2)}, "
@@ -163,9 +162,11 @@ def implied(index: GrammarIndex) -> Iterator[Finding]:
 def costly_parents(index: GrammarIndex) -> Iterator[Finding]:
     """The parent links without which a loader would add far fewer glb types."""
     hierarchy, total = index.hierarchy, index.grammar.glbs
+    # Only types with several parents, and those above them, have a part in glbs.
+    involved = {t: own for t, own in hierarchy.parents.items() if hierarchy.junctions_below[t]}
     for name, parent in _likeliest_links(hierarchy):
         others = [other for other in hierarchy.parents[name] if other != parent]
-        saved = total - count_glbs(Hierarchy({**hierarchy.parents, name: others}))
+        saved = total - count_glbs(Hierarchy({**involved, name: others}))
         if saved > 0:
             definition = next(part for part in index.types[name] if parent in part.parents)
             parent = index.spelled(parent)

@@ -217,7 +217,8 @@ def _column(text: str, offset: int) -> int:
     return len(text[text.rfind("\n", 0, offset) + 1 : offset].expandtabs())
 
 
-class _NumberedToken(NamedTuple):
+@dataclass(slots=True)
+class _NumberedToken:
     type: str
     text: str
     number: int
@@ -270,12 +271,12 @@ class _SpanBuilder(BodyBuilder):
         return self.conjoin([children[0], *self.default(children).parts])
 
     def name(self, children: Children) -> Span:
-        _, text, number = children[0]
-        return Span(SpanKind.TYPE, number, number, [], text.lower())
+        (token,) = children
+        return Span(SpanKind.TYPE, token.number, token.number, [], token.text.lower())
 
     def tag(self, children: Children) -> Span:
-        _, text, number = children[0]
-        return Span(SpanKind.TAG, number, number, [], tag=text.lower())
+        (token,) = children
+        return Span(SpanKind.TAG, token.number, token.number, [], tag=token.text.lower())
 
     def string(self, children: Children) -> Span:
         return Span(SpanKind.STRING, children[0].number, children[0].number, [])
@@ -336,14 +337,13 @@ class _ClaimFinder:
             claim.is_fixed = True
 
     def term(self, span: Span, path: Path) -> None:
-        kind, fact = span.kind, Fact(path, self.settings.top)
+        kind = span.kind
         if kind is SpanKind.AVM:
             for pair in span.parts:
                 self.conjunction(pair.parts[0], (*path, *feature_name(pair.text).split(".")))
             return
-        if kind is SpanKind.TYPE:
-            fact = Fact(path, span.text)
-        elif kind is SpanKind.LIST:
+        fact = Fact(path, span.text if kind is SpanKind.TYPE else self.settings.top)
+        if kind is SpanKind.LIST:
             fact = self.list_end(span, path)
         elif kind is SpanKind.STRING:
             literal = next(self.literals, None)
