@@ -4,7 +4,7 @@ from typeind.core.definitions import Settings
 from typeind.core.grammar import Grammar
 from typeind.core.labels import Mark
 from typeind.errors import Source
-from typeind.tdl.loader import read_texts
+from typeind.tdl.loader import read_grammar_texts
 
 BASE = (
     "string := *top*. list := *top*. null := list. cons := list & [ FIRST *top*, REST list ]. "
@@ -18,7 +18,7 @@ BASE = (
 
 def grammar(types="", lexicon="", base=BASE):
     sources = Source("types", base + types), Source("lexicon", lexicon)
-    return Grammar(read_texts(*sources, Settings()))
+    return Grammar(read_grammar_texts(*sources, Settings()))
 
 
 def view(shape, strings=()):

@@ -152,10 +152,7 @@ def like_names(*names):
 @pytest.mark.parametrize(
     ("edits", "parts"),
     [
-        (
-            [like_names("f", "m"), drop("name-lex"), retype("f", "ada", "iris")],
-            ("f", "m"),
-        ),
+        ([like_names("f", "m"), drop("name-lex"), retype("f", "ada", "iris")], ("f", "m")),
         ([like_names("m")], ("m", "name-lex")),
         (
             [after("pronoun-lex", "f := name-lex. m := name-lex."), retype("f", "ada", "iris")],

@@ -12,7 +12,7 @@ from strategies import as_avm, lexicons
 import typeind
 from typeind.core.grammar import Grammar
 from typeind.errors import Source
-from typeind.tdl.loader import read_texts
+from typeind.tdl.loader import read_grammar_texts
 
 TYPES = """
     string := *top*. list := *top*. null := list. cons := list & [ HD *top*, TL list ].
@@ -31,7 +31,7 @@ def grammar_of(tmp_path, entries="a := word."):
 def assert_round_trip(grammar, sheet):
     typeind.convert(grammar, sheet, compact=True)
     tdl = typeind.convert(sheet, to="tdl", grammar=grammar).content.decode()
-    written = read_texts(Source("", ""), Source("lexicon", tdl), grammar.settings)
+    written = read_grammar_texts(Source("", ""), Source("lexicon", tdl), grammar.settings)
     after = Grammar(replace(written, types=grammar.written.types))
     assert after.lexicon.entries == grammar.lexicon.entries
 

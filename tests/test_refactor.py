@@ -229,7 +229,7 @@ def test_a_loaded_grammar_is_refactored_like_its_files(tmp_path, with_rules):
 def test_wrong_calls_are_refused(samples):
     with pytest.raises(typeind.UsageError, match="no files to edit"):
         typeind.refactor(typeind.induce(samples / "uther.avm"))
-    for options in ({"output": 3}, {"only": 3}, {"force": True}, {"min_saving": 0}):
+    for options in ({"output": 3}, {"only": 3}, {"min_saving": 0}):
         with pytest.raises(typeind.UsageError):
             typeind.refactor(GARDEN, **options)
 

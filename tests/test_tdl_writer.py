@@ -10,7 +10,7 @@ from typeind.core.notation import Writer
 from typeind.core.structure import build, describe, freeze
 from typeind.errors import Source
 from typeind.tdl.avm_reader import read_avms
-from typeind.tdl.loader import read_grammar, read_texts
+from typeind.tdl.loader import read_grammar, read_grammar_texts
 
 ARCS = [(), ("A",), ("A", "B"), ("FIRST",), ("REST",), ("FIRST", "REST"), ("LIST", "LAST")]
 
@@ -67,7 +67,9 @@ def case(request, corpus):
         ((definition,),) = read_grammar([corpus / "cases" / f"{name}.tdl"]).types.values()
         if request.param == "reread":
             text = written(definition.description, definition.strings, Writer(Settings().lists))
-            (definition,) = read_texts(Source("x", text), Source("", ""), Settings()).types["w"]
+            (definition,) = read_grammar_texts(Source("x", text), Source("", ""), Settings()).types[
+                "w"
+            ]
         shape, slots = build(definition.description, definition.strings)
         return view(shape, [definition.strings[slot] for slot in slots])
 

@@ -24,6 +24,7 @@ from .extension import Addition as Addition
 from .extension import Extension as Extension
 from .extension import add as add
 from .extension import induce_onto as induce_onto
+from .fca import Concept as Concept
 from .fca import ConceptOrder as ConceptOrder
 from .fca import Context as Context
 from .fca import Gap as Gap

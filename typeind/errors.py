@@ -131,6 +131,8 @@ class OutputError(TypeindError):
 class VerificationError(TypeindError):
     """The result did not expand to the input. This is a fault in typeind; nothing was written."""
 
+    PREFACE = "the output is wrong, so nothing was written; this is a fault in typeind"
+
 
 @contextmanager
 def nesting_limit() -> Iterator[None]:

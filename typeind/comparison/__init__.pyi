@@ -1,4 +1,4 @@
-from .alignment import Operand as Operand
+from .alignment import DiffInput as DiffInput
 from .classes import Score as Score
 from .diffing import compare as compare
 from .diffing import diff as diff

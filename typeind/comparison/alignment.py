@@ -39,7 +39,7 @@ _Item = TypeVar("_Item", bound=Hashable)
 
 
 @dataclass(frozen=True)
-class Operand:
+class DiffInput:
     """A grammar to compare, with what is known of where it comes from."""
 
     grammar: Grammar
@@ -58,7 +58,7 @@ class ComparedGrammar:
     """
 
     def __init__(
-        self, operand: Operand, entries: Sequence[Entry], features: Mapping[str, str]
+        self, operand: DiffInput, entries: Sequence[Entry], features: Mapping[str, str]
     ) -> None:
         self.operand = operand
         self.grammar = operand.grammar
@@ -205,9 +205,9 @@ class CommonTerms:
         )
 
 
-def align_entries(a: Operand, b: Operand) -> list[tuple[Entry, Entry]]:
+def align_entries(a: DiffInput, b: DiffInput) -> list[tuple[Entry, Entry]]:
     """By the id before any respelling, then by the id, then by an expansion unlike any other."""
-    keys: tuple[tuple[Callable[[Operand, Entry], Hashable], bool], ...] = (
+    keys: tuple[tuple[Callable[[DiffInput, Entry], Hashable], bool], ...] = (
         (lambda side, entry: side.original("id", entry.id), False),
         (lambda side, entry: side.original("id", entry.id).lower(), False),
         (lambda side, entry: entry.id.lower(), False),
@@ -225,20 +225,20 @@ def align_entries(a: Operand, b: Operand) -> list[tuple[Entry, Entry]]:
     return [(left[one], right[other]) for one, other in sorted(pairs.items())]
 
 
-def align_features(a: Operand, b: Operand) -> dict[str, str]:
+def align_features(a: DiffInput, b: DiffInput) -> dict[str, str]:
     """The name in A of each feature of B: by name, by its role in lists, or by its declaration."""
 
-    def role(side: Operand, feature: str) -> Hashable:
+    def role(side: DiffInput, feature: str) -> Hashable:
         own = side.grammar.settings
         roles = (own.first, own.rest, own.items, own.last)
         return roles.index(feature) if feature in roles else feature
 
-    def declaration(side: Operand, feature: str) -> Hashable:
+    def declaration(side: DiffInput, feature: str) -> Hashable:
         system = side.grammar.system
         introducer = system.introducers[feature]
         return introducer, len(system.features_of(introducer)), system.appropriate[feature]
 
-    keys: tuple[Callable[[Operand, str], Hashable], ...] = (
+    keys: tuple[Callable[[DiffInput, str], Hashable], ...] = (
         lambda side, feature: feature_name(side.original("feature", feature)),
         role,
         declaration,

@@ -16,7 +16,7 @@ from typeind.comparison.alignment import CommonTerms, StatedFact, pair_by_key
 from typeind.comparison.findings import Change, EntryChange, Inventory, Match, Move, Regrouping
 from typeind.comparison.matching import TypePairing
 from typeind.core import Entry, Fact, Label, Mark, Path, Structure, Workspace, literal
-from typeind.tdl import TDL_PIECES
+from typeind.tdl import TDL_SCANNER
 
 _LETTER_SET = re.compile(r"%\s*\(\s*[\w-]+\s*\(\s*(\S+)\s+(.*?)\s*\)\s*\)", re.DOTALL)
 _PATTERN = re.compile(r"\(((?:[^)\\]|\\.)*)\)")
@@ -265,7 +265,7 @@ class _GrammarRules:
     def __init__(self, terms: CommonTerms, compared: Container[str]) -> None:
         side = terms.side
         sources = dict.fromkeys(rule.source for rule in side.rules.values())
-        pieces = (piece for source in sources for piece in TDL_PIECES.findall(source.text))
+        pieces = (piece for source in sources for piece in TDL_SCANNER.findall(source.text))
         letter_sets = {m[1]: m[2] for m in map(_LETTER_SET.fullmatch, pieces) if m}
         self.constraints = {
             name: ComparedConstraint(
@@ -295,7 +295,7 @@ def _affix(definition: str, letter_sets: Mapping[str, str]) -> str | None:
     >>> _affix("plural := %SUFFIX (* s)\n( !s  !ses ) rule.", {"!s": "xs", "!v": "aeiou"})
     '%suffix (* s) (!s !ses) with !s sx'
     """
-    for piece in TDL_PIECES.findall(definition):
+    for piece in TDL_SCANNER.findall(definition):
         if (kind := piece[:7].lower()) in ("%prefix", "%suffix"):
             patterns = " ".join(f"({' '.join(p.split())})" for p in _PATTERN.findall(piece))
             used = sorted(name for name in letter_sets if name in patterns)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Unpack, cast
+from typing import Unpack
 
 from typeind.comparison.alignment import (
     CommonTerms,
     ComparedGrammar,
-    Operand,
+    DiffInput,
     align_entries,
     align_features,
 )
@@ -33,18 +33,10 @@ from typeind.comparison.findings import (
 )
 from typeind.comparison.matching import TypePairing, best_matching, jaccard, match_types
 from typeind.comparison.suggestions import suggest
-from typeind.core import Fact, Files, Grammar, Lexicon, Progress, as_paths, ignore_progress, public
-from typeind.errors import Source, UsageError
-from typeind.induction import Induction, induce
-from typeind.tdl import (
-    NAMES_FILE,
-    GrammarLike,
-    GrammarOptions,
-    is_grammar,
-    load_grammar,
-    read_respellings,
-    respellings_of,
-)
+from typeind.core import Fact, Progress, ignore_progress, public
+from typeind.errors import UsageError
+from typeind.induction import induce
+from typeind.tdl import GrammarLike, GrammarOptions, is_loaded, require_grammar, respellings_of
 
 # Both were chosen by judgement, not fitted.
 _LEAST_SHARE_OF_LEXICAL_TYPES = 0.5
@@ -80,17 +72,17 @@ def diff(
     progress("Reading")
     if b is None:
         first = _operand(a, options, with_rules=False)
-        second = Operand(induce(first.grammar, method=method, progress=progress).grammar, True)
+        second = DiffInput(induce(first.grammar, method=method, progress=progress).grammar, True)
     else:
         first, second = (
-            _operand(own, {} if _is_loaded(own) and not _is_loaded(other) else options)
+            _operand(own, {} if is_loaded(own) and not is_loaded(other) else options)
             for own, other in ((a, b), (b, a))
         )
     progress("Comparing")
     return compare(first, second, lexicon_only=b is None)
 
 
-def compare(first: Operand, second: Operand, *, lexicon_only: bool = False) -> Diff:
+def compare(first: DiffInput, second: DiffInput, *, lexicon_only: bool = False) -> Diff:
     """Compare with the reference, `first`. `lexicon_only` leaves out rules and unused types."""
     entries, features = align_entries(first, second), align_features(first, second)
     a = ComparedGrammar(first, [one for one, _ in entries], {})
@@ -161,22 +153,10 @@ def compare(first: Operand, second: Operand, *, lexicon_only: bool = False) -> D
     )
 
 
-def _is_loaded(source: GrammarLike) -> bool:
-    return isinstance(source, Grammar | Induction | Lexicon)
-
-
-def _operand(source: GrammarLike, options: GrammarOptions, *, with_rules: bool = True) -> Operand:
-    for path in () if _is_loaded(source) else as_paths(cast(Files, source)):
-        if not is_grammar(path):
-            raise UsageError(f"{path} is no grammar; run 'typeind induce' on a lexicon first")
-    grammar = load_grammar(source, with_rules=with_rules, **options)
-    if isinstance(source, Lexicon) and len(source) < len(grammar.entries):
-        raise UsageError("this is only part of a grammar's lexicon; give all of the grammar")
-    if isinstance(source, Induction):
-        respelled = read_respellings(Source(NAMES_FILE, source.files[NAMES_FILE]))
-    else:
-        respelled = respellings_of(grammar)
-    return Operand(grammar) if respelled is None else Operand(grammar, True, respelled)
+def _operand(source: GrammarLike, options: GrammarOptions, *, with_rules: bool = True) -> DiffInput:
+    grammar = require_grammar(source, options, with_rules=with_rules)
+    respelled = respellings_of(grammar, source)
+    return DiffInput(grammar) if respelled is None else DiffInput(grammar, True, respelled)
 
 
 def _scope(a: ComparedGrammar, b: ComparedGrammar) -> Scope:

@@ -32,6 +32,11 @@ class Settings:
     def lists(self) -> ListNotation:
         return ListNotation(self.first, self.rest, self.items, self.last, self.null, self.list)
 
+    @property
+    def list_features(self) -> dict[str, str]:
+        """The grammar's own feature for each of FIRST, REST, LIST and LAST."""
+        return {FIRST: self.first, REST: self.rest, LIST: self.items, LAST: self.last}
+
 
 class Definition(NamedTuple):
     """A type, an addendum, an entry or a rule. Equal bodies share one `description` object."""
@@ -89,3 +94,13 @@ class WrittenGrammar:
     """A file of types could not be read, so undefined names are no news."""
     garbled: set[str] = field(default_factory=set)
     """The words, in lower case, of what could not be parsed. It may have defined any of them."""
+
+    @property
+    def rules(self) -> list[Definition]:
+        """All instances but the lexical entries."""
+        return [rule for named in self.instances.values() for rule in named.values()]
+
+    @property
+    def definitions(self) -> list[Definition]:
+        types = (part for parts in self.types.values() for part in parts)
+        return [*types, *self.entries.values(), *self.rules]

@@ -9,24 +9,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from typeind.core.clashes import explain
-from typeind.core.conditions import Conditions
+from typeind.core.conditions import Conditions, explain
 from typeind.core.defaults import Defaults
 from typeind.core.definitions import Definition, WrittenGrammar
 from typeind.core.description import ListNotation, Part, count_statements
 from typeind.core.hierarchy import count_glbs
-from typeind.core.labels import (
-    FIRST,
-    LAST,
-    LIST,
-    REST,
-    Label,
-    Mark,
-    filler_of,
-    is_glb,
-    is_literal,
-    stand_in,
-)
+from typeind.core.labels import Label, Mark, filler_of, is_glb, is_literal, stand_in
 from typeind.core.lexicon import Entry, Lexicon
 from typeind.core.structure import Structure, describe
 from typeind.core.unification import (
@@ -85,9 +73,8 @@ class Grammar:
             self._expand_types()
             self.instances = [self._instantiate(entry) for entry in written.entries.values()]
             """The structure of each lexical entry, or None where it has an error."""
-            for of_one_status in written.instances.values():
-                for definition in of_one_status.values():
-                    self._instantiate(definition)
+            for rule in written.rules:
+                self._instantiate(rule)
 
     def __repr__(self) -> str:
         return f"<Grammar of {len(self.hierarchy.parents)} types and {len(self.instances)} entries>"
@@ -157,19 +144,13 @@ class Grammar:
         """With the grammar's types for the marks, and its features for those of lists."""
         settings, known = self.settings, self.system.introducers
         marks = {Mark.STRING: settings.string, Mark.NULL: settings.null}
-        lists = {
-            FIRST: settings.first,
-            REST: settings.rest,
-            LIST: settings.items,
-            LAST: settings.last,
-        }
 
         def type_of(label: Label) -> Label:
             name = marks.get(label, settings.list) if isinstance(label, Mark) else label
             return name if name is None else self.hierarchy.glb(name) or self.hierarchy.named(name)
 
         def feature_of(name: str) -> str:
-            if (feature := name if name in known else lists.get(name)) in known:
+            if (feature := name if name in known else settings.list_features.get(name)) in known:
                 return str(feature)
             raise UnknownNameError(not_found(name, "feature", known))
 

@@ -166,6 +166,10 @@ class Hierarchy:
         """Is the type `other` or one of its subtypes?"""
         return self.meets[type_, other] == type_
 
+    def common_ancestors(self, types: Iterable[str]) -> frozenset[str]:
+        """The written types at or above all of these."""
+        return frozenset.intersection(*map(self.ancestors.__getitem__, types))
+
     def most_specific(self, types: Collection[str]) -> list[str]:
         """Those of the written types that have no subtype among them, in the hierarchy's order."""
         kept: list[str] = []
@@ -181,7 +185,7 @@ class Hierarchy:
         distinct = set(types)
         if len(distinct) == 1:
             return distinct.pop()
-        common = frozenset.intersection(*map(self.ancestors.__getitem__, distinct))
+        common = self.common_ancestors(distinct)
         return reduce(lambda a, b: self.meets[a, b] or a, self.most_specific(common))
 
     def _meet(self, a: str, b: str) -> str | None:
@@ -206,7 +210,7 @@ class Hierarchy:
 
     def _add_glb(self, junctions: int) -> str:
         subtypes = self.greatest_junctions(junctions)
-        above = frozenset.intersection(*map(self.ancestors.__getitem__, subtypes))
+        above = self.common_ancestors(subtypes)
         name = self._by_junctions[junctions] = glb_name(self.most_specific(above))
         self.ancestors[name] = above
         self.junctions_below[name] = junctions

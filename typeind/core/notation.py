@@ -247,3 +247,7 @@ NAME = re.compile(r"""[^\s!"#$%&'(),./:;<=>\[\]^|]+""")
 
 def is_name(text: str) -> bool:
     return NAME.fullmatch(text) is not None
+
+
+def coding_line(encoding: str) -> str:
+    return f";;; -*- Mode: tdl; Coding: {encoding}; -*-\n"

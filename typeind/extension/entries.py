@@ -18,6 +18,7 @@ from typeind.core import (
     Template,
     Workspace,
     Writer,
+    coding_line,
     comment,
     describe_facts,
     unified,
@@ -29,9 +30,8 @@ from typeind.extension.guessing import FilledWord, StringPattern, learn_pattern
 from typeind.extension.results import AddedEntry, Duplicate, Misfit, Rival
 from typeind.extension.target import Facts, Pool, TargetGrammar, WordFact, fitted
 from typeind.extension.words import NewWord
-from typeind.tdl import Namespace, is_legal, legalise, read_texts
+from typeind.tdl import Namespace, is_legal, legalise, read_grammar_texts
 
-_PREFACE = "the output is wrong, so nothing was written; this is a fault in typeind"
 _LAST_NUMBER = re.compile(r"(.*?)(\d+)")
 _ID_ENDING = re.compile(r"[_-][^_-]+$")
 
@@ -158,10 +158,6 @@ def make_body(
     return EntryBody(text, Template(expansion))
 
 
-def coding_line(encoding: str) -> str:
-    return f";;; -*- Mode: tdl; Coding: {encoding}; -*-\n"
-
-
 def render(entries: Sequence[AddedEntry], misfits: Sequence[Misfit], encoding: str) -> str:
     """The file of new entries. Remarks stand above each, where every LKB allows comments."""
     blocks = ["".join(f"{comment(line)}\n" for line in _remarks(e)) + e.tdl for e in entries]
@@ -185,7 +181,7 @@ def extended_grammar(
     old = grammar.written
     # The reader wants a definition before each addendum; the real ones then take their place.
     stubs = "".join(f"{name} := {old.settings.top}. " for name in addenda)
-    new = read_texts(Source(types.name, stubs + types.text), lexicon, old.settings)
+    new = read_grammar_texts(Source(types.name, stubs + types.text), lexicon, old.settings)
     merged = old.types | new.types | {t: old.types[t] + new.types[t][1:] for t in addenda}
     if is_whole:
         new = replace(new, entries=old.entries | new.entries, instances=old.instances)
@@ -195,14 +191,16 @@ def extended_grammar(
 def verify(expanded: Grammar, wanted: Iterable[tuple[str, Expansion]]) -> None:
     """Each wanted entry must be there, and expand as it was meant to."""
     if errors := [problem for problem in expanded.problems if problem.severity == "error"]:
-        raise VerificationError([Problem(_PREFACE), *errors])
+        raise VerificationError([Problem(VerificationError.PREFACE), *errors])
     found = {entry.id: (entry.shape, entry.strings) for entry in expanded.lexicon.entries}
     equal_shapes = set()
     for name, (shape, strings) in wanted:
         own_shape, own_strings = found.pop(name, (None, ()))
         pair = id(shape), id(own_shape)
         if own_strings != strings or not (pair in equal_shapes or own_shape == shape):
-            raise VerificationError([Problem(_PREFACE), Problem(f"'{name}' expands differently")])
+            raise VerificationError(
+                [Problem(VerificationError.PREFACE), Problem(f"'{name}' expands differently")]
+            )
         equal_shapes.add(pair)
 
 

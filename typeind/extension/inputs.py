@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import cast
 
-from typeind.core import Files, Grammar, Lexicon, as_paths, name_of, normalise, read_source, refuse
+from typeind.core import Grammar, Lexicon, as_paths, name_of, normalise, read_source, refuse
 from typeind.errors import InputError, Place, Source, UsageError
 from typeind.extension.target import TargetGrammar
 from typeind.extension.words import Respellings
@@ -24,14 +23,12 @@ from typeind.formats import (
     reading_options,
 )
 from typeind.tdl import (
-    NAMES_FILE,
     GrammarFromFiles,
     GrammarLike,
     GrammarOptions,
-    encoding_of,
-    is_grammar,
-    load_grammar,
-    read_respellings,
+    declared_encoding,
+    is_loaded,
+    require_grammar,
     respellings_of,
 )
 
@@ -43,28 +40,19 @@ class WordsAndGrammar:
         self, words: Input, grammar: GrammarLike, options: InputOptions, *, with_rules: bool
     ) -> None:
         self._source, self._words_encoding = grammar, options.get("encoding")
-        is_loaded = isinstance(grammar, Grammar | Lexicon) or hasattr(grammar, "grammar")
-        given = _read_words(words, options, shares_encoding=not is_loaded)
+        given = _read_words(words, options, shares_encoding=not is_loaded(grammar))
         self.words, self._word_files = given.lexicon, given.files
         own = GrammarOptions(encoding=self._words_encoding, settings=options.get("settings", {}))
-        if is_loaded and given.files and not given.grammar:
+        if is_loaded(grammar) and given.files and not given.grammar:
             own["encoding"] = None  # The words have used it.
-        for path in () if is_loaded else as_paths(cast(Files, grammar)):
-            if not is_grammar(path):
-                raise UsageError(f"{path} is no grammar; run 'typeind induce' on a lexicon first")
-        loaded = load_grammar(grammar, with_rules=with_rules, **own)
-        if isinstance(grammar, Lexicon) and len(grammar) < len(loaded.entries):
-            raise UsageError("this is only part of a grammar's lexicon; give all of the grammar")
+        loaded = require_grammar(grammar, own, with_rules=with_rules)
         self.target = TargetGrammar(loaded)
         self.files = [*given.files, *loaded.written.files]
         self.encoding = _lexicon_encoding(loaded)
         """That of the grammar's lexicon, which the new files will be read with."""
 
     def respellings(self) -> Respellings:
-        """An `Induction` has them among its files, as the folder that it writes does."""
-        if names := getattr(self._source, "files", {}).get(NAMES_FILE):
-            return read_respellings(Source(NAMES_FILE, names)) or {}
-        return respellings_of(self.target.grammar) or {}
+        return respellings_of(self.target.grammar, self._source) or {}
 
     def locate(self, text: str) -> Place | None:
         """Entries do not remember where they stood, so a name is looked for when it is at fault."""
@@ -134,6 +122,8 @@ def _text(path: Path, encoding: str | None) -> Source | None:
 def _lexicon_encoding(grammar: Grammar) -> str:
     written = grammar.written
     if not isinstance(written, GrammarFromFiles):
-        return encoding_of(b"", None)
+        return declared_encoding(b"", None)
     path = Path(next(iter(written.entries.values())).source.name)
-    return encoding_of(path.read_bytes() if path.is_file() else b"", written.options["encoding"])
+    return declared_encoding(
+        path.read_bytes() if path.is_file() else b"", written.options["encoding"]
+    )

@@ -18,7 +18,6 @@ from .inputs import reading_options as reading_options
 from .options import ReadOptions as ReadOptions
 from .paradigms import Paradigm as Paradigm
 from .paradigms import word_forms as word_forms
-from .paths import existing_path as existing_path
 from .paths import header_path as header_path
 from .paths import paths_named as paths_named
 from .registry import ENDINGS as ENDINGS

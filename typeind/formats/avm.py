@@ -12,7 +12,6 @@ from functools import cache
 
 from typeind.core import (
     FIRST,
-    LAST,
     LIST,
     REST,
     Description,
@@ -144,7 +143,9 @@ def untyped(lexicon: Lexicon, grammar: Grammar) -> Lexicon:
     """
     settings, ancestors = grammar.settings, grammar.hierarchy.ancestors
     appropriate = grammar.system.appropriate
-    renamed = _list_features(grammar, lexicon)
+    # Untyped lists have fixed features: `HD` becomes `FIRST`, unless that is used otherwise.
+    usual = settings.list_features.items()
+    renamed = {own: fixed for fixed, own in usual if fixed not in (*lexicon.spellings, own)}
 
     @cache
     def value_of(type_: Label) -> Label:
@@ -186,14 +187,3 @@ def _nodes(shape: Structure, paths: list[Path]) -> list[int]:
                 seen.add(value)
                 nodes.append(value)
     return nodes
-
-
-def _list_features(grammar: Grammar, lexicon: Lexicon) -> dict[str, str]:
-    """Untyped lists have fixed features: `HD` becomes `FIRST`, unless that is used otherwise."""
-    settings = grammar.settings
-    usual = {settings.first: FIRST, settings.rest: REST, settings.items: LIST, settings.last: LAST}
-    return {
-        own: fixed
-        for own, fixed in usual.items()
-        if fixed not in lexicon.spellings and own != fixed
-    }

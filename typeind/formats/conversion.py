@@ -119,12 +119,7 @@ def _output_format(path: Path | None, to: str | None) -> str:
 
 
 def _from_lexicon(
-    source: Input,
-    format_: str,
-    options: InputOptions,
-    progress: Progress,
-    *,
-    compact: bool,
+    source: Input, format_: str, options: InputOptions, progress: Progress, *, compact: bool
 ) -> _Converted:
     given = read(source, options)
     lexicon = given.lexicon

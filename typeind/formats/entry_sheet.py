@@ -31,7 +31,7 @@ from typeind.formats.grid import Column, Grid, find_table
 from typeind.formats.options import Written
 from typeind.formats.paths import ID, header_path
 from typeind.formats.table_writer import SEPARATORS, RowCutter, ShapeCell, is_formula, write_columns
-from typeind.tdl import TDL_PIECES, BodyParser, read_texts, split
+from typeind.tdl import TDL_SCANNER, BodyParser, read_grammar_texts, scan
 
 _TYPE = ("TYPE",)
 _STRING_MARK, _WORDS_MARK = "string", "words"
@@ -169,7 +169,7 @@ def _check(
     """The grammar with these entries in place of its own, and the problems of each."""
     texts = [f"{name} := {' & '.join(part.tdl for part in body)}.\n" for name, body in entries]
     first_lines = list(accumulate((text.count("\n") for text in texts), initial=1))
-    draft = read_texts(Source("", ""), Source(_DRAFT, "".join(texts)), grammar.settings)
+    draft = read_grammar_texts(Source("", ""), Source(_DRAFT, "".join(texts)), grammar.settings)
     draft = replace(draft, types=grammar.types, problems=[*grammar.problems, *draft.problems])
     by_entry: dict[int, list[Problem]] = {}
     elsewhere = []
@@ -240,7 +240,7 @@ class _EntrySheet:
     def _syntax_error(self, cell: str) -> str:
         """Only a whole value may go into an entry: `a ], F [ b` would fit there too."""
         try:
-            statement, *others = split(Source(_DRAFT, f"x := x & {cell} & x."), TDL_PIECES)
+            statement, *others = scan(Source(_DRAFT, f"x := x & {cell} & x."), TDL_SCANNER)
             description = self.parser.parse(statement).description
         except InputError as error:
             return "this is not TDL: " + error.problems[0].message.removeprefix("in 'x': ")

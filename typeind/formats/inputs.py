@@ -24,7 +24,6 @@ from typeind.errors import UsageError
 from typeind.formats.avm import check_values_named, reshaped
 from typeind.formats.grid import DataFrame, grid_of_frame, is_frame
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms import has_word_forms, read_forms
 from typeind.formats.paralex import is_paralex, paralex_files
 from typeind.formats.paths import existing_path
 from typeind.formats.registry import ENTRY_OPTIONS, FORMATS, InputFile, chosen_format
@@ -219,6 +218,8 @@ def _read_object(source: object, options: InputOptions) -> Read:
 
 def _read_frame(frame: DataFrame, reading: ReadOptions, format_: str | None) -> Lexicon:
     """As in a file, `format` says whether the cells are values or word forms."""
+    from typeind.formats.paradigms import has_word_forms, read_forms
+
     known = [name for name, record in FORMATS.items() if record.has_cells]
     chosen = format_ and chosen_format("`format`", format_, known)
     grid = grid_of_frame(frame)

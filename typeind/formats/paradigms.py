@@ -16,15 +16,7 @@ from functools import cache
 from itertools import groupby, islice
 from typing import NamedTuple, cast
 
-from typeind.core import (
-    Grammar,
-    Lexicon,
-    Path,
-    Structure,
-    feature_name,
-    public,
-    trim,
-)
+from typeind.core import Grammar, Lexicon, Path, Structure, feature_name, public, trim
 from typeind.errors import InputError, Place, Problem, Source, UsageError
 from typeind.formats.columns import ColumnRoles, assign_roles
 from typeind.formats.grid import Column, Grid, find_table, split_rows
@@ -45,13 +37,7 @@ from typeind.morphology import (
     split_tags,
     write_cell,
 )
-from typeind.tdl import (
-    NAMES_FILE,
-    GrammarLike,
-    open_grammar,
-    read_grammar_file,
-    read_respellings,
-)
+from typeind.tdl import NAMES_FILE, GrammarLike, open_grammar, read_grammar_file, read_respellings
 
 _Original = Callable[[str, str], str]
 """From a kind of name (id, feature or value) and a name to the input's spelling of it."""

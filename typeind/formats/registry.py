@@ -1,6 +1,6 @@
 """One record for each format, and which format a file has.
 
-`typeind --help` lists the formats, so importing this module must be quick. Readers and writers are
+The help lists the formats, so importing this module must be quick. Readers and writers are
 imported when they are first called, and the core when it is first used.
 """
 
@@ -255,7 +255,15 @@ def _named_by(name: str, read: Callable[..., Lexicon], title: str, source_of_ids
 
 _BY_LEMMAS = "`id_column` does not apply to {}, whose lemmas name the entries"
 _ALL = (
-    Format("avm", (".avm",), _read_avm, _write_avm, reads_together=True),
+    Format(
+        "avm",
+        (".avm",),
+        _read_avm,
+        _write_avm,
+        reads_together=True,
+        options=_PATH_OPTIONS,
+        refusal="`id_column` is not for AVM files, whose entries have ids",
+    ),
     _table("csv", ".csv"),
     _table("tsv", ".tsv", ".tab"),
     _table("xlsx", ".xlsx", ".xlsm", ".xls", ".ods"),

@@ -13,15 +13,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
-from typeind.core import (
-    Description,
-    Lexicon,
-    LexiconBuilder,
-    Path,
-    Slot,
-    nest,
-    terms_of,
-)
+from typeind.core import Description, Lexicon, LexiconBuilder, Path, Slot, nest, terms_of
 from typeind.errors import InputError, Place, Problem, Source, UnificationError
 from typeind.formats.columns import (
     CLOSING,

@@ -29,14 +29,7 @@ from typeind.core import (
     feature_name,
     nest,
 )
-from typeind.errors import (
-    InputError,
-    LimitError,
-    Place,
-    Problem,
-    Source,
-    UnificationError,
-)
+from typeind.errors import InputError, LimitError, Place, Problem, Source, UnificationError
 from typeind.fca import (
     And,
     Conditional,

@@ -20,15 +20,7 @@ from typing import NamedTuple
 from conllu.exceptions import ParseException
 from conllu.parser import parse_dict_value, parse_id_value, parse_int_value
 
-from typeind.core import (
-    Description,
-    Lexicon,
-    LexiconBuilder,
-    Path,
-    Slot,
-    feature_name,
-    nest,
-)
+from typeind.core import Description, Lexicon, LexiconBuilder, Path, Slot, feature_name, nest
 from typeind.errors import InputError, Place, Problem, Source, UsageError, keyword
 from typeind.formats.options import ReadOptions
 from typeind.formats.paths import ONE_WORD, STEM

@@ -13,9 +13,9 @@ from .selection.context import ClassHierarchy as ClassHierarchy
 from .selection.context import arrange as arrange
 from .selection.evidence import Evidence as Evidence
 from .selection.evidence import gather as gather
-from .selection.model import Model as Model
-from .selection.model import Tree as Tree
+from .selection.options import Model as Model
 from .selection.options import SelectionOptions as SelectionOptions
+from .selection.options import Tree as Tree
 from .selection.theories import classes_of as classes_of
 from .selection.theories import order_for as order_for
 from .signature.sorts import plain as plain

@@ -5,15 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from typeind.core import (
-    Fact,
-    Label,
-    Mark,
-    Writer,
-    count_statements,
-    describe_facts,
-    terms_of,
-)
+from typeind.core import Fact, Label, Mark, Writer, count_statements, describe_facts, terms_of
 from typeind.errors import UnknownNameError
 from typeind.fca import members
 from typeind.induction.inducer import Inducer

@@ -28,12 +28,10 @@ from typeind.errors import Problem, UsageError, keyword, nesting_limit
 from typeind.fca import ORDER_METHODS, implied_method
 from typeind.formats import Input, InputOptions, paths_named, read
 from typeind.induction.explanation import Explainer
-from typeind.induction.exporting import EXPORTS
 from typeind.induction.inducer import METHODS, SELECTORS, Inducer
 from typeind.induction.rendering import GrammarFiles
-from typeind.induction.result import Induction, Size
-from typeind.induction.selection.model import Model, read_model
-from typeind.induction.selection.options import SelectionOptions
+from typeind.induction.result import EXPORTS, Induction, Size
+from typeind.induction.selection.options import Model, SelectionOptions, read_model
 from typeind.induction.selection.requests import read_names_file
 from typeind.induction.types.defaults import datr_theory
 from typeind.induction.verification import verify

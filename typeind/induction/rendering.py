@@ -7,20 +7,13 @@ import io
 from collections.abc import Iterator
 from itertools import groupby
 
-from typeind.core import (
-    Description,
-    Writer,
-    comment,
-    conjuncts,
-    quote,
-    text_of,
-)
+from typeind.core import Description, Writer, coding_line, comment, conjuncts, quote, text_of
 from typeind.induction.naming.names import name_types
 from typeind.induction.result import Appropriateness, InducedType, Kind
 from typeind.induction.types.draft import Draft
 from typeind.tdl import NAMES_FILE, NAMES_HEADER, setup_files
 
-_CODING = ";;; -*- Mode: tdl; Coding: utf-8; -*-\n"
+_CODING = coding_line("utf-8")
 _HEADINGS: dict[Kind, str] = {
     "signature": "Sorts, atoms and features",
     "value": "Values that recur",

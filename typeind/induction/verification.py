@@ -21,25 +21,23 @@ from typeind.core import (
 )
 from typeind.errors import InputError, LimitError, Problem, Source, VerificationError
 from typeind.induction.signature.signature import Signature
-from typeind.tdl import read_texts
-
-_PREFACE = "the output is wrong, so nothing was written; this is a fault in typeind"
+from typeind.tdl import read_grammar_texts
 
 
 def verify(files: Mapping[str, str], lexicon: Lexicon, signature: Signature) -> Grammar:
     """The grammar in `files`, if the LKB would load it and it loses and adds nothing."""
     types, entries = (Source(name, files[name]) for name in ("types.tdl", "lexicon.tdl"))
     try:
-        grammar = Grammar(read_texts(types, entries, signature.settings))
+        grammar = Grammar(read_grammar_texts(types, entries, signature.settings))
     except LimitError:
         raise
     except InputError as error:
-        raise VerificationError([Problem(_PREFACE), *error.problems]) from None
+        raise VerificationError([Problem(VerificationError.PREFACE), *error.problems]) from None
     if grammar.problems:
-        raise VerificationError([Problem(_PREFACE), *grammar.problems])
+        raise VerificationError([Problem(VerificationError.PREFACE), *grammar.problems])
     ids = [definition.name for definition in grammar.written.entries.values()]
     if ids != list(signature.spelling.ids):
-        raise VerificationError(f"{_PREFACE}: entries are missing or misnamed")
+        raise VerificationError(f"{VerificationError.PREFACE}: entries are missing or misnamed")
     if signature.is_given:
         _compare_typed(grammar, lexicon)
     else:
@@ -115,11 +113,13 @@ def _require_equal(entry: Entry, found: Structure, wanted: Structure) -> None:
     if found != wanted:
         got, given = ({f.attribute for f, _ in flatten(Forest([s]), 0)} for s in (found, wanted))
         raise VerificationError(
-            f"{_PREFACE}: '{entry.id}' would lose {sorted(given - got)[:3]} "
+            f"{VerificationError.PREFACE}: '{entry.id}' would lose {sorted(given - got)[:3]} "
             f"and gain {sorted(got - given)[:3]}"
         )
 
 
 def _require_strings(entry: Entry, are_equal: bool) -> None:
     if not are_equal:
-        raise VerificationError(f"{_PREFACE}: a string of '{entry.id}' would change")
+        raise VerificationError(
+            f"{VerificationError.PREFACE}: a string of '{entry.id}' would change"
+        )

@@ -24,12 +24,7 @@ from typeind.core import (
     terms_of,
 )
 from typeind.maintenance.findings import Finding, GrammarIndex, finding, listed, quoted
-from typeind.maintenance.revisions import (
-    DefinitionKind,
-    Revision,
-    define,
-    definitions_of,
-)
+from typeind.maintenance.revisions import DefinitionKind, Revision, define
 from typeind.tdl import Span
 
 _LONGEST_AVM = 120
@@ -327,7 +322,7 @@ def _likeliest_links(hierarchy: Hierarchy) -> list[tuple[str, str]]:
     blame: Counter[tuple[str, str]] = Counter()
     for glb in sorted(find_glbs(hierarchy) or ()):
         subtypes = hierarchy.greatest_junctions(glb)
-        above = frozenset.intersection(*map(hierarchy.ancestors.__getitem__, subtypes))
+        above = hierarchy.common_ancestors(subtypes)
         for name in subtypes:
             parents = hierarchy.parents[name]
             for parent in parents:
@@ -344,7 +339,7 @@ def _needed(index: GrammarIndex) -> set[str]:
     labels = {*astuple(index.grammar.settings), *index.words_elsewhere()} & {*hierarchy.parents}
     labels |= index.values
     own = {id(part) for parts in index.types.values() for part in parts}
-    bodies = {id(d.description): d for d in definitions_of(index.grammar) if id(d) not in own}
+    bodies = {id(d.description): d for d in index.grammar.written.definitions if id(d) not in own}
     labels.update(parent for instance in bodies.values() for parent in instance.parents)
     for definition in (*bodies.values(), *(p for parts in index.types.values() for p in parts)):
         features = (term[0] for term in terms_of(definition.description) if isinstance(term, tuple))

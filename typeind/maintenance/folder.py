@@ -11,7 +11,6 @@ from pathlib import Path
 
 from typeind.core import CHECKSUM_FILE, NAME, Files, Grammar, file_names
 from typeind.errors import InputError, LimitError, Problem, UsageError
-from typeind.maintenance.revisions import definitions_of
 from typeind.tdl import absolute, loaders_in, locate, read_grammar_file
 
 FILE_LIMIT = 20_000
@@ -31,7 +30,7 @@ class GrammarFolder:
 
     def __init__(self, grammar: Grammar, output: Path | None = None) -> None:
         self.loaded = list(dict.fromkeys(map(absolute, grammar.written.files)))
-        self.sources = list(dict.fromkeys(d.source.name for d in definitions_of(grammar)))
+        self.sources = list(dict.fromkeys(d.source.name for d in grammar.written.definitions))
         """The files that have definitions, as the loader names them."""
         self.root = absolute(os.path.commonpath([path.parent for path in self.loaded] or [Path()]))
         self.warnings = tuple(

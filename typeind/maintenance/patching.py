@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
 from typeind.core import codec_of
-from typeind.tdl import Edit, apply_edits, encoding_of
+from typeind.tdl import Edit, apply_edits, declared_encoding
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -21,7 +21,7 @@ class PatchableFile:
 
     def __init__(self, data: bytes, encoding: str | None) -> None:
         self._data = data
-        self._encoding = re.sub("[-_]sig$", "", codec_of(data, encoding_of(data, encoding)))
+        self._encoding = re.sub("[-_]sig$", "", codec_of(data, declared_encoding(data, encoding)))
         self._text = data.decode(self._encoding, "surrogateescape")
         self.is_editable = self._encode(self._text) == data
         """Can it be written back without other bytes changing?"""

@@ -19,7 +19,6 @@ from typeind.core import (
     count_statements,
     ignore_progress,
     public,
-    refuse,
     write_folder,
 )
 from typeind.errors import (
@@ -103,7 +102,6 @@ def refactor(
     """
     if not isinstance(output, str | PathLike | None):
         raise UsageError("`output` takes the name of a folder")
-    refuse({"force": force and output is None}, "needs `output`")
     progress("Reading")
     old, written = _from_files(grammar, options)
     plan = written.plan
@@ -223,11 +221,10 @@ def _other_loaders(folder: GrammarFolder, copy: Path, options: GrammarOptions) -
 def _size(grammar: Grammar) -> GrammarSize:
     written = grammar.written
     types = sum(count_statements(p.description) for parts in written.types.values() for p in parts)
-    rules = (rule for named in written.instances.values() for rule in named.values())
     return GrammarSize(
         len(grammar.hierarchy.parents),
         grammar.glbs,
         types,
         grammar.count_statements() - types,
-        sum(count_statements(rule.description) for rule in rules),
+        sum(count_statements(rule.description) for rule in written.rules),
     )

@@ -196,14 +196,6 @@ def define(
     return Definition(name, description, as_written, Source(file, text), 0, len(text))
 
 
-def definitions_of(grammar: Grammar) -> Iterator[Definition]:
-    written = grammar.written
-    for parts in written.types.values():
-        yield from parts
-    for named in (written.entries, *written.instances.values()):
-        yield from named.values()
-
-
 def values_in(description: Description) -> Iterator[str]:
     """The types that it names other than as parents."""
     inner = [term for term in description if isinstance(term, tuple | Default)]
@@ -212,7 +204,7 @@ def values_in(description: Description) -> Iterator[str]:
 
 def value_types(grammar: Grammar) -> set[str]:
     """The types that some definition gives a path, and so can be unified with other types."""
-    bodies = {id(d.description): d.description for d in definitions_of(grammar)}
+    bodies = {id(d.description): d.description for d in grammar.written.definitions}
     return {name for description in bodies.values() for name in values_in(description)}
 
 

@@ -15,7 +15,6 @@ from typeind.maintenance.revisions import (
     DefinitionKind,
     Revision,
     define,
-    definitions_of,
     narrowable_types,
     revisions_of,
 )
@@ -72,7 +71,7 @@ def shorten(
         d.size for d in every if d.kind in (DefinitionKind.TYPE, DefinitionKind.ADDENDUM)
     )
     # A file that is loaded in two roles would be edited twice.
-    readings = Counter(source.name for source in {d.source for d in definitions_of(grammar)})
+    readings = Counter(source.name for source in {d.source for d in grammar.written.definitions})
     editable = {file for file in editable if readings[file] == 1}
     revisions = [
         revision for revision in every if revision.file in editable and not revision.body.is_fixed
@@ -148,7 +147,9 @@ class _NewTypeWriter:
             for parent in self._members.keys() & revision.parents:
                 self._members[parent].append(revision)
         self._names = {name: parts[0].name for name, parts in grammar.written.types.items()}
-        self._namer = _NewTypeNamer(grammar, [*taken, *(d.name for d in definitions_of(grammar))])
+        self._namer = _NewTypeNamer(
+            grammar, [*taken, *(d.name for d in grammar.written.definitions)]
+        )
         self._in_order: list[Revision] = []
         for revision in self._new.values():
             self._name(revision)

@@ -51,7 +51,7 @@ def _of_hierarchies(old: Hierarchy, new: Hierarchy) -> Iterator[str]:
 
 
 def _nearest_above(hierarchy: Hierarchy, types: list[str]) -> set[str]:
-    above = frozenset.intersection(*map(hierarchy.ancestors.__getitem__, types))
+    above = hierarchy.common_ancestors(types)
     return set(hierarchy.most_specific(above))
 
 

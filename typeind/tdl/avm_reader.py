@@ -16,8 +16,7 @@ from typeind.core import (
 )
 from typeind.errors import InputError, Problem, Source, UnificationError, UsageError
 from typeind.tdl.parser import BodyParser
-from typeind.tdl.scanner import AVM_PIECES, decode_name, split
-from typeind.tdl.scanner import TdlStatement as Statement
+from typeind.tdl.scanner import AVM_SCANNER, TdlStatement, decode_name, scan
 
 _MOST_ERRORS = 100
 _CURLY_QUOTES = "“„"
@@ -35,7 +34,7 @@ def read_avms(*sources: Source) -> Lexicon:
     for source in sources:
         before = len(entries) + len(problems)
         try:
-            for statement in split(source, AVM_PIECES):
+            for statement in scan(source, AVM_SCANNER):
                 if len(problems) >= _MOST_ERRORS:
                     break
                 try:
@@ -73,7 +72,7 @@ def parse_avm(text: str) -> Structure:
 
 def parse_value(text: str) -> tuple[Description, tuple[str, ...]]:
     """The description of one value, such as `< det >`, and its strings. Raises `InputError`."""
-    statement, *others = split(Source("value", f"value := {text}"), AVM_PIECES)
+    statement, *others = scan(Source("value", f"value := {text}"), AVM_SCANNER)
     if others:
         raise InputError("a value cannot hold a definition", others[0].place)
     return _value_parser().parse(statement).description, tuple(statement.strings)
@@ -87,15 +86,15 @@ def _value_parser() -> BodyParser:
 class _EntryReader:
     def __init__(self) -> None:
         self.parser = BodyParser()
-        self.builder: LexiconBuilder[Statement] = LexiconBuilder(
+        self.builder: LexiconBuilder[TdlStatement] = LexiconBuilder(
             lambda statement: self.parser.parse(statement).description
         )
         self.defined: dict[str, tuple[Source, int]] = {}
         self.atoms: set[str] = set()
-        self.first_spelling: dict[str, tuple[str, Statement]] = {}
+        self.first_spelling: dict[str, tuple[str, TdlStatement]] = {}
         self.warnings: list[Problem] = []
 
-    def add(self, statement: Statement) -> None:
+    def add(self, statement: TdlStatement) -> None:
         name, builder = self._name(statement), self.builder
         known_shapes = len(builder.shapes)
         try:
@@ -105,12 +104,12 @@ class _EntryReader:
         if len(builder.shapes) > known_shapes:
             self._warn_of_atoms(builder.entries[-1].shape, statement)
 
-    def _name(self, statement: Statement) -> str:
+    def _name(self, statement: TdlStatement) -> str:
         if not statement.operator:
             raise InputError(
                 "expected an entry such as 'name := [ ... ].' or 'name -> [ ... ]'; "
                 "a comment starts with ';'",
-                statement.source.place(statement.first_word(AVM_PIECES)),
+                statement.source.place(statement.first_word(AVM_SCANNER)),
             )
         if not statement.name:
             raise InputError(f"an id must stand before '{statement.operator}'", statement.place)
@@ -126,7 +125,7 @@ class _EntryReader:
         self.defined[name] = statement.source, statement.start
         return name
 
-    def _warn_of_atoms(self, shape: Structure, statement: Statement) -> None:
+    def _warn_of_atoms(self, shape: Structure, statement: TdlStatement) -> None:
         for atom in dict.fromkeys(shape.labels):
             if atom is None or isinstance(atom, Mark) or atom in self.atoms:
                 continue

@@ -28,10 +28,10 @@ from typeind.core import (
     reporting_unreadable,
 )
 from typeind.errors import InputError, Problem, Source, UsageError
-from typeind.tdl.locating import locate
+from typeind.tdl.locating import is_grammar, locate
 from typeind.tdl.parser import BodyParser
 from typeind.tdl.plan import ENTRIES, TYPES, LoadPlan, absolute
-from typeind.tdl.scanner import TDL_PIECES, TdlStatement, split
+from typeind.tdl.scanner import TDL_SCANNER, TdlStatement, scan
 from typeind.tdl.sections import SectionReader, TdlSection, settle_settings, settle_statuses
 
 _EMPTY_CONJUNCT = re.compile(r"&\s*\[\s*\]\s*\.\Z")
@@ -156,6 +156,21 @@ def open_grammar(
     return Grammar(written)
 
 
+def is_loaded(source: object) -> bool:
+    return isinstance(source, Grammar | Lexicon) or hasattr(source, "grammar")
+
+
+def require_grammar(source: GrammarLike, options: GrammarOptions, *, with_rules: bool) -> Grammar:
+    """As `load_grammar`, for a job that a flat lexicon or a part of a typed one will not do for."""
+    for path in () if is_loaded(source) else as_paths(cast(Files, source)):
+        if not is_grammar(path):
+            raise UsageError(f"{path} is no grammar; run 'typeind induce' on a lexicon first")
+    grammar = load_grammar(source, with_rules=with_rules, **options)
+    if isinstance(source, Lexicon) and len(source) < len(grammar.entries):
+        raise UsageError("this is only part of a grammar's lexicon; give all of the grammar")
+    return grammar
+
+
 def open_whole(
     grammar: GrammarLike, options: GrammarOptions, *, may_lack_rules: bool = False
 ) -> Grammar:
@@ -213,10 +228,10 @@ def read_grammar(
     return _define(written, sections)
 
 
-def read_texts(types: Source, lexicon: Source, settings: Settings) -> WrittenGrammar:
+def read_grammar_texts(types: Source, lexicon: Source, settings: Settings) -> WrittenGrammar:
     """A grammar of two files that need not be on disk."""
     sections = (
-        TdlSection(status, list(split(source, TDL_PIECES)))
+        TdlSection(status, list(scan(source, TDL_SCANNER)))
         for status, source in ((TYPES, types), (ENTRIES, lexicon))
     )
     return _define(WrittenGrammar(settings), sections)

@@ -8,7 +8,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from typeind.errors import InputError, UsageError
-from typeind.tdl.plan import TYPES, UNKNOWN, LoadPlan, PlannedFile, encoding_of, read_grammar_file
+from typeind.tdl.plan import (
+    TYPES,
+    UNKNOWN,
+    LoadPlan,
+    PlannedFile,
+    declared_encoding,
+    read_grammar_file,
+)
 from typeind.tdl.script import read_script
 
 _USUAL_PLACES = ("lkb/script", "script", "ace/config.tdl", "config.tdl")
@@ -35,7 +42,7 @@ def is_grammar(path: Path) -> bool:
 def locate(paths: Sequence[Path], encoding: str | None) -> LoadPlan:
     """Plan an LKB script, an ACE configuration, TDL files, or a folder that holds one of these."""
     try:
-        "a".encode(encoding_of(b"", encoding))
+        "a".encode(declared_encoding(b"", encoding))
     except (LookupError, ValueError):
         raise UsageError(f"`encoding`: '{encoding}' is not a known text encoding") from None
     if len(paths) == 1 and paths[0].is_dir():

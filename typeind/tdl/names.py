@@ -27,7 +27,7 @@ NAMES_HEADER = ("kind", "name", "original")
 
 
 @dataclass(frozen=True)
-class Spelling:
+class TdlNames:
     """How the output writes the input's names."""
 
     ids: Sequence[str]
@@ -35,7 +35,7 @@ class Spelling:
     atoms: dict[str, str]
 
     @classmethod
-    def of(cls, lexicon: Lexicon) -> Spelling:
+    def of(cls, lexicon: Lexicon) -> TdlNames:
         # Of `noun` and `Noun` only one can keep its spelling, and the rarer is the likelier slip.
         uses: Counter[str] = Counter()
         for shape, entries in lexicon.shapes.items():
@@ -51,7 +51,7 @@ class Spelling:
         )
 
     @classmethod
-    def unchanged(cls, lexicon: Lexicon) -> Spelling:
+    def unchanged(cls, lexicon: Lexicon) -> TdlNames:
         """For the lexicon of a grammar, whose names are TDL already."""
         return cls([e.id for e in lexicon.entries], {f: f for f in lexicon.spellings}, {})
 
@@ -138,8 +138,13 @@ def read_respellings(source: Source) -> dict[tuple[str, str], str] | None:
         raise InputError(cause, Place(source.name, rows.line_num)) from None
 
 
-def respellings_of(grammar: Grammar) -> dict[tuple[str, str], str] | None:
-    """By kind and lower-case name; None for a grammar that has no such table beside it."""
+def respellings_of(grammar: Grammar, source: object = None) -> dict[tuple[str, str], str] | None:
+    """By kind and lower-case name; None for a grammar that has no such table beside it.
+
+    If its `source` is an `Induction`, the table is among that result's files.
+    """
+    if text := getattr(source, "files", {}).get(NAMES_FILE):
+        return read_respellings(Source(NAMES_FILE, text))
     for folder in dict.fromkeys(file.parent for file in grammar.written.files):
         if (path := folder / NAMES_FILE).is_file():
             return read_respellings(read_grammar_file(path, None))

@@ -17,7 +17,7 @@ from lark.exceptions import UnexpectedCharacters, UnexpectedInput, UnexpectedTok
 
 from typeind.core import Default, Description, ListNotation, Slot, Tag, feature_name, nest, terms_of
 from typeind.errors import InputError
-from typeind.tdl.scanner import AVM_PIECES, TDL_PIECES, TdlStatement, aligned, decode_name
+from typeind.tdl.scanner import AVM_SCANNER, TDL_SCANNER, TdlStatement, aligned, decode_name
 
 # Lark hands each callback the tokens and results of a rule's right-hand side.
 Children = list[Any]
@@ -220,7 +220,7 @@ class BodyParser:
     """Parses each distinct body once. With `lists` it reads TDL, and without, untyped AVMs."""
 
     def __init__(self, lists: ListNotation | None = None) -> None:
-        self._pieces = TDL_PIECES if lists else AVM_PIECES
+        self._pieces = TDL_SCANNER if lists else AVM_SCANNER
         self._builder = _DescriptionBuilder(
             lists or ListNotation(), str.lower if lists else decode_name
         )

@@ -49,7 +49,7 @@ class LoadPlan:
     """Files of the LKB's leaf types, which have one parent each and no subtypes."""
 
 
-def encoding_of(data: bytes, otherwise: str | None) -> str:
+def declared_encoding(data: bytes, otherwise: str | None) -> str:
     """What a `coding:` comment on the first line declares, or else the given encoding, or UTF-8."""
     declared = _CODING.match(data)
     name = declared[1].decode() if declared else otherwise or "utf-8"
@@ -60,7 +60,7 @@ def read_grammar_file(path: Path, encoding: str | None, named_at: Place | None =
     """The verbatim text of a TDL, Lisp or configuration file. `named_at` is where it is loaded."""
     try:
         data = path.read_bytes()
-        encoding = encoding_of(data, encoding)
+        encoding = declared_encoding(data, encoding)
         return decode(str(path), data, encoding, verbatim=True)
     except OSError as error:
         cause = error.strerror

@@ -29,14 +29,14 @@ _PARENTHESES = r"\((?:[^)\\]|\\.){0,2000}+\)"
 # An unclosed pattern is a piece too, or each of its carets would begin the search again.
 _PATTERN = re.compile(r"\^(?:[^$\\\n]++|\\.)*+\$", re.DOTALL)
 
-TDL_PIECES = re.compile(
+TDL_SCANNER = re.compile(
     rf"({_COMMENT}|{_DOCSTRING}|{_STRING}|{_UNCLOSED}|{_QUOTED_SYMBOL}"
     rf"|:[=<+]|:(?i:begin|end|include)\b|{_PATTERN.pattern}?"
     rf"|%(?i:prefix|suffix)(?:\s*{_PARENTHESES})+"
     rf"|%\s*\(\s*(?i:letter-set|wild-card)\s*{_PARENTHESES}\s*\))",
     re.DOTALL,
 )
-AVM_PIECES = re.compile(
+AVM_SCANNER = re.compile(
     rf"({_COMMENT}|{_DOCSTRING}|{_STRING}|{_UNCLOSED}|{_QUOTED_SYMBOL}|:=|->|→|=|\\.)", re.DOTALL
 )
 DEFINING = frozenset((":=", ":<", ":+", "->", "→", "="))
@@ -84,7 +84,7 @@ class TdlStatement:
 def aligned(text: str, pieces: re.Pattern[str], string_filler: str = " ") -> str:
     """The text as the parser sees it, but with everything at its offset in the file.
 
-    >>> aligned('a & [ B "text" ]. ; remark', TDL_PIECES)
+    >>> aligned('a & [ B "text" ]. ; remark', TDL_SCANNER)
     'a & [ B ""     ].         '
     """
 
@@ -99,7 +99,7 @@ def aligned(text: str, pieces: re.Pattern[str], string_filler: str = " ") -> str
     return pieces.sub(masked, text)
 
 
-def split(source: Source, pieces: re.Pattern[str]) -> Iterator[TdlStatement]:
+def scan(source: Source, pieces: re.Pattern[str]) -> Iterator[TdlStatement]:
     """The statements of a file. Raises `InputError` for a comment that never ends."""
     current = TdlStatement(source, "", "", 0, 0)
     body: list[str] = []

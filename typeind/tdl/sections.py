@@ -22,11 +22,11 @@ from typeind.tdl.plan import (
     UNKNOWN,
     LoadPlan,
     PlannedFile,
-    encoding_of,
+    declared_encoding,
     is_rule,
     read_grammar_file,
 )
-from typeind.tdl.scanner import DEFINING, TDL_PIECES, TdlStatement, split
+from typeind.tdl.scanner import DEFINING, TDL_SCANNER, TdlStatement, scan
 
 INCLUDE_LIMIT = 50
 """The deepest nesting of `:include`. Chosen by judgement, to stay within Python's stack."""
@@ -109,7 +109,7 @@ class SectionReader:
     def _decoded(self, source: Source) -> Iterable[TdlStatement]:
         if "\0" in source.text:
             raise InputError([self._undecoded(source, source.text.index("\0"))])
-        statements = split(source, TDL_PIECES)
+        statements = scan(source, TDL_SCANNER)
         if not _UNDECODED.search(source.text):
             return statements
         kept = list(statements)
@@ -122,7 +122,9 @@ class SectionReader:
         return kept
 
     def _undecoded(self, source: Source, offset: int) -> Problem:
-        encoding = encoding_of(source.text[:200].encode(errors="replace"), self._plan.encoding)
+        encoding = declared_encoding(
+            source.text[:200].encode(errors="replace"), self._plan.encoding
+        )
         return Problem(
             f"the file is not in {encoding}: name its encoding with `encoding` (such as latin-1), "
             "or in a '; coding:' first line",
@@ -143,7 +145,7 @@ class SectionReader:
                 if self._is_wanted(status):
                     self.sections.append(TdlSection(status, run))
             elif not statement.operator:
-                statement.start = statement.first_word(TDL_PIECES)
+                statement.start = statement.first_word(TDL_SCANNER)
                 self._error("expected a definition such as 'name := parent.'", statement)
             else:
                 self._warn_for_lkb(f"'{statement.operator}'", statement.source, statement.start)

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from typeind.core import Definition, Fact, Path, Settings, feature_name, is_pattern
 from typeind.tdl.parser import BodyBuilder, Children, LarkDriver
-from typeind.tdl.scanner import TDL_PIECES, aligned
+from typeind.tdl.scanner import TDL_SCANNER, aligned
 
 _OPENERS = ("[", "<", "<!")
 _CLOSERS = ("]", ">", "!>")
@@ -62,7 +62,7 @@ class Span:
 
 def tokens_of(definition: Definition) -> list[re.Match[str]]:
     """The tokens of the body. Their offsets count from the start of the definition."""
-    text = aligned(definition.source.text[definition.start : definition.end], TDL_PIECES, '"')
+    text = aligned(definition.source.text[definition.start : definition.end], TDL_SCANNER, '"')
     after_operator = text.index(":", len(definition.name)) + 2
     return list(_words().finditer(text, after_operator))
 

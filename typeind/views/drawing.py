@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Unpack
 
-from typeind.comparison import Diff, Operand, compare, diff
+from typeind.comparison import Diff, DiffInput, compare, diff
 from typeind.core import (
     Entry,
     FileName,
@@ -359,7 +359,7 @@ class _DrawnInput:
             a = self._grammar(with_rules=False)
             induction = self._induced(method)
             self._progress("Comparing")
-            found = compare(Operand(a), Operand(induction.grammar, True), lexicon_only=True)
+            found = compare(DiffInput(a), DiffInput(induction.grammar, True), lexicon_only=True)
             return (a, induction.grammar), (self.name, f"induced by {induction.method}"), found
         a, b = self._grammar(with_rules=True), other._grammar(with_rules=True)
         names = self.name, other.name

@@ -7,15 +7,7 @@ from collections.abc import Sequence
 import pydot
 
 from typeind.views.dot import INK, SMALL, Figure, cell, finish, new_graph, stack, table, text
-from typeind.views.matrix import (
-    COMMA,
-    ELLIPSIS,
-    AngledList,
-    Bracket,
-    NamedMatrix,
-    Token,
-    Value,
-)
+from typeind.views.matrix import COMMA, ELLIPSIS, AngledList, Bracket, NamedMatrix, Token, Value
 
 MOST_ENTRIES = 12
 ROOM = 60

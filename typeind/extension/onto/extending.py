@@ -14,6 +14,7 @@ from typeind.core import (
     FileName,
     Progress,
     as_path,
+    coding_line,
     comment,
     ignore_progress,
     public,
@@ -25,7 +26,6 @@ from typeind.extension.choice import TypeProposal
 from typeind.extension.entries import (
     NewEntries,
     PlacedWord,
-    coding_line,
     extended_grammar,
     make_body,
     render,

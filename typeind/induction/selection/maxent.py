@@ -15,8 +15,7 @@ from typeind.induction.selection.candidates import Candidates
 from typeind.induction.selection.context import WeightedContext
 from typeind.induction.selection.costs import ChosenClasses, GlbEstimate
 from typeind.induction.selection.evidence import gather
-from typeind.induction.selection.model import shipped_model
-from typeind.induction.selection.options import Selection, SelectionOptions, Selector
+from typeind.induction.selection.options import Selection, SelectionOptions, Selector, shipped_model
 
 THRESHOLD = 0.3
 """F is highest where the threshold is half the F that can be reached."""

@@ -50,10 +50,7 @@ def classes_of(
     is_cut = not set(extents).issuperset([*context.mandatory, *map(context.extent, context.rows)])
     if order.method not in BY_INHERITANCE or is_cut or context.forbidden:
         return arrange(
-            context,
-            dict.fromkeys(extents, reason),
-            max(min_entries, 1),
-            not min_entries,
+            context, dict.fromkeys(extents, reason), max(min_entries, 1), not min_entries
         )
 
     # Several elements can have the same entries, or none. Those that are not an attribute's own

@@ -38,7 +38,7 @@ from typeind.induction.signature.sorts import (
     feature_word,
     sort_names,
 )
-from typeind.tdl import Spelling
+from typeind.tdl import TdlNames
 
 _TOP = Settings().top
 
@@ -53,7 +53,7 @@ class _SignatureBuilder:
     def __init__(self, packed: PackedLexicon) -> None:
         self.packed = packed
         self.order = packed.feature_order
-        self.spelling = Spelling.of(packed.lexicon)
+        self.spelling = TdlNames.of(packed.lexicon)
         self.sorts = Sorts(packed, self.spelling)
         self.numbers = count()
         self.parents: dict[str, list[str]] = {_TOP: []}

@@ -30,7 +30,7 @@ from typeind.core import (
     rewrite,
     terms_of,
 )
-from typeind.tdl import Spelling
+from typeind.tdl import TdlNames
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Signature:
     """A signature induced from untyped data, or the value types of a grammar."""
 
     settings: Settings
-    spelling: Spelling
+    spelling: TdlNames
     parents: dict[str, list[str]]
     """Every type after its parents."""
     parts: dict[str, list[Part]] = field(default_factory=dict)
@@ -86,7 +86,7 @@ def given_signature(grammar: Grammar, packed: PackedLexicon) -> Signature:
     list_features = (settings.first, settings.items, settings.last)
     return Signature(
         replace(settings, orth=packed.orth),
-        Spelling.unchanged(packed.lexicon),
+        TdlNames.unchanged(packed.lexicon),
         parents_first(
             {t: hierarchy.parents[t] for t in (top, *grammar.written.types) if t in kept}
         ),

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from typeind.core import FIRST, LAST, LIST, REST, Mark, PackedLexicon
 from typeind.fca import Partition
-from typeind.tdl import Spelling, legalise
+from typeind.tdl import TdlNames, legalise
 
 STRING, ANY_LIST, NULL, CONS, DIFF_LIST = "string", "list", "null", "cons", "diff-list"
 
@@ -51,7 +51,7 @@ class Sort:
 class Sorts:
     """The profile of each node in the forest, and the sorts that they fall into."""
 
-    def __init__(self, packed: PackedLexicon, spelling: Spelling) -> None:
+    def __init__(self, packed: PackedLexicon, spelling: TdlNames) -> None:
         self._forest = forest = packed.forest
         self._roots = set(forest.roots)
         self.has_lists = self._is_regular({FIRST, REST}, [REST])

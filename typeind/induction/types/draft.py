@@ -145,7 +145,7 @@ class Draft:
         having = {shape for shape, root in enumerate(forest.roots) if feature in forest.arcs[root]}
         users = {self.homes[shape] for shape in having}
         users |= {type_ for type_, own in self.shapes.items() if own and having.issuperset(own)}
-        common = frozenset.intersection(*map(hierarchy.ancestors.__getitem__, users))
+        common = hierarchy.common_ancestors(users)
         covering = (type_ for type_ in common if type_ in self.shapes)
         for type_ in sorted(covering, key=lambda t: (len(self.shapes[t]), -hierarchy.rank[t])):
             if type_ in (class_type(0), LEXICAL_TOP):
