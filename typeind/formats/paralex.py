@@ -19,7 +19,6 @@ from typeind.core import Lexicon, read_source
 from typeind.errors import InputError, Place, Problem
 from typeind.formats.grid import Column, Grid, Table, find_table, split_rows
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms import note_repeats, tabulate
 from typeind.formats.paths import made_distinct
 from typeind.morphology import Lexeme, cell_name
 
@@ -60,6 +59,9 @@ def paralex_files(path: Path) -> list[Path]:
 
 def read_paralex(path: Path, options: ReadOptions) -> Lexicon:
     """An entry for each lexeme, from its orthographic forms or else its phonological ones."""
+    # Every input is tested for this format, and few need the analysis of paradigms.
+    from typeind.formats.paradigms import note_repeats, tabulate
+
     package = _open_package(path)
     table = _read_table(package.forms, options)
     columns = _columns(table, ("lexeme",), ("cell",), _FORM_COLUMNS)
