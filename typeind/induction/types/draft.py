@@ -53,6 +53,8 @@ class Draft:
         """The shapes at or below each lexical type."""
         self.shapes |= {class_type(own): shapes for own, shapes in enumerate(classes.shapes)}
         self.reasons = {class_type(own): reason for own, reason in enumerate(classes.reasons)}
+        self.headings: dict[str, str] = {}
+        """The section of the file, such as `Verbs: valence`, of each lexical type that has one."""
         self.has_defaults = False
         self.requested: dict[str, ClassRequest] = {}
         """The types that the names file asks for."""
