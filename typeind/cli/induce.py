@@ -2,39 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import groupby
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import typeind
 from typeind.cli import options, terminal
+from typeind.cli.onto import run_onto
 
 if TYPE_CHECKING:
     from rich.table import Table
     from rich.tree import Tree
 
 
-_NOT_WITH_ONTO = (
-    "method",
-    "detail",
-    "names",
-    "model",
-    "explain",
-    "min_entries",
-    "max_types",
-    "order",
-    "defaults",
-    "docstrings",
-    "export",
-)
 _MOST_BRANCHES = 24
 _MOST_TYPES_WITH_FEATURES = 16
-
-_MOST_NEW_TYPES = 24
 
 
 @click.command()
@@ -75,7 +59,7 @@ def induce(
         raise click.UsageError("Missing option '-o' / '--output'.")
     onto, mapping = choices.pop("onto"), choices.pop("mapping")
     if onto:
-        run_onto(inputs, onto, output or "", as_json, mapping=mapping, **_for_onto(choices))
+        run_onto(inputs, onto, output or "", as_json, mapping=mapping, **choices)
         return
     if mapping:
         raise click.UsageError("--mapping goes with --onto")
@@ -95,54 +79,6 @@ def induce(
     console.print(
         f"Verified: every entry expands to its input. Written to {output}", soft_wrap=True
     )
-
-
-def run_onto(
-    inputs: Sequence[str], grammar: str, output: str, as_json: bool, **choices: Any
-) -> None:
-    """`choices` are keywords of `induce_onto`."""
-    from typeind.extension import MAPPING_FILE, induce_onto
-
-    with terminal.progress() as step:
-        result = induce_onto(inputs, grammar, output, progress=step, **choices)
-    terminal.show_problems(result.warnings)
-    if as_json:
-        names = ("features", "values", "types", "entries", "duplicates")
-        data = {name: list(map(asdict, getattr(result, name))) for name in names}
-        files = {"files": list(result.files)}
-        terminal.show_json(data | files | terminal.warnings_data(result.warnings))
-        return
-    if result.types:
-        table = terminal.add_rows(
-            terminal.table("New type", ">Words", "Such as"),
-            result.types,
-            _MOST_NEW_TYPES,
-            lambda new: (new.name, f"{new.entries:,}", terminal.some(new.examples[:3], 3)),
-        )
-        terminal.console().print(table, "")
-    paths = {name: Path(output, name) for name in result.files}
-    draft = paths.pop(MAPPING_FILE, None)
-    listed = {
-        "New features": [f"{new.feature} on {new.type}" for new in result.features],
-        "New values": [new.name for new in result.values],
-        "Already there": [found.word for found in result.duplicates],
-    }
-    lines = [f"{label}: {terminal.some(items, 12)}" for label, items in listed.items() if items]
-    entries = terminal.counted(len(result.entries))
-    lines.append(
-        f"{entries} verified. Add {' and '.join(map(str, paths.values()))} to the grammar."
-    )
-    if draft:
-        lines.append(f"The mapping is a guess: check {draft}, and give it with --mapping.")
-    click.echo("\n".join(map(terminal.printable, lines)))
-
-
-def _for_onto(choices: dict[str, Any]) -> dict[str, Any]:
-    context = click.get_current_context()
-    for name in _NOT_WITH_ONTO:
-        if context.get_parameter_source(name) is not click.core.ParameterSource.DEFAULT:
-            raise click.UsageError(f"--{name.replace('_', '-')} does not go with --onto")
-    return {name: value for name, value in choices.items() if name not in _NOT_WITH_ONTO}
 
 
 def _show_explanation(explanation: typeind.Explanation) -> None:
