@@ -11,7 +11,7 @@ import pytest
 from tdl_support import entry_view
 
 import typeind
-from typeind.cli.induce import run_onto
+from typeind.cli.onto import run_onto
 from typeind.errors import InputError, OutputError
 from typeind.extension.onto.extending import induce_onto
 
