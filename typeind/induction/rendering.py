@@ -4,26 +4,20 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterator
-from itertools import groupby
+from typing import get_args
 
-from typeind.core import Description, Writer, coding_line, comment, conjuncts, quote, text_of
+from typeind.core import Description, Writer, coding_line, conjuncts, text_of
 from typeind.induction.naming.names import name_types
 from typeind.induction.result import Appropriateness, InducedType, Kind
 from typeind.induction.types.draft import Draft
+from typeind.induction.types_file import TypesFile
 from typeind.tdl import NAMES_FILE, NAMES_HEADER, setup_files
 
 _CODING = coding_line("utf-8")
-_HEADINGS: dict[Kind, str] = {
-    "signature": "Sorts, atoms and features",
-    "value": "Values that recur",
-    "lexical": "Lexical types",
-}
 
 
 class GrammarFiles:
     def __init__(self, draft: Draft, with_docstrings: bool) -> None:
-        self._with_docstrings = with_docstrings
         self._draft = draft
         packed, signature, settings = draft.packed, draft.signature, draft.signature.settings
         shapes = self._shapes()
@@ -36,8 +30,8 @@ class GrammarFiles:
             may_open_lists=settings.list in draft.parents,
             may_use_diff_lists=settings.diff_list in draft.parents,
         )
-        self.types = tuple(
-            InducedType(
+        types = {
+            type_: InducedType(
                 self.names[type_],
                 kind,
                 tuple(self.names[parent] for parent in parents),
@@ -45,12 +39,13 @@ class GrammarFiles:
                 examples[type_],
                 self._definition(type_),
             )
-            for kind in _HEADINGS
+            for kind in get_args(Kind)
             for type_, parents in draft.parents.items()
             if parents and self._kind(type_) == kind
-        )
+        }
+        self.types = tuple(types.values())
         self.files = {
-            "types.tdl": "".join(self._types_file()),
+            "types.tdl": _CODING + TypesFile(draft, types, with_docstrings).text(),
             "lexicon.tdl": self._lexicon_file(),
             **setup_files(settings, signature.spelling.features),
             NAMES_FILE: self._names_file(),
@@ -93,19 +88,6 @@ class GrammarFiles:
         strings = [text_of(t) for part in self._draft.parts.get(type_, ()) for t in part.literals]
         return f"{self.names[type_]} :={self.writer.body(description).fill(strings)}"
 
-    def _types_file(self) -> Iterator[str]:
-        yield _CODING
-        for kind, types in groupby(self.types, key=lambda type_: type_.kind):
-            yield f"\n;;; {_HEADINGS[kind]}\n"
-            for type_ in types:
-                words = ", ".join(type_.examples) + ", ..." * (type_.entries > 4)
-                count = "1 entry" if type_.entries == 1 else f"{type_.entries:,} entries"
-                yield f"\n{comment(f'{count}: {words}' if words else count)}\n"
-                if self._with_docstrings and kind != "signature":
-                    yield f"{type_.tdl.removesuffix('.')}\n{_docstring(count, type_.examples)}.\n"
-                else:
-                    yield f"{type_.tdl}\n"
-
     def _lexicon_file(self) -> str:
         draft, packed = self._draft, self._draft.packed
         ids, entries = draft.signature.spelling.ids, packed.lexicon.entries
@@ -123,8 +105,3 @@ class GrammarFiles:
         table.writerow(NAMES_HEADER)
         table.writerows(self._draft.signature.spelling.changes(self._draft.packed.lexicon))
         return text.getvalue()
-
-
-def _docstring(count: str, examples: tuple[str, ...]) -> str:
-    lines = (f"<ex>{quote(comment(word)[2:])[1:-1]}" for word in examples)
-    return "\n".join(['"""', f"<description>A class of {count}.", *lines, '"""'])

@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from typeind.core import FIRST, LAST, LIST, REST, Grammar, Lexicon, feature_name
+from typeind.core import FIRST, LAST, LIST, REST, Grammar, Lexicon, PackedLexicon, feature_name
 from typeind.errors import InputError, Place, Source
 from typeind.tdl.plan import read_grammar_file
 
@@ -35,15 +35,17 @@ class TdlNames:
     atoms: dict[str, str]
 
     @classmethod
-    def of(cls, lexicon: Lexicon) -> TdlNames:
+    def of(cls, packed: PackedLexicon) -> TdlNames:
         # Of `noun` and `Noun` only one can keep its spelling, and the rarer is the likelier slip.
         uses: Counter[str] = Counter()
-        for shape, entries in lexicon.shapes.items():
-            uses.update({label: len(entries) for label in shape.labels if isinstance(label, str)})
-        atoms = [atom for atom, _ in uses.most_common()]
-        features = list(dict.fromkeys([*lexicon.feature_order, FIRST, REST, LIST, LAST]))
+        for shape, weight in zip(packed.shapes, packed.weights, strict=True):
+            uses.update({label: weight for label in shape.labels if isinstance(label, str)})
+        atoms = sorted(uses, key=lambda atom: (-uses[atom], atom.swapcase(), atom))
+        features = list(dict.fromkeys([*packed.feature_order, FIRST, REST, LIST, LAST]))
+        positions = [position for own in packed.entries for position in own]
+        ids = Namespace().spell_all([packed.lexicon.entries[p].id for p in positions], "_")
         return cls(
-            Namespace().spell_all([entry.id for entry in lexicon.entries], "_"),
+            [name for _, name in sorted(zip(positions, ids, strict=True))],
             dict(
                 zip(features, map(feature_name, Namespace().spell_all(features, "-")), strict=True)
             ),

@@ -57,6 +57,8 @@ class Signature:
     """Names for each generated type, best first."""
     is_given: bool = False
     """These are a grammar's own types, and no new value types join them."""
+    holders: dict[str, list[str]] = field(default_factory=dict)
+    """For a sort, the features whose lists have it as their items."""
 
     def is_value(self, type_: str) -> bool:
         """Is this an atom or the empty list, and not just a sort?"""
