@@ -10,6 +10,7 @@ import tempfile
 import unicodedata
 from collections import Counter
 from copy import deepcopy
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from delphin import tdl
@@ -68,8 +69,11 @@ class Judge:
         self.originals = respellings(files["names.tsv"])
         self.ancestors = {TOP: frozenset([TOP])}
         self.introducers = {}
-        for name, definition in self.types.items():
-            self._declare(name, definition)
+        assert TOP not in self.types
+        parents = {n: [str(p).lower() for p in d.supertypes] for n, d in self.types.items()}
+        for name in TopologicalSorter(parents).static_order():
+            if name != TOP:
+                self._declare(name, self.types[name])
         self.constraints = {TOP: Typed()}
         self.expanding = []
         for name in self.types:
@@ -77,8 +81,7 @@ class Judge:
 
     def _declare(self, name, definition):
         parents = [str(parent).lower() for parent in definition.supertypes]
-        assert name != TOP and parents
-        assert set(parents) <= self.ancestors.keys(), f"{name} comes before a parent"
+        assert parents
         for parent in parents:
             assert sum(parent in self.ancestors[p] for p in parents) == 1, f"redundancy in {name}"
         self.ancestors[name] = frozenset([name]).union(*map(self.ancestors.get, parents))

@@ -125,11 +125,11 @@ def test_spr_is_an_empty_or_a_one_item_list(samples):
     assert "det" in dog.follow(["FIRST"]).types and "null" in dog.follow(["REST"]).types
 
 
-def test_each_type_stands_under_its_count_and_examples(samples):
+def test_each_lexical_type_stands_under_its_count_and_examples(samples):
     result = typeind.induce(samples / "six-words.csv")
     for type_ in result.types:
         above = result.files["types.tdl"].split(f"\n{type_.name} :=")[0].splitlines()[-1]
-        if type_.entries:
+        if type_.kind == "lexical":
             assert above.startswith(f"; {type_.entries} entr") and type_.examples[0] in above
 
 

@@ -50,6 +50,10 @@ def test_lists_keep_their_items_apart_whatever_wraps_them(wrapped):
     assert {t.parents for t in result.types if t.name in ("relation", "index")} == {("*top*",)}
 
 
+def test_features_of_both_kinds_of_list_on_one_node_are_ordinary():
+    assert features("a := [ NAME [ REST < >, LAST < > ] ].")["LAST"][0] == "name"
+
+
 def test_a_feature_that_only_some_nodes_have_makes_no_subsort():
     found = features("a := [ CAT [ POSTHEAD + ] ]. b := [ CAT [ MC - ] ].")
     assert found["POSTHEAD"][0] == found["MC"][0] == found["CAT"][1] == "cat"

@@ -102,7 +102,7 @@ class Sorts:
             nodes = [node for node, has in enumerate(arcs) if has and next(iter(has)) in family]
             values = [arcs[node][f] for node in nodes for f in tails if f in arcs[node]]
             if (
-                not family.isdisjoint(found)
+                family >= {FIRST, LIST}
                 or (len(family) > len(own) and not values)
                 or any(labels[node] or node in self._roots for node in nodes)
                 or not all(labels[v] in _LIST_LABELS and arcs[v].keys() <= cells for v in values)
