@@ -80,6 +80,13 @@ def test_three_valued_features_share_one_sort():
     assert {found[f][1] for f in ("LIGHT", "MC", "FC")} == {"luk"}
 
 
+def test_patterns_are_one_sort_and_force_no_glb():
+    rows = zip("abcde", "abxyz", strict=True)
+    result = induce("".join(f"w{a} := [ SG *_{a}, PL *_{b} ]." for a, b in rows))
+    assert {row.value for row in result.appropriateness} == {"pattern"}
+    assert result.after.glbs == 0
+
+
 def test_a_cycle_is_broken_at_its_deepest_feature():
     found = features("a := [ SYNSEM.LOCAL.VAL.KCMP.LOCAL.CAT np ].")
     assert [found[f][1] for f in ("LOCAL", "VAL", "KCMP")] == ["local", "val", "synsem-min"]

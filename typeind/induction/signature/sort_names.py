@@ -70,7 +70,7 @@ def sort_names(sort: Sort) -> list[str]:
         return names
     parts = Counter(part for word in words for part in dict.fromkeys(word.split("-")))
     common = [part for part, times in parts.items() if times == len(words) and part != "item"]
-    if sum("*" in atom for atom in atoms if atom != "*top*") * 2 > len(atoms):
+    if sort.is_pattern:
         return ["-".join([*common[:1], "pattern"]), *names]
     shortest = min(words, key=len)
     if all(word.endswith(shortest) for word in words):

@@ -58,6 +58,11 @@ class Sort:
         is_atomic = bool(self.leaves) and not self.structures
         return is_atomic and all(map(_PLUS_OR_MINUS.fullmatch, self.leaves))
 
+    @property
+    def is_pattern(self) -> bool:
+        """Are most atoms patterns of word forms, such as `*_ns`?"""
+        return 2 * sum("*" in atom for atom in self.leaves if atom != "*top*") > len(self.leaves)
+
 
 class Sorts:
     """The profile of each node in the forest, and the sorts that they fall into."""
@@ -102,7 +107,7 @@ class Sorts:
             nodes = [node for node, has in enumerate(arcs) if has and next(iter(has)) in family]
             values = [arcs[node][f] for node in nodes for f in tails if f in arcs[node]]
             if (
-                family >= {FIRST, LIST}
+                together.find(FIRST) == together.find(LIST)
                 or (len(family) > len(own) and not values)
                 or any(labels[node] or node in self._roots for node in nodes)
                 or not all(labels[v] in _LIST_LABELS and arcs[v].keys() <= cells for v in values)
@@ -203,19 +208,24 @@ class Sorts:
         """Sorts of atoms become one if most atoms of the smaller are in the larger.
 
         So `+` and `-` make one sort for all their features, while a `none` that gender and case
-        both have gets two parents.
+        both have gets two parents. All patterns are one sort, and so are all truth values.
         """
         built_in = {STRING, ANY_LIST, NULL, DIFF_LIST}
         hosts_by_atom: dict[str, list[int]] = {}
         sorts = sorted(sorts, key=lambda sort: (-len(sort.leaves), min(sort.positions)))
         truth: int | None = None
+        patterns: int | None = None
         for position, sort in enumerate(sorts):
-            if sort.structures or not built_in.isdisjoint(sort.leaves):
+            if sort.structures:
                 continue
             votes = Counter(host for atom in sort.leaves for host in hosts_by_atom.get(atom, ()))
             home = min(votes, key=lambda host: (-votes[host], host), default=position)
             home = home if 2 * votes[home] > len(sort.leaves) else position
-            if sort.is_truth_value and (home == position or sorts[home].is_truth_value):
+            if not built_in.isdisjoint(sort.leaves):
+                home = position
+            elif sort.is_pattern:
+                home = patterns = position if patterns is None else patterns
+            elif sort.is_truth_value and (home == position or sorts[home].is_truth_value):
                 home = truth = position if truth is None else truth
             for atom in sort.leaves:
                 if home not in hosts_by_atom.setdefault(atom, []):
