@@ -14,7 +14,7 @@ from tdl_support import entry_view, grammar
 import typeind
 from typeind.cli import typeind as command
 from typeind.errors import InputError, OutputError, Source, VerificationError
-from typeind.extension import adding
+from typeind.extension import intake
 from typeind.extension.entries import extended_grammar
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
@@ -249,8 +249,8 @@ def test_the_output_is_encoded_as_the_grammar_is(add, tmp_path):
 
 
 def test_a_wrong_entry_is_never_written(add, tmp_path, monkeypatch):
-    render = adding.render
-    monkeypatch.setattr(adding, "render", lambda *a: render(*a).replace("transitive", "report"))
+    render = intake.render
+    monkeypatch.setattr(intake, "render", lambda *a: render(*a).replace("transitive", "report"))
     with pytest.raises(VerificationError, match="'glorp' expands differently"):
         add("glorp, like: water", output=tmp_path / "new.tdl")
     assert not (tmp_path / "new.tdl").exists()

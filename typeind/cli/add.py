@@ -1,12 +1,14 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
 
 import typeind
 from typeind.cli import options, terminal
+from typeind.cli.onto import loading_advice, show_declared
 
 _MOST_ROWS = 20
 
@@ -27,6 +29,7 @@ def add(
 
     WORDS is a flat lexicon of partly described words, a .txt file of rows such as
     "glorp, like: sleep_v1", or such a row itself. Guesses are marked in comments.
+    For an induced grammar, new values, features and types are declared in a second file.
     """
     with terminal.progress() as step:
         result = typeind.add(words, to, output, progress=step, **choices)
@@ -34,14 +37,14 @@ def add(
     if as_json:
         data = {
             name: list(map(asdict, getattr(result, name)))
-            for name in ("entries", "duplicates", "misfits")
+            for name in ("entries", "duplicates", "misfits", "features", "values", "types")
         }
         terminal.show_json(data | terminal.warnings_data(result.warnings))
         return
     if result.entries:
         table = terminal.table("Entry", "Type", "Or", "Guessed")
         terminal.console().print(terminal.add_rows(table, result.entries, _MOST_ROWS, _cells), "")
-    lines = []
+    lines = show_declared(result)
     if known := [f"{found.word} ({found.id})" for found in result.duplicates]:
         lines.append(f"Already there: {terminal.some(known, 6)}")
     for misfit in result.misfits[:_MOST_ROWS]:
@@ -50,6 +53,11 @@ def add(
     entries = terminal.counted(len(result.entries))
     left = f"; {len(result.misfits):,} without a type, listed at its end" * bool(result.misfits)
     lines.append(f"{entries} verified and written to {output}{left}")
+    if result.types_tdl:
+        from typeind.extension import types_file_for
+
+        types = types_file_for(Path(output))
+        lines += [f"They need the declarations in {types}", loading_advice(types, Path(output))]
     click.echo("\n".join(map(terminal.printable, lines)))
 
 

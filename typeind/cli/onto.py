@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+import typeind
 from typeind.cli import terminal
 
 _NOT_WITH_ONTO = (
@@ -24,7 +25,7 @@ _NOT_WITH_ONTO = (
     "docstrings",
     "export",
 )
-_MOST_NEW_TYPES = 24
+_MOST_NEW_TYPES, _MOST_NAMES = 24, 12
 
 
 def run_onto(
@@ -43,6 +44,23 @@ def run_onto(
         files = {"files": list(result.files)}
         terminal.show_json(data | files | terminal.warnings_data(result.warnings))
         return
+    paths = {name: Path(output, name) for name in result.files}
+    draft = paths.pop(MAPPING_FILE, None)
+    lines = show_declared(result)
+    if known := [found.word for found in result.duplicates]:
+        lines.append(f"Already there: {terminal.some(known, _MOST_NAMES)}")
+    entries = terminal.counted(len(result.entries))
+    lines.append(
+        f"{entries} verified. Add {' and '.join(map(str, paths.values()))} to the grammar."
+    )
+    lines.append(loading_advice(*paths.values()))
+    if draft:
+        lines.append(f"The mapping is a guess: check {draft}, and give it with --mapping.")
+    click.echo("\n".join(map(terminal.printable, lines)))
+
+
+def show_declared(result: typeind.Addition | typeind.Extension) -> list[str]:
+    """Print the new lexical types. Returns a line each for the new features and values."""
     if result.types:
         table = terminal.add_rows(
             terminal.table("New type", ">Words", "Such as"),
@@ -51,26 +69,24 @@ def run_onto(
             lambda new: (new.name, f"{new.entries:,}", terminal.some(new.examples[:3], 3)),
         )
         terminal.console().print(table, "")
-    paths = {name: Path(output, name) for name in result.files}
-    draft = paths.pop(MAPPING_FILE, None)
     listed = {
         "New features": [f"{new.feature} on {new.type}" for new in result.features],
-        "New values": [new.name for new in result.values],
-        "Already there": [found.word for found in result.duplicates],
+        "New values": [f"{new.name} ({new.parent})" for new in result.values],
     }
-    lines = [f"{label}: {terminal.some(items, 12)}" for label, items in listed.items() if items]
-    entries = terminal.counted(len(result.entries))
-    lines.append(
-        f"{entries} verified. Add {' and '.join(map(str, paths.values()))} to the grammar."
+    return [f"{label}: {terminal.some(own, _MOST_NAMES)}" for label, own in listed.items() if own]
+
+
+def loading_advice(types: Path, entries: Path) -> str:
+    return (
+        f"In the script, name {types.name} last in read-tdl-type-files-aux, and {entries.name} "
+        "last in the list for read-tdl-lex-file-aux.\n"
+        "For ACE, :include them after the grammar's own types and entries."
     )
-    if draft:
-        lines.append(f"The mapping is a guess: check {draft}, and give it with --mapping.")
-    click.echo("\n".join(map(terminal.printable, lines)))
 
 
 def _for_onto(choices: dict[str, Any]) -> dict[str, Any]:
-    context = click.get_current_context()
-    for name in _NOT_WITH_ONTO:
-        if context.get_parameter_source(name) is not click.core.ParameterSource.DEFAULT:
+    for name in filter(choices.__contains__, _NOT_WITH_ONTO):
+        source = click.get_current_context().get_parameter_source(name)
+        if source is not click.core.ParameterSource.DEFAULT:
             raise click.UsageError(f"--{name.replace('_', '-')} does not go with --onto")
     return {name: value for name, value in choices.items() if name not in _NOT_WITH_ONTO}

@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
-from functools import cache, cached_property, partial
-from typing import NamedTuple, Unpack
+from pathlib import Path
+from typing import Unpack
 
-from typeind.core import Fact, FileName, Progress, as_path, ignore_progress, public, write_file
-from typeind.errors import Source
-from typeind.extension.choice import TypeChooser, TypeProposal, with_unknown_values
-from typeind.extension.entries import (
-    NewEntries,
-    PlacedWord,
-    extended_grammar,
-    make_body,
-    render,
-    verify,
+from typeind.core import (
+    FileName,
+    Progress,
+    as_path,
+    ignore_progress,
+    public,
+    write_file,
+    write_folder,
 )
-from typeind.extension.guessing import AffixRules, GapFiller
 from typeind.extension.inputs import WordsAndGrammar
-from typeind.extension.results import Addition, Misfit, Rival
-from typeind.extension.target import Facts, Pool, TargetGrammar, count_entries
-from typeind.extension.words import NewWord, WordTranslator
+from typeind.extension.intake import take_in
+from typeind.extension.results import Addition
 from typeind.formats import Input, InputOptions
-from typeind.tdl import GrammarLike, Namespace
-
-_MOST_RIVALS = 4
-_UNUSED = "no comparable entry"
+from typeind.tdl import GrammarLike
 
 
 @public(InputOptions)
@@ -41,115 +34,37 @@ def add(
     """Write an entry for each new word under the best lexical type of a grammar.
 
     The entries have been read back and expanded with the grammar, which is left as it is. Words
-    that it has already, or that no type fits, are listed in the result.
+    that it has already, or that no type fits, are listed in the result. For a grammar that
+    `induce` wrote, the values, features and leaf types that the words need are declared.
 
     Args:
         words: Any flat lexicon that `read_lexicon` takes; or rows such as `glorp, like: sleep`,
             as texts or in a file.
         to: The grammar: its files, a `Grammar`, an `Induction`, or a grammar's whole lexicon.
-        output: The TDL file to write, if any.
+        output: The TDL file to write, if any. Declarations go beside it: those for `new.tdl` in
+            `new-types.tdl`.
         force: Replace `output` even if it is the user's own work.
         progress: Is called with the name of each step.
         **options: How the words are read, as for `read_lexicon`. `settings` is for the grammar,
             and so is `encoding`, which then applies to the words only if they are not Unicode.
 
     Raises:
-        InputError: If a column is no path of the grammar, or `like` names no entry.
+        InputError: If a column is no path of a hand-written grammar, or `like` names no entry.
         OutputError: If `output` cannot be written, or may not be replaced.
     """
     progress("Reading")
     path = None if output is None else as_path(output)
     given = WordsAndGrammar(words, to, options, with_rules=False)
-    target = given.target
-    translator = WordTranslator(given.words, target, given.respellings(), given.locate)
-    translated = list(map(translator.word, given.words))
-
-    progress("Placing")
-    placer, new, misfits = _WordPlacer(target), NewEntries(target, translated), []
-    for word in translated:
-        if placed := placer.place(word):
-            new.add(word, placed)
-        else:
-            misfits.append(placer.misfit(word, new))
-    text = render(new.entries, misfits, given.encoding)
-
-    progress("Verifying")
-    if new.entries:
-        sources = Source("types", ""), Source("the new entries", text)
-        verify(extended_grammar(target.grammar, *sources), new.expansions)
-    if path is not None:
-        write_file(path, given.encode(text), inputs=given.files, force=force)
-    warnings = (*given.words.warnings, *new.warnings)
-    return Addition(tuple(new.entries), tuple(new.duplicates), tuple(misfits), text, warnings)
+    result = take_in(given, progress, declares=given.is_induced)
+    if path is not None and result.types_tdl:
+        texts = {types_file_for(path).name: result.types_tdl, path.name: result.tdl}
+        files = {name: given.encode(text) for name, text in texts.items()}
+        write_folder(path.parent, files, inputs=given.files, force=force)
+    elif path is not None:
+        write_file(path, given.encode(result.tdl), inputs=given.files, force=force)
+    return result
 
 
-class _FittingTypes(NamedTuple):
-    """The types that fit some facts."""
-
-    pools: dict[str, Pool]
-    """The comparable entries of each."""
-    rules: AffixRules[str]
-    unused: list[str]
-    """Those without a comparable entry, the commonest first."""
-    is_complete: bool
-
-
-class _WordPlacer:
-    """Takes the likeliest type that fits a word, once its gaps are filled."""
-
-    def __init__(self, target: TargetGrammar) -> None:
-        self._target = target
-        self._spell = target.writer.spell_type
-        self._filler = GapFiller(target)
-        self._fitting_types = cache(self._find_fitting_types)
-        self._body = cache(partial(make_body, target))
-        self._proposal = cache(partial(TypeProposal, target))
-        self._free_types = Namespace(target.grammar.written.types)
-
-    @cached_property
-    def _chooser(self) -> TypeChooser:
-        return TypeChooser(self._target)
-
-    def place(self, word: NewWord) -> PlacedWord | None:
-        if with_unknown_values(word.stated, self._target):
-            return None
-        if word.like:
-            type_ = self._target.by_id[word.like][0].type
-            filled = self._filler.follow(word, word.like)
-            body = self._body(type_, word.spelling, filled.stated)
-            return PlacedWord(type_, f"like {word.like}", (), filled, body) if body else None
-        fitting = self._fitting_types(word.stated)
-        ranked = [*fitting.rules.rank(word.text), *((type_, _UNUSED) for type_ in fitting.unused)]
-        for position, (type_, evidence) in enumerate(ranked):
-            pool = fitting.pools[type_] or self._target.of_type.get(type_, ())
-            filled = self._filler.fill(word, type_, pool, fitting.is_complete)
-            if body := self._body(type_, word.spelling, filled.stated):
-                others = ranked[position + 1 :][:_MOST_RIVALS]
-                rivals = tuple(Rival(self._spell(other), str(why)) for other, why in others)
-                why = str(evidence) if rivals else "no other type fits as well"
-                return PlacedWord(type_, why, rivals, filled, body)
-        return None
-
-    def _find_fitting_types(self, stated: Facts) -> _FittingTypes:
-        pool, is_complete = self._chooser.choose(stated)
-        pools: dict[str, Pool] = {}
-        for group in pool:
-            own = (group,) if group.entries else ()
-            pools[group.type] = pools.get(group.type, ()) + own
-        words = ((" ".join(tokens), g.type) for g in pool for tokens, _ in g.entries)
-        of_type = self._target.of_type
-        unused = [type_ for type_, own in pools.items() if not own]
-        unused.sort(key=lambda type_: -count_entries(of_type.get(type_, ())))
-        return _FittingTypes(pools, AffixRules(words), unused, is_complete)
-
-    def misfit(self, word: NewWord, new: NewEntries) -> Misfit:
-        target = self._target
-        unknown = with_unknown_values(word.stated, target)
-        known = tuple(fact for fact in word.stated if fact not in unknown)
-        # An unknown value still shows that the word has this path.
-        known += tuple(Fact(path, target.settings.top) for path, _ in unknown)
-        like = word.like
-        nearest = target.by_id[like][0].type if like else self._chooser.nearest(known)
-        proposal = self._proposal(nearest, word.stated, word.spelling)
-        tdl = proposal.tdl(word.text, new.name(word, nearest), word.strings, self._free_types)
-        return Misfit(word.text, self._spell(nearest), proposal.clashes, tdl)
+def types_file_for(output: Path) -> Path:
+    """Where `add` puts its declarations, which cannot stand in a lexicon file."""
+    return output.with_name(f"{output.stem}-types.tdl")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
@@ -51,6 +52,8 @@ from typeind.tdl import Namespace, legalise
 
 _MOST_EXACT_TRIALS = 6
 """How many types are expanded with a word. It bounds the effort; chosen by judgement."""
+_MOST_GROUPS_COMPARED = 20
+"""The largest groups show which features are usual. It bounds the effort; chosen by judgement."""
 
 _Counts = NDArray[np.int32]
 _HOLDS, _OPEN, _CLASHES = 1, 0, -1
@@ -74,7 +77,7 @@ class TypeChooser:
         self._type_row = {g.type: row for row, g in enumerate(self._bare)}
         self._type_rows = np.array([self._type_row[g.type] for g in self._all])
         self._has_defaults = np.array([target.has_defaults(g.type) for g in self._all])
-        self._size = cache(self._count_facts)
+        self._size, self._flat = cache(self._count_facts), cache(self._flat_facts)
 
     def choose(self, stated: Facts) -> TypeChoice:
         """The pool is empty if no type fits."""
@@ -128,6 +131,24 @@ class TypeChooser:
         )
         return self._all[row].type
 
+    def is_fully_described(self, stated: Facts, features: Set[str]) -> bool:
+        """Is a word in the form of the entries that are most like it?
+
+        `features` are those that the words of its input begin their paths with. They must include
+        the ones that most such entries have, and the word must say half as much as one does.
+        """
+        unknown = with_unknown_values(stated, self._target)
+        holding, _ = self._tester.count([fact for fact in stated if fact not in unknown])
+        holding = holding[len(self._bare) :]
+        rows = np.flatnonzero(holding == holding.max())[:_MOST_GROUPS_COMPARED]
+        pool = [self._target.written[row] for row in rows]
+        having: Counter[str] = Counter()
+        for group in pool:
+            facts = (f for f in self._flat(group.shape) if not isinstance(f.value, Slot))
+            having.update(dict.fromkeys({f.path[0] for f in facts if f.path}, len(group.entries)))
+        usual = {feature for feature, count in having.items() if 2 * count > count_entries(pool)}
+        return usual <= features and 2 * len(stated) >= min(self._size(g.shape) for g in pool)
+
     def _flat_size(self, stated: Facts) -> int:
         """The number of a word's facts, counted as `_count_facts` counts those of an entry."""
         system = self._target.system
@@ -135,10 +156,13 @@ class TypeChooser:
         return self._count_facts(system.unfold(work)) if work else len(stated)
 
     def _count_facts(self, shape: Structure) -> int:
-        """How many facts a flat lexicon would give an expanded entry, beside its spelling."""
+        return len(self._flat_facts(shape))
+
+    def _flat_facts(self, shape: Structure) -> list[WordFact]:
+        """What a flat lexicon would say of an expanded entry, beside its spelling."""
         grammar, entry = self._target.grammar, Entry("", shape, ("",) * len(shape.string_nodes))
         (flat,) = untyped(replace(grammar.lexicon, entries=(entry,)), grammar)
-        return sum(not f.is_within(self._target.orth_holder) for f in facts_of_shape(flat.shape))
+        return [f for f in facts_of_shape(flat.shape) if not f.is_within(self._target.orth_holder)]
 
 
 class TypeProposal:

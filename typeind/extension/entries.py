@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
 
 from typeind.core import (
     Fact,
@@ -31,6 +32,9 @@ from typeind.extension.results import AddedEntry, Duplicate, Misfit, Rival
 from typeind.extension.target import Facts, Pool, TargetGrammar, WordFact, fitted
 from typeind.extension.words import NewWord
 from typeind.tdl import Namespace, is_legal, legalise, read_grammar_texts
+
+if TYPE_CHECKING:
+    from typeind.induction import InducedType
 
 _LAST_NUMBER = re.compile(r"(.*?)(\d+)")
 _ID_ENDING = re.compile(r"[_-][^_-]+$")
@@ -163,6 +167,19 @@ def render(entries: Sequence[AddedEntry], misfits: Sequence[Misfit], encoding: s
     blocks = ["".join(f"{comment(line)}\n" for line in _remarks(e)) + e.tdl for e in entries]
     blocks += ["\n".join(map(comment, _complaints(misfit))) for misfit in misfits]
     return coding_line(encoding) + "".join(f"\n{block}\n" for block in blocks)
+
+
+def section(heading: str, definitions: Sequence[str]) -> str:
+    """Definitions of one line each stand together as a block."""
+    runs = groupby(definitions, lambda text: "\n" not in text)
+    blocks = [("\n" if is_short else "\n\n").join(run) for is_short, run in runs]
+    return "".join(f"\n{text}\n" for text in (f";;; {heading}", *blocks)) * bool(blocks)
+
+
+def with_examples(type_: InducedType) -> str:
+    count = "1 new word" if type_.entries == 1 else f"{type_.entries:,} new words"
+    words = ", ".join(type_.examples) + ", ..." * (type_.entries > len(type_.examples))
+    return f"{comment(f'{count}: {words}')}\n{type_.tdl}"
 
 
 def extended_grammar(

@@ -39,7 +39,7 @@ class WordsAndGrammar:
     def __init__(
         self, words: Input, grammar: GrammarLike, options: InputOptions, *, with_rules: bool
     ) -> None:
-        self._source, self._words_encoding = grammar, options.get("encoding")
+        self._words_encoding = options.get("encoding")
         given = _read_words(words, options, shares_encoding=not is_loaded(grammar))
         self.words, self._word_files = given.lexicon, given.files
         own = GrammarOptions(encoding=self._words_encoding, settings=options.get("settings", {}))
@@ -50,9 +50,9 @@ class WordsAndGrammar:
         self.files = [*given.files, *loaded.written.files]
         self.encoding = _lexicon_encoding(loaded)
         """That of the grammar's lexicon, which the new files will be read with."""
-
-    def respellings(self) -> Respellings:
-        return respellings_of(self.target.grammar, self._source) or {}
+        respellings = respellings_of(loaded, grammar)
+        self.is_induced = respellings is not None
+        self.respellings: Respellings = respellings or {}
 
     def locate(self, text: str) -> Place | None:
         """Entries do not remember where they stood, so a name is looked for when it is at fault."""

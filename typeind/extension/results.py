@@ -65,21 +65,6 @@ class Misfit:
 
 
 @dataclass(frozen=True)
-class Addition:
-    """New entries that have been read back and expanded together with the grammar."""
-
-    entries: tuple[AddedEntry, ...]
-    duplicates: tuple[Duplicate, ...]
-    misfits: tuple[Misfit, ...]
-    tdl: str = field(repr=False)
-    warnings: tuple[Problem, ...] = field(repr=False)
-
-    def __repr__(self) -> str:
-        counts = map(len, (self.entries, self.duplicates, self.misfits))
-        return "<Addition: {} added, {} known, {} without a type>".format(*counts)
-
-
-@dataclass(frozen=True)
 class NewFeature:
     feature: str
     type: str
@@ -91,6 +76,27 @@ class NewFeature:
 class NewValue:
     name: str
     parent: str
+
+
+@dataclass(frozen=True)
+class Addition:
+    """New entries that have been read back and expanded together with the grammar."""
+
+    entries: tuple[AddedEntry, ...]
+    duplicates: tuple[Duplicate, ...]
+    misfits: tuple[Misfit, ...]
+    tdl: str = field(repr=False)
+    warnings: tuple[Problem, ...] = field(repr=False)
+    features: tuple[NewFeature, ...] = ()
+    values: tuple[NewValue, ...] = ()
+    types: tuple[InducedType, ...] = ()
+    """The new leaf types, parents first."""
+    types_tdl: str = field(default="", repr=False)
+    """The declarations of these three, which must be loaded with the grammar's types."""
+
+    def __repr__(self) -> str:
+        counts = map(len, (self.entries, self.duplicates, self.misfits))
+        return "<Addition: {} added, {} known, {} without a type>".format(*counts)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from typeind.core import (
 )
 from typeind.errors import InputError, Place
 from typeind.extension.target import Facts, TargetGrammar, Tokens, WordFact
-from typeind.tdl import is_legal, legalise
+from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, legalise
 
 LIKE, GLOSS, TYPE = ("LIKE",), ("GLOSS",), ("TYPE",)
 _MOST_SHOWN = 4
@@ -81,7 +81,12 @@ class WordTranslator:
         respelled: Respellings,
         locate: Locate,
         facts_of: Callable[[Structure], Iterable[WordFact]] = facts_of_shape,
+        free: Namespace | None = None,
     ) -> None:
+        """With `free`, the names that new types may take, features and atoms may be new."""
+        self._free, self._respelled = free, respelled
+        self.new_atoms: dict[str, str] = {}
+        """How each atom that the grammar lacks is written, by the input's spelling."""
         self._target, self._locate, self._facts_of = target, locate, facts_of
         self._is_table, self._spellings = lexicon.orth is not None, lexicon.spellings
         system = target.system
@@ -96,10 +101,23 @@ class WordTranslator:
                 if k == "feature"
             },
         }
+        headers = lexicon.spellings if self._is_table else ()
+        self.columns = frozenset(self._features.get(header, header) for header in headers)
+        """The features that a table has columns for, even empty ones."""
         self._root_features = {f for t in target.of_type for f in system.features_of(t)}
+        self._free_features = Namespace(system.introducers)
+        self._new_features: set[str] = set()
         self._reading = cache(self._read)
         self._full_path = cache(self._resolve)
         self._spelling = cache(target.spelling)
+
+    def respellings(self) -> list[tuple[str, str, str]]:
+        """The kind, name and original of each new feature or atom that had to be respelled."""
+        features = ((name, f) for f, name in self._features.items() if name in self._new_features)
+        return [
+            *(("feature", name, self._spellings.get(f, f)) for name, f in features if name != f),
+            *(("value", name, atom) for atom, name in self.new_atoms.items() if name != atom),
+        ]
 
     def word(self, entry: Entry) -> NewWord:
         reading, target = self._reading(entry.shape), self._target
@@ -111,6 +129,13 @@ class WordTranslator:
             spelling = self._spelling(range(len(strings), len(strings) + len(tokens)))
             strings += tokens
         stated = reading.stated
+        if reading.atom_slots:
+            stated = tuple(
+                Fact(f.path, self._type(strings[f.value.index]))
+                if isinstance(f.value, Slot) and f.value in reading.atom_slots
+                else f
+                for f in stated
+            )
         if fixed := target.fixed_strings.intersection(map(literal, strings)):
             stated = tuple(_with_text(fact, strings, fixed) for fact in stated)
             spelling = tuple(_with_text(fact, strings, fixed) for fact in spelling)
@@ -131,24 +156,31 @@ class WordTranslator:
 
         for fact in self._facts_of(shape):
             path, value = fact
-            is_own = not path or path[0] in self._features
+            is_own = not path or self._features.get(path[0]) in target.system.introducers
             if any(map(fact.is_within, self._holders)):
                 if fact.is_within(target.orth_holder):
                     own = fact.with_paths(lambda p: tuple(self._features.get(f, f) for f in p))
                     spelling.append(self._typed(own))
             elif is_own or isinstance(value, tuple) or path not in (LIKE, GLOSS, TYPE):
                 path, value = fact = fact.with_paths(self._full_path)
-                if isinstance(value, str) and value and target.is_text(path, self._type(value)):
+                if isinstance(value, str) and value and target.is_text(path, self._name(value)):
                     fact = Fact(path, as_slot(value))
                 stated.append(self._typed(fact))
             elif path == TYPE and isinstance(value, str):
-                stated.append(Fact((), self._type(value)))
+                stated.append(Fact((), self._name(value)))
             else:
                 remarks[path] = as_slot(value)
         if all(f.path != target.first_token_path for f in spelling):
             spelling = []
         slots = word_slots(shape, self._orth)
-        return _ShapeReading(tuple(stated), tuple(spelling), tuple(texts), slots, remarks)
+        atoms = {v for path, v in stated if isinstance(v, Slot) and self._wants_atom(path)}
+        return _ShapeReading(tuple(stated), tuple(spelling), tuple(texts), slots, remarks, atoms)
+
+    def _wants_atom(self, path: Path) -> bool:
+        """A few rows may make a column look like free text, where the whole table did not."""
+        system = self._target.system
+        sort = system.appropriate.get(path[-1]) if self._free and self._is_table else None
+        return sort is not None and system.hierarchy.meets[literal(""), sort] is None
 
     def _typed(self, fact: WordFact) -> WordFact:
         path, value = fact
@@ -159,6 +191,18 @@ class WordTranslator:
 
     def _type(self, atom: str) -> str:
         """The type that an atom names. It may be one that the grammar lacks."""
+        name = self._name(atom)
+        if not self._free or not atom:
+            return name
+        if atom not in self.new_atoms:
+            # The name may be what some other atom was respelled as.
+            is_taken = self._respelled.get(("value", name), atom) != atom or name in BUILT_IN_TYPES
+            if self._is_type(name) and not is_taken:
+                return name
+            self.new_atoms[atom] = self._free.claim_like(atom if is_legal(atom) else legalise(atom))
+        return self.new_atoms[atom].lower()
+
+    def _name(self, atom: str) -> str:
         if not atom:
             return self._target.settings.null
         name = self._names.get(("value", atom), atom).lower()
@@ -169,7 +213,12 @@ class WordTranslator:
 
     def _renamed(self, path: Path) -> Path:
         for feature in path:
-            if self._features.get(feature) not in self._target.system.introducers:
+            if self._free and feature not in self._features:
+                name = self._free_features.claim_like(legalise(feature), "-")
+                self._features[feature] = feature_name(name)
+                self._new_features.add(self._features[feature])
+            name = self._features.get(feature, "")
+            if name not in self._target.system.introducers and name not in self._new_features:
                 written = self._spellings.get(feature, feature)
                 close = get_close_matches(feature, self._target.system.introducers, 1)
                 advice = f"did you mean {close[0]}? Otherwise" if close else "to go on,"
@@ -182,9 +231,9 @@ class WordTranslator:
 
     def _resolve(self, given: Path) -> Path:
         path = self._renamed(given)
-        if not path or path[0] in self._root_features:
+        if not path or path[0] in self._root_features or path[0] in self._new_features:
             return path
-        steps = self._target.list_features.values()
+        steps = {*self._target.list_features.values(), *self._new_features}
         ending = tuple(takewhile(lambda feature: feature not in steps, path)) or path
         found = self._target.full_paths(ending)
         if len(found) == 1:
@@ -219,6 +268,8 @@ class _ShapeReading(NamedTuple):
     token_slots: list[int]
     remarks: dict[Path, Slot]
     """The columns `like` and `gloss`, which are no part of the entry."""
+    atom_slots: set[Slot]
+    """The strings that stand where the grammar has atoms."""
 
 
 def _with_text(fact: WordFact, strings: tuple[str, ...], fixed: set[str]) -> WordFact:

@@ -17,9 +17,9 @@ from typeind.core import (
     unified,
 )
 from typeind.errors import InputError
-from typeind.extension.entries import DefinitionText
 from typeind.extension.onto.mapping import ColumnMapping, WordTable, column_of
 from typeind.extension.results import NewFeature, NewValue
+from typeind.extension.signature import signature_definitions
 from typeind.extension.target import TargetGrammar, WordFact, fitted
 from typeind.extension.words import GLOSS
 from typeind.tdl import BUILT_IN_TYPES, Namespace, legalise
@@ -69,18 +69,9 @@ class Declarations:
         return [type_ for type_ in hosts if type_ in self._hierarchy.parents]
 
     def definitions(self) -> Iterator[str]:
-        writer = self._target.writer
-
-        def features_of(type_: str) -> list[WordFact]:
-            return [Fact((f.feature,), f.value) for f in self.features if f.type == type_]
-
-        for value in self.values:
-            yield DefinitionText.of([value.parent], features_of(value.name), writer).definition(
-                value.name
-            )
-        for type_ in self.addenda:
-            body = DefinitionText.of([], features_of(type_), writer).layout.fill(())
-            yield f"{writer.spell_type(type_)} :+{body}"
+        return signature_definitions(
+            self.values, self.features, self._hierarchy, self._target.writer
+        )
 
     def _mapped(self, shape: Structure) -> Iterator[tuple[Path, WordFact]]:
         paths, lists = self._mapping.paths, self._target.list_features

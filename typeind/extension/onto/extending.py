@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Unpack
@@ -15,7 +15,6 @@ from typeind.core import (
     Progress,
     as_path,
     coding_line,
-    comment,
     ignore_progress,
     public,
     read_source,
@@ -29,10 +28,13 @@ from typeind.extension.entries import (
     extended_grammar,
     make_body,
     render,
+    section,
     verify,
+    with_examples,
 )
 from typeind.extension.guessing import GapFiller
 from typeind.extension.inputs import WordsAndGrammar
+from typeind.extension.intake import is_in_own_terms, take_in
 from typeind.extension.onto.classes import Subtypes
 from typeind.extension.onto.declarations import Declarations
 from typeind.extension.onto.mapping import ColumnMapping, WordTable, draft_mapping
@@ -40,7 +42,6 @@ from typeind.extension.results import Extension
 from typeind.extension.target import TargetGrammar, fitted
 from typeind.extension.words import Locate, NewWord, WordTranslator
 from typeind.formats import Input, InputOptions
-from typeind.induction import InducedType
 from typeind.tdl import GrammarLike
 
 MAPPING_FILE = "mapping.toml"
@@ -65,8 +66,9 @@ def induce_onto(
         source: The new words: any flat lexicon that `read_lexicon` takes.
         grammar: Its files, a `Grammar`, an `Induction`, or a grammar's whole lexicon.
         output: The folder for `new-types.tdl` and `new-lexicon.tdl`, if they are to be written.
-        mapping: A TOML file that says what the columns mean. Without it, one is drafted, used, and
-            written as `mapping.toml`; if the draft does not work, it alone is written.
+        mapping: A TOML file that says what the columns mean. Words that have the grammar's own
+            paths need none. Otherwise one is drafted, used, and written as `mapping.toml`; if the
+            draft does not work, it alone is written.
         force: Replace files in `output` even if they are the user's own work.
         progress: Is called with the name of each step.
         **options: How the inputs are read, as for `add`.
@@ -79,13 +81,17 @@ def induce_onto(
     folder = None if output is None else as_path(output)
     mapping_file = as_path(mapping) if mapping else None
     given = WordsAndGrammar(source, grammar, options, with_rules=True)
-    table = WordTable(given.words, given.target)
     inputs = [*given.files, *filter(None, [mapping_file])]
 
     def write(files: Mapping[str, str | bytes]) -> None:
         if folder is not None:
             write_folder(folder, files, inputs=inputs, force=force)
 
+    if not mapping_file and is_in_own_terms(given):
+        result = _without_mapping(given, progress)
+        write({name: given.encode(tdl) for name, tdl in result.files.items()})
+        return result
+    table = WordTable(given.words, given.target)
     if mapping_file:
         text, draft = read_source(mapping_file), {}
     else:
@@ -103,13 +109,29 @@ def induce_onto(
     return replace(result, files=immutabledict({**result.files, **draft}))
 
 
+def _without_mapping(given: WordsAndGrammar, progress: Progress) -> Extension:
+    new = take_in(given, progress, declares=True)
+    if new.misfits:
+        raise InputError(
+            [
+                Problem(
+                    f"'{word}' does not fit '{nearest}': {'; '.join(clashes)}", given.locate(word)
+                )
+                for word, nearest, clashes, _ in map(astuple, new.misfits[:_MOST_ERRORS])
+            ]
+        )
+    files = {TYPES_FILE: new.types_tdl or coding_line(given.encoding), LEXICON_FILE: new.tdl}
+    declared = new.features, new.values, new.types
+    return Extension(*declared, new.entries, new.duplicates, immutabledict(files), new.warnings)
+
+
 def _extend(
     given: WordsAndGrammar, table: WordTable, mapping: ColumnMapping, progress: Progress
 ) -> Extension:
     locate, encoding = given.locate, given.encoding
     progress("Declaring features and values")
     declared = Declarations(table, mapping, given.target)
-    signature = _section("Features and values", list(declared.definitions()))
+    signature = section("Features and values", list(declared.definitions()))
     with_types = partial(
         extended_grammar, given.target.grammar, addenda=declared.addenda, is_whole=True
     )
@@ -136,7 +158,7 @@ def _extend(
         new.add(word, PlacedWord(base, "the mapping says so", (), filled, body, home and home[0]))
 
     progress("Verifying")
-    classes = _section("Lexical types", list(map(_with_examples, types)))
+    classes = section("Lexical types", list(map(with_examples, types)))
     files = {
         TYPES_FILE: coding_line(encoding) + signature + classes,
         LEXICON_FILE: render(new.entries, (), encoding),
@@ -162,12 +184,3 @@ def _clashes(
         if not fitted(target.system.constraints[base], (*word.spelling, *stated)):
             causes = "; ".join(TypeProposal(target, base, stated, word.spelling).clashes)
             yield Problem(f"'{word.text}' does not fit '{base}': {causes}", locate(word.text))
-
-
-def _section(heading: str, definitions: Sequence[str]) -> str:
-    return "".join(f"\n{text}\n" for text in (f";;; {heading}", *definitions)) * bool(definitions)
-
-
-def _with_examples(type_: InducedType) -> str:
-    words = f"{type_.entries:,} of the new words, such as {', '.join(type_.examples)}"
-    return f"{comment(words)}\n{type_.tdl}"

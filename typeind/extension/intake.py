@@ -1,0 +1,267 @@
+"""Take in words that are given in the grammar's own terms, declaring what they need.
+
+A word that is described in full goes below the types that are true of it, and so expands to just
+what it says. For any other, the type and the gaps are guessed.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from typeind.core import Entry, Grammar, Progress, coding_line, comment, feature_name
+from typeind.errors import InputError, Problem, Source
+from typeind.extension.choice import with_unknown_values
+from typeind.extension.described import TypeValues, WordGraph
+from typeind.extension.entries import (
+    DefinitionText,
+    NewEntries,
+    PlacedWord,
+    extended_grammar,
+    make_body,
+    render,
+    section,
+    verify,
+    with_examples,
+)
+from typeind.extension.guessing import FilledWord
+from typeind.extension.inputs import WordsAndGrammar
+from typeind.extension.leaves import NewLeaves, Parents, lowest_true_types
+from typeind.extension.placing import WordPlacer
+from typeind.extension.results import Addition, Duplicate
+from typeind.extension.signature import SignatureGrowth, signature_definitions
+from typeind.extension.target import TargetGrammar, Tokens
+from typeind.extension.words import NewWord, WordTranslator, spelling_paths
+from typeind.tdl import BUILT_IN_TYPES, NAMES_FILE, Namespace
+
+if TYPE_CHECKING:
+    from typeind.induction import InducedType
+
+_TYPES, _ENTRIES = "the new types", "the new entries"
+_EXAMPLES = 4
+
+
+def is_in_own_terms(given: WordsAndGrammar) -> bool:
+    """Do most of the words' paths begin as those of the grammar's entries do?
+
+    The columns of a table count only for an induced grammar, which may have been made of them.
+    """
+    target, lexicon = given.target, given.words
+    own = {f for type_ in target.of_type for f in target.system.features_of(type_)}
+    own |= {
+        feature_name(original)
+        for (kind, name), original in given.respellings.items()
+        if kind == "feature" and feature_name(name) in own
+    }
+    spelled = {path[0] for path in spelling_paths(lexicon, target)[1] if len(path) == 1}
+    used = {feature for shape in lexicon.shapes for feature, _ in shape.arcs[0]} - spelled
+    return (given.is_induced or lexicon.orth is None) and 2 * len(used & own) > len(used)
+
+
+def take_in(given: WordsAndGrammar, progress: Progress, *, declares: bool) -> Addition:
+    """Without `declares`, a word that needs a declaration is a misfit."""
+    old = given.target
+    free = Namespace([*old.system.hierarchy, *BUILT_IN_TYPES]) if declares else None
+    translator = WordTranslator(given.words, old, given.respellings, given.locate, free=free)
+    words = list(map(translator.word, given.words))
+    progress("Placing")
+    if free:
+        intake = _Intake(given, words, free, translator)
+        result = intake.result()
+        progress("Verifying")
+        intake.verify(result)
+        return result
+    placer = WordPlacer(old)
+    result, new = _written(given, old, placer, [(word, placer.place(word)) for word in words])
+    progress("Verifying")
+    if new.entries:
+        sources = Source(_TYPES, ""), Source(_ENTRIES, result.tdl)
+        verify(extended_grammar(old.grammar, *sources), new.expansions)
+    return result
+
+
+def _written(
+    given: WordsAndGrammar,
+    target: TargetGrammar,
+    placer: WordPlacer,
+    placed: Sequence[tuple[NewWord, PlacedWord | None]],
+) -> tuple[Addition, NewEntries]:
+    new, misfits = NewEntries(target, [word for word, _ in placed]), []
+    for word, place in placed:
+        if place:
+            new.add(word, place)
+        else:
+            misfits.append(placer.misfit(word, new))
+    text = render(new.entries, misfits, given.encoding)
+    warnings = (*given.words.warnings, *new.warnings)
+    return Addition(tuple(new.entries), tuple(new.duplicates), tuple(misfits), text, warnings), new
+
+
+class _Intake:
+    """Grows the signature, then the leaf types, and then writes the entries."""
+
+    def __init__(
+        self,
+        given: WordsAndGrammar,
+        words: list[NewWord],
+        free: Namespace,
+        translator: WordTranslator,
+    ) -> None:
+        self._given, self._words, self._free = given, words, free
+        self._old = old = given.target
+        values = TypeValues(old, given.is_induced)
+        self._old_placer = WordPlacer(old)
+        self._are_full = list(self._find_full(translator.columns))
+        facts = ((*word.spelling, *word.stated) for word in words)
+        is_full = dict(zip(facts, self._are_full, strict=True))
+        self._graphs = {stated: WordGraph(stated) for stated in is_full}
+        graphs = {self._graphs[stated]: full for stated, full in is_full.items()}
+        self._used = {feature for graph in graphs for arcs in graph.arcs for feature in arcs}
+        self._growth = growth = SignatureGrowth(
+            graphs, old, values, free, is_induced=given.is_induced
+        )
+        self._respelled = translator.respellings()
+        spelled = {name.lower(): name for name in translator.new_atoms.values()}
+        self._values = [replace(v, name=spelled.get(v.name, v.name)) for v in growth.values]
+        hierarchy = old.system.hierarchy
+        changed = [*(v.name for v in growth.values), *(f.type for f in growth.features)]
+        self._addenda = [type_ for type_ in dict.fromkeys(changed) if type_ in hierarchy]
+        definitions = signature_definitions(self._values, growth.features, hierarchy, old.writer)
+        self._signature = section("Features and values", list(definitions))
+        self._target = self._with_types(self._signature) if self._signature else old
+        self._type_values = TypeValues(self._target, given.is_induced) if changed else values
+        self._placer = WordPlacer(self._target) if changed else self._old_placer
+        for feature in sorted(self._used.difference(self._target.system.introducers)):
+            cause = f"no one type could introduce the new feature {feature} wherever it is used"
+            raise InputError(cause, given.locate(feature))
+        self._lowest = cache(lowest_true_types)
+        self._homographs: dict[Tokens, list[Entry]] = defaultdict(list)
+        for entry in self._target.grammar.entries:
+            self._homographs[self._target.by_id[entry.id.lower()][1]].append(entry)
+
+    def _find_full(self, columns: frozenset[str]) -> Iterator[bool]:
+        """Which words are described in full."""
+
+        def features_of(word: NewWord) -> frozenset[str]:
+            return frozenset(path[0] for fact in word.stated for path in fact.paths if path)
+
+        is_full = cache(self._old_placer.chooser.is_fully_described)
+        of_input = columns.union(*map(features_of, self._words))
+        # In an input that names models, an empty cell is one to fill in.
+        has_models = any(word.like for word in self._words)
+        for word in self._words:
+            features = features_of(word) if has_models else of_input
+            yield not word.like and is_full(word.stated, features)
+
+    def _warnings(self) -> Iterator[Problem]:
+        locate, missed = self._given.locate, defaultdict(list)
+        yield from self._growth.slips(locate)
+        barely = cache(lambda graph: list(self._type_values.barely_missed(graph, self._used)))
+        for word, is_full in zip(self._words, self._are_full, strict=True):
+            if is_full and self._given.is_induced and not self._twin(word):
+                for key in barely(self._graphs[*word.spelling, *word.stated]):
+                    missed[key].append(word.text)
+        for (type_, fact), (first, *others) in missed.items():
+            words = f"'{first}' and {len(others):,} more are" if others else f"'{first}' is"
+            cause = f"{words} not put below '{type_}', which would add {fact}"
+            yield Problem(f"{cause}; to allow it, give that value", locate(first), "warning")
+        if self._respelled and self._given.is_induced:
+            cause = f"some new names are respelled; copy their rows from the types to {NAMES_FILE}"
+            yield Problem(cause, severity="note")
+
+    def _grammar(self, types: str, entries: str = "") -> Grammar:
+        sources = Source(_TYPES, types), Source(_ENTRIES, entries)
+        return extended_grammar(self._old.grammar, *sources, self._addenda, is_whole=True)
+
+    def _with_types(self, types: str) -> TargetGrammar:
+        return TargetGrammar(self._grammar(types))
+
+    def result(self) -> Addition:
+        duplicates: list[Duplicate] = []
+        choices: list[tuple[NewWord, PlacedWord | Parents]] = []
+        for word, is_full in zip(self._words, self._are_full, strict=True):
+            if with_unknown_values(word.stated, self._target):
+                choices.append((word, ()))
+            elif is_full and (twin := self._twin(word)):
+                duplicates.append(Duplicate(word.text, twin))
+            else:
+                choices.append((word, self._choose(word, is_full)))
+        several = (own for _, own in choices if not isinstance(own, PlacedWord) and len(own) > 1)
+        leaves = NewLeaves(several, self._target, self._free)
+        types = tuple(self._leaf_types(leaves, choices))
+        declared = self._signature + section("Lexical types", list(map(with_examples, types)))
+        if self._respelled:
+            rows = "\n".join(
+                "; " + "\t".join(comment(cell)[2:] for cell in row) for row in self._respelled
+            )
+            declared += section(f"Respelled names, as rows for {NAMES_FILE}", [rows])
+        target = self._with_types(declared) if types else self._target
+        body_of = cache(partial(make_body, target))
+
+        def placed(word: NewWord, parents: Parents) -> PlacedWord | None:
+            home = leaves.names.get(parents) or next(iter(parents), None)
+            if not home or not (body := body_of(home, word.spelling, word.stated)):
+                return None
+            filled = FilledWord(word.stated, word.strings)
+            return PlacedWord(home, "the word says all that it says", (), filled, body)
+
+        places = [(w, own if isinstance(own, PlacedWord) else placed(w, own)) for w, own in choices]
+        result, self._new = _written(self._given, target, self._placer, places)
+        return replace(
+            result,
+            duplicates=(*duplicates, *result.duplicates),
+            warnings=(*result.warnings, *self._warnings()),
+            features=tuple(self._growth.features),
+            values=tuple(self._values),
+            types=types,
+            types_tdl=declared and coding_line(self._given.encoding) + declared,
+        )
+
+    def _choose(self, word: NewWord, is_full: bool) -> PlacedWord | Parents:
+        stated, values = (*word.spelling, *word.stated), self._type_values
+        # A flat word does not show all that sets an author's types apart, so like entries decide.
+        if not (is_full and self._given.is_induced) and (placed := self._placer.place(word)):
+            graph, said = self._graphs[stated], values.of_shape(placed.body.template.shape)
+            if not is_full or all(values.holds(graph, fact) for fact in said):
+                return placed
+        return () if word.like else self._lowest(stated, self._target, values)
+
+    def _twin(self, word: NewWord) -> str | None:
+        """An entry that the word has become, though it may have been moved or refined since."""
+        stated, values = (*word.spelling, *word.stated), self._type_values
+        for entry in self._homographs.get(word.tokens, ()):
+            if values.says(entry.structure, stated, word.strings):
+                graph, said = self._graphs[stated], values.of_shape(entry.shape)
+                if word.id in (None, entry.id) or all(values.holds(graph, f) for f in said):
+                    return entry.id
+        return None
+
+    def _leaf_types(
+        self, leaves: NewLeaves, choices: Sequence[tuple[NewWord, PlacedWord | Parents]]
+    ) -> Iterator[InducedType]:
+        from typeind.induction import InducedType
+
+        members = defaultdict(list)
+        for word, own in choices:
+            if not isinstance(own, PlacedWord) and own in leaves.names:
+                members[leaves.names[own]].append(word.text)
+        for name, parents in leaves.parents.items():
+            tdl = DefinitionText.of(parents, (), self._target.writer).definition(name)
+            words = members[name]
+            yield InducedType(name, "lexical", parents, len(words), tuple(words[:_EXAMPLES]), tdl)
+
+    def verify(self, result: Addition) -> None:
+        """The new entries must expand as meant, and the old ones keep their values."""
+        grammar = self._grammar(result.types_tdl, result.tdl)
+        verify(grammar, self._new.expansions)
+        if not any(new.feature in self._old.system.introducers for new in result.features):
+            return
+        pairs = zip(self._old.grammar.entries, grammar.entries, strict=False)
+        said = self._type_values.of_shape
+        for (before, after), id_ in {(a.shape, b.shape): a.id for a, b in pairs}.items():
+            for fact in set(said(before)).difference(said(after)):
+                cause = f"'{id_}' has {fact} only because of a feature that new words have too"
+                raise InputError([Problem(f"{cause}; state that value in the grammar")])

@@ -1,0 +1,90 @@
+"""Guess the type of a partly described word, from the entries that are most like it."""
+
+from __future__ import annotations
+
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+from typeind.core import Fact
+from typeind.extension.choice import TypeChooser, TypeProposal, with_unknown_values
+from typeind.extension.entries import NewEntries, PlacedWord, make_body
+from typeind.extension.guessing import AffixRules, GapFiller
+from typeind.extension.results import Misfit, Rival
+from typeind.extension.target import Facts, Pool, TargetGrammar, count_entries
+from typeind.extension.words import NewWord
+from typeind.tdl import Namespace
+
+_MOST_RIVALS = 4
+_UNUSED = "no comparable entry"
+
+
+class _FittingTypes(NamedTuple):
+    """The types that fit some facts."""
+
+    pools: dict[str, Pool]
+    """The comparable entries of each."""
+    rules: AffixRules[str]
+    unused: list[str]
+    """Those without a comparable entry, the commonest first."""
+    is_complete: bool
+
+
+class WordPlacer:
+    """Takes the likeliest type that fits a word, once its gaps are filled."""
+
+    def __init__(self, target: TargetGrammar) -> None:
+        self._target = target
+        self._spell = target.writer.spell_type
+        self._filler = GapFiller(target)
+        self._fitting_types = cache(self._find_fitting_types)
+        self._body = cache(partial(make_body, target))
+        self._proposal = cache(partial(TypeProposal, target))
+        self._free_types = Namespace(target.grammar.written.types)
+
+    @cached_property
+    def chooser(self) -> TypeChooser:
+        return TypeChooser(self._target)
+
+    def place(self, word: NewWord) -> PlacedWord | None:
+        if with_unknown_values(word.stated, self._target):
+            return None
+        if word.like:
+            type_ = self._target.by_id[word.like][0].type
+            filled = self._filler.follow(word, word.like)
+            body = self._body(type_, word.spelling, filled.stated)
+            return PlacedWord(type_, f"like {word.like}", (), filled, body) if body else None
+        fitting = self._fitting_types(word.stated)
+        ranked = [*fitting.rules.rank(word.text), *((type_, _UNUSED) for type_ in fitting.unused)]
+        for position, (type_, evidence) in enumerate(ranked):
+            pool = fitting.pools[type_] or self._target.of_type.get(type_, ())
+            filled = self._filler.fill(word, type_, pool, fitting.is_complete)
+            if body := self._body(type_, word.spelling, filled.stated):
+                others = ranked[position + 1 :][:_MOST_RIVALS]
+                rivals = tuple(Rival(self._spell(other), str(why)) for other, why in others)
+                why = str(evidence) if rivals else "no other type fits as well"
+                return PlacedWord(type_, why, rivals, filled, body)
+        return None
+
+    def _find_fitting_types(self, stated: Facts) -> _FittingTypes:
+        pool, is_complete = self.chooser.choose(stated)
+        pools: dict[str, Pool] = {}
+        for group in pool:
+            own = (group,) if group.entries else ()
+            pools[group.type] = pools.get(group.type, ()) + own
+        words = ((" ".join(tokens), g.type) for g in pool for tokens, _ in g.entries)
+        of_type = self._target.of_type
+        unused = [type_ for type_, own in pools.items() if not own]
+        unused.sort(key=lambda type_: -count_entries(of_type.get(type_, ())))
+        return _FittingTypes(pools, AffixRules(words), unused, is_complete)
+
+    def misfit(self, word: NewWord, new: NewEntries) -> Misfit:
+        target = self._target
+        unknown = with_unknown_values(word.stated, target)
+        known = tuple(fact for fact in word.stated if fact not in unknown)
+        # An unknown value still shows that the word has this path.
+        known += tuple(Fact(path, target.settings.top) for path, _ in unknown)
+        like = word.like
+        nearest = target.by_id[like][0].type if like else self.chooser.nearest(known)
+        proposal = self._proposal(nearest, word.stated, word.spelling)
+        tdl = proposal.tdl(word.text, new.name(word, nearest), word.strings, self._free_types)
+        return Misfit(word.text, self._spell(nearest), proposal.clashes, tdl)
