@@ -211,6 +211,15 @@ def test_new_atoms_stay_apart_and_their_originals_are_kept(dimensions):
     assert "; value\t1_2\t1/2\n" in result.types_tdl
 
 
+def test_one_row_of_word_forms_becomes_patterns(samples, tmp_path):
+    header = (samples / "german-forms.csv").read_text("utf-8").splitlines()[0]
+    (tmp_path / "new.csv").write_text(f"{header}\nKaktus,masc,Kaktus,Kaktus,Kakteen,Kakteen\n")
+    typeind.induce(samples / "german-forms.csv", tmp_path / "g")
+    result = typeind.add(tmp_path / "new.csv", tmp_path / "g")
+    forms = typeind.word_forms(install(tmp_path / "g", result.types_tdl, result.tdl))[-1].forms
+    assert list(forms.values()).count(("Kakteen",)) == 2
+
+
 def test_the_command_writes_the_declarations_beside_the_entries(tmp_path):
     (tmp_path / "old.csv").write_text(VERBS)
     (tmp_path / "new.csv").write_text("word,pos,tense,valence\nwill,verb,future,transitive\n")

@@ -57,7 +57,7 @@ def add(
         from typeind.extension import types_file_for
 
         types = types_file_for(Path(output))
-        lines += [f"They need the declarations in {types}", loading_advice(types, Path(output))]
+        lines += [f"They need the declarations in {types}", *loading_advice(types, Path(output))]
     click.echo("\n".join(map(terminal.printable, lines)))
 
 

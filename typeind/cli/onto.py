@@ -53,7 +53,7 @@ def run_onto(
     lines.append(
         f"{entries} verified. Add {' and '.join(map(str, paths.values()))} to the grammar."
     )
-    lines.append(loading_advice(*paths.values()))
+    lines += loading_advice(*paths.values())
     if draft:
         lines.append(f"The mapping is a guess: check {draft}, and give it with --mapping.")
     click.echo("\n".join(map(terminal.printable, lines)))
@@ -76,11 +76,11 @@ def show_declared(result: typeind.Addition | typeind.Extension) -> list[str]:
     return [f"{label}: {terminal.some(own, _MOST_NAMES)}" for label, own in listed.items() if own]
 
 
-def loading_advice(types: Path, entries: Path) -> str:
+def loading_advice(types: Path, entries: Path) -> tuple[str, str]:
     return (
         f"In the script, name {types.name} last in read-tdl-type-files-aux, and {entries.name} "
-        "last in the list for read-tdl-lex-file-aux.\n"
-        "For ACE, :include them after the grammar's own types and entries."
+        "last in the list for read-tdl-lex-file-aux.",
+        "For ACE, :include them after the grammar's own types and entries.",
     )
 
 

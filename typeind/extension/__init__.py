@@ -11,8 +11,9 @@ thon := pronoun-lex &
     CAT.HEAD [ AGR 3sg,
                CASE acc ] ].
 
-`induce_onto`, in the package `onto`, is for words that need new features, values or types. Both
-read their output back, and expand it with the grammar, before they write anything.
+For an induced grammar, `intake` also declares the values, features and leaf types that the words
+need. `induce_onto`, in the package `onto`, does that for any grammar, and maps a table's columns to
+its paths. Both read their output back, and expand it with the grammar, before they write anything.
 """
 
 import lazy_loader

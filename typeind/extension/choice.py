@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -147,7 +147,15 @@ class TypeChooser:
             facts = (f for f in self._flat(group.shape) if not isinstance(f.value, Slot))
             having.update(dict.fromkeys({f.path[0] for f in facts if f.path}, len(group.entries)))
         usual = {feature for feature, count in having.items() if 2 * count > count_entries(pool)}
-        return usual <= features and 2 * len(stated) >= min(self._size(g.shape) for g in pool)
+        return usual & self._telling_features <= features and 2 * len(stated) >= min(
+            self._size(g.shape) for g in pool
+        )
+
+    @cached_property
+    def _telling_features(self) -> set[str]:
+        """Those with several values. One that has a single value may have been added by hand."""
+        facts = {f for group in self._target.written for f in self._flat(group.shape) if f.path}
+        return {feature for feature, n in Counter(f.path[0] for f in facts).items() if n > 1}
 
     def _flat_size(self, stated: Facts) -> int:
         """The number of a word's facts, counted as `_count_facts` counts those of an entry."""

@@ -4,10 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
-from typeind.core import Grammar, Lexicon, as_paths, name_of, normalise, read_source, refuse
+from typeind.core import (
+    Grammar,
+    Lexicon,
+    as_paths,
+    feature_name,
+    name_of,
+    normalise,
+    read_source,
+    refuse,
+)
 from typeind.errors import InputError, Place, Source, UsageError
 from typeind.extension.target import TargetGrammar
 from typeind.extension.words import Respellings
@@ -22,6 +32,7 @@ from typeind.formats import (
     read_word_rows,
     reading_options,
 )
+from typeind.morphology import read_cell
 from typeind.tdl import (
     GrammarFromFiles,
     GrammarLike,
@@ -53,6 +64,18 @@ class WordsAndGrammar:
         respellings = respellings_of(loaded, grammar)
         self.is_induced = respellings is not None
         self.respellings: Respellings = respellings or {}
+        if self.is_induced and given.files and not options.get("format") and self._has_raw_forms():
+            # A few rows are too few to be recognised as a table of word forms.
+            with suppress(InputError, UsageError):
+                options = {**options, "format": "forms"}
+                self.words = _read_words(given.files, options, shares_encoding=True).lexicon
+
+    def _has_raw_forms(self) -> bool:
+        """Is there no pattern in the words, though they have cells where the grammar has these?"""
+        known, cells = self.target.grammar.lexicon, _pattern_cells
+        wanted = {self.respellings.get(("feature", f.lower()), f) for f in cells(known)}
+        has_cells = not self.words.feature_order.keys().isdisjoint(map(feature_name, wanted))
+        return has_cells and not cells(self.words)
 
     def locate(self, text: str) -> Place | None:
         """Entries do not remember where they stood, so a name is looked for when it is at fault."""
@@ -96,6 +119,11 @@ def _read_words(words: Input, options: InputOptions, *, shares_encoding: bool) -
         if not source and path.suffix.lower() == ".txt":
             read_source(path, options.get("encoding"))  # Raises what is wrong with it.
     return _flat(read(paths, options))
+
+
+def _pattern_cells(lexicon: Lexicon) -> set[str]:
+    values = {(f, shape.labels[node]) for shape in lexicon.shapes for f, node in shape.arcs[0]}
+    return {feature for feature, label in values if isinstance(label, str) and read_cell(label)}
 
 
 def _flat(given: Read) -> Read:

@@ -25,6 +25,7 @@ from typeind.core import (
 )
 from typeind.errors import InputError, Place
 from typeind.extension.target import Facts, TargetGrammar, Tokens, WordFact
+from typeind.morphology import read_cell
 from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, legalise
 
 LIKE, GLOSS, TYPE = ("LIKE",), ("GLOSS",), ("TYPE",)
@@ -195,8 +196,10 @@ class WordTranslator:
         if not self._free or not atom:
             return name
         if atom not in self.new_atoms:
-            # The name may be what some other atom was respelled as.
-            is_taken = self._respelled.get(("value", name), atom) != atom or name in BUILT_IN_TYPES
+            # The name may be what some other atom was respelled as. In a pattern, case counts.
+            written = self._target.writer.spell_type(name) if read_cell(atom) else atom
+            original = self._respelled.get(("value", name), written)
+            is_taken = original != atom or name in BUILT_IN_TYPES
             if self._is_type(name) and not is_taken:
                 return name
             self.new_atoms[atom] = self._free.claim_like(atom if is_legal(atom) else legalise(atom))
