@@ -1,5 +1,6 @@
 """Words in the form of the first input go into an induced folder that was edited by hand."""
 
+import random
 import re
 from pathlib import Path
 
@@ -112,6 +113,17 @@ def test_held_out_words_come_back(samples, tmp_path, name, step):
 @pytest.mark.parametrize("name", ["flat/textbook.avm", "flat/abui.avm"])
 def test_held_out_words_of_real_lexicons_come_back(corpus, tmp_path, name):
     hold_out(typeind.read_lexicon(corpus / name), tmp_path, 9)
+
+
+@pytest.mark.parametrize("name", ["english.avm", "pronouns.json"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_small_grammar_grows_to_take_the_rest(samples, tmp_path, name, seed):
+    whole = typeind.read_lexicon(samples / name)
+    known = set(random.Random(seed).sample([e.id for e in whole], len(whole) // 6 + 2))
+    words = whole.filter(lambda entry: entry.id not in known)
+    typeind.induce(whole.filter(lambda entry: entry.id in known), tmp_path)
+    result = typeind.add(words, tmp_path)
+    assert_lossless(words, whole, result, install(tmp_path, result.types_tdl, result.tdl))
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)

@@ -131,11 +131,11 @@ class TypeChooser:
         )
         return self._all[row].type
 
-    def is_fully_described(self, stated: Facts, features: Set[str]) -> bool:
-        """Is a word in the form of the entries that are most like it?
+    def completeness(self, stated: Facts, features: Set[str]) -> float:
+        """How much a word says, as a share of the least that the most similar entries do.
 
-        `features` are those that the words of its input begin their paths with. They must include
-        the ones that most such entries have, and the word must say half as much as one does.
+        `features` are those that the words of its input begin their paths with. Unless they
+        include those that most such entries have, the input is of another form, and the share is 0.
         """
         unknown = with_unknown_values(stated, self._target)
         holding, _ = self._tester.count([fact for fact in stated if fact not in unknown])
@@ -147,9 +147,9 @@ class TypeChooser:
             facts = (f for f in self._flat(group.shape) if not isinstance(f.value, Slot))
             having.update(dict.fromkeys({f.path[0] for f in facts if f.path}, len(group.entries)))
         usual = {feature for feature, count in having.items() if 2 * count > count_entries(pool)}
-        return usual & self._telling_features <= features and 2 * len(stated) >= min(
-            self._size(g.shape) for g in pool
-        )
+        if not usual & self._telling_features <= features:
+            return 0
+        return len(stated) / max(1, min(self._size(group.shape) for group in pool))
 
     @cached_property
     def _telling_features(self) -> set[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Set
-from functools import cache
+from functools import cache, cached_property
 
 from typeind.core import (
     Fact,
@@ -35,6 +35,14 @@ class WordGraph:
                 self.arcs[self._made(value[:-1])][value[-1]] = node
             else:
                 self.labels[node] = type_of(value)
+
+    @cached_property
+    def features_into(self) -> dict[int, set[str]]:
+        found: dict[int, set[str]] = {}
+        for arcs in self.arcs:
+            for feature, node in arcs.items():
+                found.setdefault(node, set()).add(feature)
+        return found
 
     def _made(self, path: Path) -> int:
         node = 0
@@ -146,8 +154,20 @@ class TypeValues:
             above
             for above in (self._hierarchy.ancestors[type_] if self._is_induced else ())
             if is_plain(above) and above not in self._sorts
-            if above != self._target.settings.diff_list and not any(map(is_plain, children[above]))
+            if above != self._target.settings.diff_list
+            if above in self.stated_atoms or not any(map(is_plain, children[above]))
         ]
+
+    @cached_property
+    def stated_atoms(self) -> set[str]:
+        """`induce` writes an atom out, whereas it leaves a sort to be inferred from features."""
+        parts = (part for parts in self._system.parts.values() for part in parts)
+        facts = [fact for part in parts for fact in facts_of(part.description)]
+        facts += [fact for group in self._target.written for fact in group.stated]
+        stated = {value for path, value in facts if path and isinstance(value, str)}
+        types = (stated & self._hierarchy.parents.keys()) - self._sorts
+        is_list = self._hierarchy.descendants.get(self._target.settings.list, ()).__contains__
+        return {type_ for type_ in types if self._is_plain(type_) and not is_list(type_)}
 
     def _only_introduces(self, type_: str) -> bool:
         """Does it say no more than which features there are? `np` says more."""

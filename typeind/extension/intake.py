@@ -42,6 +42,8 @@ if TYPE_CHECKING:
 
 _TYPES, _ENTRIES = "the new types", "the new entries"
 _EXAMPLES = 4
+_FULL, _FULL_AMONG_FULL = 1 / 2, 1 / 4
+"""A word of this completeness is described in full; the second, if most are. By judgement."""
 
 
 def is_in_own_terms(given: WordsAndGrammar) -> bool:
@@ -114,7 +116,7 @@ class _Intake:
         self._old = old = given.target
         values = TypeValues(old, given.is_induced)
         self._old_placer = WordPlacer(old)
-        self._are_full = list(self._find_full(translator.columns))
+        self._are_full = self._find_full(translator.columns)
         facts = ((*word.spelling, *word.stated) for word in words)
         is_full = dict(zip(facts, self._are_full, strict=True))
         self._graphs = {stated: WordGraph(stated) for stated in is_full}
@@ -142,19 +144,22 @@ class _Intake:
         for entry in self._target.grammar.entries:
             self._homographs[self._target.by_id[entry.id.lower()][1]].append(entry)
 
-    def _find_full(self, columns: frozenset[str]) -> Iterator[bool]:
+    def _find_full(self, columns: frozenset[str]) -> list[bool]:
         """Which words are described in full."""
 
         def features_of(word: NewWord) -> frozenset[str]:
             return frozenset(path[0] for fact in word.stated for path in fact.paths if path)
 
-        is_full = cache(self._old_placer.chooser.is_fully_described)
+        completeness = cache(self._old_placer.chooser.completeness)
         of_input = columns.union(*map(features_of, self._words))
         # In an input that names models, an empty cell is one to fill in.
         has_models = any(word.like for word in self._words)
-        for word in self._words:
-            features = features_of(word) if has_models else of_input
-            yield not word.like and is_full(word.stated, features)
+        shares = [
+            0 if w.like else completeness(w.stated, features_of(w) if has_models else of_input)
+            for w in self._words
+        ]
+        are_most_full = 2 * sum(share >= _FULL for share in shares) > len(shares)
+        return [share >= (_FULL_AMONG_FULL if are_most_full else _FULL) for share in shares]
 
     def _warnings(self) -> Iterator[Problem]:
         locate, missed = self._given.locate, defaultdict(list)

@@ -27,7 +27,7 @@ from typeind.extension.entries import DefinitionText
 from typeind.extension.results import NewFeature, NewValue
 from typeind.extension.target import TargetGrammar
 from typeind.extension.words import Locate
-from typeind.tdl import Namespace
+from typeind.tdl import BUILT_IN_TYPES, Namespace
 
 _LARGEST_CLOSED_SET, _NEAR_MISS = 20, 0.75
 """So alike must a new name be to one of so few known ones to draw a warning. By judgement."""
@@ -75,6 +75,7 @@ class SignatureGrowth:
         self._joined: set[tuple[str, str]] = set()
         self._declare_sorts()
         self._declare_atoms()
+        self._declare_shared_sorts()
         self.values = [
             NewValue(type_, parent)
             for type_, above in parents_first(self._parents).items()
@@ -91,7 +92,9 @@ class SignatureGrowth:
             for feature, node in (arc for arcs in word.arcs for arc in arcs.items()):
                 if feature not in self._sorts:
                     inner = map(self._system.introducers.get, word.arcs[node])
-                    found[feature].update(filter(None, [word.labels.get(node), *inner]))
+                    shared = map(self._system.appropriate.get, word.features_into[node])
+                    types = {*filter(None, [word.labels.get(node), *inner, *shared])}
+                    found[feature] |= types - {old.top}
         for feature, types in found.items():
             known = [t for t in types if t in old.parents or is_literal(t)]
             sort = old.join(map(self._sort_above, known)) if known else old.top
@@ -123,6 +126,21 @@ class SignatureGrowth:
                     elif self._may_join(atom, self._sorts[feature]):
                         self._join(atom, feature)
                         self._first_use.setdefault(atom, path)
+
+    def _declare_shared_sorts(self) -> None:
+        """Features that share a value for the first time need a sort below both of theirs."""
+        hierarchy = Hierarchy(parents_first(self._parents))
+        shared = (
+            tuple(hierarchy.most_specific({self._sorts[feature] for feature in features}))
+            for word in self._words
+            for node, features in word.features_into.items()
+            if len(features) > 1 and node not in word.labels
+        )
+        built_in = {*BUILT_IN_TYPES, self._target.settings.list, self._target.settings.diff_list}
+        for sorts in dict.fromkeys(shared):
+            may_change = self._is_induced or not all(sort in self._old for sort in sorts)
+            if may_change and built_in.isdisjoint(sorts) and not hierarchy.glb(*sorts):
+                self._parents[self._free.claim_like("-".join(sorts), "-")] = list(sorts)
 
     def _may_join(self, atom: str, sort: str) -> bool:
         """Is it an atom that is not yet a value of this sort, and may become one?"""
@@ -204,6 +222,7 @@ class SignatureGrowth:
             introducer = introducers.get(feature)
             if not introducer or (introducer not in true and self._keeps_out(introducer, word)):
                 yield feature, true
+        atoms = self._type_values.stated_atoms if self._is_induced else set()
         for node, arcs in enumerate(word.arcs[1:], 1):
             label = word.labels.get(node, hierarchy.top)
             if not arcs or is_literal(label):
@@ -211,7 +230,10 @@ class SignatureGrowth:
             type_ = hierarchy.glb(label, self._sorts[word.paths[node][-1]]) or label
             homeless = [feature for feature in arcs if feature not in introducers]
             for feature in filter(introducers.__contains__, arcs):
-                if meet := hierarchy.meets[type_, introducers[feature]]:
+                meet = hierarchy.meets[type_, introducers[feature]]
+                # A feature must not make its node an atom that the word does not name.
+                gained = hierarchy.ancestors[meet or type_] - hierarchy.ancestors[type_]
+                if meet and not (self._words[word] and gained & atoms):
                     type_ = meet
                 elif self._is_induced:
                     homeless.append(feature)
