@@ -11,6 +11,7 @@ from .description import Slot as Slot
 from .description import Tag as Tag
 from .description import Term as Term
 from .description import count_statements as count_statements
+from .description import leaves as leaves
 from .description import nest as nest
 from .description import rewrite as rewrite
 from .description import terms_of as terms_of
@@ -80,6 +81,7 @@ from .notation import comment as comment
 from .notation import escape as escape
 from .notation import is_name as is_name
 from .notation import quote as quote
+from .options import MOST_DETAIL as MOST_DETAIL
 from .options import Progress as Progress
 from .options import Warn as Warn
 from .options import as_path as as_path

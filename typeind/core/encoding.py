@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nsmallest
+from typing import Any
 
 from typeind.core.facts import Fact, flatten
 from typeind.core.forest import Forest, PathIndex
@@ -21,11 +22,18 @@ class PackedLexicon:
     Shapes go by their position in `shapes`, and their nodes by their number in `forest`.
     """
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, feature_rank: Callable[[str], Any] | None = None) -> None:
+        """With `feature_rank`, nothing depends on the order of the input's rows and columns."""
         self.lexicon = lexicon
         self.shapes = list(lexicon.shapes)
         self.entries = list(lexicon.shapes.values())
         """For each shape, the positions of its entries in the lexicon."""
+        features = list(lexicon.feature_order)
+        if feature_rank:
+            self.shapes.sort(key=lambda s: (len(s.arcs), s.arcs, list(map(repr, s.labels))))
+            self.entries = [sorted(lexicon.shapes[s], key=self._spelling) for s in self.shapes]
+            if not lexicon.is_typed:
+                features.sort(key=lambda feature: (feature_rank(feature), feature))
         self.weights = [len(entries) for entries in self.entries]
         self.forest = Forest(self.shapes)
         self.orth = lexicon.orthography
@@ -34,11 +42,14 @@ class PackedLexicon:
             self.forest.follow(self.forest.roots, self.orth_holder) if self.orth else ()
         )
         """Spellings are each entry's own: not even their length makes a class."""
-        ranks = lexicon.feature_order
         leading = (*self.orth_holder[:1], FIRST, LIST)
-        ordered = sorted(ranks, key=lambda feature: (feature not in leading, ranks[feature]))
-        self.feature_order = {feature: rank for rank, feature in enumerate(ordered)}
+        features.sort(key=lambda feature: feature not in leading)
+        self.feature_order = {feature: rank for rank, feature in enumerate(features)}
         self._words: dict[int, str] = {}
+
+    def _spelling(self, position: int) -> tuple[str, tuple[str, ...]]:
+        entry = self.lexicon.entries[position]
+        return entry.id, entry.strings
 
     @cached_property
     def heights(self) -> list[int]:
@@ -61,7 +72,7 @@ class PackedLexicon:
             # A sorted lexicon starts with numbers and abbreviations, so take words from all over.
             step = max(len(entries) // (each + 1), 1)
             positions += entries[step if len(entries) > 2 * count else 0 :: step][:each]
-        return tuple(dict.fromkeys(map(self._word, sorted(positions[:count]))))
+        return tuple(dict.fromkeys(map(self._word, positions[:count])))
 
     def _word(self, position: int) -> str:
         if position not in self._words:
@@ -110,6 +121,7 @@ def encode(
     hierarchy: Hierarchy | None = None,
     needed: Container[int | tuple[int, str]] | None = None,
     singletons: Container[int] = (),
+    further: Mapping[Fact[Label], Sequence[int]] | None = None,
     with_features: bool = False,
 ) -> Encoding:
     """Collect the facts of each structure, and then test every structure against all of them.
@@ -117,6 +129,7 @@ def encode(
     With a `hierarchy`, labels are types: a value brings its supertypes, and the root's is ignored.
     `needed` has the nodes and arcs whose facts do not follow from others; by default, all.
     A fact that holds of nothing but one of the `singletons` is left out.
+    `further` has more facts, each with the structures of which it is true.
     `with_features` makes a fact of having a feature at the root.
     """
     found: dict[Path, dict[Label | Path, None]] = {}
@@ -139,6 +152,10 @@ def encode(
         for value, owners in _test(index, path, values, hierarchy)
         if len(owners) > 1 or owners[0] not in singletons
     }
+    for fact, owners in (further or {}).items():
+        columns[fact] = mask_of(owners)
+        for owner in owners:
+            stated[owner].append(fact)
     bits = {fact: bit for bit, fact in enumerate(columns)}
     return Encoding(
         tuple(columns),

@@ -21,6 +21,19 @@ class Generalisation(NamedTuple):
     def mothers_first(self) -> list[int]:
         return mothers_first(self.arcs)
 
+    def follow(self, path: Path, node: int | None = 0) -> int | None:
+        for feature in path:
+            node = None if node is None else self.arcs[node].get(feature)
+        return node
+
+    def untie(self, path: Path, other: Path) -> None:
+        """Take out the last arc of `other`, if that is what makes it lead where `path` does."""
+        node, mother = self.follow(path), self.follow(other[:-1])
+        if mother is not None and node is not None and self.follow(other) == node:
+            del self.arcs[mother][other[-1]]
+            if self.follow(path) is None:
+                self.arcs[mother][other[-1]] = node
+
 
 class Forest:
     """The nodes of several structures, one structure after another."""

@@ -11,8 +11,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from typeind.core.description import Default, Description, ListNotation, Slot, Tag, Term, terms_of
-from typeind.core.labels import Mark, Regex
+from typeind.core.description import (
+    Default,
+    Description,
+    ListNotation,
+    Slot,
+    Tag,
+    Term,
+    leaves,
+    terms_of,
+)
+from typeind.core.labels import FIRST, REST, Mark, Regex
 from typeind.errors import printable
 
 _ITEMS_IN_A_LINE = 8
@@ -57,6 +66,8 @@ class Writer:
     may_open_lists: bool = False
     """Is it harmless to end an unfinished list with `...`?"""
     may_use_diff_lists: bool = True
+    tells_tags_apart: bool = False
+    """Name tags that have one feature after another of theirs: `#arg1`, not `#index-2`."""
 
     def body(self, description: Description) -> Layout:
         """What follows `name :=`, with the final dot."""
@@ -74,6 +85,21 @@ class _Conjunction(NamedTuple):
     arcs: dict[str, Description]
 
 
+def _own_features(description: Description) -> dict[Tag, str]:
+    """For each tag that has a feature in common with another, one that it has alone, if any."""
+    features: dict[Tag, dict[str, None]] = {}
+    for path, term in leaves(description, as_written=True):
+        if isinstance(term, Tag) and path:
+            features.setdefault(term, {})[path[-1]] = None
+    users = Counter(feature for own in features.values() for feature in own)
+    alone = ((tag, f) for tag, own in features.items() for f in reversed(own) if users[f] == 1)
+    return {
+        tag: f
+        for tag, f in alone
+        if f not in (FIRST, REST) and users[next(iter(features[tag]))] > 1
+    }
+
+
 class _Printer:
     def __init__(self, writer: Writer, description: Description) -> None:
         self.writer = writer
@@ -84,6 +110,7 @@ class _Printer:
         self.column = 0
         self.uses = Counter(term for term in terms_of(description) if isinstance(term, Tag))
         self.tag_names = {tag: tag.name for tag in self.uses if tag.is_written}
+        self.own_features = _own_features(description) if writer.tells_tags_apart else {}
 
     def laid_out(self, first: _Step) -> Layout:
         steps = [first]
@@ -149,7 +176,7 @@ class _Printer:
 
     def tag_name(self, tag: Tag, owner: str) -> str:
         if tag not in self.tag_names:
-            stem = re.sub("[^a-z0-9]+", "-", owner.lower()).strip("-")
+            stem = re.sub("[^a-z0-9]+", "-", self.own_features.get(tag, owner).lower()).strip("-")
             stem = name = stem if stem[:1].isalpha() and stem != "nil" else "x"
             taken, number = set(self.tag_names.values()), 1
             while name in taken:

@@ -6,7 +6,7 @@ The cells of tables use this notation too.
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -136,10 +136,11 @@ def write_avm(lexicon: Lexicon) -> Written:
     return Written(text)
 
 
-def untyped(lexicon: Lexicon, grammar: Grammar) -> Lexicon:
+def untyped(lexicon: Lexicon, grammar: Grammar, heads: Mapping[str, str] | None = None) -> Lexicon:
     """Keep strings, empty lists, sharing, and the types that say more than their feature does.
 
     The type of a node with features is dropped, and so is that of a list which may go on.
+    But at `HEAD`, a type that is one of `heads` gives way to the atom that stands for it there.
     """
     settings, ancestors = grammar.settings, grammar.hierarchy.ancestors
     appropriate = grammar.system.appropriate
@@ -162,6 +163,8 @@ def untyped(lexicon: Lexicon, grammar: Grammar) -> Lexicon:
             for feature, value in own:
                 if isinstance(labels[value], str) and types[value] == appropriate[feature]:
                     labels[value] = None
+                elif heads and feature == "HEAD":
+                    labels[value] = heads.get(str(types[value]), labels[value])
         if renamed:
             arcs = tuple(tuple((renamed.get(f, f), value) for f, value in own) for own in arcs)
         pruned, old_nodes = Structure(types, arcs).pruned(labels)
