@@ -1,0 +1,331 @@
+"""Find each entry's head, subject, complements and index, wherever its grammar keeps them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from typeind.core import Fact, Label, Mark, PackedLexicon, Path, Settings, grammar_of, literal
+from typeind.induction.terms.glossary import NONE, Glossary, Properties
+
+TRUE_ATOMS = {"+", "true", "yes", "plus"}
+FALSE_ATOMS = {"-", "false", "no", "minus"}
+POS = "part-of-speech"
+
+_VALENCE = ("subject", "specifier", "complements", "arguments", "modifies", "specifies")
+_NOT_ENTERED = {*_VALENCE, "relations", "external-argument", "elsewhere"}
+_NOT_VALUES = {*_NOT_ENTERED, "head", "index", "predicate", "name", "event", POS}
+_PHRASES = {"noun": "np", "pronoun": "np", "adjective": "ap", "adverb": "advp", "determiner": "det"}
+_PHRASES |= dict.fromkeys(("preposition", "postposition", "adposition"), "pp")
+UNKNOWN_PHRASE = "xp"
+_HEAD_SUFFIX = re.compile(r"(?<=.)(?:[_-](?:head|hd|avm))+$")
+
+_Found = dict[str, list[int]]
+"""The nodes that play each role in a sign, the nearest first."""
+
+
+class Valence(NamedTuple):
+    """The signs that an entry asks for."""
+
+    subject: list[int]
+    specifier: list[int]
+    complements: list[int]
+
+
+class Roles:
+    """Signs go by their node in the forest: an entry's root, or an item of a valence list."""
+
+    def __init__(self, packed: PackedLexicon, glossary: Glossary) -> None:
+        self.glossary = glossary
+        self._packed, self._arcs = packed, packed.forest.arcs
+        self._labels = packed.forest.labels
+        grammar = grammar_of(packed.lexicon)
+        self._hierarchy = grammar.hierarchy if grammar else None
+        self._settings = grammar.settings if grammar else Settings()
+        self._found: dict[int, _Found] = {}
+        self._names_of: dict[Label, list[str]] = {}
+        self._phrases: dict[int, str] = {}
+        self._entered = {
+            feature: feature not in (self._settings.first, self._settings.rest)
+            and _NOT_ENTERED.isdisjoint(glossary.roles.get(feature, ()))
+            for feature in packed.feature_order
+        }
+
+    @cached_property
+    def properties(self) -> list[Properties]:
+        """Those of each shape."""
+        roots = self._packed.forest.roots
+        found = [self._properties(root) for root in roots]
+        objects = Counter(own.get("complements") for own in found)
+        if objects[UNKNOWN_PHRASE] > objects["np"]:
+            # Without labels or case nothing marks a noun phrase, but it is the commonest object.
+            for own in (own for own in found if "complements" in own):
+                own["complements"] = own["complements"].replace(UNKNOWN_PHRASE, "np")
+        if not any(POS in own for own in found) and any("valence" in own for own in found):
+            for root, own in zip(roots, found, strict=True):
+                terms = self.glossary.parts_of_speech.values()
+                if told := next((t.name for t in terms if self.glossary.fits(t, own)), None):
+                    own |= self._properties(root, told) | {POS: told}
+        has_marked_pronouns = any(own.get("predicate") == "pronoun" for own in found)
+        if any("name" in own for own in found) and not has_marked_pronouns:
+            for own in found:
+                own.setdefault("name", "unlike-others" if "specifier" not in own else NONE)
+        return list(found)
+
+    @cached_property
+    def string_facts(self) -> dict[Fact[Label], list[int]]:
+        """The few facts about strings that make a class, each with its shapes.
+
+        They are having a name, and having a predicate such as that of all pronouns.
+        """
+        facts: dict[Fact[Label], list[int]] = {}
+        for shape, root in enumerate(self._packed.forest.roots):
+            for node in self._in_relations(root, "name"):
+                if self._labels[node] is Mark.STRING:
+                    facts.setdefault(Fact(self._path(node), Mark.STRING), []).append(shape)
+            for node, text in self._known_predicates(root):
+                facts.setdefault(Fact(self._path(node), literal(text)), []).append(shape)
+        return facts
+
+    def arguments(self, root: int) -> list[int]:
+        """All that an entry selects."""
+        part_of_speech = self.properties[self._packed.forest.owners[root]].get(POS)
+        return [node for own in self._valence(root, part_of_speech) for node in own]
+
+    def open_values(self, shape: int) -> list[Fact[Label]]:
+        """Its predicates, where those are atoms. They are each word's own."""
+        nodes = self._in_relations(self._packed.forest.roots[shape], "predicate")
+        return [Fact(self._path(n), self._labels[n]) for n in nodes if self._names(n)]
+
+    def phrase(self, sign: int) -> str:
+        """What an argument is called: `np`, `pp`, `vp`, `s`, or `xp` if nothing tells."""
+        if sign not in self._phrases:
+            self._phrases[sign] = self._phrase(sign)
+        return self._phrases[sign]
+
+    def value(self, sign: int, role: str) -> str | None:
+        """The value that a sign has for a role, in the glossary's words if it knows them."""
+        known, nodes = self.glossary.values.get(role, {}), self._roles(sign).get(role, ())
+        names = [self._names(node) for node in nodes if not self._arcs[node]]
+        for name in (name for own in names for name in own):
+            if name in known or name in TRUE_ATOMS or name in FALSE_ATOMS:
+                return known.get(name, "yes" if name in TRUE_ATOMS else "no")
+        return next((own[0] for own in names if own and not self._has_subtypes(own[0])), None)
+
+    def _properties(self, root: int, part_of_speech: str | None = None) -> dict[str, str]:
+        found = self._roles(root)
+        part_of_speech = part_of_speech or self.part_of_speech_of(root)
+        subject, specifier, complements = self._valence(root, part_of_speech)
+        own: dict[str, str | None] = {POS: part_of_speech}
+        own |= {role: self.value(root, role) for role in found.keys() - _NOT_VALUES}
+        for role, signs in (("person", subject), ("number", subject), ("count", specifier)):
+            own[role] = own.get(role) or (self.value(signs[0], role) if signs else None)
+        own["pform"] = own.get("pform") or ("yes" if self._has_object(root) else None)
+        for role, signs in (
+            ("subject", subject),
+            ("specifier", specifier),
+            ("complements", complements),
+            ("specifies", self._items(root, "specifies")),
+        ):
+            own[role] = " ".join(map(self.phrase, signs))
+        if subject and self.value(subject[0], "nform") == "expletive":
+            own["subject"] = "expletive"
+        for modified in self._items(root, "modifies")[:1]:
+            own["modifies"] = self.part_of_speech_of(modified) or self.phrase(modified)
+        if complements:
+            own["first-complement"] = self.phrase(complements[0])
+            own["complement-form"] = self.value(complements[-1], "form")
+            forms = self._roles(complements[-1]).get("form", ())
+            own["marker"] = "yes" if set(forms) & set(found.get("form", ())) else None
+            own |= self._control(root, subject, complements)
+        lists = (*found.get("complements", ()), *found.get("arguments", ()))
+        own["valence"] = "yes" if complements or any(map(self._is_list, lists)) else None
+        has_own = "complements" in found
+        own["arguments"] = (
+            "yes" if own["valence"] and "arguments" in found and not has_own else None
+        )
+        own["meaning"] = "own" if self._relations(root) else None
+        own["name"] = "yes" if self._in_relations(root, "name") else None
+        known = self.glossary.values.get("predicate", {})
+        texts = [text.lower() for _, text in self._known_predicates(root)]
+        texts += [
+            n for node in self._in_relations(root, "predicate")[:1] for n in self._names(node)
+        ]
+        own["predicate"] = next(filter(None, map(known.get, texts)), None)
+        return {name: value for name, value in own.items() if value}
+
+    def part_of_speech_of(self, sign: int) -> str | None:
+        found, known = self._roles(sign), self.glossary.values.get(POS, {})
+        named = [node for node in found.get(POS, ()) if not self._arcs[node]]
+        for node in (*found.get("head", ())[:1], *named):
+            names = self._names(node)
+            bare = [_HEAD_SUFFIX.sub("", name) for name in names]
+            for name in (name for name in bare if name in known):
+                return known[name]
+            if names and not self._has_subtypes(names[0]):
+                return bare[0]
+        if self._hierarchy or not self._names(sign):
+            return None
+        return known.get(self._names(sign)[0], self._names(sign)[0])
+
+    def _valence(self, sign: int, part_of_speech: str | None) -> Valence:
+        subject, specifier, complements = (self._items(sign, role) for role in _VALENCE[:3])
+        found, arguments = self._roles(sign), self._items(sign, "arguments")
+        outer = [*found.get("subject", ()), *found.get("specifier", ())]
+        has_own = complements or any(map(self._is_empty, found.get("complements", ())))
+        if arguments and not has_own:
+            is_adposition = _PHRASES.get(part_of_speech or "") == "pp" and len(arguments) == 1
+            takes_outer = not (is_adposition or (outer and all(map(self._is_empty, outer))))
+            complements = arguments[takes_outer:]
+            if takes_outer and not subject:
+                specifier = arguments[:1]
+        if not subject and part_of_speech not in (None, "noun", "pronoun", "determiner"):
+            # Where there is no SUBJ, as in Sag & Wasow, a predicate's specifier is its subject.
+            if "subject" not in found:
+                subject, specifier = specifier, []
+        return Valence(subject, specifier, complements)
+
+    def _phrase(self, sign: int) -> str:
+        part_of_speech = self.part_of_speech_of(sign)
+        if not self._arcs[sign] and part_of_speech:
+            return _PHRASES.get(part_of_speech, part_of_speech)
+        is_verbal = part_of_speech in ("verb", "complementizer")
+        if part_of_speech in _PHRASES:
+            return _PHRASES[part_of_speech]
+        if not is_verbal and (self.value(sign, "pform") or self._has_object(sign)):
+            return "pp"
+        if not is_verbal and self.value(sign, "case"):
+            return "np"
+        is_verbal |= self.value(sign, "form") in self.glossary.values.get("form", {})
+        if self._unexpressed(sign) and (is_verbal or not part_of_speech):
+            return "vp"
+        if is_verbal:
+            return "s"
+        return "np" if self.value(sign, "nform") == "expletive" else UNKNOWN_PHRASE
+
+    def _has_object(self, sign: int) -> bool:
+        return any(self._arcs[node] for node in self._roles(sign).get("pform", ()))
+
+    def _unexpressed(self, sign: int) -> list[int]:
+        """The subject that a phrase still lacks."""
+        has_subjects = "subject" in self._roles(sign)
+        return self._items(sign, "subject" if has_subjects else "specifier")[:1]
+
+    def _control(self, root: int, subject: list[int], complements: list[int]) -> dict[str, str]:
+        """Whose index the last complement's subject has, and whether that has a role here too."""
+        *objects, predicate = complements
+        lacking = self._unexpressed(predicate)
+        indices = {index for sign in lacking for index in self._index(sign)}
+        if lacking or self.phrase(predicate) != "np":
+            indices.update(self._roles(predicate).get("external-argument", ()))
+        relations, roles = self._relations(root), self.glossary.roles
+        linked = {
+            value
+            for relation in relations
+            for feature, value in self._arcs[relation].items()
+            if "event" not in roles.get(feature, ())
+        }
+        for function, signs in (("object", objects), ("subject", subject)):
+            for sign in signs:
+                own = set(self._index(sign))
+                if sign in lacking or own & indices:
+                    has_role = own & linked if relations else sign not in lacking and not own
+                    return {"control" if has_role else "raising": function}
+        return {}
+
+    def _index(self, sign: int) -> list[int]:
+        return self._roles(sign).get("index", [])[:1]
+
+    def _relations(self, sign: int) -> list[int]:
+        items = self._settings.items
+        values = (self._arcs[v].get(items, v) for v in self._roles(sign).get("relations", ()))
+        return [r for value in values for r in self._listed(value) if self._is_relation(r)]
+
+    def _is_relation(self, node: int) -> bool:
+        """In a typed grammar every entry has a key, but not every key has a predicate."""
+        predicates = self._of_role(node, "predicate")
+        names = self._names(predicates[0]) if predicates else []
+        return bool(self._arcs[node]) and not (names and self._has_subtypes(names[0]))
+
+    def _has_subtypes(self, name: str) -> bool:
+        """Such a type, like a glb, only says what the values may be."""
+        return self._hierarchy is not None and bool(self._hierarchy.children.get(name, [name]))
+
+    def _in_relations(self, sign: int, role: str) -> list[int]:
+        return [node for own in self._relations(sign) for node in self._of_role(own, role)]
+
+    def _of_role(self, node: int, role: str) -> list[int]:
+        arcs = self._arcs[node]
+        return [arcs[f] for f in self.glossary.features.get(role, ()) if f in arcs]
+
+    def _known_predicates(self, root: int) -> Iterator[tuple[int, str]]:
+        """The node and text of a predicate that all entries of a shape have, if known."""
+        packed, known = self._packed, self.glossary.values.get("predicate", {})
+        shape = packed.forest.owners[root]
+        for node in self._in_relations(root, "predicate")[:1]:
+            if self._labels[node] is Mark.STRING:
+                slot = packed.shapes[shape].string_nodes.index(node - root)
+                entries = map(packed.lexicon.entries.__getitem__, packed.entries[shape])
+                text = next(entries).strings[slot]
+                if text.lower() in known and all(e.strings[slot] == text for e in entries):
+                    yield node, text
+
+    def _path(self, node: int) -> Path:
+        shape = self._packed.forest.owners[node]
+        return self._packed.shapes[shape].paths()[node - self._packed.forest.roots[shape]]
+
+    def _roles(self, sign: int) -> _Found:
+        if sign not in self._found:
+            found = self._found[sign] = {}
+            reached, seen, met, roles = [sign], {sign}, set(), self.glossary.roles
+            for node in reached:
+                for feature, value in self._arcs[node].items():
+                    if feature in roles and feature not in met:
+                        met.add(feature)
+                        for role in roles[feature]:
+                            found.setdefault(role, []).append(value)
+                    if self._arcs[value] and value not in seen and self._entered[feature]:
+                        seen.add(value)
+                        reached.append(value)
+        return self._found[sign]
+
+    def _items(self, sign: int, role: str) -> list[int]:
+        return [n for value in self._roles(sign).get(role, ())[:1] for n in self._listed(value)]
+
+    def _listed(self, node: int) -> list[int]:
+        """The items of a list. A sign that stands in the place of a list is its one item."""
+        first, rest = self._settings.first, self._settings.rest
+        if self._arcs[node] and not self._is_list(node):
+            return [node]
+        items = []
+        while first in (arcs := self._arcs[node]) or rest in arcs:
+            # An item of which nothing is said has no node; its cell stands for it.
+            items.append(arcs.get(first, node))
+            if rest not in arcs:
+                break
+            node = arcs[rest]
+        return items
+
+    def _is_list(self, node: int) -> bool:
+        arcs = self._arcs[node]
+        return self._settings.first in arcs or self._settings.rest in arcs or self._is_empty(node)
+
+    def _is_empty(self, node: int) -> bool:
+        is_typed = self._hierarchy is not None
+        return self._labels[node] is Mark.NULL or (
+            is_typed and self._settings.null in self._names(node)
+        )
+
+    def _names(self, node: int) -> list[str]:
+        """A node's atom, or its type and that type's supertypes, the most specific first."""
+        label = self._labels[node]
+        if label not in self._names_of:
+            names = [label.lower()] if isinstance(label, str) else []
+            if names and self._hierarchy:
+                above = self._hierarchy.ancestors[str(label)] - {label}
+                names += sorted(above, key=self._hierarchy.rank.__getitem__, reverse=True)
+            self._names_of[label] = names
+        return self._names_of[label]
