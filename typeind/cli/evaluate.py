@@ -23,17 +23,28 @@ def evaluate(grammars: tuple[str, ...], as_json: bool, **choices: Any) -> None:
         result = typeind.evaluate(grammars, progress=step, **choices)
     if as_json:
         measurements = [vars(measurement) for measurement in result.measurements]
-        terminal.show_json({"measurements": measurements, "mean_f": result.mean_f})
+        terminal.show_json(
+            {
+                "measurements": measurements,
+                "mean_f": result.mean_f,
+                "mean_flat_f": result.mean_flat_f,
+            }
+        )
         return
-    numbers = (">Precision", ">Recall", ">F", ">Types", ">Glbs", ">Statements")
+    numbers = (">Precision", ">Recall", ">Typed F", ">Flat F", ">Types", ">Glbs", ">Statements")
     table = terminal.table("Grammar", "Method", *numbers)
     notes = []
     for row in result.measurements:
-        scores = ("-" if n is None else f"{n:.2f}" for n in (row.precision, row.recall, row.f))
+        scores = (
+            "-" if n is None else f"{n:.2f}" for n in (row.precision, row.recall, row.f, row.flat_f)
+        )
         sizes = ("-" if n is None else f"{n:,}" for n in (row.types, row.glbs, row.statements))
         table.add_row(row.grammar, row.method, *scores, *sizes)
         notes += [f"{row.method} on {row.grammar}: {row.note}"] * bool(row.note)
     table.add_section()
     for method, f in result.mean_f.items():
-        table.add_row("mean", method, "", "", f"{f:.2f}", style="bold")
+        flat = result.mean_flat_f.get(method)
+        table.add_row(
+            "mean", method, "", "", f"{f:.2f}", "-" if flat is None else f"{flat:.2f}", style="bold"
+        )
     terminal.console().print(table, *notes, sep="\n")

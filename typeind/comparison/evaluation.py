@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 from random import Random
@@ -11,7 +11,8 @@ from statistics import fmean
 from typing import Unpack
 
 from typeind.comparison.classes import score
-from typeind.comparison.training import Grammars, ReferenceGrammar, fit, read_references
+from typeind.comparison.references import Grammars, ReferenceGrammar, read_references
+from typeind.comparison.training import fit
 from typeind.core import (
     GLB_LIMIT,
     Hierarchy,
@@ -37,6 +38,8 @@ from typeind.induction import (
 from typeind.tdl import GrammarOptions
 
 BASELINES = ("random-uniform", "random-n-best")
+_MOST_FOLDS = 5
+"""With more unrelated grammars than this, several are left out of each training at once."""
 MOST_TYPES = 10_000
 """Larger hierarchies are scored but not written out, so their size is not known."""
 
@@ -55,6 +58,8 @@ class Measurement:
     statements: int | None = None
     trained_on: tuple[str, ...] = ()
     note: str = ""
+    flat_f: float | None = None
+    """The other figures are for the grammar with its value types; this, for its flat lexicon."""
 
 
 @dataclass(frozen=True)
@@ -63,10 +68,17 @@ class Evaluation:
 
     @property
     def mean_f(self) -> dict[str, float]:
-        """For each method that was measured on every grammar."""
+        """The typed F, for each method that was measured on every grammar."""
+        return self._mean("f")
+
+    @property
+    def mean_flat_f(self) -> dict[str, float]:
+        return self._mean("flat_f")
+
+    def _mean(self, measure: str) -> dict[str, float]:
         scores: dict[str, list[float | None]] = {}
         for measurement in self.measurements:
-            scores.setdefault(measurement.method, []).append(measurement.f)
+            scores.setdefault(measurement.method, []).append(getattr(measurement, measure))
         return {
             method: fmean(f or 0 for f in own) for method, own in scores.items() if None not in own
         }
@@ -79,7 +91,9 @@ def evaluate_methods(
     progress: Callable[[str], None],
 ) -> Evaluation:
     models: dict[ReferenceGrammar, Model] = {}
-    for group in related_groups(references) if "maxent" in methods else ():
+    groups = list(related_groups(references)) if "maxent" in methods else []
+    for fold in range(min(len(groups), _MOST_FOLDS)):
+        group = [reference for own in groups[fold::_MOST_FOLDS] for reference in own]
         if others := [reference for reference in references if reference not in group]:
             progress(f"Training without {', '.join(reference.name for reference in group)}")
             models |= dict.fromkeys(group, fit(others))
@@ -87,7 +101,11 @@ def evaluate_methods(
     for reference in references:
         for method in methods:
             progress(f"Scoring {method} on {reference.name}")
-            measurements.append(_measure(reference, method, models.get(reference), seed))
+            typed, flat = (
+                _measure(own, method, models.get(reference), seed)
+                for own in (reference, reference.flat)
+            )
+            measurements.append(replace(typed, flat_f=flat.f))
     return Evaluation(tuple(measurements))
 
 
@@ -148,7 +166,7 @@ def _chosen(
 ) -> ClassHierarchy:
     inducer = reference.inducer
     if method in SELECTORS:
-        return inducer.select(SELECTORS[method](inducer.context, SelectionOptions(model=model)))
+        return inducer.select(method, SelectionOptions(model=model))
     chance, extents = Random(seed), reference.candidates.extents[1:]
     if method == "random-uniform":
         picked = [extent for extent in extents if chance.random() < 0.5]

@@ -2,108 +2,75 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from math import log
-from pathlib import Path
 from typing import Any, Unpack
 
-from typeind.comparison.classes import classes
-from typeind.core import FileName, Grammar, Progress, ignore_progress, public, write_file
+from typeind.comparison.familiar import familiar_types
+from typeind.comparison.references import Grammars, ReferenceGrammar, read_references
+from typeind.core import FileName, Progress, ignore_progress, public, write_file
 from typeind.errors import InputError, UsageError
-from typeind.fca import mask_of
-from typeind.induction import Candidates, Evidence, Inducer, Model, Tree, gather
-from typeind.tdl import GrammarOptions, load_grammar
+from typeind.induction import Model, Tree
+from typeind.tdl import GrammarOptions
 
-Grammars = FileName | Grammar | list[FileName | Grammar] | tuple[FileName | Grammar, ...]
-
-# Chosen while looking at the held-out scores of the six grammars in docs/figures.md.
-_LEARNING_RATE = 0.06
+# Chosen by cross-validation on the training grammars; docs/figures.md has the method.
+_LEARNING_RATE = 0.05
 _BOOSTING = {
-    "n_estimators": 200,
+    "n_estimators": 300,
     "learning_rate": _LEARNING_RATE,
-    "max_depth": 4,
+    "max_depth": 6,
     "min_samples_leaf": 20,
-    "max_features": 0.15,
+    "max_features": "sqrt",
     "random_state": 0,
 }
-_SIZE_DISCOUNT = 0.4
+_COMMON = 0.2
+"""Evidence about a feature is used if this share of the lexicons have it."""
+_SIZE_DISCOUNT = 0.5
 """A grammar's weight grows more slowly than its number of candidates, so no one grammar rules."""
 
 
-class ReferenceGrammar:
-    """A grammar's lexicon with its lexical types forgotten, and the classes that they made."""
-
-    def __init__(self, name: str, grammar: Grammar) -> None:
-        self.name, self.grammar = name, grammar
-        self.inducer = Inducer(grammar.lexicon)
-        self.wanted = classes(grammar, {id_: n for n, id_ in enumerate(grammar.written.entries)})
-        """Masks over the entries."""
-        self._entries = [mask_of(entries) for entries in self.inducer.packed.entries]
-
-    @cached_property
-    def words(self) -> set[str]:
-        packed = self.inducer.packed
-        return {packed.lexicon.word(entry).lower() for entry in packed.lexicon}
-
-    @cached_property
-    def features(self) -> set[str]:
-        return set(self.inducer.packed.feature_order)
-
-    def entries_of(self, shapes: Iterable[int]) -> int:
-        return sum(map(self._entries.__getitem__, shapes))
-
-    @cached_property
-    def candidates(self) -> Candidates:
-        return Candidates(self.inducer.context)
-
-    @cached_property
-    def evidence(self) -> list[Evidence]:
-        return gather(self.candidates)
-
-    @cached_property
-    def verdicts(self) -> list[bool]:
-        """For each candidate, whether the grammar's authors wrote it."""
-        rows = [self.entries_of(shapes) for shapes in self.inducer.context.shapes]
-        written = {
-            mask_of(r for r, own in enumerate(rows) if own & mask): mask for mask in self.wanted
-        }
-        exact = {
-            e for e, mask in written.items() if self.inducer.context.weight(e) == mask.bit_count()
-        }
-        return [extent in exact for extent in self.candidates.extents[1:]]
-
-
-def fit(references: Sequence[ReferenceGrammar]) -> Model:
+def fit(grammars: Sequence[ReferenceGrammar]) -> Model:
+    """Learn from each grammar twice: with its value types, and flat."""
     try:
         from sklearn.ensemble import GradientBoostingClassifier
+        from sklearn.feature_extraction import DictVectorizer
     except ImportError:
         raise UsageError(
             "training needs scikit-learn: install typeind with its extra 'train'"
         ) from None
+    references = [reference for own in grammars for reference in (own, own.flat)]
     verdicts = [verdict for reference in references for verdict in reference.verdicts]
+    names = tuple(grammar.name for grammar in grammars)
     if len(set(verdicts)) < 2:
-        names = ", ".join(reference.name for reference in references)
-        raise InputError(f"there are too few lexical classes in {names} to learn from")
-    evidence = [known for reference in references for known in reference.evidence]
-    weights = [len(e.verdicts) ** -_SIZE_DISCOUNT for e in references for _ in e.verdicts]
-    booster = GradientBoostingClassifier(**_BOOSTING)
-    booster.fit([list(known.values()) for known in evidence], verdicts, sample_weight=weights)
+        raise InputError(f"there are too few lexical classes in {', '.join(names)} to learn from")
+    users = Counter(name for own in references for name in set().union(*own.evidence))
+    common = [name for name, count in users.items() if count >= _COMMON * len(references)]
+    vectorizer = DictVectorizer().fit([dict.fromkeys(common, 1)])
+    table = vectorizer.transform(known for own in references for known in own.evidence)
+    weights = [len(r.verdicts) ** -_SIZE_DISCOUNT for r in references for _ in r.verdicts]
+    booster = GradientBoostingClassifier(**_BOOSTING).fit(
+        table.astype("float32").toarray(), verdicts, sample_weight=weights
+    )
+    trees = [estimator.tree_ for (estimator,) in booster.estimators_]
+    used = sorted({int(column) for tree in trees for column in tree.feature if column >= 0})
+    numbers = {column: number for number, column in enumerate(used)}
     kept = sum(weight for weight, verdict in zip(weights, verdicts, strict=True) if verdict)
     return Model(
-        tuple(evidence[0]),
+        tuple(vectorizer.feature_names_[column] for column in used),
         round(log(kept / (sum(weights) - kept)), 6),
-        tuple(_plain(estimator.tree_, 0) for (estimator,) in booster.estimators_),
-        tuple(reference.name for reference in references),
+        tuple(_plain(tree, 0, numbers) for tree in trees),
+        names,
+        tuple(familiar_types(references)),
     )
 
 
-def _plain(tree: Any, node: int) -> Tree:
+def _plain(tree: Any, node: int, numbers: Mapping[int, int]) -> Tree:
     low, high = tree.children_left[node], tree.children_right[node]
     if low < 0:
-        return round(float(tree.value[node].item()) * _LEARNING_RATE, 6)
-    threshold = float(f"{tree.threshold[node]:.7g}")
-    return int(tree.feature[node]), threshold, _plain(tree, low), _plain(tree, high)
+        return round(float(tree.value[node].item()) * _LEARNING_RATE, 4)
+    feature, threshold = numbers[tree.feature[node]], float(f"{tree.threshold[node]:.7g}")
+    return feature, threshold, _plain(tree, low, numbers), _plain(tree, high, numbers)
 
 
 @public(GrammarOptions)
@@ -131,25 +98,3 @@ def train(
         inputs = [file for reference in references for file in reference.grammar.written.files]
         write_file(output, model.to_json(), inputs=inputs, force=force)
     return model
-
-
-def read_references(
-    grammars: Grammars, options: GrammarOptions, progress: Progress
-) -> list[ReferenceGrammar]:
-    references: list[ReferenceGrammar] = []
-    sources = grammars if isinstance(grammars, list | tuple) else [grammars]
-    for source in sources:
-        progress(f"Reading {source}")
-        grammar = load_grammar(source, with_rules=False, **options)
-        name = _name(grammar.written.files[0]) if grammar.written.files else "grammar"
-        earlier = sum(reference.name.partition(" (")[0] == name for reference in references)
-        references.append(ReferenceGrammar(f"{name} ({earlier + 1})" if earlier else name, grammar))
-    if not references:
-        raise UsageError("name at least one grammar")
-    return references
-
-
-def _name(first_file: Path) -> str:
-    """A grammar goes by its folder."""
-    folder = first_file.resolve().parent
-    return (folder.parent if folder.name in ("lkb", "ace") else folder).name
