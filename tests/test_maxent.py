@@ -13,7 +13,7 @@ import typeind
 from typeind.comparison import training
 from typeind.comparison.classes import classes, score
 from typeind.errors import Source
-from typeind.induction.selection.options import read_model, shipped_model
+from typeind.induction.selection.model import read_model, shipped_model
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 

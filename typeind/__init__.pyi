@@ -45,6 +45,7 @@ from .implications import concepts as concepts
 from .implications import explore as explore
 from .implications import rules as rules
 from .implications import viewed as viewed
+from .induction import Changes as Changes
 from .induction import Explanation as Explanation
 from .induction import InducedType as InducedType
 from .induction import Induction as Induction

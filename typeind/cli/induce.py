@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -18,19 +19,19 @@ if TYPE_CHECKING:
 
 
 _MOST_BRANCHES = 24
+_MOST_CHANGES = 6
 _MOST_TYPES_WITH_FEATURES = 16
 
 
 @click.command()
 @options.files("inputs", "INPUT...")
 @options.output("DIR", required=False)
-@click.option(
-    "--method",
-    metavar="NAME",
-    help=f"compact (the default for a lexicon), maxent (for a grammar), {options.METHODS}.",
-)
+@click.option("--method", metavar="NAME", help=f"maxent (the default), compact, {options.METHODS}.")
 @click.option("--detail", default=0, metavar="N", help="From -5, few classes, to 5, many.")
 @click.option("--names", type=click.Path(), metavar="FILE", help="Classes to name, keep or forbid.")
+@click.option(
+    "--terms", type=click.Path(), metavar="FILE", help="More terms to classify and name by."
+)
 @click.option("--model", type=click.Path(), metavar="FILE", help="A model from 'typeind train'.")
 @click.option("--explain", metavar="TYPE", help="Say why this type exists; -o is then optional.")
 @options.order
@@ -76,6 +77,8 @@ def induce(
     console = terminal.console()
     for part in (_tree(result), "", _appropriateness(result), "", _counts(result), ""):
         console.print(part)
+    if result.changes:
+        console.print(*_changes(result.changes), "", sep="\n", soft_wrap=True)
     console.print(
         f"Verified: every entry expands to its input. Written to {output}", soft_wrap=True
     )
@@ -102,6 +105,7 @@ def _data(result: typeind.Induction) -> dict[str, object]:
         "before": asdict(result.before),
         "hierarchy": [vars(type_) for type_ in result.types],
         "appropriateness": [vars(row) for row in result.appropriateness],
+        "changes": result.changes and asdict(result.changes),
         **terminal.warnings_data(result.warnings),
     }
 
@@ -132,6 +136,13 @@ def _appropriateness(result: typeind.Induction) -> Table:
         for type_, own in groupby(result.appropriateness, key=lambda row: row.type)
     ]
     return terminal.add_rows(table, rows, _MOST_TYPES_WITH_FEATURES, tuple)
+
+
+def _changes(changes: typeind.Changes) -> Iterator[str]:
+    yield f"Since the last run: {len(changes.kept):,} lexical types keep their names."
+    for label, names in (("New", changes.new), ("Gone", changes.gone), ("Moved", changes.moved)):
+        if names:
+            yield f"  {label} ({len(names):,}): {terminal.some(names, _MOST_CHANGES)}"
 
 
 def _counts(result: typeind.Induction) -> Table:

@@ -16,6 +16,7 @@ _NOT_WITH_ONTO = (
     "method",
     "detail",
     "names",
+    "terms",
     "model",
     "explain",
     "min_entries",

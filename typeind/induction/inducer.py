@@ -17,16 +17,26 @@ from typeind.core import (
 from typeind.errors import InputError, LimitError, Problem
 from typeind.fca import ORDER_METHODS, TYPE_LIMIT, ConceptOrder, order_of
 from typeind.induction.selection import compact, maxent
-from typeind.induction.selection.context import ClassHierarchy, WeightedContext, arrange
+from typeind.induction.selection.classes import ClassHierarchy, arrange
+from typeind.induction.selection.context import WeightedContext
 from typeind.induction.selection.default_tree import grow_default_tree
+from typeind.induction.selection.dimensions import basic_classes
 from typeind.induction.selection.options import SelectionOptions, Selector
 from typeind.induction.selection.requests import NamesFile, RequestedClasses
 from typeind.induction.selection.theories import classes_of, order_for
 from typeind.induction.signature.induced import induce_signature
 from typeind.induction.signature.signature import given_signature
+from typeind.induction.terms.glossary import Glossary, shipped_glossary
+from typeind.induction.terms.roles import Roles
 from typeind.induction.types.defaults import open_atoms, use_defaults
 from typeind.induction.types.draft import Draft
-from typeind.induction.types.values import ValueTypes, concept_value_types, recurring_value_types
+from typeind.induction.types.headings import headings
+from typeind.induction.types.values import (
+    ValueTypes,
+    concept_value_types,
+    phrase_types,
+    recurring_value_types,
+)
 
 SELECTORS: dict[str, Callable[[WeightedContext, SelectionOptions], Selector]] = {
     "compact": compact.selector,
@@ -42,15 +52,19 @@ _GLB_PRICES = (1, 4, 16, 64, 256, 1024)
 class Inducer:
     """One lexicon with its signature and context, from which each method makes its draft."""
 
-    def __init__(self, lexicon: Lexicon, requests: NamesFile | None = None) -> None:
+    def __init__(
+        self, lexicon: Lexicon, requests: NamesFile | None = None, glossary: Glossary | None = None
+    ) -> None:
         if not lexicon.entries:
             raise InputError("there are no lexical entries to induce from")
         self.given = given = grammar_of(lexicon)
         """The grammar that the lexicon was expanded from, if it is typed."""
-        self.packed = packed = PackedLexicon(lexicon)
+        glossary = glossary or shipped_glossary()
+        self.packed = packed = PackedLexicon(lexicon, glossary.rank)
+        self.roles = Roles(packed, glossary)
         self.signature = given_signature(given, packed) if given else induce_signature(packed)
         self.requested = RequestedClasses(requests or NamesFile(), packed, self.signature)
-        self.warnings = list(self.requested.warnings)
+        self.warnings = self.requested.warnings
 
     def draft_by(
         self, method: str, options: SelectionOptions, progress: Progress = ignore_progress
@@ -60,7 +74,7 @@ class Inducer:
         if options.defaults:
             return method, self.draft_with_defaults(options)
         if method in SELECTORS:
-            classes = self.select(SELECTORS[method](self.context, options), options.min_entries)
+            classes = self.select(method, options)
             progress("Stating types and entries")
             return method, self.draft(classes)
         try:
@@ -82,6 +96,7 @@ class Inducer:
 
     def _context_of(self, keep_all: bool) -> WeightedContext:
         packed, forest = self.packed, self.packed.forest
+        string_facts = {} if keep_all else self.roles.string_facts
         encoding = encode(
             forest,
             forest.roots,
@@ -89,6 +104,7 @@ class Inducer:
             hierarchy=self.given.hierarchy if self.given else None,
             needed=self._needed,
             singletons=() if keep_all else {s for s, n in enumerate(packed.weights) if n == 1},
+            further=string_facts,
             with_features=keep_all,
         )
         having: dict[str, set[int]] = {}
@@ -100,9 +116,18 @@ class Inducer:
         for number, shapes in enumerate(self.requested.kept):
             for shape in shapes:
                 required[shape] |= {unnamed("kept", number)}
-        return WeightedContext(
-            encoding, packed.weights, required, self.requested.forbidden, having.values()
+        context = WeightedContext(
+            encoding,
+            packed.weights,
+            required,
+            self.requested.forbidden,
+            having.values(),
+            is_typed=self.given is not None,
+            string_facts=string_facts,
         )
+        context.is_table &= not any("valence" in own for own in self.roles.properties)
+        context.basic = basic_classes(context, self.roles, packed)
+        return context
 
     @cached_property
     def _needed(self) -> set[int | tuple[int, str]] | None:
@@ -118,30 +143,33 @@ class Inducer:
         too_many = len(packed.lexicon.entries) + 1
         return Draft(packed, self.signature, classes, ValueTypes(), too_many).describer.needed
 
-    def select(self, selector: Selector, min_entries: int = 0) -> ClassHierarchy:
+    def select(self, method: str, options: SelectionOptions) -> ClassHierarchy:
         """Glbs are only estimated during selection, so their price rises until they are few."""
+        context, least = self.context, options.min_entries
+        selector = SELECTORS[method](context, options)
+        basic = [b for b in context.basic if b.dimension and b.detail <= options.detail]
+        other_types = 0 if self.given else len(self.signature.parents)
         for price in _GLB_PRICES:
-            chosen, weight = selector(price), self.context.weight
-            if min_entries:
-                chosen = {
-                    extent: why for extent, why in chosen.items() if weight(extent) >= min_entries
-                }
-            classes = arrange(self.context, chosen, max(min_entries, 2), not min_entries)
-            if not classes.has_more_glbs_than_types():
+            chosen = selector(price)
+            if least:
+                chosen = {e: reason for e, reason in chosen.items() if context.weight(e) >= least}
+            classes = arrange(
+                context, chosen, max(least, 2), not least, basic * (method == "maxent")
+            )
+            if not classes.has_more_glbs_than_types(other_types):
                 break
         return classes
 
     def draft(self, classes: ClassHierarchy) -> Draft:
-        """The classes as types, with a value type for each substructure that recurs enough."""
-        draft = Draft(self.packed, self.signature, classes, ValueTypes(), 2)
-        if not self.given:
-            values = recurring_value_types(self.packed, self.signature, draft.written())
-            draft = (
-                Draft(self.packed, self.signature, classes, values, 2, draft)
-                if values.parents
-                else draft
-            )
-        return self._tidied(draft)
+        """The classes as types, with a value type for each phrase and each value that recurs."""
+        packed, signature = self.packed, self.signature
+        drafted = partial(Draft, packed, signature, classes, open_values=self.roles.open_values)
+        if self.given:
+            return self._tidied(drafted(ValueTypes(), 2))
+        phrases = phrase_types(packed, signature, self.roles)
+        draft = drafted(phrases, 2)
+        values = recurring_value_types(packed, signature, draft.written(), phrases)
+        return self._tidied(drafted(values, 2, draft) if values.users else draft)
 
     def draft_with_defaults(self, options: SelectionOptions) -> Draft:
         """Without value types, since the defaults of a value's type do not apply."""
@@ -188,5 +216,10 @@ class Inducer:
                     t: other for t, other in draft.requested.items() if other is not request
                 }
                 draft.requested[type_] = request
+        draft.given_names = {t: own.name for t, own in draft.requested.items() if own.name}
+        draft.given_names |= self.requested.names_of_values(
+            draft.values.parents, draft.values.own_types
+        )
         draft.tidy()
+        draft.headings = headings(draft)
         return draft

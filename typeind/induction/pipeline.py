@@ -29,10 +29,13 @@ from typeind.fca import ORDER_METHODS, implied_method
 from typeind.formats import Input, InputOptions, paths_named, read
 from typeind.induction.explanation import Explainer
 from typeind.induction.inducer import METHODS, SELECTORS, Inducer
+from typeind.induction.naming.earlier import EarlierRun
 from typeind.induction.rendering import GrammarFiles
 from typeind.induction.result import EXPORTS, Induction, Size
-from typeind.induction.selection.options import Model, SelectionOptions, read_model
+from typeind.induction.selection.model import Model, read_model
+from typeind.induction.selection.options import SelectionOptions
 from typeind.induction.selection.requests import read_names_file
+from typeind.induction.terms.glossary import read_glossary
 from typeind.induction.types.defaults import datr_theory
 from typeind.induction.verification import verify
 
@@ -48,6 +51,7 @@ def induce(
     method: str | None = None,
     detail: int = 0,
     names: FileName | None = None,
+    terms: FileName | None = None,
     model: FileName | Model | None = None,
     min_entries: int = 0,
     max_types: int | None = None,
@@ -65,11 +69,12 @@ def induce(
 
     Args:
         source: Whatever `read_lexicon` takes.
-        output: The folder to write. Without one, the result's `files` are all there is.
-        method: How classes are chosen; by default `compact` for a flat lexicon and `maxent` for
-            a grammar.
+        output: The folder to write. Without one, the result's `files` are all there is. If it has
+            an earlier result, the classes that survive keep their names.
+        method: How classes are chosen; by default `maxent`.
         detail: From -5, a few large classes, to 5, many small ones.
         names: A names file, which names, keeps and forbids classes.
+        terms: A file of terms, which adds to those that typeind knows.
         model: A model from `train`, or its file.
         min_entries: No class is smaller than this.
         max_types: The most concepts that a theory's method may find.
@@ -84,8 +89,11 @@ def induce(
     for notation in (name for name in export if name not in EXPORTS):
         raise UsageError(f"cannot export '{notation}'; choose from {', '.join(EXPORTS)}")
     progress("Reading")
-    also_read = [as_path(file) for file in (names, model) if file and not isinstance(file, Model)]
+    also_read = [
+        as_path(file) for file in (names, terms, model) if file and not isinstance(file, Model)
+    ]
     requests = read_names_file(read_source(as_path(names))) if names else None
+    glossary = read_glossary(read_source(as_path(terms))) if terms else None
     if model is not None and not isinstance(model, Model):
         model = read_model(read_source(as_path(model)))
     given = read(source, options)
@@ -95,9 +103,13 @@ def induce(
     method = _settle_method(method, selection, lexicon.is_typed)
     with nesting_limit():
         progress("Finding the signature")
-        inducer = Inducer(lexicon, requests)
+        inducer = Inducer(lexicon, requests, glossary)
         method, draft = inducer.draft_by(method, selection, progress)
         progress("Writing TDL")
+        earlier = None if output is None else EarlierRun.in_folder(as_path(output), draft)
+        if earlier:
+            earlier.pass_on_names()
+            draft.may_take = earlier.may_take
         written = GrammarFiles(draft, docstrings)
         progress("Verifying")
         grammar = verify(written.files, lexicon, inducer.signature)
@@ -110,6 +122,7 @@ def induce(
             after,
             written.files,
             (*lexicon.warnings, *inducer.warnings, *_warnings(lexicon, after, method)),
+            earlier.changes(written.names) if earlier else None,
             grammar,
             Explainer(inducer, draft, written),
             partial(datr_theory, draft, written.names) if defaults else None,
@@ -142,9 +155,8 @@ def _size_before(lexicon: Lexicon) -> Size:
 
 
 def _settle_method(method: str | None, options: SelectionOptions, is_typed: bool) -> str:
-    """On flat lexicons `maxent` leaves too much on the entries, so `compact` is their default."""
     implied = implied_method(bool(options.order), options.max_types)
-    method = method or implied or ("maxent" if is_typed or options.model else "compact")
+    method = method or implied or ("compact" if options.defaults else "maxent")
     check_choice("method", method, METHODS)
     if options.defaults and is_typed:
         raise UsageError(

@@ -28,6 +28,7 @@ class GrammarFiles:
             self.names.__getitem__,
             signature.spelling.features.__getitem__,
             may_open_lists=settings.list in draft.parents,
+            tells_tags_apart=True,
             may_use_diff_lists=settings.diff_list in draft.parents,
         )
         types = {

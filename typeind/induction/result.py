@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from typeind.core import Grammar
 from typeind.errors import Problem, UsageError, printable
 from typeind.formats import ale_signature, trale_signature
+from typeind.induction.naming.earlier import Changes
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -59,6 +60,8 @@ class Induction:
     files: Mapping[str, str] = field(repr=False)
     """The text of each output file, by its name."""
     warnings: tuple[Problem, ...] = field(repr=False)
+    changes: Changes | None = field(repr=False, compare=False)
+    """None, unless the output folder held an earlier result."""
     grammar: Grammar = field(repr=False, compare=False)
     explain: Callable[[str], Explanation] = field(repr=False, compare=False)
     """Says why the type of that name exists."""

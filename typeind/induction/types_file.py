@@ -112,10 +112,9 @@ class TypesFile:
         return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
     def _lexical(self) -> Iterator[str]:
-        types = (type_ for type_, written in self._types.items() if written.kind == "lexical")
-        for number, (title, run) in enumerate(groupby(types, key=self._draft.headings.get)):
-            if title or number:
-                yield _heading(title or "Other lexical types")
+        for title, run in groupby(self._draft.headings, key=self._draft.headings.get):
+            if title:
+                yield _heading(title)
             yield from map(self._class, run)
 
     def _class(self, type_: str) -> str:

@@ -1,35 +1,20 @@
-"""A word for each fact, and the words that are true of each type of a draft."""
+"""A word for each fact, in the input's own terms."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from typeind.core import (
-    Default,
-    Description,
-    ListNotation,
-    Path,
-    Slot,
-    Term,
-    facts_of,
-    rewrite,
-    terms_of,
-)
-from typeind.induction.signature.sorts import (
-    CACHED_WORDS,
-    FALSE_ATOMS,
-    TRUE_ATOMS,
-    feature_word,
-    plain,
-)
-from typeind.induction.types.draft import Draft
+from typeind.core import ListNotation, Path
+from typeind.induction.signature.sorts import CACHED_WORDS, feature_word, plain
+from typeind.induction.terms.roles import FALSE_ATOMS, TRUE_ATOMS
 
 _AFFIXES = re.compile(r"[_-]rel$|^[rf]_")
 _CATEGORY_FEATURES = {"head", "pos", "cat", "category", "part-of-speech"}
+_COUNTS = ("no", "one", "two", "three", "four", "many")
 _UNMARKED = {"sg", "sing", "singular", "indf", "indef"}
 # These and the clarities below were set by judgement, from reading names for the corpus.
 _CELLS_IN_A_GROUP = 3
@@ -78,26 +63,41 @@ class Wording:
         nearness = _FADING ** len(path) * (0.7 if holder else 1)
         if value == self._lists.null:
             length = self._position(path)
+            count = _COUNTS[min(length, len(_COUNTS) - 1)]
             return Word(
-                _joined(holder, f"{length or 'no'}", feature), nearness * (0.3 if holder else 0.8)
+                _joined(count, _item(feature) if length else feature, holder),
+                nearness * (0.3 if holder else 0.8),
             )
         if value in TRUE_ATOMS | FALSE_ATOMS:
             is_false = value in FALSE_ATOMS
             return Word(
-                _joined(holder, "non" * is_false, feature), nearness * (0.45 if is_false else 0.8)
+                _joined("non" * is_false, feature, holder), nearness * (0.45 if is_false else 0.8)
             )
         word = "bare" if value == "*" else plain(_AFFIXES.sub("", value))
         if path[-1:] == (self._lists.first,):
-            return Word(_joined(self._item(feature, path[:-1]), word), nearness * 0.7)
+            return Word(_joined(word, _item(feature)), nearness * 0.7)
         if word.startswith(feature) and self._is_abstract(value):
             return Word(word, 0.05)  # `CAT cat` tells nothing
         is_unique = len(self._features_of_atoms.get(value, ())) <= 1
         speaks = not cell and re.search(r"[^\W\d_]", word) and (is_unique or len(word) > 4)
-        text = _joined(holder, word) if speaks else _joined(holder, cell or feature, word)
+        text = _joined(word, holder) if speaks else _joined(cell or feature, word, holder)
         if feature in _CATEGORY_FEATURES and not holder and not cell and word.isalpha():
             return Word(word, 1, True)
         is_category = bool(speaks) and not holder and not self._is_abstract(value)
         return Word(text, nearness * (1 if speaks else 0.8), is_category)
+
+    def of_sharing(self, path: Path, other: Path) -> Word | None:
+        """`index-is-arg0` or `shared-agr`, for sharing that can be told without list positions."""
+        (feature, holder), (other_feature, other_holder) = map(
+            self._feature_and_holder, (path, other)
+        )
+        if {path[-1], other[-1]} == {self._lists.items, self._lists.last}:
+            return None if holder else Word(_joined("no", feature), 0.5)
+        if holder and other_holder:
+            return None
+        if feature == other_feature:
+            return Word(_joined("shared", holder or other_holder, feature), 0.2)
+        return None if holder or other_holder else Word(f"{feature}-is-{other_feature}", 0.15)
 
     def of_equation(self, path: Path, other: Path, rarity: Callable[[str], int]) -> Word:
         (feature, holder), (other_feature, other_holder) = map(
@@ -113,17 +113,12 @@ class Wording:
         """The last feature that is not about lists, and the list item that it is in, if any."""
         lists = self._lists
         feature = holder = item = ""
-        for depth, step in enumerate(path):
+        for step in path:
             if step == lists.first:
-                item = item or self._item(feature, path[:depth])
+                item = item or _item(feature)
             elif step not in (lists.rest, lists.items, lists.last):
                 feature, holder = feature_word(step), item
         return feature or (feature_word(path[-1]) if path else ""), holder
-
-    def _item(self, feature: str, cell: Path) -> str:
-        """`comps` and `comps2` for the items of COMPS; `arg1` and `arg2` for those of ARG-ST."""
-        position, (start, hyphen, _) = self._position(cell), feature.partition("-")
-        return f"{start}{position + 1}" if position or hyphen else start
 
     def _position(self, path: Path) -> int:
         return next(n for n, step in enumerate([*reversed(path), ""]) if step != self._lists.rest)
@@ -136,86 +131,10 @@ def _halves(path: Path) -> tuple[str, str]:
     return "-".join(group), "-".join([*(tag for tag in group if tag not in _UNMARKED), last])
 
 
+def _item(feature: str) -> str:
+    """`comps` for an item of COMPS, and `arg` for one of ARG-ST."""
+    return feature.partition("-")[0]
+
+
 def _joined(*parts: str) -> str:
     return "-".join(dict.fromkeys(filter(None, parts)))
-
-
-Statement = tuple[Path, str | Path]
-
-
-def _hard(term: Term) -> Description:
-    return term.description if isinstance(term, Default) else [term]
-
-
-class Vocabulary:
-    """The words for all that each type states or inherits, with its values' types spelled out."""
-
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
-        self._values: dict[str, dict[Path, str]] = {}
-        self._soft: dict[str, set[Path]] = {}
-        self._equations: dict[str, dict[tuple[Path, Path], None]] = {}
-        # The draft has each type after its parents and after the types of its values.
-        classes = [t for t in draft.parts if t in draft.shapes or t in draft.values.parents]
-        features_of_atoms: dict[str, set[str]] = {}
-        self._uses: Counter[str] = Counter()
-        for description in [*map(draft.description, classes), *draft.entries]:
-            for feature, value in (t for t in terms_of(description) if isinstance(t, tuple)):
-                self._uses[feature] += 1
-                for atom in (
-                    (hard for term in value for hard in _hard(term))
-                    if feature != draft.signature.settings.first
-                    else ()
-                ):
-                    if isinstance(atom, str):
-                        features_of_atoms.setdefault(atom, set()).add(feature)
-        settings = draft.signature.settings
-        abstract = {parent for above in draft.signature.parents.values() for parent in above}
-        abstract.discard(settings.null)
-        self._uses = Counter({feature_word(feature): n for feature, n in self._uses.items()})
-        self._wording = Wording(settings.lists, features_of_atoms, abstract.__contains__)
-        self._of_equation: dict[tuple[Path, Path], Word] = {}
-        for type_ in classes:
-            self.collect(type_, draft.hierarchy.parents[type_], draft.description(type_))
-
-    def collect(self, type_: str, parents: Iterable[str], description: Description) -> None:
-        draft = self._draft
-        values = self._values.setdefault(type_, {})
-        equations = self._equations.setdefault(type_, {})
-        soft = self._soft[type_] = set()
-        for parent in parents:
-            soft |= self._soft.get(parent, set())
-            values |= self._values.get(parent, {})
-            equations |= self._equations.get(parent, {})
-            if type_ in draft.shapes and draft.signature.is_value(parent):
-                values[()] = parent
-        for path, value in facts_of(
-            rewrite(description, _hard) if draft.has_defaults else description
-        ):
-            if isinstance(value, tuple):
-                equations[path, value] = None
-            elif value in self._values:
-                values |= {path + inner: atom for inner, atom in self._values[str(value)].items()}
-            elif not isinstance(value, Slot) and draft.signature.is_value(str(value)):
-                values[path] = str(value)
-
-        if draft.has_defaults:
-            soft |= {path for path, _ in facts_of(rewrite(description, _hard))}
-            soft -= {path for path, _ in facts_of(description)}
-
-    def of(self, type_: str) -> dict[Statement, Word]:
-        values = self._values[type_]
-        words: dict[Statement, Word] = {
-            # What has exceptions does not characterise a type well.
-            (path, values[path]): Word(word.text, word.clarity * 0.7)
-            if path in self._soft[type_]
-            else word
-            for path, word in self._wording.of_values(values).items()
-        }
-        for equation in self._equations[type_]:
-            if equation not in self._of_equation:
-                self._of_equation[equation] = self._wording.of_equation(
-                    *equation, self._uses.__getitem__
-                )
-            words[equation] = self._of_equation[equation]
-        return words

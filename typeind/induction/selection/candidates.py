@@ -11,6 +11,7 @@ from operator import and_, or_
 from typeind.core import Path, children_of
 from typeind.fca import mask_of, members, neighbour_meets, neighbours, transpose, upper_covers
 from typeind.induction.selection.context import WeightedContext
+from typeind.induction.terms.roles import POS
 
 # Chosen while looking at the held-out scores of the six grammars in docs/figures.md.
 _NEIGHBOURS = 3
@@ -81,7 +82,10 @@ class FactStatistics:
         return (((values & self._other_bits) + self._other_bits) | values) & self._last_bits
 
 
-ORIGINS = ("attribute", "object", "neighbours", "bound", "closed", "skeleton", "skeletons")
+ORIGINS = (
+    *("attribute", "object", "neighbours", "bound", "closed", "skeleton", "skeletons"),
+    *("term", "attribute_in_term"),
+)
 
 
 class Candidates:
@@ -121,3 +125,7 @@ class Candidates:
         skeletons = list(dict.fromkeys(row & statistics.skeleton for row in rows))
         yield map(context.extent, skeletons)
         yield map(context.extent, set(neighbour_meets(skeletons, 2)))
+        yield (own.extent for own in context.basic)
+        parts_of_speech = [own.extent for own in context.basic if own.dimension == POS]
+        stated = {context.columns[fact] for fact in members(statistics.stated)}
+        yield {column & own for own in parts_of_speech for column in stated} - {0}

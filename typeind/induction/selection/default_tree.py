@@ -13,7 +13,8 @@ from math import inf
 
 from typeind.core import Path
 from typeind.fca import mask_of, members
-from typeind.induction.selection.context import ClassHierarchy, WeightedContext, with_entries
+from typeind.induction.selection.classes import ClassHierarchy, with_entries
+from typeind.induction.selection.context import WeightedContext
 
 _PASSES = 3
 """A bound on effort, set by judgement."""

@@ -11,14 +11,20 @@ from functools import reduce
 from math import log, log1p
 from operator import and_, or_
 
+from typeind.core import FIRST, LIST, REST, Fact, Label, Mark
 from typeind.fca import mask_of, members, transpose
 from typeind.induction.selection.candidates import ORIGINS, Candidates
+from typeind.induction.terms.roles import POS
 
 Evidence = dict[str, float]
+
+_LIST_STEPS = (FIRST, REST, LIST, "HD", "TL")
 
 # Stand-ins for infinity: deeper than real facts, and a power of 1/2 that no longer counts.
 _NO_DEPTH = 20
 _CERTAIN = 50
+_MOST_FACTS = 24
+"""More facts than this are about everything, so their features tell nothing."""
 
 
 def gather(candidates: Candidates) -> list[Evidence]:
@@ -32,6 +38,8 @@ def gather(candidates: Candidates) -> list[Evidence]:
         measurer.descendants,
         measurer.crossings,
         measurer.dependences,
+        measurer.terms,
+        measurer.features,
     )
     return [
         {name: value for group in groups for name, value in group(index).items()}
@@ -45,6 +53,22 @@ def _least(values: Sequence[float], facts: Iterable[int], otherwise: float = -1)
 
 def _most(values: Sequence[float], facts: Iterable[int]) -> float:
     return max(map(values.__getitem__, facts), default=-1)
+
+
+def _topics(fact: Fact[Label]) -> tuple[str, ...]:
+    """What a fact is about: its last feature, its last two, and what kind of fact it is."""
+    first, *others = ([f for f in path if f not in _LIST_STEPS] or [""] for path in fact.paths)
+    kind = "=" if others else "<>" if fact.value in (Mark.NULL, "null") else ":"
+    place = "in-list" if any(FIRST in path for path in fact.paths) else "own"
+    ends = sorted(path[-1] for path in (first, *others))
+    return (
+        fact.attribute,
+        *ends,
+        ".".join(first[-2:]),
+        kind.join(["", *ends]),
+        place + kind,
+        place + first[-1],
+    )
 
 
 class _Measurer:
@@ -77,6 +101,10 @@ class _Measurer:
             or "skeleton" in candidates.origins.get(extent, ())
         )
         self.value_dependence = self._value_dependence()
+        self.topics = list(map(_topics, context.facts))
+        self.basic = [own.extent for own in context.basic if own.dimension]
+        self.parts_of_speech = [own.extent for own in context.basic if own.dimension == POS]
+        self.named = {own.extent for own in context.basic}
 
     def _value_dependence(self) -> list[float]:
         """For each fact, at how many paths every value of its own path implies a value."""
@@ -212,4 +240,41 @@ class _Measurer:
             "value_dependence": _most(self.value_dependence, members(self.own[index])),
             "value_set_dependence": narrowed.bit_count(),
             "appropriateness_dependence": brought.bit_count(),
+        }
+
+    def terms(self, index: int) -> Evidence:
+        extent, weight = self.candidates.extents[index], self.candidates.weights[index]
+        above = [own for own in self.basic if own & extent == extent]
+        meet = reduce(and_, above, self.context.everyone)
+        spanned = [own for own in self.parts_of_speech if own & extent]
+        return {
+            "is_typed": float(self.context.is_typed),
+            "is_term": float(extent in self.basic),
+            "has_term": float(extent in self.named),
+            "is_meet_of_terms": float(meet == extent),
+            "share_of_terms": extent.bit_count() / meet.bit_count(),
+            "terms_above": len(above),
+            "terms_below": sum(own | extent == extent for own in self.basic),
+            "terms_crossed": sum(own & extent not in (0, own, extent) for own in self.basic),
+            "parts_of_speech": len(spanned),
+            "parts_of_speech_cut": sum(own & extent != own for own in spanned),
+            "entries_per_row_in_lexicon": log(self.candidates.weights[0] / len(self.context.rows)),
+            "has_two_entries": float(weight == 2),
+        }
+
+    def features(self, index: int) -> Evidence:
+        """Which features set it apart, and which still vary in it. Those not listed are 0."""
+        candidates, stated = self.candidates, self.stated[index]
+        parent = min(candidates.parents[index], key=candidates.weights.__getitem__)
+        groups = {
+            "own": self.own[index] & stated,
+            "gap": candidates.intents[index] & ~candidates.intents[parent] & stated,
+            "left": stated & ~candidates.intents[index],
+        }
+        return {
+            f"{group} {topic}": 1.0
+            for group, facts in groups.items()
+            if facts.bit_count() <= _MOST_FACTS
+            for fact in members(facts)
+            for topic in self.topics[fact]
         }

@@ -1,81 +1,133 @@
-"""Keep the concepts that a trained model takes for ones that a linguist would write.
+"""Choose the classes that a linguist would write.
 
-An entry has one type, so classes that overlap force a type for their intersection. A candidate
-must therefore make up for the unlikely intersections that it brings, and for its glbs.
+First come the parts of speech and the values of each dimension. Then a trained model proposes
+further concepts. An entry has one type, so classes that overlap force a leaf for their intersection,
+and a concept must make up for the unlikely leaves and the glbs that it brings. Last come the classes
+without which many entries would repeat much.
 """
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import partial
 from math import exp, inf
 
 from typeind.fca import members
 from typeind.induction.selection.candidates import Candidates
-from typeind.induction.selection.context import WeightedContext
+from typeind.induction.selection.context import BasicClass, WeightedContext
 from typeind.induction.selection.costs import ChosenClasses, GlbEstimate
 from typeind.induction.selection.evidence import gather
-from typeind.induction.selection.options import Selection, SelectionOptions, Selector, shipped_model
+from typeind.induction.selection.model import shipped_model
+from typeind.induction.selection.options import Selection, SelectionOptions, Selector
+from typeind.induction.terms.roles import POS
 
-THRESHOLD = 0.3
+THRESHOLD = 0.27
 """F is highest where the threshold is half the F that can be reached."""
+_FOR_CROSSING = 0.3
+"""A concept that cuts across a basic class must be this much likelier. In cross-validation only a
+fifth of those below that were real."""
+_VETO = 0.15
+"""In a typed lexicon, a term makes no class that is less likely than this; by cross-validation."""
 # Set by judgement while looking at the scores in docs/figures.md: the probability of a class that
 # the model has not judged, and what types and repeats count for beside a sure class.
 _UNJUDGED = 0.05
 _STATEMENTS_FOR_A_SURE_CLASS = 300
 _TYPE_FOR_ONE_ENTRY = -0.05
+_STATEMENTS_FOR_A_BASIC_CLASS = 1_000
+_STEP_OF_DETAIL = 0.7
 _PASSES = 3
 _HOPELESS = 0.01
-_TOLERATED_REPEATS = 2
+_TOLERATED_REPEATS = 1
+_TABLE_TYPE_PRICE = 4
+_REPEATS = "without it each of its entries would repeat too much"
 _JOIN = "its parents share these entries, and an entry can have only one type"
 
 
 def selector(context: WeightedContext, options: SelectionOptions) -> Selector:
-    candidates = Candidates(context)
-    judged = (options.model or shipped_model()).probabilities(gather(candidates))
-    chances = dict(zip(candidates.extents[1:], judged, strict=True))
-    return lambda glb_price: prune(context, chances, options.detail, glb_price)
+    chances: dict[int, float] = {}
+    if options.model or not context.is_table:
+        candidates = Candidates(context)
+        model = options.model or shipped_model()
+        judged = model.probabilities(gather(candidates))
+        chances = dict(zip(candidates.extents[1:], judged, strict=True))
+        for familiar in model.familiar:
+            if extent := familiar.extent_in(context):
+                chances[extent] = max(chances.get(extent, 0), familiar.chance)
+    return partial(prune, context, chances, options.detail)
 
 
 def prune(
     context: WeightedContext, chances: Mapping[int, float], detail: int, glb_price: float
 ) -> Selection:
-    threshold = 1 / (1 + (1 / THRESHOLD - 1) * exp(0.7 * detail))
-    cells = _LeafClasses(
-        context, {extent: chance - threshold for extent, chance in chances.items()}
-    )
-    cells.unjudged = _UNJUDGED - threshold
-    chosen_classes = ChosenClasses(context)
-    glbs = GlbEstimate(chosen_classes, glb_price)
-    likely = sorted((e for e in chances if chances[e] > threshold), key=lambda e: -chances[e])
-    for _ in range(_PASSES):
-        for extent in likely:
-            if extent not in cells.chosen and (gain := cells.gain(extent)) >= 0:
-                candidate = chosen_classes.candidate(extent)
-                if glbs.admit(candidate, gain * _STATEMENTS_FOR_A_SURE_CLASS):
-                    chosen_classes.add(candidate)
-                    cells.choose(extent)
-    kept = {
-        extent: f"the model gives it a probability of {chances[extent]:.2f}, above {threshold:.2f}"
-        for extent in likely
-        if extent in cells.chosen
+    eagerness = exp(_STEP_OF_DETAIL * detail)
+    threshold = 1 / (1 + (1 / THRESHOLD - 1) * eagerness)
+    basic = [own for own in context.basic if _is_wanted(own, context, chances, detail)]
+    worths = {
+        extent: chance - threshold - _FOR_CROSSING * _crosses(extent, basic)
+        for extent, chance in chances.items()
     }
-    # However unsure the model is, no linguist would repeat much on each of many entries.
-    for extent in sorted(chances.keys() - cells.chosen, key=lambda e: (-chances[e], e)):
-        gain = cells.gain(extent) if chances[extent] > _HOPELESS else -inf
-        if gain > -1:
-            candidate = chosen_classes.candidate(extent)
-            tolerated = _TOLERATED_REPEATS * context.weight(extent)
-            surplus = (
-                chosen_classes.saving(candidate)
-                - tolerated
-                + gain * _STATEMENTS_FOR_A_SURE_CLASS * exp(-0.7 * detail)
+    leaves = _LeafClasses(context, worths, _UNJUDGED - threshold if chances else 0)
+    classes = ChosenClasses(context)
+    glbs = GlbEstimate(classes, glb_price)
+    kept: Selection = {}
+
+    def choose(extent: int, statements: float, reason: str) -> None:
+        """Keep a class if its glbs cost no more than it is worth."""
+        candidate = classes.candidate(extent)
+        if statements >= 0 and glbs.admit(candidate, statements):
+            classes.add(candidate)
+            leaves.choose(extent)
+            kept[extent] = reason
+
+    for own in basic:
+        if own.extent not in leaves.chosen and not leaves.forces_forbidden(own.extent):
+            choose(own.extent, _STATEMENTS_FOR_A_BASIC_CLASS, _reason_for(own))
+    by_chance = sorted(chances, key=lambda extent: -chances[extent])
+    for extent in [extent for extent in by_chance if worths[extent] > 0] * _PASSES:
+        if extent not in leaves.chosen:
+            reason = f"the model gives it a probability of {chances[extent]:.2f}"
+            choose(extent, leaves.gain(extent) * _STATEMENTS_FOR_A_SURE_CLASS, reason)
+    # The leaves will say what their entries share, so those entries need no further class.
+    for leaf in dict.fromkeys(leaves.of_row):
+        if leaf not in leaves.chosen and context.weight(leaf) > 1:
+            classes.add(classes.candidate(leaf))
+    for extent in [e for e in by_chance if chances[e] > _HOPELESS] or _recurring_rows(context):
+        candidate = classes.candidate(extent)
+        if candidate not in classes.chosen and (gain := leaves.gain(extent)) > -1:
+            tolerated = _TOLERATED_REPEATS * (
+                context.weight(extent) if chances else _TABLE_TYPE_PRICE / eagerness
             )
-            if surplus > 0 and glbs.admit(candidate, surplus):
-                chosen_classes.add(candidate)
-                cells.choose(extent)
-                kept[extent] = "without it each of its entries would repeat too much"
-    return dict.fromkeys(cells.of_row, _JOIN) | kept
+            doubt = -gain * _STATEMENTS_FOR_A_SURE_CLASS / eagerness
+            choose(extent, classes.saving(candidate) - tolerated - doubt, _REPEATS)
+    return dict.fromkeys(leaves.of_row, _JOIN) | kept
+
+
+def _is_wanted(
+    basic: BasicClass, context: WeightedContext, chances: Mapping[int, float], detail: int
+) -> bool:
+    # A grammar's authors have divided things their own way, which its value types show.
+    is_vetoed = context.is_typed and basic.dimension != POS and chances.get(basic.extent, 0) < _VETO
+    return basic.dimension is not None and basic.detail <= detail and not is_vetoed
+
+
+def _crosses(extent: int, basic: list[BasicClass]) -> bool:
+    return any(extent & own.extent not in (0, extent, own.extent) for own in basic)
+
+
+def _reason_for(basic: BasicClass) -> str:
+    if basic.dimension == POS:
+        return "it is a part of speech"
+    if basic.term:
+        return f"its entries are just those that the term {basic.term} is true of"
+    return f"it is one value of the dimension {basic.dimension}"
+
+
+def _recurring_rows(context: WeightedContext) -> list[int]:
+    """Their concepts. Whether one pays hardly depends on the rest of a table."""
+    rows = zip(context.rows, context.weights, strict=True)
+    extents = {context.extent(row) for row, weight in rows if weight > 1}
+    return sorted(extents, key=lambda extent: (-extent.bit_count(), extent))
 
 
 def with_joins(context: WeightedContext, extents: Iterable[int]) -> Selection:
@@ -89,10 +141,12 @@ def with_joins(context: WeightedContext, extents: Iterable[int]) -> Selection:
 class _LeafClasses:
     """A row's cell is the intersection of the chosen classes that hold it."""
 
-    def __init__(self, context: WeightedContext, worths: Mapping[int, float]) -> None:
+    def __init__(
+        self, context: WeightedContext, worths: Mapping[int, float], unjudged: float = 0
+    ) -> None:
         self._context = context
         self._worths = {**worths, **dict.fromkeys(context.forbidden, -inf)}
-        self.unjudged = 0.0
+        self._unjudged = unjudged
         self.chosen = dict.fromkeys(context.mandatory)
         self.of_row = list(context.homes)
         self._sizes = Counter(self.of_row)
@@ -101,7 +155,12 @@ class _LeafClasses:
         if cell in self.chosen:
             return 0
         is_class = cell & (cell - 1) or self._context.weight(cell) > 1
-        return self._worths.get(cell, self.unjudged) if is_class else _TYPE_FOR_ONE_ENTRY
+        for_one = max(_TYPE_FOR_ONE_ENTRY, self._unjudged)
+        return self._worths.get(cell, self._unjudged) if is_class else for_one
+
+    def forces_forbidden(self, extent: int) -> bool:
+        forbidden = self._context.forbidden
+        return bool(forbidden) and any(e & extent in forbidden for e in (extent, *self.of_row))
 
     def gain(self, extent: int) -> float:
         inside = Counter(self.of_row[row] for row in members(extent))

@@ -5,7 +5,7 @@ A class is given by its constraints, so that what is said of it still holds when
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -19,14 +19,20 @@ from typeind.core import (
     Slot,
     conjuncts,
     facts_of,
+    is_unnamed,
+    leaves,
+    nest,
+    reached,
     read_toml,
     terms_of,
 )
 from typeind.errors import InputError, Place, Problem, Source
+from typeind.formats import header_path
 from typeind.induction.signature.signature import Signature
 from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, parse_value
 
 VERSION = 1
+_TABLES = {"names": "[ ... ]", "values": "[ ... ]", "sorts": "PATH"}
 
 
 class ClassRequest(NamedTuple):
@@ -40,6 +46,10 @@ class NamesFile:
     keep: tuple[ClassRequest, ...] = ()
     """Named classes are kept too."""
     forbid: tuple[ClassRequest, ...] = ()
+    values: tuple[ClassRequest, ...] = ()
+    """Names for value types, each by constraints that its nodes meet."""
+    sorts: tuple[ClassRequest, ...] = ()
+    """Names for sorts, each by a path that has a value of that sort."""
 
 
 def read_names_file(source: Source) -> NamesFile:
@@ -48,15 +58,19 @@ def read_names_file(source: Source) -> NamesFile:
     def place(text: str) -> Place:
         return source.place(max(source.text.find(text), 0))
 
-    for key in sorted(data.keys() - {"version", "names", "keep", "forbid"}):
-        raise InputError(f"'{key}' is none of version, keep, forbid and [names]", place(key))
+    for key in sorted(data.keys() - {"version", "keep", "forbid", *_TABLES}):
+        cause = f"'{key}' is none of version, keep, forbid, [names], [values] and [sorts]"
+        raise InputError(cause, place(key))
     if data.get("version", VERSION) != VERSION:
         raise InputError(f"this typeind reads names files of version {VERSION}", place("version"))
-    names = data.get("names", {})
-    if not isinstance(names, dict):
-        raise InputError("expected a [names] table of lines name = '[ ... ]'", place("names"))
-    for key in {"keep", "forbid"} & names.keys():
-        raise InputError(f"'{key}' must stand above [names]", place(key))
+    tables = {key: data.get(key, {}) for key in _TABLES}
+    for key, table in tables.items():
+        if not isinstance(table, dict):
+            raise InputError(
+                f"expected a [{key}] table of lines name = '{_TABLES[key]}'", place(key)
+            )
+        for misplaced in {"keep", "forbid"} & table.keys():
+            raise InputError(f"'{misplaced}' must stand above [{key}]", place(misplaced))
 
     def request(text: Any, key: str, name: str | None = None) -> ClassRequest:
         if not isinstance(text, str):
@@ -74,38 +88,93 @@ def read_names_file(source: Source) -> NamesFile:
         texts = data.get(key, [])
         return (request(text, key) for text in (texts if isinstance(texts, list) else [texts]))
 
-    named = (request(text, name, name) for name, text in names.items())
-    return NamesFile((*named, *listed("keep")), tuple(listed("forbid")))
+    def sort(name: str, text: Any) -> ClassRequest:
+        if not isinstance(text, str) or not header_path(text):
+            raise InputError("expected a path in quotes, such as 'HEAD.AGR'", place(name))
+        return ClassRequest(nest(header_path(text), []), place(name), name)
+
+    named, values = (
+        tuple(request(text, name, name) for name, text in tables[key].items())
+        for key in ("names", "values")
+    )
+    sorts = tuple(sort(name, text) for name, text in tables["sorts"].items())
+    return NamesFile((*named, *listed("keep")), tuple(listed("forbid")), values, sorts)
 
 
 class RequestedClasses:
     """Wishes as sets of shapes."""
 
     def __init__(self, requests: NamesFile, packed: PackedLexicon, signature: Signature) -> None:
-        self._packed, self._signature = packed, signature
+        self._requests, self._packed, self._signature = requests, packed, signature
         self.warnings: list[Problem] = []
         self.kept: dict[frozenset[int], ClassRequest] = {}
         self.forbidden: list[frozenset[int]] = []
-        if requests.keep or requests.forbid:
-            self._index = PathIndex(packed.forest, packed.forest.roots)
+        if requests != NamesFile():
             self._hierarchy = Hierarchy(signature.parents, signature.settings.string)
+            self._check_names((*requests.keep, *requests.values, *requests.sorts))
             self._keep(requests.keep)
             self._forbid(requests.forbid)
 
-    def _keep(self, requests: tuple[ClassRequest, ...]) -> None:
+    def names_of_values(
+        self, parents: Mapping[str, Sequence[str]], own_types: Mapping[int, str]
+    ) -> dict[str, str]:
+        """The names for sorts, and for the value types that have these parents and nodes."""
+        names: dict[str, str] = {}
+        types = (
+            *((r, self._sort(r)) for r in self._requests.sorts),
+            *((r, self._value_type(r, parents, own_types)) for r in self._requests.values),
+        )
+        for request, type_ in types:
+            if type_ is None or not is_unnamed(type_):
+                self._warn(f"no sort or value type is left for '{request.name}' to name", request)
+            elif (first := names.setdefault(type_, str(request.name))) != request.name:
+                self._warn(
+                    f"'{request.name}' names the same type as '{first}', which is used", request
+                )
+        return names
+
+    def _sort(self, request: ClassRequest) -> str | None:
+        """The least sort above all values of a path, which may start at any node."""
+        forest, node_types = self._packed.forest, self._signature.node_types
+        ((path, _),) = leaves(request.constraints)
+        nodes = forest.follow(range(len(forest.arcs)), self._path(path))
+        types = {node_types[node] for node in nodes} - {self._hierarchy.top}
+        above = self._hierarchy.common_ancestors(types) if types else ()
+        return next(iter(self._hierarchy.most_specific(list(filter(is_unnamed, above)))), None)
+
+    def _value_type(
+        self,
+        request: ClassRequest,
+        parents: Mapping[str, Sequence[str]],
+        own_types: Mapping[int, str],
+    ) -> str | None:
+        """The first value type, and so the most general, whose nodes all meet the constraints."""
+        nodes = list(own_types)
+        meeting = self._meeting(request, nodes)
+        failing = {own_types[node] for number, node in enumerate(nodes) if number not in meeting}
+        failing = reached(failing, parents)
+        return next((type_ for type_ in parents if type_ not in failing), None)
+
+    def _warn(self, message: str, request: ClassRequest) -> None:
+        self.warnings.append(Problem(message, request.place, "warning"))
+
+    def _check_names(self, requests: Sequence[ClassRequest]) -> None:
         taken = Namespace([*self._signature.parents, *BUILT_IN_TYPES])
         for request in requests:
             if request.name and not is_legal(request.name):
                 raise InputError(f"'{request.name}' is no legal name for a type", request.place)
             if request.name and not taken.claim(request.name):
                 raise InputError(f"'{request.name}' is already a value or a type", request.place)
+
+    def _keep(self, requests: tuple[ClassRequest, ...]) -> None:
+        for request in requests:
             if shapes := self._matching(request):
                 first = self.kept.setdefault(shapes, request)
                 if first is not request and request.name:
-                    message = (
-                        f"'{request.name}' has the same entries as '{first.name}', which is used"
+                    self._warn(
+                        f"'{request.name}' has the same entries as '{first.name}', which is used",
+                        request,
                     )
-                    self.warnings.append(Problem(message, request.place, "warning"))
 
     def _forbid(self, requests: tuple[ClassRequest, ...]) -> None:
         for request in requests:
@@ -116,17 +185,19 @@ class RequestedClasses:
             self.forbidden.append(shapes)
 
     def _matching(self, request: ClassRequest) -> frozenset[int]:
-        shapes = set(range(len(self._packed.shapes)))
+        if not (shapes := self._meeting(request, self._packed.forest.roots)):
+            self._warn("no entry has these constraints", request)
+        return frozenset(shapes)
+
+    def _meeting(self, request: ClassRequest, nodes: Sequence[int]) -> set[int]:
+        """The positions of the nodes that meet the constraints."""
+        index, found = PathIndex(self._packed.forest, nodes), set(range(len(nodes)))
         for path, value in facts_of(request.constraints):
             if isinstance(value, tuple):
-                shapes.intersection_update(self._index.sharing(self._path(path), self._path(value)))
+                found.intersection_update(index.sharing(self._path(path), self._path(value)))
             elif value is not Mark.OPEN_LIST and not isinstance(value, Slot):
-                shapes.intersection_update(self._having(self._path(path), value))
-        if not shapes:
-            self.warnings.append(
-                Problem("no entry has these constraints", request.place, "warning")
-            )
-        return frozenset(shapes)
+                found.intersection_update(self._having(index.nodes_at(self._path(path)), value))
+        return found
 
     def _path(self, path: Path) -> Path:
         """Features may be written as in the input or as in the output."""
@@ -135,12 +206,12 @@ class RequestedClasses:
         originals |= {"FIRST": settings.first, "REST": settings.rest}
         return tuple(f if f in known else originals.get(f, f) for f in path)
 
-    def _having(self, path: Path, value: str | Mark) -> Iterator[int]:
+    def _having(self, nodes: Mapping[int, int], value: str | Mark) -> Iterator[int]:
         signature, ancestors = self._signature, self._hierarchy.ancestors
         atom = signature.settings.null if isinstance(value, Mark) else value
         type_ = (
             atom if isinstance(value, Mark) else signature.spelling.atoms.get(atom, atom)
         ).lower()
-        for shape, node in self._index.nodes_at(path).items():
+        for shape, node in nodes.items():
             if any(type_ in ancestors[part] for part in conjuncts(signature.node_types[node])):
                 yield shape

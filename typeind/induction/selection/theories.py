@@ -7,12 +7,8 @@ from operator import or_
 
 from typeind.core import Path
 from typeind.fca import TYPE_LIMIT, ConceptOrder, Context, members, order_of, transpose
-from typeind.induction.selection.context import (
-    ClassHierarchy,
-    WeightedContext,
-    arrange,
-    with_entries,
-)
+from typeind.induction.selection.classes import ClassHierarchy, arrange, with_entries
+from typeind.induction.selection.context import WeightedContext
 from typeind.induction.selection.options import SelectionOptions
 
 BY_INHERITANCE = ("inheritance", "inheritance-exclusion")

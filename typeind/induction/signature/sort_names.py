@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from typeind.induction.signature.sorts import ENTRY, FALSE_ATOMS, TRUE_ATOMS, Sort, feature_word
+from typeind.induction.signature.sorts import ENTRY, Sort, feature_word
+from typeind.induction.terms.roles import FALSE_ATOMS, TRUE_ATOMS
 
 _STRUCTURES = {
     "synsem": "synsem",

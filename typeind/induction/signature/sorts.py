@@ -236,8 +236,6 @@ class Sorts:
                 self.sort_of |= dict.fromkeys(sort.positions, sorts[home])
 
 
-TRUE_ATOMS = {"+", "true", "yes", "plus"}
-FALSE_ATOMS = {"-", "false", "no", "minus"}
 CACHED_WORDS = 1 << 14
 _LONGEST_WORD = 24
 

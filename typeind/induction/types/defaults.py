@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from typeind.core import Default, Description, Mark, PackedLexicon, Part, Path, Term, flatten, nest
-from typeind.induction.types.draft import LEXICAL_TOP, Draft
+from typeind.induction.types.draft import Draft
 from typeind.tdl import Namespace
 
 _Value = TypeVar("_Value", bound=Hashable)
@@ -101,9 +101,7 @@ def use_defaults(draft: Draft, atoms: Sequence[Mapping[Path, str]]) -> None:
     """Restate these atoms. One that something below it overrides is a default; others are hard."""
     ancestors, order = draft.hierarchy.ancestors, draft.packed.feature_order
     placement = DefaultValues(
-        draft,
-        atoms,
-        lambda t, path: t != LEXICAL_TOP and draft.introducers[path[0]] in ancestors[t],
+        draft, atoms, lambda t, path: draft.introducers[path[0]] in ancestors[t]
     )
     paths = {path for own in atoms for path in own}
 

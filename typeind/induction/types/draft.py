@@ -3,35 +3,41 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from typeind.core import (
     BrokenError,
     Description,
+    Fact,
     Hierarchy,
+    Label,
     PackedLexicon,
     Part,
     TypeSystem,
     WorkspaceError,
     conjuncts,
     count_statements,
+    describe_facts,
     is_unnamed,
+    literal,
     parents_first,
     terms_of,
     unnamed,
+    with_slots,
 )
-from typeind.induction.selection.context import ClassHierarchy
+from typeind.fca import members
+from typeind.induction.selection.classes import ClassHierarchy
 from typeind.induction.selection.requests import ClassRequest
 from typeind.induction.signature.signature import Signature
 from typeind.induction.types.stating import Describer
 from typeind.induction.types.values import ValueTypes
 
-LEXICAL_TOP = unnamed("lex")
-"""Declares the features that any entry may have. Class 0, below it, has their common values."""
-
 
 def class_type(position: int) -> str:
     return unnamed("class", position)
+
+
+LEXICAL_TOP = class_type(0)
 
 
 class Draft:
@@ -43,28 +49,37 @@ class Draft:
         values: ValueTypes,
         min_entries: int,
         earlier: Draft | None = None,
+        open_values: Callable[[int], list[Fact[Label]]] = lambda shape: [],
     ) -> None:
         """A type says nothing unless it has `min_entries`; with 1, all value types are written.
 
         What an `earlier` draft without value types says is kept where they make no difference.
+        A basic class leaves the `open_values` of its shapes, such as predicates, to its entries.
         """
         self.packed, self.signature, self.values = packed, signature, values
-        self.shapes = {LEXICAL_TOP: classes.shapes[0]}
-        """The shapes at or below each lexical type."""
-        self.shapes |= {class_type(own): shapes for own, shapes in enumerate(classes.shapes)}
+        self.classes = classes
+        self.shapes = {class_type(own): shapes for own, shapes in enumerate(classes.shapes)}
+        """The shapes at or below each lexical type, in the order of `classes`."""
+        self.extents = dict(zip(self.shapes, classes.extents, strict=True))
         self.reasons = {class_type(own): reason for own, reason in enumerate(classes.reasons)}
         self.headings: dict[str, str] = {}
-        """The section of the file, such as `Verbs: valence`, of each lexical type that has one."""
+        """The section, such as `Verbs: valence`, of each lexical type, in the order of the file."""
         self.has_defaults = False
         self.requested: dict[str, ClassRequest] = {}
         """The types that the names file asks for."""
+        self.given_names: dict[str, str] = {}
+        """The names that it gives."""
+        self.kept_names: dict[str, str] = {}
+        """The names that classes have from an earlier run."""
+        self.may_take: Callable[[str, str], bool] | None = None
+        """Whether a type may take a name, given who had that in the earlier run."""
         self.homes = [class_type(classes.homes[shape]) for shape in range(len(packed.shapes))]
         self.parents = signature.parents | values.parents | dict(self._lexical_parents(classes))
         self.hierarchy = Hierarchy(self.parents, signature.settings.string)
         self.parts: dict[str, list[Part]] = dict(signature.parts)
         system = TypeSystem(self.hierarchy, signature.introducers, self.parts)
         self.introducers: dict[str, str] = system.introducers
-        self.describer = Describer(packed, signature, system, values.own_types, min_entries)
+        self.describer = Describer(packed, signature, system, values, min_entries)
         declarations: dict[str, Description] = {}
         for feature, value in signature.lexical_features.items():
             type_ = self._introducer(feature)
@@ -78,7 +93,6 @@ class Draft:
             for user, (description, _, _) in enumerate(earlier.written() if earlier else ())
             if user not in values.users
         }
-        joins = {LEXICAL_TOP, *map(class_type, classes.joins)}
         self.impossible: set[str] = set()
         """The joins whose parents contradict each other."""
         for user, (type_, shapes) in enumerate(self.shapes.items()):
@@ -94,9 +108,18 @@ class Draft:
                 self.impossible.add(type_)
                 continue
             workspace.describe(declared, ())
-            is_class = type_ not in joins and packed.weight(shapes) >= min_entries
-            stated = self.describer.describe_type(self.roots(type_), workspace) if is_class else []
-            self.parts[type_] = [Part(self._merged(declared, stated))]
+            stated: Description = []
+            if user in classes.basic or (
+                user not in classes.joins and packed.weight(shapes) >= min_entries
+            ):
+                unsaid = [
+                    *classes.unsaid(user),
+                    *(open_values(shapes[0]) * (user in classes.basic)),
+                ]
+                stated = self.describer.describe_type(self.roots(type_), workspace, unsaid)
+            strings, texts = with_slots(describe_facts(self._strings(user)))
+            description = self._merged(declared, stated) + strings
+            self.parts[type_] = [Part(description, [literal(str(text)) for text in texts])]
         homes = zip(packed.forest.roots, self.homes, strict=True)
         self.entries: list[Description] = [
             unchanged[user]
@@ -136,10 +159,21 @@ class Draft:
             for shapes in classes.shapes
         ]
         yield LEXICAL_TOP, given.most_specific(required[0])
-        yield class_type(0), [LEXICAL_TOP]
         for own, parents in list(enumerate(classes.parents))[1:]:
             further = required[own].difference(*(required[parent] for parent in parents))
             yield class_type(own), [*given.most_specific(further), *map(class_type, parents)]
+
+    def _strings(self, own: int) -> Iterator[Fact[str]]:
+        """What a basic class says of strings: that there is a name, or which predicate."""
+        context, facts = self.classes.context, self.classes.facts
+        said = facts.get(own, 0) & context.string_facts
+        for parent in self.classes.parents[own] if said else ():
+            said &= ~facts.get(parent, 0)
+        for path, value in map(context.facts.__getitem__, members(said)):
+            if isinstance(value, str):
+                yield Fact(path, value)
+            elif not self.signature.is_given:
+                yield Fact(path, self.signature.settings.string)
 
     def _introducer(self, feature: str) -> str:
         """The least type above all entries with the feature, but none that also fixes its value."""
@@ -150,7 +184,7 @@ class Draft:
         common = hierarchy.common_ancestors(users)
         covering = (type_ for type_ in common if type_ in self.shapes)
         for type_ in sorted(covering, key=lambda t: (len(self.shapes[t]), -hierarchy.rank[t])):
-            if type_ in (class_type(0), LEXICAL_TOP):
+            if type_ == LEXICAL_TOP:
                 break
             nodes = forest.follow(self.roots(type_), [feature])
             value = self.describer.common_type(nodes)
@@ -187,11 +221,12 @@ class Draft:
         needs = uses + Counter(self.homes) + Counter(p for ps in self.parents.values() for p in ps)
         introducing = set(self.introducers.values())
         gone = set(self.impossible)
+        basic = {class_type(own) for own in self.classes.basic if own}
         for type_ in filter(is_unnamed, reversed(self.parents)):
             parents = self.parents[type_]
             is_alias = len(parents) == 1 and parents != [self.hierarchy.top]
             is_class = type_ in self.shapes or type_ in self.values.parents
-            if type_ in self.requested:
+            if type_ in self.requested or type_ in self.given_names or type_ in basic:
                 continue
             # A type with several parents may be where they meet, without being named anywhere.
             if not needs[type_] and len(parents) == 1 and type_ not in introducing:

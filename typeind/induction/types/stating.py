@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from functools import reduce
+from collections.abc import Callable, Container, Sequence
+from functools import partial, reduce
 from typing import NamedTuple
 
 from typeind.core import (
@@ -14,6 +14,7 @@ from typeind.core import (
     Label,
     Mark,
     PackedLexicon,
+    Path,
     Slot,
     Structure,
     Tag,
@@ -24,6 +25,7 @@ from typeind.core import (
     is_literal,
 )
 from typeind.induction.signature.signature import Signature
+from typeind.induction.types.values import ValueTypes
 
 # Tools look a word up at the orthography path, so that wins over any shorter path to the node.
 _ORTH_DEPTH = -1_000_000
@@ -51,16 +53,16 @@ class Describer:
         packed: PackedLexicon,
         signature: Signature,
         system: TypeSystem,
-        own_types: Mapping[int, str],
+        values: ValueTypes,
         least_saving: int = 2,
     ) -> None:
-        """A value type in `own_types` is written where it replaces `least_saving` statements."""
+        """A value type is written where it replaces `least_saving` statements; a phrase's, one."""
         self._packed = packed
         self._signature = signature
         self._system = system
         self._hierarchy = system.hierarchy
         self._order = packed.feature_order
-        self._least_saving = least_saving
+        self._least_saving, self._phrases = least_saving, values.phrases
         self._value_facts: dict[str, list[Fact[Label]]] = {}
         self._joins: dict[frozenset[str], str] = {}
         self.node_types = signature.node_types.copy()
@@ -68,7 +70,7 @@ class Describer:
             # A glb of the grammar may be another type, or none, among the types that are kept.
             resolved = {type_: self._resolve(type_) for type_ in set(self.node_types)}
             self.node_types = [resolved[type_] for type_ in self.node_types]
-        for node, type_ in own_types.items():
+        for node, type_ in values.own_types.items():
             self.node_types[node] = type_
         self.needed: set[int | tuple[int, str]] = set()
         """The nodes and arcs of the forest of which entries have stated something."""
@@ -87,8 +89,15 @@ class Describer:
     def describe_entry(self, root: int, workspace: Workspace) -> Description:
         return self._describe(self._packed.forest.generalise([root]), workspace, root)
 
-    def describe_type(self, nodes: Sequence[int], workspace: Workspace) -> Description:
-        return self._describe(self._goal(nodes), workspace, None)
+    def describe_type(
+        self, nodes: Sequence[int], workspace: Workspace, unsaid: Sequence[Fact[Label]] = ()
+    ) -> Description:
+        goal = self._goal(nodes)
+        muted = {goal.follow(fact.path) for fact in unsaid if not fact.is_equation} - {None}
+        for path, other in unsaid:
+            if isinstance(other, tuple):
+                goal.untie(path, other)
+        return self._describe(goal, workspace, None, muted)
 
     def describe_value_type(self, name: str, nodes: Sequence[int]) -> Description:
         goal = self._goal(nodes)
@@ -107,7 +116,13 @@ class Describer:
                 arcs.clear()
         return goal
 
-    def _describe(self, goal: Generalisation, work: Workspace, entry: int | None) -> Description:
+    def _describe(
+        self,
+        goal: Generalisation,
+        work: Workspace,
+        entry: int | None,
+        muted: Container[int | None] = (),
+    ) -> Description:
         forest, order, holder = self._packed.forest, self._order, self._packed.orth_holder
         meets, string = self._hierarchy.meets, self._signature.settings.string
         nodes = goal.mothers_first()
@@ -127,9 +142,14 @@ class Describer:
                     if not is_literal(known):
                         shape = self._packed.shapes[forest.owners[entry]]
                         heads[node] = [Slot(shape.string_nodes.index(group[0] - entry))]
-                elif known != wanted != string and meets[known, wanted] != known:
+                elif (
+                    known != wanted != string
+                    and meets[known, wanted] != known
+                    and node not in muted
+                ):
                     known_before[node] = known
-                    heads[node] = self._narrow(work, image, wanted)
+                    is_muted = partial(_is_muted, goal, muted, node) if muted else None
+                    heads[node] = self._narrow(work, image, wanted, is_muted)
             for feature, value in goal.arcs[node].items():
                 step = depth + 1
                 if node == on_orth_path and to_orth[:1] == [feature]:
@@ -170,7 +190,9 @@ class Describer:
             work.equate(first, other)
         return list(apart.values())
 
-    def _narrow(self, work: Workspace, image: int, wanted: str) -> Description:
+    def _narrow(
+        self, work: Workspace, image: int, wanted: str, is_muted: Callable[[Path], bool] | None
+    ) -> Description:
         """Give a node its type, or those of its supertypes that are worth writing."""
         hierarchy = self._hierarchy
         written: list[str] = []
@@ -179,7 +201,9 @@ class Describer:
             type_ = waiting.pop(0)
             if hierarchy.is_below(work.type_of(image), type_):
                 continue
-            if type_ in self._value_facts and not self._pays(type_, work, image):
+            facts = self._value_facts.get(type_)
+            says_too_much = facts and is_muted and any(is_muted(fact.path) for fact in facts)
+            if facts is not None and (says_too_much or not self._pays(type_, work, image)):
                 waiting += hierarchy.parents[type_]
                 continue
             work.constrain(image, type_)
@@ -195,7 +219,7 @@ class Describer:
                 missing += trial.find(node) != trial.find(other)
             else:
                 missing += trial.type_of(node) != value
-            if missing >= self._least_saving:
+            if missing >= (1 if value_type in self._phrases else self._least_saving):
                 return True
         return False
 
@@ -206,6 +230,10 @@ class Describer:
         for _, feature, _ in arcs:
             known = hierarchy.meets[known, self._system.introducers[feature]] or known
         return [t for t in terms if not (t in inferable and hierarchy.is_below(known, str(t)))]
+
+
+def _is_muted(goal: Generalisation, muted: Container[int | None], node: int, path: Path) -> bool:
+    return goal.follow(path, node) in muted
 
 
 def _in_order(arcs: list[tuple[int, str, Description]]) -> Description:

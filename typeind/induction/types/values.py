@@ -6,8 +6,9 @@ labelled nodes and spellings get none.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from heapq import heapify, heappop, heappush
 from operator import and_
@@ -28,9 +29,12 @@ from typeind.core import (
 )
 from typeind.fca import ConceptOrder, Context, mask_of, members, neighbour_meets, transpose
 from typeind.induction.signature.signature import Signature
+from typeind.induction.terms.roles import Roles
 
 PRICE = 2
 """A value type must save more statements than this; by judgement."""
+_MARKED_BY = {"np": "case", "pp": "pform", "vp": "form", "s": "form", "ap": "case"}
+"""The phrases that get a type, and the role that tells their subtypes apart."""
 # Bounds on effort.
 _NEIGHBOURS = 3
 _DEEPEST = 24
@@ -44,11 +48,48 @@ class ValueTypes:
     """The most specific value type of each node that has one."""
     users: set[int] = field(default_factory=set)
     """The positions of the descriptions that a value type shortens."""
+    phrases: dict[str, str] = field(default_factory=dict)
+    """The name of each type that is a kind of phrase, such as `acc-np`."""
 
     def add(self, parents: list[str]) -> str:
         name = unnamed("value", len(self.parents))
         self.parents[name] = parents
         return name
+
+
+def phrase_types(packed: PackedLexicon, signature: Signature, roles: Roles) -> ValueTypes:
+    """A type for each kind of phrase that entries select, and subtypes by its case or form."""
+    kinds: dict[str, list[int]] = {}
+    for node in dict.fromkeys(n for root in packed.forest.roots for n in roles.arguments(root)):
+        if is_unnamed(signature.node_types[node]) and roles.phrase(node) in _MARKED_BY:
+            kinds.setdefault(roles.phrase(node), []).append(node)
+    for phrase, nodes in kinds.items():
+        # A raised subject is known by its case alone, and would leave the type nothing to say.
+        kinds[phrase] = list(filter(roles.part_of_speech_of, nodes)) or nodes
+    result = ValueTypes()
+
+    def add(name: str, parent: str, nodes: list[int]) -> str | None:
+        if packed.weight(packed.forest.owners[node] for node in nodes) < 2:
+            return None
+        type_ = result.add([parent])
+        result.phrases[type_] = name
+        result.own_types |= dict.fromkeys(nodes, type_)
+        return type_
+
+    for phrase, role in _MARKED_BY.items():
+        # A node has one type, so those of another sort than most must go without.
+        for sort, _ in Counter(signature.node_types[n] for n in kinds.get(phrase, ())).most_common(
+            1
+        ):
+            nodes = [node for node in kinds[phrase] if signature.node_types[node] == sort]
+            marked: dict[str | None, list[int]] = {}
+            for node in nodes:
+                marked.setdefault(roles.value(node, role), []).append(node)
+            if general := add(phrase, sort, nodes):
+                for value, own in marked.items():
+                    if value and len(own) < len(nodes):
+                        add(f"{value}-{phrase}", general, own)
+    return result
 
 
 def concept_value_types(
@@ -105,13 +146,19 @@ def recurring_value_types(
     packed: PackedLexicon,
     signature: Signature,
     written: Iterable[tuple[Description, Sequence[int], int]],
+    phrases: ValueTypes,
 ) -> ValueTypes:
-    """Types for what recurs in descriptions, each given with its roots and how often it stands."""
-    finder = _ValueTypeFinder(signature)
+    """The `phrases`, and types for what recurs in descriptions.
+
+    Each description is given with its roots and how often it stands.
+    """
+    finder = _ValueTypeFinder(signature, phrases)
     by_sort: dict[str, list[_Occurrence]] = {}
     for user, (description, roots, weight) in enumerate(written):
         for use in _uses(packed, user, description, roots, weight):
-            if finder.key(use):
+            # A bundle of atoms, such as an agreement. What is deeper is for lexical types to say.
+            is_bundle = all(packed.heights[node] == 1 for node in use.nodes)
+            if is_bundle and finder.key(use):
                 by_sort.setdefault(finder.line(signature.node_types[use.nodes[0]])[-1], []).append(
                     use
                 )
@@ -148,9 +195,11 @@ def _uses(
 
 
 class _ValueTypeFinder:
-    def __init__(self, signature: Signature) -> None:
+    def __init__(self, signature: Signature, phrases: ValueTypes) -> None:
         self.signature = signature
-        self.result = ValueTypes()
+        self.result = replace(
+            phrases, parents=dict(phrases.parents), own_types=dict(phrases.own_types)
+        )
 
     def line(self, sort: str) -> list[str]:
         line = [sort]
@@ -161,6 +210,8 @@ class _ValueTypeFinder:
     def key(self, use: _Occurrence) -> str | None:
         """The parent that a new type for this use would have, if its nodes agree on one."""
         own = set(map(self.result.own_types.get, use.nodes))
+        if not own.isdisjoint(self.result.phrases):
+            return None
         if own != {None}:
             return own.pop() if len(own) == 1 else None
         sorts = set(map(self.signature.node_types.__getitem__, use.nodes))

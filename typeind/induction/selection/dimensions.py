@@ -1,0 +1,200 @@
+"""The classes that a linguist starts from: parts of speech, and the values of each dimension.
+
+A dimension is a group of facts that vary together, and independently of other groups: the cells of
+the plural, say, as against those of the singular. Where the glossary knows a lexicon's geometry,
+its terms give the dimensions. In a table they are found by how well one column predicts another.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations
+from math import log
+
+from typeind.core import MOST_DETAIL, PackedLexicon, Path
+from typeind.fca import Partition, members, transpose
+from typeind.induction.selection.classes import has_more_glbs_than
+from typeind.induction.selection.context import BasicClass, WeightedContext
+from typeind.induction.terms.roles import POS, UNKNOWN_PHRASE, Roles
+
+_DEPENDENT = 0.8
+"""The share of a column's uncertainty that another must remove. Eight percent of noise in both
+leaves at most about 0.6, so chance does not link the columns of a noisy table."""
+_MOST_BY_CHANCE = 0.3
+"""With so few entries that chance alone would remove this share, nothing is concluded."""
+_USUAL_DIMENSIONS = 3
+"""A column that goes with no other is a dimension only among this many, since a leaf with more
+parents is hard to read. By judgement."""
+_STRAYS = 0.25
+"""A part of speech that is told by features alone may be marked by lacking some, which no type can
+say. It is kept if the other entries that meet its constraints are this few beside it; by judgement."""
+_SPARE_GLBS = 20
+"""So few glbs never cost a dimension: a signature has about as many types."""
+
+
+def basic_classes(
+    context: WeightedContext, roles: Roles, packed: PackedLexicon
+) -> list[BasicClass]:
+    classes = _term_classes(context, roles, packed)
+    if context.is_table:
+        parts = [own.extent for own in classes if own.dimension == POS]
+        for part in filter(None, [*parts, context.everyone & ~sum(parts)]):
+            classes += _found_classes(context, part)
+    return classes
+
+
+def _term_classes(
+    context: WeightedContext, roles: Roles, packed: PackedLexicon
+) -> list[BasicClass]:
+    """The parts of speech, and then the terms. One that no facts pick out only gives a name."""
+    found: dict[tuple[str | None, str], tuple[set[int], frozenset[str]]] = {}
+    for shape, properties in enumerate(roles.properties):
+        if POS in properties:
+            found.setdefault((POS, properties[POS]), (set(), frozenset()))[0].add(shape)
+        for name, term in roles.glossary.terms_for(properties):
+            above = roles.glossary.supertypes(term)
+            found.setdefault((term.dimension, name), (set(), above))[0].add(shape)
+    dimensions = [POS, *(term.dimension for term in roles.glossary.terms.values())]
+    classes = []
+    for dimension, name in sorted(found, key=lambda key: (dimensions.index(key[0]), key[1])):
+        shapes, above = found[dimension, name]
+        extent, entries = context.rows_of(shapes), packed.weight(shapes)
+        is_exact = context.weight(extent) == entries
+        strays = context.weight(context.extent(context.intent(extent)) ^ extent) * (entries > 1)
+        is_class = strays <= _STRAYS * entries * (dimension == POS)
+        if is_exact and UNKNOWN_PHRASE not in re.split("[ -]", name):
+            classes.append(
+                BasicClass(
+                    extent,
+                    dimension if is_class else None,
+                    name,
+                    above,
+                    can_end_name=bool(dimension),
+                )
+            )
+    return classes
+
+
+def _found_classes(context: WeightedContext, within: int) -> Iterator[BasicClass]:
+    """The values of each dimension of some rows, the most telling dimension first."""
+    rows = members(within)
+    weights = [context.weights[row] for row in rows]
+    common = context.intent(within)
+    by_path: dict[Path, int] = {}
+    for bit, fact in enumerate(context.facts):
+        if context.columns[bit] & within and not common >> bit & 1:
+            by_path[fact.path] = by_path.get(fact.path, 0) | 1 << bit
+    columns = {
+        path: _PathValues([context.rows[row] & facts for row in rows], weights)
+        for path, facts in sorted(by_path.items())
+    }
+    columns = {p: c for p, c in columns.items() if _classifies(len(c.counts), sum(weights))}
+    groups = sorted(_dependent_groups(columns), key=lambda paths: _rank(paths, columns))
+    taken: list[list[int]] = []
+    for paths in groups[: _USUAL_DIMENSIONS + MOST_DETAIL]:
+        facts = sum(by_path[path] for path in paths)
+        values = _counts([context.rows[row] & facts for row in rows], weights)
+        closed = ((within & context.extent(own), count) for own, count in values.items() if own)
+        # A few entries with gaps are no value, though all others that fill the gaps meet them.
+        extents = [extent for extent, count in closed if 1 < context.weight(extent) <= 2 * count]
+        if not _has_few_glbs(within, [*taken, extents]):
+            return
+        taken.append(extents)
+        detail = len(taken) - _USUAL_DIMENSIONS
+        name = ", ".join(".".join(path) for path in paths)
+        for extent in extents:
+            yield BasicClass(
+                extent,
+                name,
+                facts=facts | common,
+                paths=tuple(paths),
+                detail=min(detail, 0) if paths[1:] else detail,
+            )
+
+
+def _has_few_glbs(within: int, dimensions: list[list[int]]) -> bool:
+    """Would these values and the leaves that combine them need no more glbs than types?"""
+    values = [extent for extents in dimensions for extent in extents]
+    of_row = transpose(values, within.bit_length())
+    leaves = {tuple(value + 1 for value in members(own)) for own in of_row if own & (own - 1)}
+    parents = [(), *[(0,)] * len(values), *sorted(leaves)]
+    return not has_more_glbs_than(parents, len(parents) + _SPARE_GLBS)
+
+
+class _PathValues:
+    """The value of one path in each row, as a number."""
+
+    def __init__(self, values: Sequence[int], weights: Sequence[int]) -> None:
+        numbers: dict[int, int] = {}
+        self.values = [numbers.setdefault(value, len(numbers)) for value in values]
+        self.weights = weights
+        self.counts = _counts(self.values, weights)
+        self.recurring = sum(count > 1 for count in self.counts.values())
+        self.entropy = _entropy(self.counts)
+
+    def predicts(self, other: _PathValues) -> float:
+        """Theil's uncertainty coefficient, less what chance would give (Miller 1955)."""
+        size = len(other.counts)
+        pairs = [a * size + b for a, b in zip(self.values, other.values, strict=True)]
+        shared = self.entropy + other.entropy - _entropy(_counts(pairs, self.weights))
+        chance = (len(self.counts) - 1) * (size - 1) / (2 * sum(self.weights))
+        if chance > other.entropy * _MOST_BY_CHANCE:
+            return 0
+        return round((shared - chance) / (other.entropy - chance), 9)
+
+
+def _counts(values: Sequence[int], weights: Sequence[int]) -> Counter[int]:
+    counts = Counter(values)
+    for value, weight in zip(values, weights, strict=True):
+        if weight > 1:
+            counts[value] += weight - 1
+    return counts
+
+
+def _entropy(counts: Counter[int]) -> float:
+    total = counts.total()
+    return log(total) - sum(count * log(count) for count in sorted(counts.values())) / total
+
+
+def _dependent_groups(columns: dict[Path, _PathValues]) -> Iterator[list[Path]]:
+    """Each column goes with the one that predicts it best, so that none joins two dimensions."""
+    best: dict[Path, tuple[float, Path]] = {}
+    for path, other in permutations(columns, 2):
+        if (columns[other].entropy, path) > (columns[path].entropy, other):
+            share = columns[other].predicts(columns[path])
+            if share >= _DEPENDENT and share > best.get(path, (0, ()))[0]:
+                best[path] = share, other
+    linked: Partition[Path] = Partition()
+    for path, (_, other) in best.items():
+        linked.unite([other, path])
+    for paths in _named_alike(columns):
+        rows = set(zip(*(columns[path].values for path in paths), strict=True))
+        if _classifies(len(rows), sum(columns[paths[0]].weights)):
+            linked.unite(paths)
+    groups: dict[Path, list[Path]] = {}
+    for path in columns:
+        groups.setdefault(linked.find(path), []).append(path)
+    yield from groups.values()
+
+
+def _named_alike(paths: Iterable[Path]) -> Iterable[list[Path]]:
+    """The cells `SING NOM` and `SING GEN` belong together, however little one tells of the other."""
+    groups: dict[str, list[Path]] = {}
+    for path in paths:
+        first, *others = re.split("[-. ]", ".".join(path))
+        if others:
+            groups.setdefault(first, []).append(path)
+    return groups.values()
+
+
+def _classifies(values: int, entries: int) -> bool:
+    """What has a new value for every other entry predicts everything, and classifies nothing."""
+    return values <= max(entries // 2 + 1, 2)
+
+
+def _rank(paths: list[Path], columns: dict[Path, _PathValues]) -> tuple[int, int, float]:
+    """Counts come before entropy, since a few more words rarely change them."""
+    own = [columns[path] for path in paths]
+    return -len(own), -max(c.recurring for c in own), -max(c.entropy for c in own)
