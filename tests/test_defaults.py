@@ -66,7 +66,7 @@ def test_structures_pass_verification(lexicon):
 
 def test_the_rule_is_the_default_and_only_what_has_exceptions_is_one(samples):
     types = typeind.induce(samples / "eight-nouns.csv", defaults=True).files["types.tdl"]
-    assert "PLUR-NOM /l *_n" in types
+    assert "PLUR-NOM pattern & /l *_n" in types
     assert "PLUR-DAT *_n" in types
 
 

@@ -73,7 +73,7 @@ def test_words_stay_text_in_docstrings_and_xml(tmp_path):
         if event == "TypeDefinition"
     ]
     assert "<ex>&" in parsed[-1].documentation()
-    assert '<ex><b>"""\\\n' in result.grammar.written.types["basic-lex"][0].docstrings[0]
+    assert '<ex><b>"""\\\n' in result.grammar.written.types["lex-item"][0].docstrings[0]
     assert (
         nx.read_graphml(tmp_path / "hierarchy.graphml").nodes["basic-lex"]["examples"]
         == '<b>"""\\, &'

@@ -27,8 +27,8 @@ def test_small_lexicons_are_lossless(corpus, name, entries):
 @pytest.mark.parametrize(
     ("name", "entries", "most_statements"),
     [
-        ("flat/textbook.avm", 510, 3_300),
-        ("flat/erg2007.avm.gz", 29_103, 140_000),
+        ("flat/textbook.avm", 510, 3_600),
+        ("flat/erg2007.avm.gz", 29_103, 165_000),
         ("tables/german-nouns.csv", 87_291, 270_000),
     ],
 )

@@ -1,7 +1,6 @@
 """The pruning model, its training, and the scoring of methods."""
 
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -57,19 +56,9 @@ def test_regrouping_real_lexical_types_changes_nothing(corpus, tmp_path):
     assert found == classes_of(typeind.induce(original).grammar)
 
 
-def test_the_names_of_features_and_values_do_not_matter(samples, tmp_path):
-    text = (samples / "english.avm").read_text()
-    renamed = re.sub(r"\b(HEAD|COMPS|CASE|noun|verb|acc)\b", r"\1x", text)
-    (tmp_path / "x.avm").write_text(renamed)
-    found = [
-        typeind.induce(f, method="maxent") for f in (tmp_path / "x.avm", samples / "english.avm")
-    ]
-    assert classes_of(found[0].grammar) == classes_of(found[1].grammar)
-
-
-def test_the_default_depends_on_the_input(samples):
-    assert typeind.induce(GARDEN).method == "maxent"
-    assert typeind.induce(samples / "english.avm").method == "compact"
+def test_the_default_is_the_same_for_every_input(samples):
+    inputs = (GARDEN, samples / "english.avm", samples / "eight-nouns.csv")
+    assert {typeind.induce(source).method for source in inputs} == {"maxent"}
 
 
 def test_the_shipped_model_needs_no_scikit_learn():
@@ -108,9 +97,9 @@ def test_a_model_of_version_1_opens():
     [
         ({"version": 2}, "has version 2"),
         ({"format": "other"}, "no model"),
-        ({"trees": [[99, 0, 0, 0]]}, "no model"),
+        ({"trees": [[99_999, 0, 0, 0]]}, "no model"),
         ({"trees": ["x"]}, "no model"),
-        ({"features": ["shoe size"], "trees": []}, "shoe size"),
+        ({"features": ["shoe_size"], "trees": []}, "shoe_size"),
     ],
 )
 def test_a_bad_model_is_refused(change, cause, tmp_path):

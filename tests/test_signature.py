@@ -129,13 +129,10 @@ def test_a_long_list_of_atoms_stands_last():
 def test_a_heading_stands_where_it_changes(samples):
     draft = draft_of(typeind.read_lexicon(samples / "english.avm"))
     lexical = [type_ for type_ in draft.parents if type_ in draft.shapes]
-    draft.headings = {lexical[1]: "Nouns", lexical[2]: "Nouns", lexical[3]: "Verbs: valence"}
+    draft.headings = dict(zip(lexical, ["", "Nouns", "Nouns", "Verbs: valence"], strict=False))
     text = GrammarFiles(draft, False).files["types.tdl"].partition(";;; Lexical types\n")[2]
     marks = [heading or "type" for heading in re.findall(r"^;;; (.*)|^\S+ :=", text, re.M)]
-    assert marks[:7] == [
-        *("type", "Nouns", "type", "type"),
-        *("Verbs: valence", "type", "Other lexical types"),
-    ]
+    assert marks == ["type", "Nouns", "type", "type", "Verbs: valence", "type"]
 
 
 def test_a_lexical_type_may_hold_strings():

@@ -27,9 +27,10 @@ def parents(induction):
     return {type_.name: type_.parents for type_ in induction.types}
 
 
-def test_an_only_atom_is_not_the_appropriate_value():
+def test_what_all_entries_share_stands_on_the_top_type():
     result = induce("a := [ NUM sing ]. b := [ NUM sing ].")
-    assert values(result)["NUM"] == ("lex-item", "num")
+    assert values(result)["NUM"] == ("lex-item", "sing")
+    assert [type_.name for type_ in result.types if type_.kind == "lexical"] == []
     assert parents(result)["sing"] == ("num",)
 
 
@@ -75,7 +76,7 @@ def test_what_recurs_at_several_places_gets_a_value_type():
 
 
 def test_names_say_what_sets_a_type_apart(samples):
-    assert {"third-sing-agr", "third-plur-agr", "np-lex", "vp-lex"} <= set(
+    assert {"sing-third-agr", "plur-third-agr", "np-lex", "vp-lex"} <= set(
         parents(typeind.induce(samples / "uther.avm", method="aoc"))
     )
     assert {"masc-lex", "gen-s-lex", "plur-n-lex", "masc-gen-ns-lex"} <= set(
@@ -100,15 +101,15 @@ def test_noise_gives_no_more_glbs_than_types():
     [("horn", 19), ("inheritance", 21), ("inheritance-exclusion", 21), ("observational", 8)],
 )
 def test_each_possible_element_of_a_theory_is_a_type(samples, method, lexical):
-    """Beside them stands the type that declares the features; `observational` also needs a top."""
+    """The top, which declares the features, is not counted."""
     result = typeind.induce(samples / "eight-nouns.csv", method=method)
-    assert sum(type_.kind == "lexical" for type_ in result.types) == lexical + 1
+    assert sum(type_.kind == "lexical" for type_ in result.types) == lexical
 
 
 def test_a_tree_splits_in_the_given_order(samples):
     result = typeind.induce(samples / "eight-nouns.csv", order="gender")
     above = parents(result)
-    assert {name for name in above if above[name] == ("basic-lex",)} == {
+    assert {name for name in above if above[name] == ("lex-item",)} == {
         "masc-lex",
         "neut-lex",
         "fem-lex",

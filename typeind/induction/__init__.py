@@ -11,7 +11,7 @@ The steps have a folder or a module each:
 >>> import typeind
 >>> result = typeind.induce("samples/uther.avm")
 >>> [(type_.name, type_.examples) for type_ in result.types if type_.kind == "lexical"]
-[('np-lex', ('Uther', 'knights')), ('vp-lex', ('sleeps', 'sleep'))]
+[('np-lex', ('knights', 'Uther')), ('vp-lex', ('sleep', 'sleeps'))]
 """
 
 import lazy_loader

@@ -148,14 +148,14 @@ class Inducer:
         context, least = self.context, options.min_entries
         selector = SELECTORS[method](context, options)
         basic = [b for b in context.basic if b.dimension and b.detail <= options.detail]
+        # A basic class leaves what it does not say to small leaves, which `min_entries` forbids.
+        basic *= method == "maxent" and not least
         other_types = 0 if self.given else len(self.signature.parents)
         for price in _GLB_PRICES:
             chosen = selector(price)
             if least:
                 chosen = {e: reason for e, reason in chosen.items() if context.weight(e) >= least}
-            classes = arrange(
-                context, chosen, max(least, 2), not least, basic * (method == "maxent")
-            )
+            classes = arrange(context, chosen, max(least, 2), not least, basic)
             if not classes.has_more_glbs_than_types(other_types):
                 break
         return classes

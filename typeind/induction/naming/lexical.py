@@ -8,6 +8,7 @@ stands for the class, as in a school grammar: `give-like-verb`.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from heapq import nsmallest
@@ -18,7 +19,7 @@ from typing import NamedTuple
 from typeind.core import Mark, Path, is_literal
 from typeind.fca import members
 from typeind.induction.naming.vocabulary import Wording
-from typeind.induction.signature.sorts import plain
+from typeind.induction.signature.sorts import feature_word, plain
 from typeind.induction.terms.roles import POS
 from typeind.induction.types.draft import LEXICAL_TOP, Draft
 
@@ -40,6 +41,8 @@ class _Modifier(NamedTuple):
     text: str
     extent: int
     clarity: float
+    feature: str = ""
+    """Tells it from the same word in a parent's name."""
 
 
 class LexicalStems:
@@ -135,10 +138,10 @@ class LexicalStems:
         """
         extent, base = self._extents[type_], self._joined(bases)
         meet = reduce(and_, map(self._extents.__getitem__, bases), self._context.everyone)
-        if meet == extent and len(bases) > 1:
+        if len(bases) > 1 and extent in (meet, 0):
             yield base, True
             return
-        modifiers = self._modifiers(extent, meet)[:_WORDS_TO_TRY]
+        modifiers = self._modifiers(extent, meet)[:_WORDS_TO_TRY] if extent else []
         for count in range(1, _MOST_WORDS + 1):
             exact = [
                 some
@@ -147,9 +150,11 @@ class LexicalStems:
             ]
             for some in exact[:2]:
                 in_order = sorted(some, key=lambda word: word.clarity == _CLARITY_OF_A_TERM)
-                stem = "-".join(filter(None, [*(word.text for word in in_order), base]))
+                stem = reduce(_modified, reversed(in_order), base)
                 if (is_clear := all(word.clarity >= _CLEAR for word in some)) or count == 1:
                     yield stem, is_clear
+                if count == 1 and some[0].feature not in stem:
+                    yield f"{some[0].feature}-{stem}", False
             if exact:
                 return
 
@@ -159,11 +164,13 @@ class LexicalStems:
         atoms = self._draft.signature.spelling.atoms
         values: dict[Path, str] = {}
         columns: dict[Path, int] = {}
-        found: dict[str, _Modifier] = {}
+        found: dict[tuple[str, int], _Modifier] = {}
 
-        def add(text: str, holders: int, clarity: float) -> None:
-            known = found.get(text) or _Modifier(text, holders, clarity)
-            found[text] = known._replace(extent=known.extent & holders)
+        def add(text: str, holders: int, clarity: float, path: Path = ()) -> None:
+            """One word may stand for several cells of a paradigm."""
+            new = _Modifier(text, holders, clarity, feature_word(path[0]) if path else "")
+            known = found.get((text, len(path)), new)
+            found[text, len(path)] = known._replace(extent=known.extent & holders)
 
         for fact in members(context.intent(extent) & self._stated):
             (path, value), column = context.facts[fact], context.columns[fact]
@@ -181,14 +188,14 @@ class LexicalStems:
         values = dict(sorted(values.items(), key=lambda pair: [order[f] for f in pair[0]]))
         for path, word in self._wording.of_values(values).items():
             is_long_pattern = "*" in values[path] and len(word.text) > _LONGEST_PATTERN
-            add(word.text * (not is_long_pattern), columns[path], word.clarity)
+            add(word.text * (not is_long_pattern), columns[path], word.clarity, path)
         for own in context.basic:
             is_adjective = not (
                 own.dimension or own.can_end_name or self._has_part_of_speech(own.term)
             )
             if is_adjective and own.extent | extent == own.extent:
                 add(plain_term(own.term), own.extent, _CLARITY_OF_A_TERM)
-        cutting = [word for text, word in found.items() if text and word.extent & meet != meet]
+        cutting = [word for word in found.values() if word.text and word.extent & meet != meet]
         return sorted(cutting, key=lambda word: -word.clarity)
 
     def _has_part_of_speech(self, term: str) -> bool:
@@ -242,6 +249,14 @@ class LexicalStems:
         ranked = ((not (w.isalpha() and len(w) > 2) or w.isupper(), len(w), w) for w in words)
         best = nsmallest(_MODEL_WORDS, ranked)
         return [(is_odd, size, plain(word)) for is_odd, size, word in best if plain(word)]
+
+
+def _modified(stem: str, word: _Modifier) -> str:
+    """A stem with a word in front, so that nothing is said twice."""
+    if f"-{word.text}-" in f"-{stem}-":
+        return "-".join(filter(None, [word.feature, stem]))
+    is_implied = set(re.split("[-+]", word.text)).issuperset(re.split("[-+]", stem))
+    return word.text if is_implied or not stem else f"{word.text}-{stem}"
 
 
 def plain_term(term: str) -> str:

@@ -69,17 +69,30 @@ def _wording(draft: Draft) -> Wording:
 def _value_names(
     type_: str, draft: Draft, wording: Wording, names: Mapping[str, str], examples: Iterable[str]
 ) -> Iterator[str]:
-    """The clearest of its own values, before its parent's name: `third-sg-agr`."""
-    signature, parent = draft.signature, names[draft.parents[type_][0]]
+    """The clearest of its own values, before its parents' names: `third-sg-agr`."""
+    signature = draft.signature
+
+    def stem(value_type: str) -> list[str]:
+        """The words of its name, without those of its sort."""
+        above = draft.hierarchy.ancestors[value_type] - draft.values.parents.keys()
+        sort = names.get(draft.hierarchy.most_specific(above)[0], "")
+        return names[value_type].removesuffix(f"-{sort}").split("-")
+
+    first, *others = draft.parents[type_]
+    joined = [word for other in others if other in draft.values.parents for word in stem(other)]
+    parent = names[first]
+    if new := [word for word in dict.fromkeys(joined) if word not in parent.split("-")]:
+        parent = "-".join([*new, parent])
+        yield parent
     values: dict[Path, str] = {}
     for path, value in facts_of(draft.description(type_)):
         if isinstance(value, str) and value in draft.values.parents:
-            values[path] = names[value].rpartition("-")[0] or names[value]
+            values[path] = "-".join(word for word in stem(value) if word not in parent.split("-"))
         elif isinstance(value, str) and signature.is_value(value):
             values[path] = value
     if len(values) > 1 and set(values.values()) == {signature.settings.null}:
         yield f"saturated-{parent}"
-    words = [word for word in wording.of_values(values).values() if word.text]
+    words = [w for w in wording.of_values({p: v for p, v in values.items() if v}).values() if w.text]
     clearest = sorted(words, key=lambda word: -word.clarity)[:_MOST_WORDS]
     for count in range(min(2, len(clearest)) or 1, len(clearest) + 1):
         yield "-".join([*dict.fromkeys(w.text for w in words if w in clearest[:count]), parent])

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import permutations
 from math import log
 
@@ -18,6 +18,8 @@ from typeind.fca import Partition, members, transpose
 from typeind.induction.selection.classes import has_more_glbs_than
 from typeind.induction.selection.context import BasicClass, WeightedContext
 from typeind.induction.terms.roles import POS, UNKNOWN_PHRASE, Roles
+
+FLAGS = "further features"
 
 _DEPENDENT = 0.8
 """The share of a column's uncertainty that another must remove. Eight percent of noise in both
@@ -30,6 +32,8 @@ parents is hard to read. By judgement."""
 _STRAYS = 0.25
 """A part of speech that is told by features alone may be marked by lacking some, which no type can
 say. It is kept if the other entries that meet its constraints are this few beside it; by judgement."""
+_USUAL_FLAGS = 24
+"""So many of the commonest flags are tried as classes; by judgement."""
 _SPARE_GLBS = 20
 """So few glbs never cost a dimension: a signature has about as many types."""
 
@@ -41,7 +45,9 @@ def basic_classes(
     if context.is_table:
         parts = [own.extent for own in classes if own.dimension == POS]
         for part in filter(None, [*parts, context.everyone & ~sum(parts)]):
-            classes += _found_classes(context, part)
+            found = _found_classes(context, part, lambda p: [packed.feature_order[f] for f in p])
+            # No type can say that its entries lack a part of speech.
+            classes += (b for b in found if context.extent(context.intent(b.extent)) == b.extent)
     return classes
 
 
@@ -77,7 +83,7 @@ def _term_classes(
     return classes
 
 
-def _found_classes(context: WeightedContext, within: int) -> Iterator[BasicClass]:
+def _found_classes(context: WeightedContext, within: int, order: Callable[[Path], list[int]]) -> Iterator[BasicClass]:
     """The values of each dimension of some rows, the most telling dimension first."""
     rows = members(within)
     weights = [context.weights[row] for row in rows]
@@ -86,9 +92,11 @@ def _found_classes(context: WeightedContext, within: int) -> Iterator[BasicClass
     for bit, fact in enumerate(context.facts):
         if context.columns[bit] & within and not common >> bit & 1:
             by_path[fact.path] = by_path.get(fact.path, 0) | 1 << bit
+    flags = {p: own for p, own in sorted(by_path.items()) if own.bit_count() == 1}
     columns = {
         path: _PathValues([context.rows[row] & facts for row in rows], weights)
         for path, facts in sorted(by_path.items())
+        if path not in flags
     }
     columns = {p: c for p, c in columns.items() if _classifies(len(c.counts), sum(weights))}
     groups = sorted(_dependent_groups(columns), key=lambda paths: _rank(paths, columns))
@@ -100,10 +108,10 @@ def _found_classes(context: WeightedContext, within: int) -> Iterator[BasicClass
         # A few entries with gaps are no value, though all others that fill the gaps meet them.
         extents = [extent for extent, count in closed if 1 < context.weight(extent) <= 2 * count]
         if not _has_few_glbs(within, [*taken, extents]):
-            return
+            break
         taken.append(extents)
         detail = len(taken) - _USUAL_DIMENSIONS
-        name = ", ".join(".".join(path) for path in paths)
+        name = ", ".join(".".join(path) for path in sorted(paths, key=order))
         for extent in extents:
             yield BasicClass(
                 extent,
@@ -112,6 +120,21 @@ def _found_classes(context: WeightedContext, within: int) -> Iterator[BasicClass
                 paths=tuple(paths),
                 detail=min(detail, 0) if paths[1:] else detail,
             )
+    yield from _flag_classes(context, within, flags, taken[:_USUAL_DIMENSIONS])
+
+
+def _flag_classes(
+    context: WeightedContext, within: int, flags: dict[Path, int], taken: list[list[int]]
+) -> Iterator[BasicClass]:
+    """A flag has one value, which an entry has or lacks, as a verb has each of its frames."""
+    paths = {within & context.extent(fact): path for path, fact in reversed(flags.items())}
+    commonest = sorted(paths, key=lambda extent: (-context.weight(extent), paths[extent]))
+    facts = sum(flags.values()) | context.intent(within)
+    for rank, extent in enumerate(commonest[:_USUAL_FLAGS]):
+        if context.weight(extent) > 1 and _has_few_glbs(within, [*taken, [extent]]):
+            taken = [*taken, [extent]]
+            detail = -MOST_DETAIL + (rank + 1) * MOST_DETAIL // _USUAL_FLAGS
+            yield BasicClass(extent, FLAGS, facts=facts, paths=(paths[extent],), detail=detail)
 
 
 def _has_few_glbs(within: int, dimensions: list[list[int]]) -> bool:

@@ -17,6 +17,7 @@ from typeind.fca import members
 from typeind.induction.selection.candidates import Candidates
 from typeind.induction.selection.context import BasicClass, WeightedContext
 from typeind.induction.selection.costs import ChosenClasses, GlbEstimate
+from typeind.induction.selection.dimensions import FLAGS
 from typeind.induction.selection.evidence import gather
 from typeind.induction.selection.model import shipped_model
 from typeind.induction.selection.options import Selection, SelectionOptions, Selector
@@ -120,6 +121,8 @@ def _reason_for(basic: BasicClass) -> str:
         return "it is a part of speech"
     if basic.term:
         return f"its entries are just those that the term {basic.term} is true of"
+    if basic.dimension == FLAGS:
+        return f"its entries are just those that have {'.'.join(basic.paths[0])}"
     return f"it is one value of the dimension {basic.dimension}"
 
 

@@ -53,6 +53,21 @@ class Roles:
             and _NOT_ENTERED.isdisjoint(glossary.roles.get(feature, ()))
             for feature in packed.feature_order
         }
+        self._feature_roles = {**glossary.roles, **dict.fromkeys(self._unlisted_pos(), (POS,))}
+
+    def _unlisted_pos(self) -> list[str]:
+        """A feature of any name gives the part of speech if most of its values are one."""
+        packed, roles = self._packed, self.glossary.roles
+        if any({POS, "head"}.intersection(roles.get(f, ())) for f in packed.feature_order):
+            return []
+        known = self.glossary.values.get(POS, {})
+        counts: dict[str, Counter[str]] = {}
+        for root, weight in zip(packed.forest.roots, packed.weights, strict=True):
+            for feature, node in self._arcs[root].items():
+                for name in known.keys() & self._names(node)[:1] if feature not in roles else ():
+                    counts.setdefault(feature, Counter())[known[name]] += weight
+        most = [f for f, own in counts.items() if 2 * own.total() > len(packed.lexicon.entries)]
+        return sorted(f for f in most if {"noun", "verb"} <= counts[f].keys())[:1]
 
     @cached_property
     def properties(self) -> list[Properties]:
@@ -280,7 +295,7 @@ class Roles:
     def _roles(self, sign: int) -> _Found:
         if sign not in self._found:
             found = self._found[sign] = {}
-            reached, seen, met, roles = [sign], {sign}, set(), self.glossary.roles
+            reached, seen, met, roles = [sign], {sign}, set(), self._feature_roles
             for node in reached:
                 for feature, value in self._arcs[node].items():
                     if feature in roles and feature not in met:
