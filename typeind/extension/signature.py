@@ -70,7 +70,7 @@ class SignatureGrowth:
         self._is_induced, self._type_values = is_induced, type_values
         self._system, self._old = target.system, target.system.hierarchy
         self._parents = {type_: list(above) for type_, above in self._old.parents.items()}
-        self._sorts = dict(self._system.appropriate)
+        self._sorts = {f: self._widened(sort) for f, sort in self._system.appropriate.items()}
         self._first_use: dict[str, Path] = {}
         self._joined: set[tuple[str, str]] = set()
         self._declare_sorts()
@@ -83,6 +83,13 @@ class SignatureGrowth:
         ]
         self._hierarchy = Hierarchy(parents_first(self._parents), target.settings.string)
         self.features = list(self._declare_features())
+
+    def _widened(self, sort: str) -> str:
+        """The top type has the atom that all first words shared. A new atom is no kind of that."""
+        old = self._old
+        is_atom = sort in old.parents and not (old.children[sort] or self._system.features_of(sort))
+        parent = old.parents[sort][0] if is_atom and sort != old.top else old.top
+        return parent if self._is_induced and parent != old.top else sort
 
     def _declare_sorts(self) -> None:
         """A new feature takes the sort of its values if most are known, and else a new one."""

@@ -17,7 +17,7 @@ from typeind.core import MOST_DETAIL, PackedLexicon, Path
 from typeind.fca import Partition, members, transpose
 from typeind.induction.selection.classes import has_more_glbs_than
 from typeind.induction.selection.context import BasicClass, WeightedContext
-from typeind.induction.terms.roles import POS, UNKNOWN_PHRASE, Roles
+from typeind.induction.terms.roles import POS, TRUE_ATOMS, UNKNOWN_PHRASE, Roles
 
 FLAGS = "further features"
 
@@ -92,7 +92,11 @@ def _found_classes(context: WeightedContext, within: int, order: Callable[[Path]
     for bit, fact in enumerate(context.facts):
         if context.columns[bit] & within and not common >> bit & 1:
             by_path[fact.path] = by_path.get(fact.path, 0) | 1 << bit
-    flags = {p: own for p, own in sorted(by_path.items()) if own.bit_count() == 1}
+    flags = {
+        path: own
+        for path, own in sorted(by_path.items())
+        if own.bit_count() == 1 and context.facts[own.bit_length() - 1].value in TRUE_ATOMS
+    }
     columns = {
         path: _PathValues([context.rows[row] & facts for row in rows], weights)
         for path, facts in sorted(by_path.items())
@@ -126,7 +130,7 @@ def _found_classes(context: WeightedContext, within: int, order: Callable[[Path]
 def _flag_classes(
     context: WeightedContext, within: int, flags: dict[Path, int], taken: list[list[int]]
 ) -> Iterator[BasicClass]:
-    """A flag has one value, which an entry has or lacks, as a verb has each of its frames."""
+    """A flag is `+` or missing, as for each frame that a verb may have."""
     paths = {within & context.extent(fact): path for path, fact in reversed(flags.items())}
     commonest = sorted(paths, key=lambda extent: (-context.weight(extent), paths[extent]))
     facts = sum(flags.values()) | context.intent(within)
