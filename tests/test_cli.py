@@ -21,10 +21,11 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def test_the_summary_has_tree_features_and_counts(samples, tmp_path):
+def test_the_summary_has_an_outline_and_counts(samples, tmp_path):
     result = run("induce", samples / "six-words.csv", "-o", tmp_path)
     assert (result.exit_code, result.stderr) == (0, "")
-    assert all(part in result.stdout for part in ("Lexical types", "SPR", "Before", "After"))
+    assert all(part in result.stdout for part in ("Lexical types", "Before", "After"))
+    assert "Introduces" not in result.stdout
 
 
 def test_warnings_stay_out_of_json(samples, tmp_path):

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,12 +14,11 @@ from typeind.cli.onto import run_onto
 
 if TYPE_CHECKING:
     from rich.table import Table
-    from rich.tree import Tree
+    from rich.text import Text
 
 
-_MOST_BRANCHES = 24
+_MOST_WORDS = 3
 _MOST_CHANGES = 6
-_MOST_TYPES_WITH_FEATURES = 16
 
 
 @click.command()
@@ -75,7 +73,7 @@ def induce(
         terminal.show_json(_data(result))
         return
     console = terminal.console()
-    for part in (_tree(result), "", _appropriateness(result), "", _counts(result), ""):
+    for part in (*_outline(result), "", _counts(result), ""):
         console.print(part)
     if result.changes:
         console.print(*_changes(result.changes), "", sep="\n", soft_wrap=True)
@@ -110,32 +108,47 @@ def _data(result: typeind.Induction) -> dict[str, object]:
     }
 
 
-def _tree(result: typeind.Induction) -> Tree:
-    """The largest lexical types, each under the smallest of its parents."""
+def _outline(result: typeind.Induction) -> Iterator[Table | Text]:
     from rich.text import Text
-    from rich.tree import Tree
 
-    lexical = [type_ for type_ in result.types if type_.kind == "lexical"]
-    tree = Tree(Text("Lexical types", "bold"))
-    branches: dict[str, Tree] = {}
-    for type_ in sorted(lexical, key=lambda type_: -type_.entries)[:_MOST_BRANCHES]:
-        *others, nearest = [name for name in branches if name in type_.parents] or [""]
-        label = Text(type_.name, no_wrap=True, overflow="ellipsis")
-        label.append(f" (also below {', '.join(others)})" * bool(others), "cyan")
-        label.append(f"  {type_.entries:,}: {terminal.some(type_.examples[:3], 3)}", "dim")
-        branches[type_.name] = branches.get(nearest, tree).add(label)
-    if len(lexical) > len(branches):
-        tree.add(Text(terminal.and_more(len(lexical) - len(branches)), "dim"))
-    return tree
+    from typeind.core import outline_of
+
+    outline = outline_of(result.grammar)
+    types = {type_.name.lower(): type_ for type_ in result.types}
+
+    def spelled(name: str) -> str:
+        return types[name].name if name in types else name
+
+    table = terminal.table("Lexical types", ">Entries", "Such as")
+    table.columns[0].no_wrap = table.columns[1].no_wrap = True
+    branches = _branches([type_.depth for type_ in outline.types])
+    for type_, branch in zip(outline.types, branches, strict=True):
+        name = Text(branch)
+        name.append(spelled(type_.name), "bold" if type_.depth < 2 else "")
+        examples = types[type_.name].examples if type_.name in types else ()
+        words = Text(terminal.printable(", ".join(examples[:_MOST_WORDS])), "dim")
+        if others := type_.parents[1:]:
+            words.append(f" (also below {', '.join(map(spelled, others))})", "cyan")
+        words.no_wrap, words.overflow = True, "ellipsis"
+        table.add_row(name, f"{type_.entries:,}", words)
+    yield table
+    if outline.omitted:
+        yield Text(outline.remark)
 
 
-def _appropriateness(result: typeind.Induction) -> Table:
-    table = terminal.table("Type", "Introduces")
-    rows = [
-        (type_, ", ".join(f"{row.feature} {row.value}" for row in own))
-        for type_, own in groupby(result.appropriateness, key=lambda row: row.type)
-    ]
-    return terminal.add_rows(table, rows, _MOST_TYPES_WITH_FEATURES, tuple)
+def _branches(depths: Sequence[int]) -> list[str]:
+    """The lines that lead to each row of a tree.
+
+    >>> _branches([0, 1, 2, 1, 2])
+    ['', '├─ ', '│  └─ ', '└─ ', '   └─ ']
+    """
+    branches = []
+    goes_on: set[int] = set()
+    for depth in reversed(depths):
+        trunks = "".join("│  " if level in goes_on else "   " for level in range(1, depth))
+        branches.append(trunks + ("├─ " if depth in goes_on else "└─ ") * (depth > 0))
+        goes_on = {level for level in goes_on if level < depth} | {depth}
+    return branches[::-1]
 
 
 def _changes(changes: typeind.Changes) -> Iterator[str]:

@@ -90,6 +90,8 @@ from .options import ignore_progress as ignore_progress
 from .options import paused_collector as paused_collector
 from .options import public as public
 from .options import refuse as refuse
+from .outline import Outline as Outline
+from .outline import outline_of as outline_of
 from .output import CHECKSUM_FILE as CHECKSUM_FILE
 from .output import write_file as write_file
 from .output import write_folder as write_folder

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from typeind.core.description import Description, ListNotation, Part
+from typeind.core.description import Default, Description, ListNotation, Part
 from typeind.core.labels import FIRST, LAST, LIST, REST, Path, literal
 from typeind.errors import Place, Problem, Source
 
@@ -104,3 +104,8 @@ class WrittenGrammar:
     def definitions(self) -> list[Definition]:
         types = (part for parts in self.types.values() for part in parts)
         return [*types, *self.entries.values(), *self.rules]
+
+    def has_constraints(self, type_: str) -> bool:
+        """Does the type itself say more than what its parents are?"""
+        parts = self.types.get(type_, ())
+        return any(isinstance(t, tuple | Default) for part in parts for t in part.description)

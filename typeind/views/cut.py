@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import Generic, TypeVar
@@ -65,13 +65,17 @@ class Poset(Generic[_Node]):
             found |= steps
         return found
 
+    def fits(self, cut: Cut, nodes: Collection[_Node]) -> bool:
+        """Can all of these be drawn?"""
+        edges = sum(parent in nodes for node in nodes for parent in self.parents[node])
+        return len(nodes) <= (cut.max_nodes or WHOLE) and cut.is_clear(edges, WHOLE)
+
     def choose(
         self, cut: Cut, centre: Sequence[_Node], weight: Callable[[_Node], int]
     ) -> list[_Node]:
         """All nodes in reach if they fit; else the heaviest that hang together, nearest first."""
         steps = self.within(centre, cut.depth)
-        edges = sum(parent in steps for node in steps for parent in self.parents[node])
-        if len(steps) <= (cut.max_nodes or WHOLE) and cut.is_clear(edges, WHOLE):
+        if self.fits(cut, steps):
             return [node for node in self.parents if node in steps]
         rank = {node: position for position, node in enumerate(self.parents) if node in steps}
         nodes = {position: node for node, position in rank.items()}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import pydot
 
-from typeind.core import Default, Grammar
+from typeind.core import Grammar, outline_of
 from typeind.views.cut import WHOLE, Cut, Poset
 from typeind.views.dot import (
     AMBER,
@@ -27,6 +27,7 @@ from typeind.views.dot import (
 )
 from typeind.views.entry_diagram import avm_label
 from typeind.views.matrix import NamedMatrix, matrix_of_definitions
+from typeind.views.outline_diagram import outline_diagram
 
 _MOST_WORDS = 4
 _MOST_ATOMS = 12
@@ -35,6 +36,11 @@ _ROOM_OF_CENTRE, _ROOM_IN_WHOLE, _ROOM_IN_PART = 24, 12, 3
 
 
 def type_diagram(grammar: Grammar, cut: Cut) -> Figure:
+    """Unless a part is asked for, the outline stands for a hierarchy too large to draw whole."""
+    if cut == Cut() and (outline := outline_of(grammar)).types:
+        order = Poset(grammar.hierarchy.parents)
+        if outline.omitted or not order.fits(cut, order.parents):
+            return outline_diagram(grammar, outline)
     return _TypeDiagram(grammar, cut).figure()
 
 
@@ -62,6 +68,7 @@ def _centre_of(grammar: Grammar, cut: Cut) -> list[str]:
 class _TypeDiagram:
     def __init__(self, grammar: Grammar, cut: Cut) -> None:
         self._grammar = grammar
+        self._has_body = grammar.written.has_constraints
         self._order = Poset(grammar.hierarchy.parents)
         self._words: dict[str, list[str]] = {}
         for entry in grammar.written.entries.values():
@@ -101,10 +108,6 @@ class _TypeDiagram:
             for ancestor in self._grammar.hierarchy.ancestors[name]:
                 weights[ancestor] += own
         return weights
-
-    def _has_body(self, name: str) -> bool:
-        parts = self._grammar.written.types.get(name, ())
-        return any(isinstance(t, tuple | Default) for part in parts for t in part.description)
 
     def _groups(self, names: Sequence[str]) -> list[list[str]]:
         """Sister atoms share a node; any other type has its own."""
