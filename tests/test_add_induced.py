@@ -119,7 +119,9 @@ def test_held_out_words_of_real_lexicons_come_back(corpus, tmp_path, name):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_small_grammar_grows_to_take_the_rest(samples, tmp_path, name, seed):
     whole = typeind.read_lexicon(samples / name)
-    known = set(random.Random(seed).sample([e.id for e in whole], len(whole) // 6 + 2))
+    known = set(random.Random(seed).sample([e.id for e in whole], len(whole) // 6))
+    # What all first words share stands on the top type, so these differ in everything.
+    known |= {"I", "them", "kim"}
     words = whole.filter(lambda entry: entry.id not in known)
     typeind.induce(whole.filter(lambda entry: entry.id in known), tmp_path)
     result = typeind.add(words, tmp_path)
@@ -252,3 +254,10 @@ def test_full_avms_go_onto_a_hand_written_grammar_without_a_mapping(tmp_path):
     assert [(new.name, new.parent) for new in result.values] == [("gen", "case")]
     assert ("CASE gen" in result.entries[0].tdl, "mapping.toml" in result.files) == (True, False)
     assert typeind.add(tmp_path / "new.avm", GARDEN).misfits
+
+
+def test_a_word_that_contradicts_all_first_words_is_reported(tmp_path):
+    typeind.induce([{"word": "I", "per": "first"}, {"word": "we", "per": "first"}], tmp_path)
+    result = typeind.add([{"word": "you", "per": "second"}], tmp_path)
+    assert [(new.name, new.parent) for new in result.values] == [("second", "per")]
+    assert "'first' (from 'lex-item') and 'second'" in result.misfits[0].clashes[0]

@@ -1,6 +1,7 @@
 """The pruning model, its training, and the scoring of methods."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -70,11 +71,16 @@ def test_the_shipped_model_needs_no_scikit_learn():
 
 def test_exported_trees_agree_with_scikit_learn():
     from sklearn.ensemble import GradientBoostingClassifier
+    from sklearn.feature_extraction import DictVectorizer
 
     example = training.ReferenceGrammar("garden", typeind.load_grammar(GARDEN))
-    rows = [list(known.values()) for known in example.evidence]
-    booster = GradientBoostingClassifier(**training._BOOSTING).fit(rows, example.verdicts)
-    ours = training.fit([example]).probabilities(example.evidence)
+    evidence = [*example.evidence, *example.flat.evidence]
+    rows = DictVectorizer(sparse=False).fit_transform(evidence)
+    parts = (example.verdicts, example.flat.verdicts)
+    weights = [len(verdicts) ** -0.5 for verdicts in parts for _ in verdicts]
+    booster = GradientBoostingClassifier(**training._BOOSTING)
+    booster.fit(rows, [*parts[0], *parts[1]], sample_weight=weights)
+    ours = training.fit([example]).probabilities(evidence)
     assert ours == pytest.approx(booster.predict_proba(rows)[:, 1], abs=0.01)
 
 
@@ -106,6 +112,17 @@ def test_a_bad_model_is_refused(change, cause, tmp_path):
     (tmp_path / "m.json").write_text(json.dumps(json.loads(shipped_model().to_json()) | change))
     with pytest.raises(typeind.InputError, match=cause):
         typeind.induce(GARDEN, model=tmp_path / "m.json")
+
+
+def test_both_measures_are_reported():
+    result = typeind.evaluate([GARDEN], methods=["compact", "aoc"])
+    flat = typeind.induce(
+        training.ReferenceGrammar("g", typeind.load_grammar(GARDEN)).flat.inducer.packed.lexicon,
+        method="compact",
+    )
+    wanted = score(classes_of(flat.grammar), classes_of(typeind.load_grammar(GARDEN))).f
+    assert result.mean_flat_f["compact"] == pytest.approx(wanted)
+    assert result.mean_f.keys() == result.mean_flat_f.keys() == {"compact", "aoc"}
 
 
 def test_a_grammar_is_never_scored_with_its_own_lexicon_in_training(tmp_path):

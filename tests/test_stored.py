@@ -77,3 +77,11 @@ def test_the_induced_folder_can_be_induced_again(stored, samples, tmp_path):
         shutil.copyfile(file, copy / file.name)
     result = typeind.induce(samples / "eight-nouns.csv", copy)
     assert (copy / "lexicon.tdl").read_text(encoding="utf-8") == result.files["lexicon.tdl"]
+
+
+def test_classes_that_survive_keep_the_names_of_the_first_release(stored, samples, tmp_path):
+    shutil.copytree(stored / "paradigms", tmp_path / "copy", copy_function=shutil.copyfile)
+    (tmp_path / "copy").chmod(0o755)
+    result = typeind.induce(samples / "german-forms.csv", tmp_path / "copy")
+    assert "Tag := masc-plur-nom-e-lex" in result.files["lexicon.tdl"]
+    assert "masc-plur-nom-e-lex" in result.changes.kept

@@ -30,7 +30,7 @@ def parents(induction):
 def test_what_all_entries_share_stands_on_the_top_type():
     result = induce("a := [ NUM sing ]. b := [ NUM sing ].")
     assert values(result)["NUM"] == ("lex-item", "sing")
-    assert [type_.name for type_ in result.types if type_.kind == "lexical"] == []
+    assert [type_.name for type_ in result.types if type_.kind == "lexical"] == ["lex-item"]
     assert parents(result)["sing"] == ("num",)
 
 
@@ -79,7 +79,7 @@ def test_names_say_what_sets_a_type_apart(samples):
     assert {"sing-third-agr", "plur-third-agr", "np-lex", "vp-lex"} <= set(
         parents(typeind.induce(samples / "uther.avm", method="aoc"))
     )
-    assert {"masc-lex", "gen-s-lex", "plur-n-lex", "masc-gen-ns-lex"} <= set(
+    assert {"masc-lex", "gen-s-lex", "plur-n-lex", "gen-ns-masc-plur-n-lex"} <= set(
         parents(typeind.induce(samples / "eight-nouns.csv", method="aoc"))
     )
 

@@ -34,6 +34,7 @@ _BACKSLASHED_OR_STRING = re.compile(rf"\\.|{_STRING.pattern}", re.DOTALL)
 _BRACKETED = re.compile(r"(?:[^\s&]+\s*&\s*)*[<\[⟨].*[>\]⟩]", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[[0-9]+\]")
 _EMPTY = re.compile(r"[<⟨]\s*[>⟩]|\[\s*\]")
+_HEADERS_OF_WORDS = ("id", "word", "lemma", "lexeme", "headword", "stem")
 _ONE_STRING: Description = [Slot(0)]
 
 
@@ -199,11 +200,20 @@ def parse_ids(column: Column) -> Sequence[str]:
 
 def _id_header(table: Table, options: ReadOptions) -> Path:
     if options.id_column is None:
-        return header_path(table.columns[0].header)
+        return header_path(_id_column(table).header)
     path = header_path(options.id_column)
     if all(header_path(column.header) != path for column in table.columns):
         raise _no_column(table, "`id_column`", options.id_column)
     return path
+
+
+def _id_column(table: Table) -> Column:
+    """The first, unless that is mostly repeats and another is headed like the words."""
+    first = table.columns[0]
+    named = (c for c in table.columns if c.header.lower() in _HEADERS_OF_WORDS)
+    words = next(named, first)
+    is_feature = 2 * len(first.distinct) <= len(first.cells) < 2 * len(words.distinct)
+    return words if is_feature else first
 
 
 def _named(

@@ -33,6 +33,7 @@ _CLARITY_OF_A_TERM = 0.9
 _WORDS_TO_TRY = 16
 _MOST_ALTERNATIVES = 3
 _MODEL_WORDS = 6
+_ORDINARY = 0.9
 
 
 class _Modifier(NamedTuple):
@@ -103,21 +104,24 @@ class LexicalStems:
         yield from (stem for stem, is_clear in exact if is_clear and len(stem) <= _LONGEST_STEM)
         yield from self._alternatives(extent)
         yield from (stem for stem, _ in exact if len(stem) <= _LONGEST_UNCLEAR_STEM)
-        head = self._head(extent, above)
+        whole, head = self._head(extent, above)
+        weight = self._context.weight
+        if head and _ORDINARY * weight(whole) <= weight(extent) < weight(whole):
+            yield f"ordinary-{head}"
         words = (w for shape in self._draft.shapes[type_] for w in self._best_words(shape))
         for *_, word in nsmallest(_MODEL_WORDS, set(words)):
             yield "-".join(filter(None, [word, "like", head]))
         yield "-".join(filter(None, ["other", head]))
 
-    def _head(self, extent: int, above: Sequence[str]) -> str:
-        """The narrowest term that is true of some rows, or the user's own name for them."""
+    def _head(self, extent: int, above: Sequence[str]) -> tuple[int, str]:
+        """The narrowest term that is true of some rows, or the user's name, after its rows."""
         heads = [(self._extents[t], self._stems[t]) for t in above if t in self._by_user]
         heads += [
             (own.extent, self._in_users_words(plain_term(own.term), above))
             for own in self._context.basic
             if own.can_end_name and own.extent | extent == own.extent
         ]
-        return min(heads, key=lambda head: head[0].bit_count(), default=(0, ""))[1]
+        return min(heads, key=lambda head: head[0].bit_count(), default=(0, ""))
 
     def _is_basic(self, type_: str) -> bool:
         return self._extents[type_] in self._ranks or type_ in self._by_user

@@ -92,7 +92,9 @@ def _value_names(
             values[path] = value
     if len(values) > 1 and set(values.values()) == {signature.settings.null}:
         yield f"saturated-{parent}"
-    words = [w for w in wording.of_values({p: v for p, v in values.items() if v}).values() if w.text]
+    words = [
+        w for w in wording.of_values({p: v for p, v in values.items() if v}).values() if w.text
+    ]
     clearest = sorted(words, key=lambda word: -word.clarity)[:_MOST_WORDS]
     for count in range(min(2, len(clearest)) or 1, len(clearest) + 1):
         yield "-".join([*dict.fromkeys(w.text for w in words if w in clearest[:count]), parent])

@@ -66,7 +66,7 @@ class WeightedContext:
             bit for bit, fact in enumerate(self.facts) if fact in string_facts
         )
         self.basic: list[BasicClass] = []
-        """The parts of speech, then the terms, then the values of the dimensions that were found."""
+        """The parts of speech, then the terms, then the values of the found dimensions."""
         self.forbidden = set(map(self.rows_of, forbidden))
         extents = dict.fromkeys(map(self.rows_of, with_feature))
         self.introducing = [e for e in extents if self.extent(self.intent(e)) == e]

@@ -31,7 +31,9 @@ _USUAL_DIMENSIONS = 3
 parents is hard to read. By judgement."""
 _STRAYS = 0.25
 """A part of speech that is told by features alone may be marked by lacking some, which no type can
-say. It is kept if the other entries that meet its constraints are this few beside it; by judgement."""
+say. It is kept if this few other entries meet its constraints; by judgement."""
+_LOPSIDED = 0.3
+"""The entropy of a column in which about nine entries in ten have one value; by judgement."""
 _USUAL_FLAGS = 24
 """So many of the commonest flags are tried as classes; by judgement."""
 _SPARE_GLBS = 20
@@ -83,7 +85,9 @@ def _term_classes(
     return classes
 
 
-def _found_classes(context: WeightedContext, within: int, order: Callable[[Path], list[int]]) -> Iterator[BasicClass]:
+def _found_classes(
+    context: WeightedContext, within: int, order: Callable[[Path], list[int]]
+) -> Iterator[BasicClass]:
     """The values of each dimension of some rows, the most telling dimension first."""
     rows = members(within)
     weights = [context.weights[row] for row in rows]
@@ -103,7 +107,9 @@ def _found_classes(context: WeightedContext, within: int, order: Callable[[Path]
         if path not in flags
     }
     columns = {p: c for p, c in columns.items() if _classifies(len(c.counts), sum(weights))}
-    groups = sorted(_dependent_groups(columns), key=lambda paths: _rank(paths, columns))
+    groups = sorted(
+        _dependent_groups(columns), key=lambda own: (_rank(own, columns), min(map(order, own)))
+    )
     taken: list[list[int]] = []
     for paths in groups[: _USUAL_DIMENSIONS + MOST_DETAIL]:
         facts = sum(by_path[path] for path in paths)
@@ -207,7 +213,7 @@ def _dependent_groups(columns: dict[Path, _PathValues]) -> Iterator[list[Path]]:
 
 
 def _named_alike(paths: Iterable[Path]) -> Iterable[list[Path]]:
-    """The cells `SING NOM` and `SING GEN` belong together, however little one tells of the other."""
+    """The cells `SING NOM` and `SING GEN` belong together, even if neither predicts the other."""
     groups: dict[str, list[Path]] = {}
     for path in paths:
         first, *others = re.split("[-. ]", ".".join(path))
@@ -221,7 +227,8 @@ def _classifies(values: int, entries: int) -> bool:
     return values <= max(entries // 2 + 1, 2)
 
 
-def _rank(paths: list[Path], columns: dict[Path, _PathValues]) -> tuple[int, int, float]:
-    """Counts come before entropy, since a few more words rarely change them."""
+def _rank(paths: list[Path], columns: dict[Path, _PathValues]) -> tuple[int, bool, int]:
+    """Only by what a few more words rarely change; ties go by the order of the features."""
     own = [columns[path] for path in paths]
-    return -len(own), -max(c.recurring for c in own), -max(c.entropy for c in own)
+    is_lopsided = max(column.entropy for column in own) < _LOPSIDED
+    return -len(own), is_lopsided, -max(column.recurring for column in own)

@@ -1,9 +1,9 @@
 """Choose the classes that a linguist would write.
 
 First come the parts of speech and the values of each dimension. Then a trained model proposes
-further concepts. An entry has one type, so classes that overlap force a leaf for their intersection,
-and a concept must make up for the unlikely leaves and the glbs that it brings. Last come the classes
-without which many entries would repeat much.
+further concepts. An entry has one type, so classes that overlap force a leaf for their
+intersection, and a concept must make up for the unlikely leaves and the glbs that it brings. Last
+come the classes without which many entries would repeat much.
 """
 
 from __future__ import annotations

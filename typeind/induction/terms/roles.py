@@ -197,10 +197,10 @@ class Roles:
             complements = arguments[takes_outer:]
             if takes_outer and not subject:
                 specifier = arguments[:1]
-        if not subject and part_of_speech not in (None, "noun", "pronoun", "determiner"):
+        is_predicate = part_of_speech not in (None, "noun", "pronoun", "determiner")
+        if is_predicate and not subject and "subject" not in found:
             # Where there is no SUBJ, as in Sag & Wasow, a predicate's specifier is its subject.
-            if "subject" not in found:
-                subject, specifier = specifier, []
+            subject, specifier = specifier, []
         return Valence(subject, specifier, complements)
 
     def _phrase(self, sign: int) -> str:
