@@ -115,14 +115,15 @@ def test_a_bad_model_is_refused(change, cause, tmp_path):
 
 
 def test_both_measures_are_reported():
-    result = typeind.evaluate([GARDEN], methods=["compact", "aoc"])
-    flat = typeind.induce(
-        training.ReferenceGrammar("g", typeind.load_grammar(GARDEN)).flat.inducer.packed.lexicon,
-        method="compact",
+    garden = typeind.load_grammar(GARDEN)
+    flat = training.ReferenceGrammar("garden", garden).flat.inducer.packed.lexicon
+    found, wanted = (
+        classes(grammar, {name: n for n, name in enumerate(grammar.written.entries)})
+        for grammar in (typeind.induce(flat, method="compact").grammar, garden)
     )
-    wanted = score(classes_of(flat.grammar), classes_of(typeind.load_grammar(GARDEN))).f
-    assert result.mean_flat_f["compact"] == pytest.approx(wanted)
-    assert result.mean_f.keys() == result.mean_flat_f.keys() == {"compact", "aoc"}
+    result = typeind.evaluate(garden, methods=["compact"])
+    assert result.mean_flat_f == {"compact": pytest.approx(score(found, wanted).f)}
+    assert result.mean_f != result.mean_flat_f
 
 
 def test_a_grammar_is_never_scored_with_its_own_lexicon_in_training(tmp_path):

@@ -10,7 +10,7 @@ from heapq import heappop, heappush
 from typeind.core.grammar import Grammar
 from typeind.core.hierarchy import children_of
 
-ROOM = 40
+ROOM = 43
 """The most types of an outline: about a screen of text, or a page of figure."""
 _MOST_PARTS = ROOM // 2
 """By judgement. Further parts of speech must compete with the classes of the larger ones."""

@@ -1,4 +1,4 @@
-"""The numbers by which a model judges a candidate concept. None depends on any name.
+"""The numbers by which a model judges a candidate concept.
 
 The groups follow Sporleder (2002): ancestors, descendants, terminal descendants, attribute-value
 pairs and level, and the three interdependencies that she proposed.
