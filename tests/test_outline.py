@@ -122,3 +122,11 @@ def test_an_outline_is_true_of_any_hierarchy(tmp_path_factory, random, size):
         assert set(type_.parents) <= above[type_.name] & set(names(outline))
         assert list(type_.parents[:1]) == path[: type_.depth][-1:]
         path[type_.depth :] = [type_.name]
+
+
+def test_parts_of_speech_come_first_whatever_stands_above_them(tmp_path):
+    types = ["one-rel := word.", "noun-lex := one-rel.", "verb-lex := one-rel.", "clitic := word."]
+    types += [f"{part}{n} := {part}-lex." for part in ("noun", "verb") for n in range(30)]
+    homes = [f"{part}{n}" for part in ("noun", "verb") for n in range(30)] + ["clitic"]
+    outline = outline_of(load(tmp_path, types, homes))
+    assert {t.name for t in outline.types if t.depth == 1} == {"noun-lex", "verb-lex", "clitic"}

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from heapq import heappop, heappush
+from operator import or_
 
 from typeind.core.grammar import Grammar
 from typeind.core.hierarchy import children_of
@@ -14,6 +17,11 @@ ROOM = 43
 """The most types of an outline: about a screen of text, or a page of figure."""
 _MOST_PARTS = ROOM // 2
 """By judgement. Further parts of speech must compete with the classes of the larger ones."""
+_PART_OF_SPEECH = re.compile(
+    r"(noun|verb|adj(ective)?|adv(erb)?|det(erminer)?|(ad|pre|post)position|prep|complementizer"
+    r"|conjunction|numeral)-(lex|lxm)"
+)
+"""A grammar shows by their names which types these are; others may stand above them."""
 _NEARLY_ALL = 0.9
 """By judgement. An only subclass with this share of the entries divides nothing worth a line."""
 
@@ -62,6 +70,9 @@ def outline_of(grammar: Grammar) -> Outline:
 def _main_classes(grammar: Grammar, root: str, lexical: Mapping[str, Sequence[str]]) -> set[str]:
     """The parts of speech take turns, each with the weightiest class below those that it has."""
     subclasses = _subclasses(grammar, root, lexical)
+    named = {type_ for type_ in subclasses if _PART_OF_SPEECH.fullmatch(type_)} - {root}
+    if len(named) > 1:
+        subclasses[root] = _beside(grammar, named, subclasses.keys())
     waiting: dict[str, list[tuple[float, int, str]]] = {}
     taken: Counter[str] = Counter()
     shown: set[str] = set()
@@ -92,6 +103,13 @@ def _main_classes(grammar: Grammar, root: str, lexical: Mapping[str, Sequence[st
             show(type_, part)
             taken[part] += 1
     return shown
+
+
+def _beside(grammar: Grammar, parts: set[str], types: Iterable[str]) -> set[str]:
+    """The parts of speech, and the highest types for entries that are in none of them."""
+    covered = reduce(or_, map(grammar.extents.__getitem__, parts))
+    all_ = parts | {type_ for type_ in types if not grammar.extents[type_] & covered}
+    return {type_ for type_ in all_ if grammar.hierarchy.ancestors[type_] & all_ == {type_}}
 
 
 def _subclasses(

@@ -15,6 +15,8 @@ from typeind.induction.terms.roles import FALSE_ATOMS, TRUE_ATOMS
 _AFFIXES = re.compile(r"[_-]rel$|^[rf]_")
 _CATEGORY_FEATURES = {"head", "pos", "cat", "category", "part-of-speech"}
 _COUNTS = ("no", "one", "two", "three", "four", "many")
+_OWN_HOOK = {frozenset(["index", "arg0"]): "own-index", frozenset(["ltop", "lbl"]): "own-ltop"}
+_TRUTH_WRAPPER = "BOOL"
 _UNMARKED = {"sg", "sing", "singular", "indf", "indef"}
 # These and the clarities below were set by judgement, from reading names for the corpus.
 _CELLS_IN_A_GROUP = 3
@@ -64,10 +66,9 @@ class Wording:
         if value == self._lists.null:
             length = self._position(path)
             count = _COUNTS[min(length, len(_COUNTS) - 1)]
-            return Word(
-                _joined(count, _item(feature) if length else feature, holder),
-                nearness * (0.3 if holder else 0.8),
-            )
+            items = _item(feature) if length else feature
+            item = items.removesuffix("s") if length == 1 and items in ("rels", "comps") else items
+            return Word(_joined(count, item, holder), nearness * (0.3 if holder else 0.8))
         if value in TRUE_ATOMS | FALSE_ATOMS:
             is_false = value in FALSE_ATOMS
             return Word(
@@ -97,6 +98,9 @@ class Wording:
             return None
         if feature == other_feature:
             return Word(_joined("shared", holder or other_holder, feature), 0.2)
+        own = _OWN_HOOK.get(frozenset([feature, other_feature]))
+        if own and not (holder or other_holder):
+            return Word(own, 0.35)
         return None if holder or other_holder else Word(f"{feature}-is-{other_feature}", 0.15)
 
     def of_equation(self, path: Path, other: Path, rarity: Callable[[str], int]) -> Word:
@@ -116,7 +120,7 @@ class Wording:
         for step in path:
             if step == lists.first:
                 item = item or _item(feature)
-            elif step not in (lists.rest, lists.items, lists.last):
+            elif step not in (lists.rest, lists.items, lists.last, _TRUTH_WRAPPER):
                 feature, holder = feature_word(step), item
         return feature or (feature_word(path[-1]) if path else ""), holder
 
