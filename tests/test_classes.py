@@ -33,6 +33,13 @@ def english(samples):
 
 
 @pytest.fixture(scope="module")
+def textbook(corpus):
+    lexicon = typeind.read_lexicon(corpus / "flat/textbook.avm")
+    grammar = typeind.load_grammar(corpus / "grammars/textbook")
+    return lexicon, grammar, members(typeind.induce(lexicon))
+
+
+@pytest.fixture(scope="module")
 def english_texts(samples):
     """The text of each entry of the sample, which tells its classes without typeind."""
     text = re.sub(r";.*", "", (samples / "english.avm").read_text())
@@ -112,16 +119,15 @@ def test_a_type_holds_every_entry_that_meets_its_constraints(english):
         ("ordinary-transitive-verb-lex", ["stv-lxm"]),
     ],
 )
-def test_a_class_of_the_textbook(corpus, name, written):
-    lexicon = typeind.read_lexicon(corpus / "flat/textbook.avm")
-    grammar = typeind.load_grammar(corpus / "grammars/textbook")
+def test_a_class_of_the_textbook(textbook, name, written):
+    lexicon, grammar, below = textbook
     wanted = {
         entry.name.lower()
         for entry in grammar.written.entries.values()
         if grammar.hierarchy.ancestors[entry.parents[0]].intersection(written or ())
     }
     named = {e.id.lower() for e in lexicon if "r_name" in e.shape.labels}
-    assert members(typeind.induce(lexicon))[name] == (wanted or named)
+    assert below[name] == (wanted or named)
 
 
 GEOMETRIES = {
@@ -280,3 +286,11 @@ def test_a_name_is_true_of_all_its_entries_under_defaults(corpus):
         for ending in re.findall(r"-([aei]r)\b", name):
             assert all(re.search(f"{ending}(se)?$", id_) for id_ in ids), name
     assert "deber-like-verb-lex" in members(result)
+
+
+def test_the_flat_erg_has_its_nouns_and_verbs(corpus):
+    below = members(typeind.induce(corpus / "flat/erg2007.avm.gz"))
+    entries = typeind.load_grammar(corpus / "grammars/erg2007/english.tdl").written.entries
+    for name, prefix in (("noun-lex", "n_"), ("verb-lex", "v_")):
+        wanted = {id_ for id_, entry in entries.items() if entry.parents[0].startswith(prefix)}
+        assert len(wanted & below[name]) > 0.94 * len(wanted | below[name])

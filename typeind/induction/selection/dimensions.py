@@ -10,8 +10,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import permutations
 from math import log
+from operator import or_
 
 from typeind.core import MOST_DETAIL, PackedLexicon, Path
 from typeind.fca import Partition, members, transpose
@@ -32,6 +34,9 @@ parents is hard to read. By judgement."""
 _STRAYS = 0.25
 """A part of speech that is told by features alone may be marked by lacking some, which no type can
 say. It is kept if this few other entries meet its constraints; by judgement."""
+_AGREEING, _ROWS_TO_TRY = 0.85, 3
+"""Failing that, a fact of its commonest rows picks it out, if the two agree this well. Set by
+judgement, on the flat ERG."""
 _LOPSIDED = 0.3
 """The entropy of a column in which about nine entries in ten have one value; by judgement."""
 _USUAL_FLAGS = 24
@@ -66,12 +71,19 @@ def _term_classes(
             found.setdefault((term.dimension, name), (set(), above))[0].add(shape)
     dimensions = [POS, *(term.dimension for term in roles.glossary.terms.values())]
     classes = []
+    misjudged: set[int] = set()
     for dimension, name in sorted(found, key=lambda key: (dimensions.index(key[0]), key[1])):
         shapes, above = found[dimension, name]
+        if not (shapes := shapes - misjudged):
+            continue
         extent, entries = context.rows_of(shapes), packed.weight(shapes)
         is_exact = context.weight(extent) == entries
         strays = context.weight(context.extent(context.intent(extent)) ^ extent) * (entries > 1)
         is_class = strays <= _STRAYS * entries * (dimension == POS)
+        is_guess = dimension == POS and roles.guesses_parts_of_speech
+        if is_guess and not is_class and (nearest := _nearest_concept(context, extent)):
+            misjudged.update(s for row in members(extent & ~nearest) for s in context.shapes[row])
+            extent, is_class, is_exact = nearest, True, True
         if is_exact and UNKNOWN_PHRASE not in re.split("[ -]", name):
             classes.append(
                 BasicClass(
@@ -83,6 +95,20 @@ def _term_classes(
                 )
             )
     return classes
+
+
+def _nearest_concept(context: WeightedContext, extent: int) -> int:
+    """The rows of the one fact that agrees best with some rows, or 0 if none agrees well."""
+    size, weights = context.weight(extent), context.weights
+    heaviest = sorted(members(extent), key=lambda row: -weights[row])[:_ROWS_TO_TRY]
+    facts = reduce(or_, map(context.rows.__getitem__, heaviest))
+
+    def agreement(column: int) -> float:
+        shared = context.weight(column & extent)
+        return shared / context.weight(column | extent) if shared >= _AGREEING * size else 0
+
+    best = max(sorted({context.columns[f] for f in members(facts)}), key=agreement, default=0)
+    return best if best != context.everyone and agreement(best) >= _AGREEING else 0
 
 
 def _found_classes(

@@ -48,6 +48,8 @@ class Roles:
         self._found: dict[int, _Found] = {}
         self._names_of: dict[Label, list[str]] = {}
         self._phrases: dict[int, str] = {}
+        self.guesses_parts_of_speech = False
+        """No entry names one, so `properties` has told them by their features."""
         self._entered = {
             feature: feature not in (self._settings.first, self._settings.rest)
             and _NOT_ENTERED.isdisjoint(glossary.roles.get(feature, ()))
@@ -74,16 +76,18 @@ class Roles:
         """Those of each shape."""
         roots = self._packed.forest.roots
         found = [self._properties(root) for root in roots]
-        objects = Counter(own.get("complements") for own in found)
-        if objects[UNKNOWN_PHRASE] > objects["np"]:
-            # Without labels or case nothing marks a noun phrase, but it is the commonest object.
-            for own in (own for own in found if "complements" in own):
-                own["complements"] = own["complements"].replace(UNKNOWN_PHRASE, "np")
         if not any(POS in own for own in found) and any("valence" in own for own in found):
+            self.guesses_parts_of_speech = True
             for root, own in zip(roots, found, strict=True):
                 terms = self.glossary.parts_of_speech.values()
                 if told := next((t.name for t in terms if self.glossary.fits(t, own)), None):
                     own |= self._properties(root, told) | {POS: told}
+        is_guess = self.guesses_parts_of_speech
+        objects = Counter(own.get("complements") for own in found)
+        if objects[UNKNOWN_PHRASE] > objects["np"] and not (is_guess and objects["np"]):
+            # Without labels or case nothing marks a noun phrase, but it is the commonest object.
+            for own in (own for own in found if "complements" in own):
+                own["complements"] = own["complements"].replace(UNKNOWN_PHRASE, "np")
         has_marked_pronouns = any(own.get("predicate") == "pronoun" for own in found)
         if any("name" in own for own in found) and not has_marked_pronouns:
             for own in found:
@@ -308,7 +312,9 @@ class Roles:
         return self._found[sign]
 
     def _items(self, sign: int, role: str) -> list[int]:
-        return [n for value in self._roles(sign).get(role, ())[:1] for n in self._listed(value)]
+        items = (n for value in self._roles(sign).get(role, ())[:1] for n in self._listed(value))
+        absent = self.glossary.values.get("arguments", {})
+        return [node for node in items if absent.keys().isdisjoint(self._names(node)[:1])]
 
     def _listed(self, node: int) -> list[int]:
         """The items of a list. A sign that stands in the place of a list is its one item."""
