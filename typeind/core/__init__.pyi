@@ -30,6 +30,9 @@ from .facts import holds as holds
 from .facts import type_of as type_of
 from .facts import unified as unified
 from .facts import without_implied as without_implied
+from .fields import FieldRole as FieldRole
+from .fields import FieldUse as FieldUse
+from .fields import Reading as Reading
 from .forest import Forest as Forest
 from .forest import Generalisation as Generalisation
 from .forest import PathIndex as PathIndex

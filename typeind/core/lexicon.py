@@ -14,6 +14,7 @@ from operator import index
 from typing import Generic, NamedTuple, Self, SupportsIndex, TypeVar, overload
 
 from typeind.core.description import Description
+from typeind.core.fields import Reading
 from typeind.core.labels import FIRST, LIST, REST, Mark, Path, is_quoted
 from typeind.core.structure import Structure, build
 from typeind.errors import LimitError, Problem, UnknownNameError, UsageError
@@ -54,6 +55,8 @@ class Lexicon:
     spellings: Mapping[str, str] = field(default_factory=dict)
     """Features are kept in upper case; this gives the input's own spelling, in its own order."""
     warnings: tuple[Problem, ...] = ()
+    reading: Reading = field(default=Reading(), compare=False, kw_only=True)
+    """What each column or field of the input was taken for."""
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self)} {'typed ' * self.is_typed}entries>"

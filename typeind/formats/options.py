@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from typeind.core import FieldRole, Reading
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -25,6 +27,13 @@ class ReadOptions:
     """Read the frames of this one verb from a corpus, instead of all verbs."""
     sheet: str | None = None
     """The name or number of a workbook's sheet."""
+    reading: Reading = Reading()
+    """What the user says that fields are. The reader decides on the others, and the options above
+    win over both."""
+
+    def role_of(self, field: str) -> FieldRole | None:
+        said = (use.role for use in self.reading.fields if use.field.lower() == field.lower())
+        return next(said, None)
 
 
 class Written(NamedTuple):
