@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from typeind.core import FieldRole, Reading
@@ -27,12 +27,12 @@ class ReadOptions:
     """Read the frames of this one verb from a corpus, instead of all verbs."""
     sheet: str | None = None
     """The name or number of a workbook's sheet."""
-    reading: Reading = Reading()
+    reading: Reading = field(default_factory=Reading)
     """What the user says that fields are. The reader decides on the others, and the options above
     win over both."""
 
-    def role_of(self, field: str) -> FieldRole | None:
-        said = (use.role for use in self.reading.fields if use.field.lower() == field.lower())
+    def role_of(self, name: str) -> FieldRole | None:
+        said = (use.role for use in self.reading.fields if use.field.lower() == name.lower())
         return next(said, None)
 
 
