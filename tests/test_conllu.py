@@ -117,3 +117,17 @@ def test_tamil_has_a_class_with_dative_subjects(corpus):
     induction = typeind.induce(corpus / "lexicons/conllu/ta_mwtt-ud-test.conllu")
     dative = [type_ for type_ in induction.types if "NSUBJ-DAT+OBJ-NOM +" in type_.tdl]
     assert any("பிடி" in type_.examples for type_ in dative)
+
+
+def test_conllu_plus_reads_as_the_standard_columns():
+    plus = "# global.columns = DEPREL ID FORM UPOS HEAD MY:NOTE\n"
+    plus += "root\t1\tv\tVERB\t0\t*\nobj\t2\tn\tNOUN\t1\t*\n"
+    assert read(plus, min_count=1).entries == read(TRANSITIVE, min_count=1).entries
+    with pytest.raises(InputError, match=r"corpus:1:1: .*need the column HEAD"):
+        read(plus.replace(" HEAD", ""))
+
+
+@pytest.mark.parametrize("relation", ["obl:mod", "obl:lmod", "obl:tmod"])
+def test_an_adjunct_is_no_argument(relation):
+    (verb,) = read(sentence(VERB, f"2 n NOUN _ 1 {relation}"), min_count=1)
+    assert facts(verb) == {"frames.bare"}

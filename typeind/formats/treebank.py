@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache
 from math import ceil
+from operator import itemgetter
 from typing import NamedTuple
 
 from conllu.exceptions import ParseException
@@ -44,14 +45,18 @@ _SUBTYPES = {
     "dobj": "obj",
     "nsubjpass": "nsubj",
     "csubjpass": "csubj",
-    **dict.fromkeys(["obl:tmod", "obl:npmod", "obl:unmarked", "nsubj:outer", "csubj:outer"], ""),
+    **dict.fromkeys(["obl:tmod", "obl:npmod", "obl:unmarked", "obl:mod", "obl:lmod"], ""),
+    **dict.fromkeys(["nsubj:outer", "csubj:outer"], ""),
 }
 _CLAUSAL = ("csubj", "ccomp", "xcomp")
 
 
 _SENTENCE = re.compile(r"(?:^.*\S.*\n?)+", re.MULTILINE)
 _TEXT = re.compile(r"#\s*text\s*=(.*)")
-_FIELDS = 10
+_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_USED = ("ID", "FORM", "LEMMA", "UPOS", "FEATS", "HEAD", "DEPREL")
+_OPTIONAL = ("LEMMA", "FEATS")
+_OWN_COLUMNS = re.compile(r"^#\s*global\.columns\s*=(.*)", re.MULTILINE)
 _NOTHING = "_"
 
 
@@ -272,11 +277,24 @@ def _name(word: TreebankWord) -> str:
     return "_".join((word.lemma or word.form).lower().split())
 
 
+def _columns(source: Source) -> Sequence[str]:
+    """CoNLL-U Plus names its own."""
+    if not (found := _OWN_COLUMNS.search(source.text)):
+        return _COLUMNS
+    columns = found[1].upper().split()
+    if missing := [name for name in _USED if name not in (*columns, *_OPTIONAL)]:
+        raise InputError(f"frames need the column {missing[0]}", source.place(found.start()))
+    return columns
+
+
 def _read_sentences(source: Source) -> Iterator[Sentence]:
     """Multiword tokens count as their words; empty nodes are no part of the basic tree."""
     # The library's parsers for single fields: its reader accepts short lines and knows no places.
     parse_id, parse_head = cache(parse_id_value), cache(parse_int_value)
     parse_features = cache(parse_dict_value)
+    columns = _columns(source)
+    pick = itemgetter(*(columns.index(name) if name in columns else -1 for name in _USED))
+    width = len(columns)
     for block in _SENTENCE.finditer(source.text):
         text = ""
         words: list[TreebankWord] = []
@@ -288,10 +306,10 @@ def _read_sentences(source: Source) -> Iterator[Sentence]:
                 text = found[1].strip() if (found := _TEXT.match(line)) else text
                 continue
             fields = [part.strip() for part in line.strip().split("\t")]
-            if len(fields) != _FIELDS:
-                cause = f"expected {_FIELDS} fields with tabs between them, but found {len(fields)}"
+            if len(fields) != width:
+                cause = f"expected {width} fields with tabs between them, but found {len(fields)}"
                 raise InputError(cause, source.place(start))
-            number, form, lemma, category, _, features, head, relation, _, _ = fields
+            number, form, lemma, category, features, head, relation = pick([*fields, _NOTHING])
             try:
                 position = parse_id(number)
                 if isinstance(position, tuple):
