@@ -1,5 +1,6 @@
 """An induced hierarchy in other notations."""
 
+import csv
 import json
 import re
 from itertools import combinations
@@ -75,7 +76,7 @@ def test_words_stay_text_in_docstrings_and_xml(tmp_path):
     assert "<ex>&" in parsed[-1].documentation()
     assert '<ex><b>"""\\\n' in result.grammar.written.types["lex-item"][0].docstrings[0]
     assert (
-        nx.read_graphml(tmp_path / "hierarchy.graphml").nodes["basic-lex"]["examples"]
+        nx.read_graphml(tmp_path / "hierarchy.graphml").nodes["lex-item"]["examples"]
         == '<b>"""\\, &'
     )
 
@@ -84,3 +85,23 @@ def test_words_stay_text_in_docstrings_and_xml(tmp_path):
 def test_a_wrong_notation_is_a_wrong_call(samples, notation, cause):
     with pytest.raises(typeind.UsageError, match=cause):
         typeind.induce(samples / "uther.avm", export=[notation])
+
+
+def test_the_sheet_has_each_word_with_its_classes(samples):
+    text = typeind.induce(samples / "english.avm", export="sheet").files["words.csv"]
+    rows = {row["id"]: row for row in csv.DictReader(text.removeprefix("\ufeff").splitlines())}
+    assert len(rows) == 98
+    assert rows["new-york"]["word"] == "New York"
+    assert rows["chased"]["type"] == "past-transitive-verb-lex"
+    assert {"verb-lex", "past-verb-lex", "transitive-verb-lex"} < set(
+        rows["chased"]["classes"].split("; ")
+    )
+    assert rows["chased"]["SEM.KEY.PRED"] == "_chase_v_rel"
+
+
+def test_the_sheet_computes_nothing():
+    words = [{"word": "=1+1", "pos": "n", "gloss": "@sum"}, {"word": "-ed", "pos": "v"}]
+    text = typeind.induce(words, export="sheet").files["words.csv"]
+    cells = [cell for row in csv.reader(text.splitlines()[1:]) for cell in row]
+    assert {" =1+1", " -ed", " @sum"} <= set(cells)
+    assert not any(cell.startswith(("=", "-", "@", "+")) for cell in cells)

@@ -5,9 +5,12 @@ from .comparison import diff as diff
 from .comparison import evaluate as evaluate
 from .comparison import train as train
 from .core import Entry as Entry
+from .core import FieldRole as FieldRole
+from .core import FieldUse as FieldUse
 from .core import Grammar as Grammar
 from .core import Hierarchy as Hierarchy
 from .core import Lexicon as Lexicon
+from .core import Reading as Reading
 from .core import Structure as Structure
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError

@@ -26,7 +26,7 @@ def convert(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any)
     """Write a lexicon, or a grammar's expanded entries, in another format.
 
     The ending of FILE picks the format: .avm, .csv, .tsv, .xlsx, .json, .jsonl or .cxt, each also
-    with .gz; with --grammar, .tdl.
+    with .gz; with --grammar, .tdl. A .toml file gets how INPUT was read, for --reading.
     - is standard input or output.
     """
     is_piped = output == "-"
@@ -41,4 +41,6 @@ def convert(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any)
         counts = {"format": result.format, "entries": result.entries}
         terminal.show_json(counts | terminal.warnings_data(result.warnings))
     else:
-        click.echo(f"{terminal.counted(result.entries)} written to {terminal.printable(output)}")
+        terminal.show_reading(result.reading)
+        what = "Reading" if result.format == "reading" else terminal.counted(result.entries)
+        click.echo(f"{what} written to {terminal.printable(output)}")

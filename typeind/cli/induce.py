@@ -38,7 +38,7 @@ _MOST_CHANGES = 6
 @click.option("--defaults", is_flag=True, help="Let subtypes and entries override values.")
 @click.option("--docstrings", is_flag=True, help="Document types in TDL; only LKB-FOS reads that.")
 @click.option(
-    "--export", multiple=True, metavar="NAME", help="Also write trale, ale, json, graphml or datr."
+    "--export", multiple=True, metavar="NAME", help="Also sheet, trale, ale, json, graphml or datr."
 )
 @click.option("--onto", type=click.Path(), metavar="GRAMMAR", help="Extend this grammar instead.")
 @click.option(
@@ -73,6 +73,7 @@ def induce(
         terminal.show_json(_data(result))
         return
     console = terminal.console()
+    terminal.show_reading(result.reading)
     for part in (*_outline(result), "", _counts(result), ""):
         console.print(part)
     if result.changes:
@@ -103,6 +104,7 @@ def _data(result: typeind.Induction) -> dict[str, object]:
         "before": asdict(result.before),
         "hierarchy": [vars(type_) for type_ in result.types],
         "appropriateness": [vars(row) for row in result.appropriateness],
+        "reading": terminal.reading_data(result.reading),
         "changes": result.changes and asdict(result.changes),
         **terminal.warnings_data(result.warnings),
     }

@@ -81,6 +81,7 @@ input_options = _together(
         help=f"The input's format, whatever its ending: {', '.join(ENDINGS)}.",
     ),
     click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
+    click.option("--reading", type=click.Path(), metavar="FILE", help="What each field is."),
     click.option("--orth", metavar="PATH", help="Where entries have their spelling."),
     click.option("--id", "id_column", metavar="COLUMN", help="The column that names the entries."),
     click.option("--strings", multiple=True, metavar="PATH", help="Keep these values on entries."),

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, TypeVar
 
 import click
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
 
+    from typeind.core import Reading
     from typeind.fca import Gap
 
 _Item = TypeVar("_Item")
@@ -46,6 +48,7 @@ COMMANDS = (
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _PIPE_WIDTH = 100
+_MOST_FIELDS, _WIDEST_EXAMPLE = 8, 36
 _MOST_GAPS = 50
 _MOST_NAMES_OF_A_GAP = 6
 _KEYWORD = re.compile(r"""`(\w+)(?:=('(?:[^'\\]|\\.)*'|"[^"]*"|\d+)|\([^()`]*\))?`""")
@@ -150,6 +153,27 @@ def problem_data(problem: Problem) -> dict[str, object]:
 
 def warnings_data(warnings: Iterable[Problem]) -> dict[str, object]:
     return {"warnings": list(map(problem_data, warnings))}
+
+
+def show_reading(reading: Reading) -> None:
+    """A row for each role, with its fields and a value of the first."""
+    from typeind.core import FieldRole
+
+    if not reading.fields:
+        return
+    rows = table("Read as", "Field", "Such as")
+    for role in FieldRole:
+        if own := [use for use in reading.fields if use.role == role]:
+            system = reading.writing_system if role == FieldRole.WORD else None
+            fields = some([use.field for use in own], _MOST_FIELDS)
+            example = shorten(printable(own[0].example), _WIDEST_EXAMPLE, placeholder=" ...")
+            rows.add_row(role, fields + f" (in {printable(system or '')})" * bool(system), example)
+    console().print(rows, "")
+
+
+def reading_data(reading: Reading) -> dict[str, object]:
+    fields = [use._asdict() for use in reading.fields]
+    return {"fields": fields, "writing_system": reading.writing_system}
 
 
 def show_gaps(gaps: Sequence[Gap]) -> None:

@@ -20,8 +20,10 @@ from .paradigms import Paradigm as Paradigm
 from .paradigms import word_forms as word_forms
 from .paths import header_path as header_path
 from .paths import paths_named as paths_named
+from .paths import without_list_steps as without_list_steps
 from .registry import ENDINGS as ENDINGS
 from .registry import format_of as format_of
+from .result_sheet import plain_sheet as plain_sheet
 from .table import has_word_rows as has_word_rows
 from .table import is_word_list as is_word_list
 from .table import read_word_rows as read_word_rows

@@ -14,6 +14,7 @@ from typeind.core import (
     FileName,
     Lexicon,
     Progress,
+    Reading,
     as_paths,
     ignore_progress,
     public,
@@ -43,6 +44,8 @@ class Conversion:
     warnings: tuple[Problem, ...]
     """Remarks on the input, and on what the format could not hold."""
     content: bytes = field(repr=False)
+    reading: Reading = field(repr=False, compare=False)
+    """What each column or field of the input was taken for."""
 
 
 class _Converted(NamedTuple):
@@ -50,6 +53,7 @@ class _Converted(NamedTuple):
     entries: int
     warnings: Sequence[Problem]
     inputs: Sequence[Path]
+    reading: Reading = Reading()
 
 
 @public(InputOptions)
@@ -102,7 +106,8 @@ def convert(
     if path:
         write_file(path, content, inputs=converted.inputs, force=force)
     remarks = (Problem(note, Place(str(path)) if path else None, "note") for note in notes)
-    return Conversion(format_, converted.entries, (*converted.warnings, *remarks), content)
+    warnings = (*converted.warnings, *remarks)
+    return Conversion(format_, converted.entries, warnings, content, converted.reading)
 
 
 def _output_format(path: Path | None, to: str | None) -> str:
@@ -134,7 +139,7 @@ def _from_lexicon(
     else:
         raise UsageError("`compact` is for grammars, whose entries have types")
     written = Written(text, (*notes, *_uncomposed(lexicon)))
-    return _Converted(written, len(lexicon.entries), lexicon.warnings, given.files)
+    return _Converted(written, len(lexicon.entries), lexicon.warnings, given.files, lexicon.reading)
 
 
 def _from_sheet(source: Input, grammar: GrammarLike, options: InputOptions) -> _Converted:

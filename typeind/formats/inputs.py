@@ -10,13 +10,17 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard, Unpack, cast
 
 from typeind.core import (
+    FileName,
     Files,
     Grammar,
     Lexicon,
+    Reading,
+    as_path,
     as_paths,
     check_depth,
     paused_collector,
     public,
+    read_source,
     refuse,
     reporting_unreadable,
 )
@@ -26,6 +30,7 @@ from typeind.formats.grid import DataFrame, grid_of_frame, is_frame
 from typeind.formats.options import ReadOptions
 from typeind.formats.paralex import is_paralex, paralex_files
 from typeind.formats.paths import existing_path
+from typeind.formats.reading_file import read_reading, unused_lines
 from typeind.formats.registry import ENTRY_OPTIONS, FORMATS, InputFile, chosen_format
 from typeind.formats.table import read_grid
 from typeind.tdl import GrammarLike, GrammarOptions, is_grammar, open_grammar
@@ -46,6 +51,7 @@ class InputOptions(GrammarOptions, total=False):
     strings: Sequence[str]
     atoms: Sequence[str]
     ignore: Sequence[str]
+    reading: FileName | Reading | None
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,7 @@ def read_lexicon(source: Input, **options: Unpack[InputOptions]) -> Lexicon:
         strings: Paths whose values stay on their entries and make no types.
         atoms: Paths whose values make types, even if they look like strings.
         ignore: Paths to leave out, with all that is below them.
+        reading: What each column or field is: a reading file, or a lexicon's `reading`.
         min_count: How often a verb must have a frame in a corpus.
         verb: Read the occurrences of this one verb from a corpus.
         settings: For a grammar's files, as in `load_grammar`.
@@ -94,10 +101,20 @@ def read_lexicon(source: Input, **options: Unpack[InputOptions]) -> Lexicon:
 def read(source: Input, options: InputOptions) -> Read:
     if isinstance(source, Iterator):
         source = list(source)
+    given, file = options.get("reading"), None
+    if given is not None and not isinstance(given, Reading):
+        file = as_path(given)
+    text = read_source(file) if file else None
+    options = {**options, "reading": read_reading(text) if text else given}
     if names_files(source):
         result = _read_paths(as_paths(source), options)
     else:
         result = _read_object(source, options)
+    if isinstance(reading := options["reading"], Reading) and reading != Reading():
+        lexicon = result.lexicon
+        warnings = (*lexicon.warnings, *unused_lines(reading, lexicon.reading, text))
+        files = [*result.files, *([file] if file else [])]
+        result = replace(result, lexicon=replace(lexicon, warnings=warnings), files=files)
     check_depth(result.lexicon)
     if orth := options.get("orth"):
         path = existing_path(result.lexicon, orth, "orth")
@@ -118,6 +135,7 @@ def names_grammar(path: Path) -> bool:
 
 
 def reading_options(options: InputOptions) -> ReadOptions:
+    given = options.get("reading") or Reading()
     return ReadOptions(
         encoding=options.get("encoding"),
         id_column=options.get("id_column"),
@@ -127,6 +145,7 @@ def reading_options(options: InputOptions) -> ReadOptions:
         min_count=options.get("min_count"),
         verb=options.get("verb"),
         sheet=options.get("sheet"),
+        reading=given if isinstance(given, Reading) else read_reading(read_source(as_path(given))),
     )
 
 
@@ -150,7 +169,7 @@ def _read_paths(paths: Sequence[Path], options: InputOptions) -> Read:
 def _refuse_for_grammars(reading: ReadOptions) -> None:
     if reading != ReadOptions(reading.encoding):
         raise UsageError(
-            "`id_column`, `strings`, `atoms`, `ignore`, `sheet`, `min_count` and `verb` "
+            "`id_column`, `strings`, `atoms`, `ignore`, `sheet`, `reading`, `min_count` and `verb` "
             "are not for grammars"
         )
 
@@ -186,6 +205,10 @@ def _joined(parts: list[Lexicon]) -> Lexicon:
         next((part.orth for part in parts if part.orth), None),
         spellings,
         tuple(warning for part in parts for warning in part.warnings),
+        reading=Reading(
+            tuple({use[:2]: use for part in parts for use in part.reading.fields}.values()),
+            next(filter(None, (part.reading.writing_system for part in parts)), None),
+        ),
     )
 
 

@@ -243,6 +243,16 @@ def _write_cxt(lexicon: Lexicon) -> Written:
     return write_cxt(lexicon)
 
 
+def _refuse_reading(file: InputFile) -> Lexicon:
+    raise UsageError(f"{file.name} holds no entries; give it with `reading`")
+
+
+def _write_reading(lexicon: Lexicon) -> Written:
+    from typeind.formats.reading_file import write_reading
+
+    return write_reading(lexicon)
+
+
 def _table(name: str, *endings: str) -> Format:
     return Format(name, endings, _read_table, partial(_write_table, format_=name), _TABLE_OPTIONS)
 
@@ -284,7 +294,7 @@ _ALL = (
     _named_by("patr", _read_patr, "PATR-II", "words"),
     Format(
         "conllu",
-        (".conllu",),
+        (".conllu", ".conllup"),
         _read_conllu,
         options=("ignore", "min_count", "verb"),
         refusal="`id_column`, `strings` and `atoms` are not for corpora",
@@ -300,6 +310,7 @@ _ALL = (
     Format("unimorph", (), _read_unimorph, options=_PATH_OPTIONS, refusal=_BY_LEMMAS),
     Format("paralex", (), _read_paralex, options=_PATH_OPTIONS, refusal=_BY_LEMMAS),
     Format("forms", (), _read_forms, options=_TABLE_OPTIONS),
+    Format("reading", (".toml",), _refuse_reading, _write_reading, writes_types=True),
 )
 FORMATS = {format_.name: format_ for format_ in _ALL}
 ENDINGS = {format_.name: format_.endings for format_ in _ALL}

@@ -81,7 +81,7 @@ def induce(
         order: The paths that the method `tree` splits on first.
         defaults: Let subtypes and entries override values.
         docstrings: Document the types in TDL, which only LKB-FOS and ACE read.
-        export: Further notations to write: `trale`, `ale`, `json`, `graphml` or `datr`.
+        export: Further notations to write: `sheet`, `trale`, `ale`, `json`, `graphml` or `datr`.
         force: Replace files that you have edited, and inputs.
         progress: Is called with the name of each step as it begins.
         **options: How to read the source, as for `read_lexicon`.
@@ -122,6 +122,7 @@ def induce(
             after,
             written.files,
             (*lexicon.warnings, *inducer.warnings, *_warnings(lexicon, after, method)),
+            lexicon.reading,
             earlier.changes(written.names) if earlier else None,
             grammar,
             Explainer(inducer, draft, written),

@@ -7,10 +7,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from typeind.core import Grammar
+from typeind.core import Grammar, Reading
 from typeind.errors import Problem, UsageError, printable
 from typeind.formats import ale_signature, trale_signature
 from typeind.induction.naming.earlier import Changes
+from typeind.induction.word_sheet import word_sheet
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -60,6 +61,8 @@ class Induction:
     files: Mapping[str, str] = field(repr=False)
     """The text of each output file, by its name."""
     warnings: tuple[Problem, ...] = field(repr=False)
+    reading: Reading = field(repr=False, compare=False)
+    """What each column or field of the input was taken for."""
     changes: Changes | None = field(repr=False, compare=False)
     """None, unless the output folder held an earlier result."""
     grammar: Grammar = field(repr=False, compare=False)
@@ -137,7 +140,12 @@ def _datr(induction: Induction) -> str:
     return induction.to_datr()
 
 
+def _sheet(induction: Induction) -> str:
+    return word_sheet(induction.grammar, [t.name for t in induction.types if t.kind == "lexical"])
+
+
 EXPORTS: dict[str, tuple[str, Callable[[Induction], str]]] = {
+    "sheet": ("words.csv", _sheet),
     "trale": ("signature", lambda induction: trale_signature(induction.grammar)),
     "ale": ("signature.pl", lambda induction: ale_signature(induction.grammar)),
     "json": ("hierarchy.json", as_json),
