@@ -208,7 +208,6 @@ def test_a_huge_cell():
         ("w,a\nVERBS\nx,1", "2:1: 'VERBS' has no values"),
         ("w,a\nx,1\nTotal,1", "3:1: the last row looks like a row of totals"),
         ('w,a,b\nx,",1\ny,",2', "2:3: this cell spans lines"),
-        ("pos,w\nn,a\nn,b\nv,c\nv,d", "`id_column` chooses another, such as 'w'"),
     ],
 )
 def test_warnings(text, message):

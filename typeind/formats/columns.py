@@ -1,29 +1,27 @@
-"""What the columns of a table mean.
+"""The cells of a column, which are read together: as atoms, strings, lists or AVMs.
 
-The headers and the options give each column its role. Its cells are then read together, as atoms,
-strings, lists or AVMs. The table writer asks too, to know what it may leave plain.
+The table writer asks too, to know what it may leave plain.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from typeind.core import Description, Path, Slot, Tag, Term, dotted, feature_name, rewrite
-from typeind.errors import InputError, LimitError, UsageError
+from typeind.core import Description, Path, Slot, Tag, Term, rewrite
+from typeind.errors import InputError, LimitError
 from typeind.formats.grid import Column, Table
-from typeind.formats.options import ReadOptions
+from typeind.formats.headers import names_text
 from typeind.formats.paths import (
-    ID,
+    ONE_WORD,
     STEM,
     are_mostly_distinct,
-    header_path,
     is_marked,
     is_named_as_string,
-    split_header,
     without_list_steps,
 )
 
@@ -34,22 +32,10 @@ _BACKSLASHED_OR_STRING = re.compile(rf"\\.|{_STRING.pattern}", re.DOTALL)
 _BRACKETED = re.compile(r"(?:[^\s&]+\s*&\s*)*[<\[⟨].*[>\]⟩]", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[[0-9]+\]")
 _EMPTY = re.compile(r"[<⟨]\s*[>⟩]|\[\s*\]")
-_HEADERS_OF_WORDS = ("id", "word", "lemma", "lexeme", "headword", "stem")
+# So many different values are text if they are mostly phrases, or mostly belong to one word each.
+# Chosen by judgement, with an eye on the Palula and Teop dictionaries.
+_MANY_PHRASES, _WORDS_IN_A_PHRASE, _MANY_VALUES = 20, 4, 100
 _ONE_STRING: Description = [Slot(0)]
-
-
-@dataclass(frozen=True)
-class ColumnRoles:
-    """Which column names the entries, which give values, and what the options say of these."""
-
-    ids: Column
-    id_path: Path | None
-    """Where an entry keeps the spelling of its id, as a list of one string."""
-    columns: Mapping[Path, Column]
-    """The columns that give values."""
-    strings: frozenset[Path]
-    atoms: frozenset[Path]
-    spellings: Mapping[str, str]
 
 
 class ParsedCell(NamedTuple):
@@ -78,30 +64,14 @@ class CellError(Exception):
         self.cell, self.cause = cell, cause
 
 
-def assign_roles(table: Table, options: ReadOptions) -> ColumnRoles:
-    """The role of each column.
-
-    Raises `InputError` for a duplicate header, `UsageError` for an option that does not fit.
-    """
-    ignored = _named(table, "`ignore`", options.ignore, with_daughters=True)
-    id_header = _id_header(table, options)
-    strings = _named(table, "`strings`", options.strings)
-    atoms = _named(table, "`atoms`", options.atoms)
-    if id_header in ignored | atoms:
-        raise UsageError(
-            f"{dotted(id_header)} names the entries, so `ignore` and `atoms` do not apply to it; "
-            "choose another column with `id_column`"
-        )
-    if both := strings & atoms:
-        raise UsageError(f"{dotted(min(both))} is named by both `strings` and `atoms`")
-    columns = _by_path(table, ignored)
-    ids = columns.pop(id_header)
-    id_path: Path | None = STEM
-    if any(path[:1] == STEM for path in columns):
-        id_path = None if id_header in (ID, ()) else id_header
-    spelled = [ids] if id_path == id_header else []
-    spellings = _spellings([*spelled, *columns.values()])
-    return ColumnRoles(ids, id_path, columns, strings, atoms, spellings)
+@contextmanager
+def placing(table: Table, column: Column) -> Iterator[None]:
+    """Give the error of a cell its place."""
+    try:
+        yield
+    except CellError as error:
+        place = table.place(column.cells.index(error.cell), column)
+        raise type(error.cause)(error.cause.problems[0].message, place) from None
 
 
 def parse_cell(cell: str) -> ParsedCell | None:
@@ -126,8 +96,11 @@ def parse_cell(cell: str) -> ParsedCell | None:
         return None
 
 
-def read_values(column: Column, parsed: Mapping[str, ParsedCell], *, strings: bool) -> ColumnValues:
-    """The values of a column whose lists and AVMs are `parsed`."""
+def read_values(
+    column: Column, parsed: Mapping[str, ParsedCell], *, strings: bool, are_words: bool = False
+) -> ColumnValues:
+    """The values of a column whose lists and AVMs are `parsed`. A word is a list of one string."""
+    one_string = ONE_WORD if are_words else _ONE_STRING
     descriptions: dict[str, Description] = {"": []}
     forms = {"": ""}
     texts: dict[str, tuple[str, ...]] = {"": ()}
@@ -136,7 +109,7 @@ def read_values(column: Column, parsed: Mapping[str, ParsedCell], *, strings: bo
         if value := parsed.get(cell):
             form, description, texts[cell] = f" {value.form}", value.description, value.strings
         elif strings:
-            form, description, texts[cell] = " string", _ONE_STRING, (cell,)
+            form, description, texts[cell] = " string", one_string, (cell,)
         else:
             form, description, texts[cell] = cell, [" ".join(cell.split())], ()
         forms[cell] = form
@@ -173,7 +146,7 @@ def expects_strings(path: Path, mothers: frozenset[Path], *, has_own_stem: bool)
     if not path or path in mothers:
         return False
     is_orth = has_own_stem and without_list_steps(path) == STEM
-    return is_orth or is_named_as_string(path) or None
+    return is_orth or is_named_as_string(path) or names_text(path[-1]) or None
 
 
 def parse_column(column: Column, strings: bool | None) -> tuple[dict[str, ParsedCell], bool]:
@@ -182,7 +155,7 @@ def parse_column(column: Column, strings: bool | None) -> tuple[dict[str, Parsed
         return _parse_each(column.distinct, _parse_notation), False
     candidates = (c for c in column.distinct if _may_be_structure(c, among_strings=bool(strings)))
     parsed = _parse_each(candidates, parse_cell)
-    if strings is None and are_mostly_distinct(*_count_plain(column, parsed)):
+    if strings is None and _is_text(column, parsed):
         return parse_column(column, True)
     return parsed, bool(strings)
 
@@ -196,65 +169,6 @@ def parse_ids(column: Column) -> Sequence[str]:
         if value.description != [Slot(0)] or not value.strings[0]:
             raise CellError(cell, InputError("an id in quotes must be one string, and not empty"))
     return [parsed[cell].strings[0] if cell in parsed else cell for cell in column.cells]
-
-
-def _id_header(table: Table, options: ReadOptions) -> Path:
-    if options.id_column is None:
-        return header_path(_id_column(table).header)
-    path = header_path(options.id_column)
-    if all(header_path(column.header) != path for column in table.columns):
-        raise _no_column(table, "`id_column`", options.id_column)
-    return path
-
-
-def _id_column(table: Table) -> Column:
-    """The first, unless that is mostly repeats and another is headed like the words."""
-    first = table.columns[0]
-    named = (c for c in table.columns if c.header.lower() in _HEADERS_OF_WORDS)
-    words = next(named, first)
-    is_feature = 2 * len(first.distinct) <= len(first.cells) < 2 * len(words.distinct)
-    return words if is_feature else first
-
-
-def _named(
-    table: Table, option: str, names: Iterable[str], *, with_daughters: bool = False
-) -> frozenset[Path]:
-    """The paths of the named columns. A path that heads no column stands for those below it."""
-    paths = [header_path(column.header) for column in table.columns]
-    named: set[Path] = set()
-    for name in names:
-        wanted = header_path(name)
-        below = [path for path in paths if path[: len(wanted)] == wanted]
-        if not below:
-            raise _no_column(table, option, name)
-        named.update(below if with_daughters or wanted not in below else [wanted])
-    return frozenset(named)
-
-
-def _no_column(table: Table, option: str, name: str) -> UsageError:
-    listed = ", ".join(f"'{column.header}'" for column in table.columns)
-    return UsageError(f"{option}: {table.grid.name} has no column '{name}'; it has {listed}")
-
-
-def _by_path(table: Table, ignored: frozenset[Path]) -> dict[Path, Column]:
-    columns: dict[Path, Column] = {}
-    for column in table.columns:
-        path = header_path(column.header)
-        if path not in ignored and (first := columns.setdefault(path, column)) is not column:
-            raise InputError(
-                f"duplicate header: '{column.header}' names the same path as '{first.header}' in "
-                f"column {first.position + 1}; rename one, or add a header row if this is an entry",
-                table.header_place(column),
-            )
-    return columns
-
-
-def _spellings(columns: Iterable[Column]) -> dict[str, str]:
-    first: dict[str, str] = {}
-    for column in columns:
-        for spelling in split_header(column.header):
-            first.setdefault(feature_name(spelling), spelling)
-    return first
 
 
 def _parse_notation(cell: str) -> ParsedCell:
@@ -273,11 +187,15 @@ def _may_be_structure(cell: str, *, among_strings: bool) -> bool:
     return not among_strings or '"' in cell or bool(_EMPTY.fullmatch(cell))
 
 
-def _count_plain(column: Column, parsed: dict[str, ParsedCell]) -> tuple[int, int]:
-    """How many cells are neither empty nor parsed, and how many of these differ."""
+def _is_text(column: Column, parsed: dict[str, ParsedCell]) -> bool:
+    """Whether the cells that are neither empty nor parsed are too varied to classify anything."""
     cells = len(column.cells) - column.cells.count("")
     cells -= sum(map(parsed.__contains__, column.cells)) if parsed else 0
-    return cells, len(column.distinct) - len(parsed)
+    plain = [cell for cell in column.distinct if cell not in parsed]
+    if are_mostly_distinct(cells, len(plain)) or len(plain) >= max(_MANY_VALUES, cells / 2):
+        return True
+    phrases = sum(len(cell.split()) >= _WORDS_IN_A_PHRASE for cell in plain)
+    return phrases >= max(_MANY_PHRASES, len(plain) / 2)
 
 
 def _parse_each(

@@ -13,8 +13,6 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from typeind.core import (
-    FIRST,
-    REST,
     Description,
     Lexicon,
     LexiconBuilder,
@@ -27,7 +25,8 @@ from typeind.errors import InputError, OutputError, Place, Source, UsageError
 from typeind.fca import Context, Names, Pair, mask_of, members, not_found
 from typeind.formats.grid import FilledRow, Grid, filled_rows
 from typeind.formats.options import ReadOptions, Written
-from typeind.formats.paths import ONE_WORD, STEM, made_distinct
+from typeind.formats.paths import ONE_WORD, STEM
+from typeind.formats.sets import BLANKS, CROSSES, flag_features
 
 _COUNT = re.compile(r"[0-9]{1,12}")
 _NOT_A_CELL = re.compile(r"[^Xx.]")
@@ -38,9 +37,6 @@ _LOSS = (
     "a context only says which entry has which fact: strings are left out, "
     "and the structures cannot be read back from it"
 )
-
-_CROSSES = {"x", "×", "1", "+", "yes", "true"}
-_BLANKS = {"", ".", "0", "-", "no", "false"}
 
 
 class _ContextLine(NamedTuple):
@@ -88,7 +84,7 @@ def read_cxt(source: Source, options: ReadOptions) -> Lexicon:
         raise InputError("the context has no objects", Place(source.name, 1))
     _named(context, "`atoms`", options.atoms)
     kept = ~_named(context, "`ignore`", options.ignore)
-    features = _distinct_features(context.attributes)
+    features = flag_features(context.attributes)
     builder = LexiconBuilder(partial(_describe, features))
     for name, row in zip(context.objects, context.rows, strict=True):
         builder.add(name, row & kept, (name,))
@@ -142,14 +138,14 @@ def read_scale(grid: Grid) -> Context:
             raise InputError(cause, grid.place(number, first))
         seen.add(value)
         for column, text in cells:
-            if text.lower() not in _CROSSES | _BLANKS:
+            if text.lower() not in CROSSES | BLANKS:
                 cause = f"a cell of a scale holds 'x' or nothing, not '{text}'"
                 raise InputError(cause, grid.place(number, column))
     return Context(
         tuple(cells[0][1] for _, cells in body),
         tuple(text for _, text in header.cells[1:]),
         tuple(
-            mask_of(bit for bit, (_, text) in enumerate(cells[1:]) if text.lower() in _CROSSES)
+            mask_of(bit for bit, (_, text) in enumerate(cells[1:]) if text.lower() in CROSSES)
             for _, cells in body
         ),
     )
@@ -237,15 +233,6 @@ def _named(context: Context, option: str, names: Sequence[str]) -> int:
             raise UsageError(f"{option}: there is no attribute '{name}'; there are: {listed}")
         mask |= sum(1 << attribute for attribute in found)
     return mask
-
-
-def _distinct_features(attributes: Sequence[str]) -> list[str]:
-    """A feature for each attribute; one that is taken gets a number.
-
-    >>> _distinct_features(["a", "A", "a-2", "stem"])
-    ['A', 'A-3', 'A-2', 'STEM-2']
-    """
-    return made_distinct(list(map(feature_name, attributes)), "-", (*STEM, FIRST, REST))
 
 
 def _describe(features: Sequence[str], row: int) -> Description:

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, islice, zip_longest
 from typing import Any, NamedTuple, Protocol, SupportsFloat, TypeGuard
@@ -41,6 +41,10 @@ class Grid:
     """Where the cell with this row and column, counted from 0, is."""
     warnings: tuple[Problem, ...] = ()
 
+    @cached_property
+    def table(self) -> Table:
+        return find_table(self)
+
 
 @dataclass(frozen=True)
 class Column:
@@ -54,6 +58,11 @@ class Column:
     def distinct(self) -> list[str]:
         """The cells that are not empty, each once, in the order of their first use."""
         return list(filter(None, dict.fromkeys(self.cells)))
+
+    @cached_property
+    def filled(self) -> list[int]:
+        """The entries whose cells are not empty."""
+        return list(compress(range(len(self.cells)), self.cells))
 
 
 @dataclass(frozen=True)
@@ -119,6 +128,9 @@ def find_table(grid: Grid) -> Table:
         for position, (name, column) in enumerate(zip(header, cells, strict=True))
         if name or any(column)
     ]
+    if not columns[0].header and all(columns[0].cells):
+        # The corner above the names of the rows is often left empty.
+        columns[0] = replace(columns[0], header=f"column {columns[0].position + 1}")
     table = Table(grid, header_row, entry_rows, columns, (*grid.warnings, *warnings))
     _check_headers(table)
     return table

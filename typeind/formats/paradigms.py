@@ -13,15 +13,26 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import groupby, islice
+from itertools import groupby, islice, zip_longest
 from typing import NamedTuple, cast
 
-from typeind.core import Grammar, Lexicon, Path, Structure, feature_name, public, trim
+from typeind.core import (
+    FieldRole,
+    FieldUse,
+    Grammar,
+    Lexicon,
+    Reading,
+    Structure,
+    feature_name,
+    public,
+    trim,
+)
 from typeind.errors import InputError, Place, Problem, Source, UsageError
-from typeind.formats.columns import ColumnRoles, assign_roles
-from typeind.formats.grid import Column, Grid, find_table, split_rows
+from typeind.formats.form_columns import forms_in
+from typeind.formats.grid import Grid, split_rows
 from typeind.formats.options import ReadOptions
-from typeind.formats.paths import STEM, header_path, is_marked, is_named_as_string, made_distinct
+from typeind.formats.paths import STEM, header_path, made_distinct
+from typeind.formats.roles import assign_roles
 from typeind.formats.table import check_cells, read_grid
 from typeind.morphology import (
     DEFECTIVE,
@@ -33,7 +44,6 @@ from typeind.morphology import (
     find_patterns,
     find_stems,
     read_cell,
-    resembles,
     split_tags,
     write_cell,
 )
@@ -42,16 +52,10 @@ from typeind.tdl import NAMES_FILE, GrammarLike, open_grammar, read_grammar_file
 _Original = Callable[[str, str], str]
 """From a kind of name (id, feature or value) and a name to the input's spelling of it."""
 
-# These bound the effort of recognising a format: the rows that are looked at, and the columns that
-# the others are compared with. Chosen by judgement, not fitted.
-_SAMPLE, _SAMPLE_LINES, _ANCHORS = 100, 50, 6
-_DASHES = frozenset(["-", "--", "–", "—", "#DEF#"])
-_BETWEEN_FORMS = re.compile(r"[,;/~|\n]")
-_WORD = re.compile(r"(?![<\[⟨_#]).*[^\W\d_].*", re.DOTALL)
-# The shares of a column's cells that resemble another form of their row: enough to take the table
-# for one of forms, and then enough to take a column for one. Chosen by judgement, not fitted.
-_SURELY_FORMS, _MAYBE_FORMS = 0.6, 0.3
-
+_SAMPLE_LINES = 50
+"""This bounds the effort of recognising UniMorph. Chosen by judgement, not fitted."""
+_OWN_ROLES = (FieldRole.WORD, FieldRole.ID, FieldRole.FORM)
+"""In a table of patterns, the stem is the word and the forms have become classes."""
 _HEADER = re.compile(r"(lemma|lexeme)\t\w* ?form\t(tags?|features?|msd)", re.IGNORECASE)
 _NO_FORM = ("", "-", "--", "—", "–")
 
@@ -100,54 +104,55 @@ def word_forms(source: Lexicon | GrammarLike) -> list[Paradigm]:
     return list(_paradigms(lexicon, _originals(grammar, names)))
 
 
-def has_word_forms(grid: Grid) -> bool:
-    """Whether two columns or more hold forms of each row's word, by the first rows."""
+def has_word_forms(grid: Grid, options: ReadOptions | None = None) -> bool:
+    """Whether some columns hold forms of each row's word."""
     try:
-        table = find_table(replace(grid, rows=grid.rows[:_SAMPLE]))
-        roles = assign_roles(table, ReadOptions())
+        return bool(assign_roles(grid.table, options or ReadOptions(), has_forms=None).forms)
     except (InputError, UsageError):
         return False
-    for column in table.columns:
-        if is_marked(column.header) or 2 * sum(map(_is_pattern, column.cells)) > len(column.cells):
-            return False
-    shares, _ = _likeness(roles)
-    sure = [roles.columns[path] for path, share in shares.items() if share >= _SURELY_FORMS]
-    sure = [column for column in sure if len(column.distinct) > 1]
-    return len({tuple(column.cells) for column in sure}) > 1
 
 
 def read_forms(grid: Grid, options: ReadOptions) -> Lexicon:
     """An entry for each row. Columns that hold no forms, such as gender, are read as in a table."""
-    table = find_table(grid)
-    roles = assign_roles(table, options)
+    table = grid.table
+    roles = assign_roles(table, options, has_forms=True)
     check_cells(table, roles)
-    shares, ids_are_forms = _likeness(roles)
-    cells = [roles.columns[path] for path, share in shares.items() if share >= _MAYBE_FORMS]
-    if not cells:
+    if not (cells := roles.forms):
         cause = "no column holds forms of the words; `format='csv'` reads the cells as values"
         raise InputError(cause, table.header_place(roles.ids))
-    others = [column for column in roles.columns.values() if column not in cells]
+    others = {
+        roles.columns[path].header: (roles.columns[path], role)
+        for path, role in roles.roles.items()
+        if role not in (FieldRole.FORM, FieldRole.WORD)
+    }
+    words = roles.words or next(
+        (roles.columns[p] for p, role in roles.roles.items() if role is FieldRole.WORD), None
+    )
     lexemes: dict[tuple[str, ...], Lexeme] = {}
-    repeats = []
+    spelled, repeats = [], []
     texts = zip(*(column.cells for column in table.columns), strict=True)
     for entry, (row, text) in enumerate(zip(table.entry_rows, texts, strict=True)):
         if text in lexemes:
             repeats.append(row)
             continue
-        forms = {c.header: _forms_in(c.cells[entry]) for c in cells if c.cells[entry]}
-        values = {column.header: column.cells[entry] for column in others}
-        lexemes[text] = Lexeme(roles.ids.cells[entry], row, forms, values)
+        name = roles.ids.cells[entry]
+        spelled.append(word := words.cells[entry] if words else "")
+        forms = {c.header: forms_in(c.cells[entry], word or name) for c in cells if c.cells[entry]}
+        values = {header: column.cells[entry] for header, (column, _) in others.items()}
+        lexemes[text] = Lexeme(name, row, forms, values)
     note = "read as word forms and turned into patterns (`format='csv'` keeps them): "
     note += ", ".join(f"'{column.header}'" for column in cells)
     remarks = [*table.warnings, Problem(note, Place(grid.name), "note")]
-    return tabulate(
+    uses = tuple(FieldUse(header, role) for header, (_, role) in others.items())
+    lexicon = tabulate(
         grid,
         list(lexemes.values()),
         [column.header for column in cells],
-        ReadOptions(strings=_headers(roles, roles.strings), atoms=_headers(roles, roles.atoms)),
+        ReadOptions(reading=Reading(uses)),
         [*remarks, *note_repeats(grid, repeats)],
-        ids_are_forms=ids_are_forms,
+        words=spelled,
     )
+    return replace(lexicon, reading=roles.reading)
 
 
 def is_unimorph(source: Source) -> bool:
@@ -212,14 +217,20 @@ def tabulate(
     options: ReadOptions,
     remarks: Iterable[Problem],
     *,
-    ids_are_forms: bool = False,
+    words: Sequence[str] = (),
 ) -> Lexicon:
-    """An entry for each of the lexemes of a grid, with the `cells` in this order."""
+    """An entry for each of the lexemes of a grid, with the `cells` in this order.
+
+    Where a lexeme has one of the `words`, that is its stem.
+    """
     if not any(lexeme.forms for lexeme in lexemes):
         raise InputError("there are no word forms", Place(grid.name))
     properties = list(dict.fromkeys(name for lexeme in lexemes for name in lexeme.values))
     header = _distinct([*STEM, *properties, *cells])
-    stems = find_stems(lexemes, ids_are_forms=ids_are_forms)
+    stems = list(words)
+    if not (stems and all(stems)):
+        found = find_stems(lexemes)
+        stems = [word or stem for word, stem in zip_longest(words, found)]
     all_patterns = find_patterns(zip(stems, (lexeme.forms for lexeme in lexemes), strict=True))
     rows = [header]
     for lexeme, stem, patterns in zip(lexemes, stems, all_patterns, strict=True):
@@ -229,19 +240,70 @@ def tabulate(
         }
         values = (lexeme.values.get(name, "") for name in properties)
         rows.append([stem, *values, *(atoms.get(cell, "") for cell in cells)])
-    strings = set(map(header_path, options.strings))
-    patterned = (name for name in header[-len(cells) :] if header_path(name) not in strings)
+    headers = dict(zip(cells, header[-len(cells) :], strict=True))
+    said = (use for use in options.reading.fields if use.role not in _OWN_ROLES)
+    uses = (
+        FieldUse(header[0], FieldRole.WORD),
+        *said,
+        *(FieldUse(name, FieldRole.CLASS) for name in headers.values()),
+    )
     lexicon = read_grid(
         Grid(grid.name, rows, lambda row, _: grid.place(lexemes[row - 1].row if row else 0, 0)),
-        replace(options, id_column=header[0], atoms=(*options.atoms, *patterned)),
+        replace(options, id_column=header[0], reading=Reading(uses)),
     )
+    classes = {use.field for use in lexicon.reading.fields if use.role is FieldRole.CLASS}
+    patterned = {cell: name for cell, name in headers.items() if name in classes}
+    _check_forms(grid, lexicon, lexemes, patterned)
+    examples = {
+        cell: own[0] for lexeme in lexemes[::-1] for cell, own in lexeme.cells.items() if own
+    }
+    as_forms = {
+        name: FieldUse(name, FieldRole.FORM, examples.get(cell, ""))
+        for cell, name in patterned.items()
+    }
     named = zip(lexicon.entries, lexemes, strict=True)
-    notes = (Problem(text, Place(grid.name), "note") for text in _notes(lexemes, stems))
+    notes = (Problem(text, Place(grid.name), "note") for text in _notes(lexemes, stems, words))
     return replace(
         lexicon,
         entries=tuple(entry._replace(id=lexeme.lemma) for entry, lexeme in named),
         warnings=(*remarks, *notes, *lexicon.warnings),
+        reading=Reading(tuple(as_forms.get(use.field, use) for use in lexicon.reading.fields)),
     )
+
+
+def _check_forms(
+    grid: Grid, lexicon: Lexicon, lexemes: Sequence[Lexeme], headers: Mapping[str, str]
+) -> None:
+    """Raises `InputError` unless the finished entries give back each form of the file."""
+    paths = {header_path(name): cell for cell, name in headers.items()}
+
+    @cache
+    def patterns_of(shape: Structure) -> dict[str, tuple[Pattern, ...]]:
+        spelled = (
+            tuple(feature_name(lexicon.spellings.get(f, f)) for f in path) for path in shape.paths()
+        )
+        atoms = zip(spelled, shape.labels, strict=True)
+        return {
+            paths[p]: read_cell(atom) or ()
+            for p, atom in atoms
+            if p in paths and isinstance(atom, str)
+        }
+
+    for entry, lexeme in zip(lexicon.entries, lexemes, strict=True):
+        stem, patterns = lexicon.word(entry), patterns_of(entry.shape)
+        for cell, forms in lexeme.cells.items():
+            made = {pattern.apply(stem) or "" for pattern in patterns.get(cell, ())}
+            if cell in headers and made != set(forms) and _spaced(made) != _spaced(forms):
+                raise InputError(
+                    f"no pattern gives back {', '.join(forms)} as {cell} of '{lexeme.lemma}'; "
+                    "`format='csv'` keeps the cells as they are",
+                    grid.place(lexeme.row, 0),
+                )
+
+
+def _spaced(forms: Iterable[str]) -> set[str]:
+    """In an atom, a run of white space is one space."""
+    return {" ".join(form.split()) for form in forms}
 
 
 def note_repeats(grid: Grid, rows: Sequence[int]) -> list[Problem]:
@@ -290,66 +352,6 @@ def _form(pattern: Pattern, stem: str, cell: str) -> str:
     if (form := pattern.apply(stem)) is None:
         raise InputError(f"the pattern {pattern} of {cell} does not fit the stem '{stem}'")
     return form
-
-
-def _headers(roles: ColumnRoles, paths: frozenset[Path]) -> tuple[str, ...]:
-    return tuple(column.header for path, column in roles.columns.items() if path in paths)
-
-
-def _forms_in(cell: str) -> list[str]:
-    forms = dict.fromkeys(map(trim, _BETWEEN_FORMS.split(cell)))
-    return [form for form in forms if form and form not in _DASHES]
-
-
-def _is_pattern(cell: str) -> bool:
-    return "*" in cell and bool(read_cell(cell))
-
-
-def _likeness(roles: ColumnRoles) -> tuple[Mapping[Path, float], bool]:
-    """How far each column resembles the ids, or else another column; and whether it is the ids."""
-    candidates = {
-        path: column
-        for path, column in roles.columns.items()
-        if path not in roles.strings | roles.atoms and _may_hold_forms(column, roles.ids)
-    }
-
-    def shares(anchor: Column) -> dict[Path, float]:
-        return {path: _share_alike(anchor, column) for path, column in candidates.items()}
-
-    def count(found: Mapping[Path, float]) -> int:
-        return sum(share >= _MAYBE_FORMS for share in found.values())
-
-    by_ids = shares(roles.ids)
-    if count(by_ids) == len(candidates):
-        return by_ids, True
-    by_column = max(map(shares, islice(candidates.values(), _ANCHORS)), key=count)
-    # A column always resembles itself.
-    if count(by_column) > max(1, 2 * count(by_ids)):
-        return by_column, False
-    return by_ids, True
-
-
-def _may_hold_forms(column: Column, ids: Column) -> bool:
-    """Values recur from word to word, and forms do not."""
-    path = header_path(column.header)
-    if not path or path[:1] == STEM or is_named_as_string(path):
-        return False
-    pairs = _filled(ids, column)
-    words = {cell for _, cell in pairs if _WORD.fullmatch(cell)}
-    return 3 * len(words) > 2 * len({name for name, _ in pairs})
-
-
-def _share_alike(anchor: Column, column: Column) -> float:
-    pairs = _filled(anchor, column)
-    alike = (
-        any(resembles(a, b) for a in _forms_in(one) for b in _forms_in(cell)) for one, cell in pairs
-    )
-    return sum(alike) / max(1, len(pairs))
-
-
-def _filled(first: Column, second: Column) -> Sequence[tuple[str, str]]:
-    pairs = zip(first.cells, second.cells, strict=True)
-    return list(islice((p for p in pairs if all(p) and _DASHES.isdisjoint(p)), _SAMPLE))
 
 
 def _unimorph_grid(source: Source) -> Grid:
@@ -434,8 +436,10 @@ def _distinct(headers: Sequence[str]) -> list[str]:
     return [header if name == distinct else distinct for header, name, distinct in numbered]
 
 
-def _notes(lexemes: Sequence[Lexeme], stems: Sequence[str]) -> Iterator[str]:
-    pairs = zip(lexemes, stems, strict=True)
+def _notes(lexemes: Sequence[Lexeme], stems: Sequence[str], words: Sequence[str]) -> Iterator[str]:
+    pairs = (
+        pair for pair, word in zip_longest(zip(lexemes, stems, strict=True), words) if not word
+    )
     if found := [f"'{stem}' for '{own.lemma}'" for own, stem in pairs if stem != own.lemma]:
         yield (
             f"the stem comes from the forms where the lemma is none of them ({len(found):,} of "

@@ -106,7 +106,11 @@ class InputFile:
                 f"cannot tell the format of {self.name}; "
                 f"name it with `format`: {', '.join(FORMATS)}"
             )
-        return "forms" if FORMATS[named].has_cells and has_word_forms(self.grid) else named
+        return (
+            "forms"
+            if FORMATS[named].has_cells and has_word_forms(self.grid, self.options)
+            else named
+        )
 
 
 def ending_of(path: Path) -> str:

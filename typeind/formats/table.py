@@ -8,31 +8,38 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
-from typeind.core import Description, Lexicon, LexiconBuilder, Path, Slot, nest, terms_of
+from typeind.core import (
+    Description,
+    FieldRole,
+    FieldUse,
+    Lexicon,
+    LexiconBuilder,
+    Path,
+    Reading,
+    Slot,
+    nest,
+    terms_of,
+)
 from typeind.errors import InputError, Place, Problem, Source, UnificationError
 from typeind.formats.columns import (
     CLOSING,
     OPENING,
-    CellError,
-    ColumnRoles,
     ColumnValues,
-    assign_roles,
-    expects_strings,
     in_row,
-    mothers_among,
     parse_cell,
-    parse_column,
     parse_ids,
+    placing,
     read_values,
 )
-from typeind.formats.grid import Column, Grid, Table, find_table
+from typeind.formats.grid import Column, Grid, Table
 from typeind.formats.options import ReadOptions
-from typeind.formats.paths import ONE_WORD, STEM, note_strings, without_list_steps
+from typeind.formats.paths import ONE_WORD, STEM, header_path, note_strings, without_list_steps
+from typeind.formats.roles import STRING_ROLES, ColumnRoles, assign_roles
+from typeind.formats.sets import read_sets
 
 # Only a separator before `name:` starts a pair, so that a value may be a list with commas.
 _PAIR = re.compile(r"[,;\t]\s*([^\W\d][\w .|-]*?|--[\w-]+)\s*:")
@@ -41,8 +48,6 @@ _QUOTED = re.compile(r'\A"([^"]*)"\Z')
 _SEPARATORS = ",;\t "
 
 _MOST_OF_A_KIND = 20
-_FEWEST_IDS = 4
-"""In a shorter table, a column without repeats is chance. Chosen by judgement, not fitted."""
 
 
 def read_grid(grid: Grid, options: ReadOptions) -> Lexicon:
@@ -52,21 +57,28 @@ def read_grid(grid: Grid, options: ReadOptions) -> Lexicon:
     >>> read_grid(split_rows(Source("example", "word,AGR.NUM\\ndog,sg\\ncats,pl")), ReadOptions())
     <Lexicon of 2 entries>
     """
-    table = find_table(grid)
-    roles = assign_roles(table, options)
+    table = grid.table
+    roles = assign_roles(table, options, has_forms=False)
     check_cells(table, roles)
     values: dict[Path, ColumnValues] = {}
-    guessed: list[str] = []
-    mothers = mothers_among(roles.columns)
-    for path, column in roles.columns.items():
-        values[path], is_guess = _read_column(table, roles, path, mothers)
-        if is_guess:
-            guessed.append(column.header)
+    texts: list[str] = []
+    spellings = roles.spellings
+    asked = set(map(header_path, options.strings))
+    for path, role in roles.roles.items():
+        column = roles.columns[path]
+        if role is FieldRole.SET:
+            values[path], members = read_sets(column)
+            spellings |= {name: text for name, text in members.items() if name not in spellings}
+            continue
+        parsed, strings = roles.parse(path, role in STRING_ROLES)
+        values[path] = read_values(column, parsed, strings=strings, are_words=column is roles.words)
+        is_asked = role is FieldRole.WORD or any(path[: len(own)] == own for own in asked)
+        if strings and not is_asked and len(parsed) < len(column.distinct):
+            texts.append(column.header)
     warnings = [*table.warnings, *_find_warnings(table, roles, values)]
-    if options.id_column is None:
-        warnings += _doubt_ids(table, roles)
-    warnings += note_strings(guessed, Place(grid.name))
-    return _build(table, roles, values).lexicon(_orth(roles, values), roles.spellings, warnings)
+    warnings += note_strings(texts, Place(grid.name))
+    lexicon = _build(table, roles, values).lexicon(_orth(roles, values), spellings, warnings)
+    return replace(lexicon, reading=roles.reading)
 
 
 def has_word_rows(text: str) -> bool:
@@ -104,6 +116,10 @@ def read_word_rows(source: Source, options: ReadOptions) -> Lexicon:
     columns = list(dict.fromkeys(["", "like", *(name for row in rows for name in row)]))
     cells = [["id", *columns[1:]], *([row.get(name, "") for name in columns] for row in rows)]
     grid = Grid(source.name, cells, lambda row, _: source.place(starts[max(row - 1, 0)]))
+    role = (
+        FieldRole.ID if any(header_path(name)[:1] == STEM for name in columns) else FieldRole.WORD
+    )
+    options = replace(options, reading=Reading((*options.reading.fields, FieldUse("id", role))))
     # What is doubtful in a table, such as a row without values, is usual here.
     return replace(read_grid(grid, options), warnings=())
 
@@ -115,31 +131,11 @@ def check_cells(table: Table, roles: ColumnRoles) -> None:
         raise InputError(problems)
 
 
-def _read_column(
-    table: Table, roles: ColumnRoles, path: Path, mothers: frozenset[Path]
-) -> tuple[ColumnValues, bool]:
-    """The values of a column, and whether they are taken as strings without the user's word."""
-    column = roles.columns[path]
-    chosen = path in roles.strings if path in roles.strings | roles.atoms else None
-    is_named = expects_strings(path, mothers, has_own_stem=roles.id_path is None)
-    with _placing(table, column):
-        parsed, strings = parse_column(column, is_named if chosen is None else chosen)
-    is_guess = chosen is None and strings and len(parsed) < len(column.distinct)
-    return read_values(column, parsed, strings=strings), is_guess
-
-
-@contextmanager
-def _placing(table: Table, column: Column) -> Iterator[None]:
-    try:
-        yield
-    except CellError as error:
-        place = table.place(column.cells.index(error.cell), column)
-        raise type(error.cause)(error.cause.problems[0].message, place) from None
-
-
 def _orth(roles: ColumnRoles, values: Mapping[Path, ColumnValues]) -> Path | None:
     if roles.id_path is not None:
         return roles.id_path
+    if own := [path for path, column in roles.columns.items() if column is roles.words]:
+        return without_list_steps(own[0])
     spelled = (without_list_steps(path) for path, column in values.items() if column.strings)
     return STEM if STEM in spelled else None
 
@@ -147,7 +143,7 @@ def _orth(roles: ColumnRoles, values: Mapping[Path, ColumnValues]) -> Path | Non
 def _build(
     table: Table, roles: ColumnRoles, values: Mapping[Path, ColumnValues]
 ) -> LexiconBuilder[Sequence[str]]:
-    with _placing(table, roles.ids):
+    with placing(table, roles.ids):
         ids = parse_ids(roles.ids)
     columns = dict(values)
     if roles.id_path is not None:
@@ -192,19 +188,6 @@ def _find_warnings(
         *_first_few(_bare_entries(table, roles)),
         *_first_few(_near_twins(table, roles, values)),
     ]
-
-
-def _doubt_ids(table: Table, roles: ColumnRoles) -> Iterator[Problem]:
-    """Warn if the first column looks like a feature and another looks like the words."""
-    ids = roles.ids
-    words = [c for c in roles.columns.values() if len(c.distinct) == len(c.cells) >= _FEWEST_IDS]
-    if words and 2 * len(ids.distinct) <= len(ids.cells):
-        yield Problem(
-            f"the ids come from the first column, '{ids.header}', where most are repeats; "
-            f"`id_column` chooses another, such as '{words[0].header}'",
-            table.header_place(ids),
-            "warning",
-        )
 
 
 def _first_few(problems: Iterator[Problem]) -> Iterable[Problem]:

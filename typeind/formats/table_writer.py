@@ -6,11 +6,13 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from typeind.core import (
     Default,
     Description,
+    FieldRole,
     Layout,
     Lexicon,
     Path,
@@ -25,9 +27,10 @@ from typeind.core import (
 from typeind.errors import OutputError, Place
 from typeind.formats.avm import AvmNotation
 from typeind.formats.columns import OPENING, expects_strings, mothers_among, parse_column
-from typeind.formats.grid import Column, Grid
-from typeind.formats.options import Written
-from typeind.formats.paths import AVM_MARK, ID, ROOT_HEADER, STEM, split_header
+from typeind.formats.grid import Column, Grid, Table
+from typeind.formats.options import ReadOptions, Written
+from typeind.formats.paths import AVM_MARK, ID, ROOT_HEADER, STEM, header_path, split_header
+from typeind.formats.roles import assign_roles
 
 # Every separator is quoted, so that the reader finds the right one.
 _NEEDS_QUOTES = re.compile(r'[",;\t\n]')
@@ -124,7 +127,7 @@ def write_table(lexicon: Lexicon, format_: str) -> Written:
     """A CSV, TSV or xlsx file. Raises `OutputError` for what no table can hold."""
     sheet = _LexiconTable(lexicon, avoids_formulas=format_ in SEPARATORS)
     columns = list(sheet.columns())
-    if _looks_like_word_forms(columns):
+    if _would_be_misread(columns):
         columns[0] = sheet.id_column(columns[0].header, is_marked=True)
     return Written(write_columns(columns, format_))
 
@@ -149,12 +152,16 @@ def is_formula(text: str) -> bool:
     return _FORMULA.match(text) is not None
 
 
-def _looks_like_word_forms(columns: Sequence[Column]) -> bool:
-    """The reader would make patterns of such cells, unless a header is marked."""
-    from typeind.formats.paradigms import has_word_forms
-
-    rows = zip(*([column.header, *column.cells] for column in columns), strict=True)
-    return has_word_forms(Grid("", list(rows), lambda row, column: Place("")))
+def _would_be_misread(columns: Sequence[Column]) -> bool:
+    """Unless the first header is marked, the reader looks for forms, sets and the words."""
+    columns = [replace(column, position=position) for position, column in enumerate(columns)]
+    table = Table(
+        Grid("", (), lambda row, column: Place("")), 0, range(len(columns[0].cells)), columns, ()
+    )
+    roles = assign_roles(table, ReadOptions(), has_forms=None)
+    is_moved = any(path != header_path(column.header) for path, column in roles.columns.items())
+    is_guessed = not {FieldRole.FORM, FieldRole.SET}.isdisjoint(roles.roles.values())
+    return is_moved or is_guessed or roles.ids is not columns[0]
 
 
 def _repeats_header(columns: Sequence[Column]) -> bool:

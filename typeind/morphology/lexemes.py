@@ -58,7 +58,7 @@ class Lexeme:
         return is_new
 
 
-def find_stems(lexemes: Sequence[Lexeme], *, ids_are_forms: bool) -> list[str]:
+def find_stems(lexemes: Sequence[Lexeme]) -> list[str]:
     """The lemma if it is a form; else the form in the lemmas' usual cell; else what forms share."""
     cited = [
         [cell for cell, forms in lexeme.cells.items() if lexeme.lemma in forms]
@@ -69,7 +69,7 @@ def find_stems(lexemes: Sequence[Lexeme], *, ids_are_forms: bool) -> list[str]:
 
     def stem(lexeme: Lexeme, is_cited: bool) -> str:
         forms = lexeme.forms
-        if is_cited or not forms or (ids_are_forms and _is_word(lexeme.lemma, forms)):
+        if is_cited or not forms:
             return lexeme.lemma
         citations = (form for cell in usual for form in lexeme.cells.get(cell, ()))
         return next(citations, None) or shared_part(forms)
@@ -144,9 +144,3 @@ def _agreeing(texts: Sequence[str]) -> str:
         elif position > length:
             break
     return texts[0][:length]
-
-
-def _is_word(lemma: str, forms: Sequence[str]) -> bool:
-    """Not so `bank_2`, nor a number, nor a gloss."""
-    signs = {sign for sign in lemma if sign.isascii() and not sign.isalpha()}
-    return signs.issubset("".join(forms)) and any(resembles(lemma, form) for form in forms)

@@ -1,0 +1,125 @@
+"""Which columns of a table are the cells of a paradigm.
+
+A translation or a transcription may look like its word too. So a column must also be headed like a
+cell, or else differ from the words in the same few ways from row to row.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import takewhile
+from operator import eq
+from typing import TypeVar
+
+from typeind.core import trim
+from typeind.formats.grid import Column
+from typeind.formats.headers import names_cell
+from typeind.formats.paths import STEM, header_path, is_marked
+from typeind.morphology import read_cell, resembles
+
+# These bound the effort: the rows that are compared, from all over the table, and the columns that
+# the others are compared with. Chosen by judgement, not fitted.
+_SAMPLE, _ANCHORS = 100, 6
+# The shares of a column's cells that resemble another form of their row: enough to take the table
+# for one of forms, and then enough to take a column for one. Chosen by judgement, not fitted.
+_SURELY_FORMS, _MAYBE_FORMS = 0.6, 0.3
+_DASHES = frozenset(["-", "--", "–", "—", "#DEF#"])
+_BETWEEN_FORMS = ",;/~|\n"
+_WORD = re.compile(r"(?![<\[⟨_#])(?!.*: ).*[^\W\d_].*", re.DOTALL)
+_Item = TypeVar("_Item")
+
+
+def forms_in(cell: str, word: str = "") -> list[str]:
+    """The forms in a cell. What is part of the word separates none.
+
+    >>> forms_in("Tages/Tags", "Tag"), forms_in("km/hs", "km/h")
+    (['Tages', 'Tags'], ['km/hs'])
+    """
+    marks = [mark for mark in _BETWEEN_FORMS if mark in cell and mark not in word]
+    parts = re.split(f"[{''.join(marks)}]", cell) if marks else [cell]
+    return [form for form in dict.fromkeys(map(trim, parts)) if form and form not in _DASHES]
+
+
+def find_forms(words: Column, columns: Sequence[Column], *, is_known: bool) -> list[Column]:
+    """The columns of forms: none unless two surely are, or it `is_known` that there are some."""
+    if not is_known and any(map(_rules_out_forms, [words, *columns])):
+        return []
+    candidates = [column for column in columns if _may_hold_forms(column, words)]
+    anchor = _anchor(words, candidates)
+    alike = [column for column in candidates if _share_alike(anchor, column) >= _MAYBE_FORMS]
+    cells = [c for c in alike if names_cell(c.header) or _is_regular(anchor, c)]
+    sure = [c for c in cells if len(c.distinct) > 1 and _share_alike(anchor, c) >= _SURELY_FORMS]
+    if any(column.cells != sure[0].cells for column in sure):
+        # Headers in another language tell nothing, and the irregular columns are cells too.
+        is_unnamed = not any(names_cell(column.header) for column in cells)
+        return alike if is_unnamed and 2 * len(cells) > len(alike) + 1 else cells
+    return alike if is_known else []
+
+
+def are_forms_of(words: Column, forms: Sequence[Column]) -> bool:
+    """Whether the forms are spelled like these words, and not only like each other."""
+    return _anchor(words, forms) is words
+
+
+def _rules_out_forms(column: Column) -> bool:
+    cells = _sampled(column.cells)
+    patterns = sum("*" in cell and bool(read_cell(cell)) for cell in cells)
+    return is_marked(column.header) or 2 * patterns > len(cells)
+
+
+def _anchor(words: Column, candidates: Sequence[Column]) -> Column:
+    """The words, unless far more columns resemble one of the others."""
+
+    @cache
+    def count(position: int) -> int:
+        anchor = candidates[position] if position >= 0 else words
+        return sum(_share_alike(anchor, column) >= _MAYBE_FORMS for column in candidates)
+
+    if 2 * count(-1) >= len(candidates):
+        return words
+    best = max(range(min(len(candidates), _ANCHORS)), key=count)
+    # A column always resembles itself.
+    return candidates[best] if count(best) > max(1, 2 * count(-1)) else words
+
+
+def _may_hold_forms(column: Column, words: Column) -> bool:
+    """Values recur from word to word, and forms do not."""
+    if header_path(column.header)[:1] == STEM or names_cell(column.header) is False:
+        return False
+    pairs = _filled(words, column)
+    forms = {cell for _, cell in pairs if _WORD.fullmatch(cell)}
+    return 3 * len(forms) > 2 * len({word for word, _ in pairs})
+
+
+def _share_alike(anchor: Column, column: Column) -> float:
+    pairs = _filled(anchor, column)
+    alike = (
+        any(resembles(a, b) for a in forms_in(one) for b in forms_in(cell)) for one, cell in pairs
+    )
+    return sum(alike) / max(1, len(pairs))
+
+
+def _is_regular(anchor: Column, column: Column) -> bool:
+    """Whether half of the cells that differ from the anchor do so as another cell does."""
+    changes = Counter(_change(*pair) for pair in set(_filled(anchor, column)) if pair[0] != pair[1])
+    return 2 * sum(count for count in changes.values() if count > 1) >= changes.total()
+
+
+def _change(word: str, form: str) -> tuple[str, str]:
+    """What is left of both without their common beginning and end."""
+    for _ in range(2):
+        shared = len(list(takewhile(bool, map(eq, word, form))))
+        word, form = word[shared:][::-1], form[shared:][::-1]
+    return word, form
+
+
+def _filled(first: Column, second: Column) -> Collection[tuple[str, str]]:
+    pairs = ((first.cells[row], second.cells[row]) for row in _sampled(second.filled))
+    return [pair for pair in pairs if pair[0] and _DASHES.isdisjoint(pair)]
+
+
+def _sampled(items: Sequence[_Item]) -> Sequence[_Item]:
+    return items[:: -(-len(items) // _SAMPLE) or 1]

@@ -1,0 +1,102 @@
+"""Which column of a table holds the words, and which names the entries."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from typeind.core import FieldRole, Path
+from typeind.errors import InputError, UsageError, keyword
+from typeind.formats.grid import Column, Table
+from typeind.formats.headers import names_cell, names_class, names_key, names_text, word_rank
+from typeind.formats.paths import ID, STEM, header_path, is_marked
+
+_SERIAL = re.compile(r"[A-Za-z_-]*[0-9]+")
+_HAS_LETTERS = re.compile(r"(?![<\[⟨]).*[^\W\d_]", re.DOTALL)
+_FEWEST_ROWS = 4
+"""In a shorter table, repeats and their absence are chance. Chosen by judgement, not fitted."""
+
+
+def find_words(
+    table: Table, columns: Mapping[Path, Column], said: Mapping[Path, FieldRole]
+) -> tuple[Column, Column | None]:
+    """The column that names the entries, and that of the words, which may be the same.
+
+    Raises `InputError` if either of two columns may hold the words.
+    """
+    ids, words = (_said_to_be(role, columns, said) for role in (FieldRole.ID, FieldRole.WORD))
+    if words:
+        return ids or words, words
+    free = [column for path, column in columns.items() if path not in said]
+    if not (first := ids or next(iter(free), None)):
+        raise UsageError("no column is left for the words; `id_column` chooses one")
+    others = [column for column in free if column is not first]
+    if header_path(first.header) == ID and any(path[:1] == STEM for path in columns):
+        return first, None
+    if is_marked(first.header) or word_rank(first.header) is not None:
+        return first, first
+    is_key = _is_serial(first) or (names_key(first.header) and not _is_repetitive(first))
+    is_feature = not ids and (_is_repetitive(first) or names_class(first.header))
+    is_value = is_feature or (not ids and names_text(first.header))
+    if headed := _headed_as_words(others, also_lemmas=is_key or is_value):
+        return headed if is_value else first, headed
+    if is_feature or all(map(str.isdecimal, first.distinct)):
+        # Where the other columns are a paradigm's cells, no one of them is the word.
+        likely = [c for c in others if _may_be_words(c) and not names_cell(c.header)]
+        if is_feature and len(first.cells) < _FEWEST_ROWS:
+            likely = []
+        rivals = likely if not is_feature or names_class(first.header) else [*likely, first]
+        if len(rivals) > 1:
+            raise _undecided(table, *rivals[:2])
+        if likely:
+            return likely[0] if is_feature else first, likely[0]
+    return first, first
+
+
+def _said_to_be(
+    role: FieldRole, columns: Mapping[Path, Column], said: Mapping[Path, FieldRole]
+) -> Column | None:
+    found = [column for path, column in columns.items() if said.get(path) is role]
+    if len(found) > 1:
+        raise UsageError(
+            f"`reading`: only one column can be the {role}, "
+            f"but '{found[0].header}' and '{found[1].header}' both are"
+        )
+    return next(iter(found), None)
+
+
+def _headed_as_words(columns: Sequence[Column], *, also_lemmas: bool) -> Column | None:
+    ranked = [
+        (rank, position)
+        for position, column in enumerate(columns)
+        if (rank := word_rank(column.header)) is not None
+        and (also_lemmas or not rank)
+        and (not rank or not (_is_repetitive(column) or _is_serial(column)))
+        and 2 * column.cells.count("") < len(column.cells)
+    ]
+    return columns[min(ranked)[1]] if ranked else None
+
+
+def _may_be_words(column: Column) -> bool:
+    if names_text(column.header) or names_class(column.header) or is_marked(column.header):
+        return False
+    is_varied = 4 * len(column.distinct) > 3 * len(column.cells) >= 3 * _FEWEST_ROWS
+    is_spelled = 2 * sum(map(bool, map(_HAS_LETTERS.match, column.distinct))) > len(column.distinct)
+    return is_varied and is_spelled and all(column.cells) and not _is_serial(column)
+
+
+def _is_serial(column: Column) -> bool:
+    return all(map(_SERIAL.fullmatch, column.distinct))
+
+
+def _is_repetitive(column: Column) -> bool:
+    return 2 * len(column.distinct) <= len(column.cells)
+
+
+def _undecided(table: Table, one: Column, other: Column) -> InputError:
+    return InputError(
+        f"the words may be in the column '{one.header}' ({one.distinct[0]}) or in "
+        f"'{other.header}' ({other.distinct[0]}); "
+        f"choose one, as with {keyword('id_column', one.header)}",
+        table.header_place(one),
+    )
