@@ -1,4 +1,4 @@
-"""Ctrl-C, a full disk, a locked folder and a closed pipe, in a real process."""
+"""Ctrl-C, a kill, a rival run, a full disk, a locked folder and a closed pipe, for real."""
 
 import os
 import signal
@@ -67,7 +67,7 @@ def test_a_write_that_fails_leaves_the_earlier_output(tmp_path, command, name):
     getattr(typeind, command)(WORDS, tmp_path / name)
     before = contents(tmp_path)
     status, errors = outcome(
-        start(command, NOUNS, "-o", tmp_path / name, preexec_fn=allow_tiny_files)
+        start(command, NOUNS, "-o", tmp_path / name, "--force", preexec_fn=allow_tiny_files)
     )
     assert (status, contents(tmp_path)) == (1, before)
     assert "File too large" in errors
@@ -93,3 +93,45 @@ def test_ctrl_c_leaves_the_earlier_output(tmp_path):
         process.send_signal(signal.SIGINT)
     assert outcome(process) == (1, "\nAborted!\n")
     assert contents(tmp_path / "out") == before
+
+
+KILLED_AT_A_RENAME = """
+import itertools, os, pathlib, sys, typeind
+rename, calls = pathlib.Path.replace, itertools.count()
+pathlib.Path.replace = lambda *p: os._exit(9) if next(calls) == int(sys.argv[3]) else rename(*p)
+typeind.induce(sys.argv[1], sys.argv[2])
+"""
+
+
+@pytest.mark.parametrize("renames", [0, 1, 2, 3])
+def test_the_next_run_mends_what_a_kill_left(tmp_path, renames):
+    typeind.induce(WORDS, tmp_path, export=["trale"])
+    words = [sys.executable, "-c", KILLED_AT_A_RENAME, NOUNS, tmp_path, str(renames)]
+    assert subprocess.run(words, check=False).returncode == 9
+    result = typeind.induce(ROOT / "samples/uther.avm", tmp_path)
+    names = {Path(name).parts[0] for name in result.files}
+    assert contents(tmp_path).keys() == {*names, ".typeind-checksums"}
+    assert not typeind.check(tmp_path).errors
+
+
+RIVAL = """
+import sys
+from typeind.core import write_folder
+for round in range(30):
+    files = {sys.argv[2]: str(round), f"{sys.argv[2]}-{round}": ""}
+    write_folder(sys.argv[1], files, command=sys.argv[2], inputs=(), force=False)
+"""
+
+
+def test_runs_into_one_folder_keep_each_others_records(tmp_path):
+    rivals = [subprocess.Popen([sys.executable, "-c", RIVAL, tmp_path, name]) for name in "abc"]
+    assert [rival.wait(timeout=120) for rival in rivals] == [0, 0, 0]
+    assert contents(tmp_path).keys() == {
+        "a",
+        "b",
+        "c",
+        "a-29",
+        "b-29",
+        "c-29",
+        ".typeind-checksums",
+    }

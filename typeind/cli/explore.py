@@ -10,6 +10,7 @@ import click
 import typeind
 from typeind.cli import options, terminal
 from typeind.cli.rules import evidence, rule_data
+from typeind.core import as_path
 from typeind.errors import InputError, UsageError
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ def explore(
     """Ask which of a lexicon's rules hold of the language. Run it again to go on."""
     if "-" in inputs:
         raise UsageError("standard input is for the answers; name the lexicon's file")
+    theory_file = None if output is None else as_path(output)
     answers = answers or f"{Path(inputs[0]).absolute().stem}.answers.json"
     with terminal.progress() as step:
         step("Reading")
@@ -55,8 +57,8 @@ def explore(
         terminal.show_json(state | {"theory": exploration.theory})
     else:
         _converse(exploration, answers)
-    if output:
-        exploration.write(output, force=force)
+    if theory_file:
+        exploration.write(theory_file, force=force)
 
 
 def _converse(exploration: Exploration, file: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 from typeind.comparison.familiar import familiar_types
 from typeind.comparison.references import Grammars, ReferenceGrammar, read_references
-from typeind.core import FileName, Progress, ignore_progress, public, write_file
+from typeind.core import FileName, Progress, as_path, ignore_progress, public, write_file
 from typeind.errors import InputError, UsageError
 from typeind.induction import Model, Tree
 from typeind.tdl import GrammarOptions
@@ -87,10 +87,11 @@ def train(
     Args:
         grammars: Hand-written grammars, each loaded or named by one file or folder.
         output: The JSON file to write.
-        force: Replace that file even if you have edited it.
+        force: Replace that file if it has other content.
         progress: Is called with the name of each step as it begins.
         **options: How to read the grammars, as for `load_grammar`.
     """
+    output = None if output is None else as_path(output)
     references = read_references(grammars, options, progress)
     progress("Training")
     model = fit(references)

@@ -1,3 +1,4 @@
+from .checksums import unedited_outputs as unedited_outputs
 from .conditions import explain as explain
 from .defaults import Defaults as Defaults
 from .definitions import Definition as Definition
@@ -95,9 +96,11 @@ from .options import public as public
 from .options import refuse as refuse
 from .outline import Outline as Outline
 from .outline import outline_of as outline_of
-from .output import CHECKSUM_FILE as CHECKSUM_FILE
 from .output import write_file as write_file
 from .output import write_folder as write_folder
+from .output import write_together as write_together
+from .seals import is_sealed as is_sealed
+from .seals import sealed as sealed
 from .structure import Structure as Structure
 from .structure import describe as describe
 from .structure import freeze as freeze

@@ -98,6 +98,8 @@ def check_choice(what: str, given: object, choices: Collection[str]) -> None:
 def as_path(name: object) -> Path:
     if not isinstance(name, str | PathLike):
         raise UsageError(f"expected the name of a file, but got {type(name).__name__}")
+    if name == "":  # Which `Path` takes for the current folder.
+        raise UsageError("the name of a file or folder is empty; the current folder is '.'")
     return Path(name)
 
 

@@ -1,71 +1,212 @@
 """Writing results whole or not at all, and without harm to the user's own files.
 
-A hidden file in each output folder holds the checksum of what typeind last wrote under each name.
-A file that still matches it is typeind's to replace; any other is the user's.
+Without `force`, a file is replaced only if nothing can be lost by that:
+
+- A single file must be empty, or have a seal that shows that nobody has edited it.
+- In a folder of results, a hidden list must show that the same command wrote the file as it is.
 """
 
 from __future__ import annotations
 
-import hashlib
-import json
 import os
-import shutil
-import stat
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
+from typeind.core.checksums import (
+    CHECKSUM_FILE,
+    WrittenFile,
+    checksum,
+    is_output_name,
+    is_unedited,
+    read_checksums,
+    write_checksums,
+)
 from typeind.core.options import as_path
+from typeind.core.seals import is_sealed, sealed
 from typeind.core.text import FileName
+from typeind.core.transaction import Step, apply_steps, locked
 from typeind.errors import OutputError, Place, Problem
 
-CHECKSUM_FILE = ".typeind-checksums"
-_VERSION = 1
-
-
-def write_folder(
-    folder: FileName, files: Mapping[str, str | bytes], *, inputs: Iterable[Path], force: bool
-) -> None:
-    """Write all of `files`, by their names relative to `folder`, or none of them."""
-    encoded = {name: _encode(text) for name, text in files.items()}
-    _write(as_path(folder), encoded, list(inputs), force)
+_Objection = Callable[[str], str | None]
+"""Why the existing file of this name may not be replaced."""
 
 
 def write_file(
-    file: FileName, content: str | bytes, *, inputs: Iterable[Path], force: bool
+    file: FileName,
+    content: str | bytes,
+    *,
+    inputs: Iterable[Path],
+    force: bool,
+    seal: str | None = None,
 ) -> None:
-    """Write one file whole or not at all. A symbolic link is followed."""
+    """Write one file. A symbolic link is followed.
+
+    With `seal`, the name of its format, the file is sealed, and may replace another sealed one.
+    """
     path = as_path(file)
     if os.path.islink(path):  # noqa: PTH114 (Path.is_symlink can raise)
         path = Path(os.path.realpath(path))
-    _write(path.parent, {path.name: _encode(content)}, list(inputs), force)
+
+    def objection(_: str) -> str | None:
+        if not path.stat().st_size or (seal and is_sealed(path.read_bytes(), seal)):
+            return None
+        return "this file is not as typeind wrote it" if seal else "this file has other content"
+
+    data = sealed(_encode(content), seal) if seal else _encode(content)
+    with _opened(path.parent, {path.name: data}, inputs) as target:
+        apply_steps(path.parent, target.steps(objection, force))
+
+
+def write_together(
+    folder: Path,
+    files: Mapping[str, bytes],
+    *,
+    inputs: Iterable[Path],
+    force: bool,
+    objection: str,
+    obsolete: Collection[str] = (),
+) -> None:
+    """Write single files, all or none, and delete the `obsolete` ones that are not inputs."""
+    with _opened(folder, files, inputs) as target:
+        steps = target.steps(
+            lambda name: objection if (folder / name).stat().st_size else None, force
+        )
+        apply_steps(folder, [*steps, *((name, None) for name in target.leftovers(obsolete))])
+
+
+def write_folder(
+    folder: FileName,
+    files: Mapping[str, str | bytes],
+    *,
+    command: str,
+    inputs: Iterable[Path],
+    force: bool,
+    source: str = "",
+    keep: Collection[str] = (),
+) -> tuple[Problem, ...]:
+    """Write all of `files`, by their names relative to `folder`, or none of them.
+
+    They take the place of an earlier result of the same `command` and `source`. Its other files
+    are deleted, but for inputs, those to `keep`, and edited ones, for which warnings are returned.
+    """
+    root = as_path(folder)
+    encoded = {name: _encode(text) for name, text in files.items()}
+    with _opened(root, encoded, inputs) as target:
+        listed = _listed(root, force)
+        intact = {file.name: file for file in listed if is_unedited(root, file)}
+        own = {(command, source), (command, None)}
+        names = {file.name for file in listed}
+
+        def objection(name: str) -> str | None:
+            if name not in names:
+                return "this file exists, and typeind did not write it"
+            if not (file := intact.get(name)):
+                return "this file has been edited since typeind wrote it"
+            origin = f" from {file.source}" if file.source else ""
+            return None if _run(file) in own else f"'{file.command}' wrote this file{origin}"
+
+        steps = target.steps(objection, force)
+        taken = encoded if force else target.changed
+        replaced = own | {_run(file) for file in listed if file.name in taken}
+        earlier = {file.name for file in listed if _run(file) in replaced}
+        leftovers = target.leftovers(earlier.difference(keep))
+        deletable = {run for run in (replaced if force else own) if run[1] is not None}
+        stale = {name for name in leftovers if name in intact and _run(intact[name]) in deletable}
+        # A file that merely equals the output is the user's, and so is an input, even if replaced.
+        takes_all = force or not steps
+        written = {
+            WrittenFile(name, checksum(data), command, source)
+            for name, data in encoded.items()
+            if (takes_all or name in target.changed or name in earlier)
+            and not target.is_input(name)
+        }
+        gone = {*target.changed, *leftovers, *(file.name for file in written)}
+        after = written | {f for f in listed if f.name not in gone and (root / f.name).exists()}
+        steps += [(name, None) for name in sorted(stale)]
+        if steps:
+            # Both contents are listed first, so that after a kill no file looks edited.
+            steps.insert(0, (CHECKSUM_FILE, write_checksums(listed | written)))
+        if steps or after != listed:
+            steps.append((CHECKSUM_FILE, write_checksums(after)))
+        apply_steps(root, steps)
+    cause = "this file is left from an earlier run, and is kept because it may hold your work"
+    return tuple(
+        Problem(cause, Place(str(root / n)), "warning") for n in leftovers if n not in stale
+    )
+
+
+def _run(file: WrittenFile) -> tuple[str, str | None]:
+    return file.command, file.source
+
+
+def _listed(folder: Path, force: bool) -> set[WrittenFile]:
+    try:
+        return read_checksums(folder)
+    except OutputError:
+        if force:
+            return set()
+        raise
 
 
 def _encode(content: str | bytes) -> bytes:
     return content.replace("\r\n", "\n").encode() if isinstance(content, str) else content
 
 
-def _write(folder: Path, files: Mapping[str, bytes], inputs: list[Path], force: bool) -> None:
+class _Destination:
+    """A folder as it is, and the files that are to go there."""
+
+    def __init__(self, folder: Path, files: Mapping[str, bytes], inputs: Iterable[Path]) -> None:
+        self._folder, self._files = folder, files
+        self._inputs = _identities(inputs)
+        self.changed = {n: data for n, data in files.items() if not _holds(folder / n, data)}
+
+    def is_input(self, name: str) -> bool:
+        """An input that is a folder stands for the files in it."""
+        path = self._folder / name
+        return path.exists() and not self._inputs.isdisjoint(_identities([path, path.parent]))
+
+    def steps(self, objection: _Objection, force: bool) -> list[Step]:
+        problems = [
+            Problem(f"{cause}; give `force` to replace it", Place(str(self._folder / name)))
+            for name in (() if force else self.changed)
+            if (cause := self._objection(name, objection))
+        ]
+        if problems:
+            raise OutputError(problems)
+        return list(self.changed.items())
+
+    def _objection(self, name: str, otherwise: _Objection) -> str | None:
+        path = self._folder / name
+        if self.is_input(name):
+            return "this file is an input"
+        if path.is_symlink():
+            return "this is a link that typeind did not make"
+        return otherwise(name) if path.exists() else None
+
+    def leftovers(self, names: Collection[str]) -> list[str]:
+        """Those that are files inside the folder, and neither inputs nor among the new files."""
+        # By identity, since some file systems do not tell `Rules.tdl` from `rules.tdl`.
+        new = _identities(self._folder / name for name in self._files)
+        inside = self._folder.resolve()
+        return [
+            name
+            for name in sorted(names)
+            if (path := self._folder / name).is_file()
+            and path.resolve().is_relative_to(inside)
+            and new.isdisjoint(_identities([path]))
+            and not self.is_input(name)
+        ]
+
+
+@contextmanager
+def _opened(
+    folder: Path, files: Mapping[str, bytes], inputs: Iterable[Path]
+) -> Iterator[_Destination]:
     try:
         _check_targets(folder, files)
-        checksums = _read_checksums(folder / CHECKSUM_FILE, force)
-        changed = {name: data for name, data in files.items() if not _holds(folder / name, data)}
-        objections = [
-            Problem(f"{objection}; give `force` to replace it", Place(str(folder / name)))
-            for name in (() if force else changed)
-            if (objection := _objection(folder / name, checksums.get(name), inputs))
-        ]
-        if objections:
-            raise OutputError(objections)
-        # An input does not become ours just because the output happens to equal it.
-        ours = [name for name in files if name in changed or not _is_input(folder / name, inputs)]
-        updated = checksums | {name: _checksum(files[name]) for name in ours}
-        if updated != checksums:
-            record = {"version": _VERSION, "sha256": dict(sorted(updated.items()))}
-            changed[CHECKSUM_FILE] = _encode(json.dumps(record, indent=1) + "\n")
-        if changed:
-            _replace_all(folder, changed)
+        with locked(folder):
+            yield _Destination(folder, files, inputs)
     except OSError as error:
         place = folder / next(iter(files)) if len(files) == 1 else folder
         cause = f"nothing was written: {error.strerror or error}"
@@ -80,125 +221,13 @@ def _check_targets(folder: Path, names: Iterable[str]) -> None:
         if target.exists() and not target.is_file():
             kind = "a folder" if target.is_dir() else "a device or pipe"
             raise OutputError(f"this is {kind}, not a file", Place(str(target)))
-        if name == CHECKSUM_FILE or Path(name).anchor or ".." in Path(name).parts:
+        if not is_output_name(name):
             raise OutputError(f"'{name}' cannot be the name of an output", Place(str(folder)))
 
 
-def _read_checksums(path: Path, force: bool) -> dict[str, str]:
-    try:
-        record = json.loads(path.read_bytes())
-    except FileNotFoundError:
-        return {}
-    except ValueError:
-        record = None
-    match record:
-        case {"version": version, "sha256": dict(checksums)} if version == _VERSION:
-            return checksums
-    if force:
-        return {}
-    cause = "this list of checksums is damaged or from a later typeind; give `force` to replace it"
-    raise OutputError(cause, Place(str(path)))
-
-
-def _objection(target: Path, recorded: str | None, inputs: list[Path]) -> str | None:
-    """Why `target` is not ours to replace."""
-    if _is_input(target, inputs):
-        return "this file is an input"
-    if target.is_symlink():
-        return "this is a link that typeind did not make"
-    if not target.exists():
-        return None
-    if recorded is None:
-        return "this file exists, and typeind did not write it"
-    if recorded != _checksum(target.read_bytes()):
-        return "this file has been edited since typeind wrote it"
-    return None
-
-
-def _is_input(target: Path, inputs: list[Path]) -> bool:
-    """An input that is a folder stands for the files in it."""
-    return target.exists() and any(
-        path.samefile(target) or path.samefile(target.parent) for path in inputs if path.exists()
-    )
+def _identities(paths: Iterable[Path]) -> set[tuple[int, int]]:
+    return {(info.st_dev, info.st_ino) for info in (p.stat() for p in paths if p.exists())}
 
 
 def _holds(path: Path, data: bytes) -> bool:
     return path.exists() and path.stat().st_size == len(data) and path.read_bytes() == data
-
-
-def _checksum(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-class _Replacement(NamedTuple):
-    target: Path
-    draft: Path
-    backup: Path
-
-
-def _replace_all(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Put all of `files` in `folder`. After an error or an interrupt it is as it was before.
-
-    All that needs disk space happens in a hidden folder first; what follows is only renaming.
-    """
-    # Not from tempfile: on Windows, files keep the private permissions of its folders.
-    staging = folder / f".typeind-{os.urandom(6).hex()}"
-    changes = [
-        _Replacement(folder / name, staging / f"{number}.new", staging / f"{number}.old")
-        for number, name in enumerate(files)
-    ]
-    needed = {parent for change in changes for parent in change.target.parents}
-    new_folders = sorted(parent for parent in needed if not parent.exists())
-    begun: list[_Replacement] = []
-    try:
-        for new_folder in (*new_folders, staging):
-            new_folder.mkdir(exist_ok=True)
-        for change, data in zip(changes, files.values(), strict=True):
-            _prepare(change, data)
-        for change in changes:
-            begun.append(change)
-            change.draft.replace(change.target)
-    except BaseException:
-        _undo(begun)
-        _remove(staging)
-        for new_folder in reversed(new_folders):
-            with suppress(OSError):
-                new_folder.rmdir()
-        raise
-    _remove(staging)
-
-
-def _prepare(change: _Replacement, data: bytes) -> None:
-    with change.draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    if os.path.lexists(change.target):
-        shutil.copy2(change.target, change.backup, follow_symlinks=False)
-    if change.target.exists():
-        shutil.copymode(change.target, change.draft)
-
-
-def _undo(changes: list[_Replacement]) -> None:
-    for target, draft, backup in reversed(changes):
-        if draft.exists():
-            continue
-        try:
-            if os.path.lexists(backup):
-                backup.replace(target)
-            else:
-                target.unlink()
-        except OSError as error:
-            raise OutputError(
-                f"the write failed and could not be undone ({error.strerror}); "
-                f"the earlier files are kept in {backup.parent}",
-                Place(str(target)),
-            ) from None
-
-
-def _remove(staging: Path) -> None:
-    with suppress(OSError):
-        for file in staging.iterdir():
-            if not file.is_symlink():
-                file.chmod(stat.S_IWRITE)  # Windows does not delete read-only files.
-    shutil.rmtree(staging, ignore_errors=True)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -10,9 +12,11 @@ from typeind.core import (
     Progress,
     as_path,
     ignore_progress,
+    is_sealed,
     public,
+    sealed,
     write_file,
-    write_folder,
+    write_together,
 )
 from typeind.extension.inputs import WordsAndGrammar
 from typeind.extension.intake import take_in
@@ -43,7 +47,7 @@ def add(
         to: The grammar: its files, a `Grammar`, an `Induction`, or a grammar's whole lexicon.
         output: The TDL file to write, if any. Declarations go beside it: those for `new.tdl` in
             `new-types.tdl`.
-        force: Replace `output` even if it is the user's own work.
+        force: Replace `output` if it has other content, such as an earlier batch of words.
         progress: Is called with the name of each step.
         **options: How the words are read, as for `read_lexicon`. `settings` is for the grammar,
             and so is `encoding`, which then applies to the words only if they are not Unicode.
@@ -56,15 +60,35 @@ def add(
     path = None if output is None else as_path(output)
     given = WordsAndGrammar(words, to, options, with_rules=False)
     result = take_in(given, progress, declares=given.is_induced)
-    if path is not None and result.types_tdl:
-        texts = {types_file_for(path).name: result.types_tdl, path.name: result.tdl}
-        files = {name: given.encode(text) for name, text in texts.items()}
-        write_folder(path.parent, files, inputs=given.files, force=force)
-    elif path is not None:
-        write_file(path, given.encode(result.tdl), inputs=given.files, force=force)
+    if path is not None:
+        if result.types_tdl:
+            # By the seal, a later run that needs no declarations knows that these may go.
+            result = replace(result, types_tdl=sealed(result.types_tdl.encode(), "tdl").decode())
+        _write(result, path, given, force)
     return result
 
 
 def types_file_for(output: Path) -> Path:
     """Where `add` puts its declarations, which cannot stand in a lexicon file."""
-    return output.with_name(f"{output.stem}-types.tdl")
+    return output.parent / f"{output.stem}-types.tdl"
+
+
+def _write(result: Addition, path: Path, given: WordsAndGrammar, force: bool) -> None:
+    types = types_file_for(path)
+    texts = {types.name: result.types_tdl, path.name: result.tdl}
+    files = {name: given.encode(text) for name, text in texts.items() if name == path.name or text}
+    obsolete = [types.name] if _is_unedited(types, given.encoding) else []
+    if len(files) == 1 and os.path.islink(path):  # noqa: PTH114 (Path.is_symlink can raise)
+        write_file(path, files[path.name], inputs=given.files, force=force)
+        return
+    objection = "this file may hold earlier words, and new ones belong in another"
+    write_together(
+        path.parent, files, inputs=given.files, force=force, objection=objection, obsolete=obsolete
+    )
+
+
+def _is_unedited(types: Path, encoding: str) -> bool:
+    try:
+        return types.is_file() and is_sealed(types.read_bytes().decode(encoding).encode(), "tdl")
+    except (OSError, UnicodeError):
+        return False

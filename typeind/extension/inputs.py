@@ -52,7 +52,7 @@ class WordsAndGrammar:
     ) -> None:
         self._words_encoding = options.get("encoding")
         given = _read_words(words, options, shares_encoding=not is_loaded(grammar))
-        self.words, self._word_files = given.lexicon, given.files
+        self.words, self.word_files = given.lexicon, given.files
         own = GrammarOptions(encoding=self._words_encoding, settings=options.get("settings", {}))
         if is_loaded(grammar) and given.files and not given.grammar:
             own["encoding"] = None  # The words have used it.
@@ -80,11 +80,11 @@ class WordsAndGrammar:
     def locate(self, text: str) -> Place | None:
         """Entries do not remember where they stood, so a name is looked for when it is at fault."""
         word = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
-        for path in self._word_files:
+        for path in self.word_files:
             source = _text(path, None) or _text(path, self._words_encoding)
             if source and (found := word.search(source.text)):
                 return source.place(found.start())
-        return Place(name_of(self._word_files[0])) if self._word_files else None
+        return Place(name_of(self.word_files[0])) if self.word_files else None
 
     def encode(self, text: str) -> bytes:
         try:

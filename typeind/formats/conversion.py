@@ -6,7 +6,6 @@ import gzip
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -15,6 +14,7 @@ from typeind.core import (
     Lexicon,
     Progress,
     Reading,
+    as_path,
     as_paths,
     ignore_progress,
     public,
@@ -76,7 +76,7 @@ def convert(
         to: The format to write; by default the one that the ending of `output` stands for.
         compact: Write a grammar's entries unexpanded, as a sheet to edit.
         grammar: Check the sheet against this grammar, and write it as TDL.
-        force: Replace `output` even if typeind did not write it.
+        force: Replace `output` if it has other content.
         progress: Is called with the name of each step as it begins.
         **options: How to read the source; see `read_lexicon`.
 
@@ -84,9 +84,7 @@ def convert(
         InputError: If the source is malformed, or a sheet does not fit its grammar.
         OutputError: If the format cannot hold an entry, or `output` may not be replaced.
     """
-    if not isinstance(output, str | PathLike | None):
-        raise UsageError(f"expected the name of a file, but got {type(output).__name__}")
-    path = None if output is None else Path(output)
+    path = None if output is None else as_path(output)
     format_ = _output_format(path, to)
     if compact and format_ not in TABLE_FORMATS:
         raise UsageError(f"`compact` writes a sheet: {', '.join(TABLE_FORMATS)}")

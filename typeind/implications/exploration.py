@@ -166,7 +166,7 @@ class Exploration:
     def write(self, path: FileName, *, force: bool = False) -> None:
         """Write `theory` to a file."""
         inputs = [*self._inputs, *filter(None, [self._file])]
-        write_file(as_path(path), self.theory, inputs=inputs, force=force)
+        write_file(as_path(path), self.theory, inputs=inputs, force=force, seal="theory")
 
     def _asked(self) -> tuple[Implication, Question]:
         if pending := self._inquiry.pending():

@@ -131,7 +131,9 @@ def induce(
     exported = {file: write(induction) for file, write in map(EXPORTS.__getitem__, export)}
     induction = replace(induction, files=immutabledict(written.files | exported))
     if output is not None:
-        write_folder(output, induction.files, inputs=[*given.files, *also_read], force=force)
+        inputs = [*given.files, *also_read]
+        left = write_folder(output, induction.files, command="induce", inputs=inputs, force=force)
+        induction = replace(induction, warnings=(*induction.warnings, *left))
     return induction
 
 

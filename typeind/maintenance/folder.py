@@ -9,12 +9,14 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from typeind.core import CHECKSUM_FILE, NAME, Files, Grammar, file_names
+from typeind.core import NAME, Files, Grammar, file_names, unedited_outputs
 from typeind.errors import InputError, LimitError, Problem, UsageError
 from typeind.tdl import absolute, loaders_in, locate, read_grammar_file
 
 FILE_LIMIT = 20_000
 """Stops the search if a grammar lies loose in a home folder. Chosen by judgement."""
+
+COPYING_COMMAND = "refactor"
 
 _CODE_SUFFIXES = {"", ".tdl", ".lsp", ".lisp", ".set", ".vpm", ".smi", ".mtr", ".mrs", ".rpp"}
 _COMMENT = re.compile(r";[^\n]*|#\|.*?\|#", re.DOTALL)
@@ -24,8 +26,8 @@ _LICENCE = re.compile("licen[cs]e|readme|copying|changes|makefile", re.IGNORECAS
 class GrammarFolder:
     """The least folder that holds all the loaded files.
 
-    Hidden files are no part of it, nor is `output` or a folder that typeind has written. For a
-    grammar that exists only in memory, it is empty.
+    Hidden files are no part of it, nor is `output`, nor are the unedited files of earlier copies.
+    For a grammar that exists only in memory, it is empty.
     """
 
     def __init__(self, grammar: Grammar, output: Path | None = None) -> None:
@@ -38,6 +40,8 @@ class GrammarFolder:
             for file, place in grammar.written.missing
         )
         self._output = output.resolve() if output else None
+        self._generated: dict[Path, str] = {}
+        """The unedited results in subfolders, each with its command. `files` finds them."""
 
     def name_of(self, path: Path | str) -> str:
         return absolute(path).relative_to(self.root).as_posix()
@@ -69,15 +73,21 @@ class GrammarFolder:
         for folder, inner, names in os.walk(self.root, followlinks=True):
             here = Path(folder)
             inner[:] = [name for name in inner if self._belongs(here / name)]
-            yield from (here / n for n in names if n[0] != "." and (here / n).is_file())
+            if not self._has_loaded_files(here):
+                self._generated |= unedited_outputs(here)
+            for path in (here / name for name in names if name[0] != "."):
+                if path.is_file() and self._generated.get(path) != COPYING_COMMAND:
+                    yield path
+
+    def _has_loaded_files(self, folder: Path) -> bool:
+        return any(path.is_relative_to(folder) for path in self.loaded)
 
     def _belongs(self, folder: Path) -> bool:
         real = folder.resolve()
         is_loop = folder.is_symlink() and any(
             above.resolve().is_relative_to(real) for above in folder.parents
         )
-        is_output = real == self._output or os.path.lexists(folder / CHECKSUM_FILE)
-        is_output &= not any(path.is_relative_to(folder) for path in self.loaded)
+        is_output = real == self._output and not self._has_loaded_files(folder)
         return not (folder.name.startswith(".") or is_loop or is_output)
 
     def words_elsewhere(self) -> set[str]:
@@ -86,7 +96,7 @@ class GrammarFolder:
         skipped = set(map(absolute, self.sources))
         for path in self.files:
             is_code = path.suffix.lower() in _CODE_SUFFIXES and not _LICENCE.match(path.name)
-            if is_code and path not in skipped:
+            if is_code and path not in skipped and path not in self._generated:
                 with suppress(InputError):
                     text = _COMMENT.sub(" ", read_grammar_file(path, None).text)
                     words.update(NAME.findall(text.lower().replace("`", " ")))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Unpack, cast
@@ -16,6 +15,7 @@ from typeind.core import (
     Files,
     Grammar,
     Progress,
+    as_path,
     count_statements,
     ignore_progress,
     public,
@@ -30,7 +30,7 @@ from typeind.errors import (
     UsageError,
     VerificationError,
 )
-from typeind.maintenance.folder import GrammarFolder
+from typeind.maintenance.folder import COPYING_COMMAND, GrammarFolder
 from typeind.maintenance.patching import PatchableFile
 from typeind.maintenance.rewriting import NewType, shorten
 from typeind.maintenance.verification import differences
@@ -91,7 +91,8 @@ def refactor(
         output: A folder for a copy of the grammar's folder, and for the patch.
         only: The files that may change; by default, all.
         min_saving: The statements that a new type must save.
-        force: Replace files in `output` that were edited, or the grammar itself.
+        force: Replace files in `output` that are not an unedited earlier copy, or the
+            grammar itself.
         progress: Is called with the name of each step as it begins.
         **options: `encoding` and `settings`, as for `load_grammar`.
 
@@ -100,12 +101,11 @@ def refactor(
         UsageError: If the grammar has no files.
         OutputError: If `output` cannot be written, or holds the user's own work.
     """
-    if not isinstance(output, str | PathLike | None):
-        raise UsageError("`output` takes the name of a folder")
+    output = None if output is None else as_path(output)
     progress("Reading")
     old, written = _from_files(grammar, options)
     plan = written.plan
-    folder = GrammarFolder(old, None if output is None else Path(output))
+    folder = GrammarFolder(old, output)
     contents = {folder.name_of(path): _read(path) for path in folder.files}
     chosen = folder.chosen(only)
     raw = {name: PatchableFile(contents[folder.name_of(name)], plan.encoding) for name in chosen}
@@ -133,7 +133,9 @@ def refactor(
     ]
     if output is not None:
         copy = contents | changed | {PATCH_FILE: patch}
-        write_folder(Path(output), copy, inputs=folder.loaded, force=force)
+        warnings += write_folder(
+            output, copy, command=COPYING_COMMAND, inputs=folder.files, force=force
+        )
     new_types = [replace(type_, file=folder.name_of(type_.file)) for type_ in rewriting.new_types]
     return Refactoring(
         _size(old),

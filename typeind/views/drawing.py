@@ -122,7 +122,7 @@ def draw(
     content = render(figure.text, format_) if format_ in PICTURES else figure.text
     subjects = [subject, *filter(None, [other])]
     inputs = [*(file for own in subjects for file in own.files), *view.files()]
-    write_file(output, content, inputs=inputs, force=force)
+    write_file(output, content, inputs=inputs, force=force, seal=format_)
     warnings = tuple(dict.fromkeys(warning for own in subjects for warning in own.warnings))
     return Drawing(kind, figure.shown, figure.total, figure.unit, figure.gaps, warnings)
 

@@ -69,7 +69,8 @@ def induce_onto(
         mapping: A TOML file that says what the columns mean. Words that have the grammar's own
             paths need none. Otherwise one is drafted, used, and written as `mapping.toml`; if the
             draft does not work, it alone is written.
-        force: Replace files in `output` even if they are the user's own work.
+        force: Replace files in `output` even if they were edited, or hold the words of
+            another file.
         progress: Is called with the name of each step.
         **options: How the inputs are read, as for `add`.
 
@@ -85,7 +86,16 @@ def induce_onto(
 
     def write(files: Mapping[str, str | bytes]) -> None:
         if folder is not None:
-            write_folder(folder, files, inputs=inputs, force=force)
+            # Naming the words' files keeps a second batch from replacing the first.
+            write_folder(
+                folder,
+                files,
+                command="induce_onto",
+                source=", ".join(sorted(file.name for file in given.word_files)),
+                keep=(TYPES_FILE, LEXICON_FILE, MAPPING_FILE),
+                inputs=inputs,
+                force=force,
+            )
 
     if not mapping_file and is_in_own_terms(given):
         result = _without_mapping(given, progress)
