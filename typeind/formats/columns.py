@@ -32,8 +32,8 @@ _BACKSLASHED_OR_STRING = re.compile(rf"\\.|{_STRING.pattern}", re.DOTALL)
 _BRACKETED = re.compile(r"(?:[^\s&]+\s*&\s*)*[<\[⟨].*[>\]⟩]", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[[0-9]+\]")
 _EMPTY = re.compile(r"[<⟨]\s*[>⟩]|\[\s*\]")
-# So many different values are text if they are mostly phrases, or mostly belong to one word each.
-# Chosen by judgement, with an eye on the Palula and Teop dictionaries.
+# So many different values are text if they are phrases that seldom recur, or if most belong to one
+# word each. Chosen by judgement, with an eye on the Palula and Teop dictionaries.
 _MANY_PHRASES, _WORDS_IN_A_PHRASE, _MANY_VALUES = 20, 4, 100
 _ONE_STRING: Description = [Slot(0)]
 
@@ -195,7 +195,7 @@ def _is_text(column: Column, parsed: dict[str, ParsedCell]) -> bool:
     if are_mostly_distinct(cells, len(plain)) or len(plain) >= max(_MANY_VALUES, cells / 2):
         return True
     phrases = sum(len(cell.split()) >= _WORDS_IN_A_PHRASE for cell in plain)
-    return phrases >= max(_MANY_PHRASES, len(plain) / 2)
+    return phrases >= max(_MANY_PHRASES, len(plain) / 2, cells / 4)
 
 
 def _parse_each(

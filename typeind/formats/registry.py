@@ -90,11 +90,14 @@ class InputFile:
         return FORMATS[self._given or self._detect_format()]
 
     def _detect_format(self) -> str:
+        from typeind.formats.cldf import is_cldf
         from typeind.formats.paradigms import has_word_forms, is_unimorph
         from typeind.formats.paralex import is_paralex
 
         if is_paralex(self.path):
             return "paralex"
+        if is_cldf(self.path):
+            return "cldf"
         named = format_of(self.path)
         is_vague = ending_of(self.path) in _VAGUE_ENDINGS and self.path != core.STANDARD_STREAM
         if is_vague and _FIELD_MARKER.match(self.source.text):
@@ -211,6 +214,12 @@ def _read_paralex(file: InputFile) -> Lexicon:
     return read_paralex(file.path, file.options)
 
 
+def _read_cldf(file: InputFile) -> Lexicon:
+    from typeind.formats.cldf import read_cldf
+
+    return read_cldf(file.path, file.options)
+
+
 def _read_forms(file: InputFile) -> Lexicon:
     from typeind.formats.paradigms import read_forms
 
@@ -313,6 +322,7 @@ _ALL = (
     ),
     Format("unimorph", (), _read_unimorph, options=_PATH_OPTIONS, refusal=_BY_LEMMAS),
     Format("paralex", (), _read_paralex, options=_PATH_OPTIONS, refusal=_BY_LEMMAS),
+    Format("cldf", (), _read_cldf),
     Format("forms", (), _read_forms, options=_TABLE_OPTIONS),
     Format("reading", (".toml",), _refuse_reading, _write_reading, writes_types=True),
 )

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from typeind.core import FieldRole, Path
 from typeind.errors import InputError, UsageError, keyword
+from typeind.formats.form_columns import find_forms
 from typeind.formats.grid import Column, Table
 from typeind.formats.headers import names_cell, names_class, names_key, names_text, word_rank
 from typeind.formats.paths import ID, STEM, header_path, is_marked
@@ -39,18 +40,19 @@ def find_words(
     is_feature = not ids and (_is_repetitive(first) or names_class(first.header))
     is_value = is_feature or (not ids and names_text(first.header))
     if headed := _headed_as_words(others, also_lemmas=is_key or is_value):
-        return headed if is_value else first, headed
-    if is_feature or all(map(str.isdecimal, first.distinct)):
-        # Where the other columns are a paradigm's cells, no one of them is the word.
-        likely = [c for c in others if _may_be_words(c) and not names_cell(c.header)]
-        if is_feature and len(first.cells) < _FEWEST_ROWS:
-            likely = []
-        rivals = likely if not is_feature or names_class(first.header) else [*likely, first]
-        if len(rivals) > 1:
-            raise _undecided(table, *rivals[:2])
-        if likely:
-            return likely[0] if is_feature else first, likely[0]
-    return first, first
+        can_name = all(first.cells) and not is_value and not names_cell(first.header)
+        return first if ids or can_name else headed, headed
+    is_numbered = _is_serial(first) and (names_key(first.header) or first.cells[0].isdecimal())
+    if ids or not (is_numbered or (is_feature and len(first.cells) >= _FEWEST_ROWS)):
+        return first, first
+    likely = list(filter(_may_be_words, others))
+    # Where these are all cells of a paradigm, no one of them is the word.
+    if not likely or (len(likely) > 1 and find_forms(first, likely, is_known=False) == likely):
+        return first, first
+    rivals = likely if is_numbered or names_class(first.header) else [*likely, first]
+    if len(rivals) > 1:
+        raise _undecided(table, *rivals[:2])
+    return likely[0] if is_feature else first, likely[0]
 
 
 def _said_to_be(
@@ -71,16 +73,17 @@ def _headed_as_words(columns: Sequence[Column], *, also_lemmas: bool) -> Column 
         for position, column in enumerate(columns)
         if (rank := word_rank(column.header)) is not None
         and (also_lemmas or not rank)
-        and (not rank or not (_is_repetitive(column) or _is_serial(column)))
+        and ((also_lemmas and not rank) or not _is_repetitive(column))
+        and not (rank and _is_serial(column))
         and 2 * column.cells.count("") < len(column.cells)
     ]
     return columns[min(ranked)[1]] if ranked else None
 
 
 def _may_be_words(column: Column) -> bool:
-    if names_text(column.header) or names_class(column.header) or is_marked(column.header):
+    if any(test(column.header) for test in (names_text, names_class, names_cell, is_marked)):
         return False
-    is_varied = 4 * len(column.distinct) > 3 * len(column.cells) >= 3 * _FEWEST_ROWS
+    is_varied = 4 * len(column.distinct) > 3 * len(column.cells) > 3
     is_spelled = 2 * sum(map(bool, map(_HAS_LETTERS.match, column.distinct))) > len(column.distinct)
     return is_varied and is_spelled and all(column.cells) and not _is_serial(column)
 
