@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import typeind
+
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -19,3 +21,14 @@ def corpus():
 @pytest.fixture(scope="session")
 def samples():
     return Path(__file__).parent.parent / "samples"
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Reads a lexicon from a file of this name and content."""
+
+    def read(name, text, **options):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return typeind.read_lexicon(tmp_path / name, **options)
+
+    return read

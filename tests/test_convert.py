@@ -15,6 +15,7 @@ from strategies import Node, as_avm, escaped, lexicons, meaning, quoted
 from test_cli import run
 
 import typeind
+from typeind.core import Entry, Lexicon, conjuncts
 from typeind.core.options import paused_collector
 from typeind.errors import Source
 from typeind.formats.avm import untyped
@@ -228,7 +229,41 @@ def test_a_grammar_loses_the_types_that_say_nothing(tmp_path):
 )
 def test_real_grammars_give_their_flat_lexicons(corpus, tmp_path, grammar, flat, ending):
     typeind.convert(corpus / "grammars" / grammar, tmp_path / f"x.{ending}")
-    assert differing(typeind.read_lexicon(tmp_path / f"x.{ending}"), corpus / "flat" / flat) == []
+    found = typeind.read_lexicon(tmp_path / f"x.{ending}")
+    typed = typeind.read_lexicon(corpus / "grammars" / grammar)
+    assert differing(without_heads(found, typed), corpus / "flat" / flat) == []
+
+
+def without_heads(lexicon, typed):
+    """The flat lexicons of the corpus have no type on a HEAD that has features in the grammar."""
+    inner = {t for s in typed.shapes for t, arcs in zip(s.labels, s.arcs, strict=True) if arcs}
+    inner = {"_and_".join(conjuncts(type_)) for type_ in inner}
+    entries = []
+    for name, shape, strings in lexicon:
+        texts = dict(zip(shape.string_nodes, strings, strict=True))
+        heads = {value for arcs in shape.arcs for feature, value in arcs if feature == "HEAD"}
+        labels = [None if n in heads and t in inner else t for n, t in enumerate(shape.labels)]
+        bare, old = shape.pruned(labels)
+        entries.append(Entry(name, bare, tuple(texts[old[n]] for n in bare.string_nodes)))
+    return Lexicon(tuple(entries))
+
+
+def test_a_grammar_keeps_its_parts_of_speech(tmp_path):
+    (tmp_path / "types.tdl").write_text(
+        """
+        case := *top*. nom := case. head := *top* & [ CASE case ]. noun := head. verb := head.
+        word := *top* & [ HEAD head ].
+        :begin :instance :status lex-entry.
+        he := word & [ HEAD noun & [ CASE nom ] ]. go := word & [ HEAD verb ].
+        any := word & [ HEAD.CASE nom ].
+        :end :instance.
+        """
+    )
+    expected = "he := [ HEAD noun & [ CASE nom ] ]. go := [ HEAD verb ]. any := [ HEAD.CASE nom ]."
+    for ending in ("avm", "csv", "json"):
+        typeind.convert(tmp_path / "types.tdl", tmp_path / f"x.{ending}")
+        found = typeind.read_lexicon(tmp_path / f"x.{ending}")
+        assert meanings(found) == meanings(converted(expected, "avm")[0])
 
 
 def test_the_erg_without_types_is_its_flat_lexicon(corpus):

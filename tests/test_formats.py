@@ -10,17 +10,9 @@ from click.testing import CliRunner
 
 import typeind
 from typeind.cli import typeind as command
+from typeind.core import normalise
 from typeind.errors import Source
 from typeind.tdl.avm_reader import read_avms
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, text, **options):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return typeind.read_lexicon(tmp_path / name, **options)
-
-    return read
 
 
 def assert_entries(lexicon, *expected):
@@ -113,7 +105,7 @@ def test_mdf_has_an_entry_for_each_sense_and_subentry(read):
         'run PD 1, PS n, GE "trip"',
         "runner PS n",
     )
-    assert "left out: sn, xe (`atoms`" in messages(lexicon)
+    assert "left out: sn, xe, main-entry (`atoms`" in messages(lexicon)
     assert "no headword" in messages(lexicon)
 
 
@@ -123,7 +115,8 @@ def test_an_indented_marker_gets_a_warning(read):
 
 def test_unknown_markers_classify_if_their_values_recur(read):
     text = "".join(f"\\w w{n}\n\\k k{n % 2}\n\\dt 1/Jun/90\n\\r r{n}\n" for n in range(4))
-    assert_entries(read("x.dic", text), "w0 K k0", "w1 K k1", "w2 K k0", "w3 K k1")
+    # With no known marker for meanings, any other field may hold them.
+    assert_entries(read("x.dic", text), *(f'w{n} K k{n % 2}, R "r{n}"' for n in range(4)))
     chosen = read("x.dic", text, atoms=["\\r"], ignore=["k"])
     assert_entries(chosen, "w0 R r0", "w1 R r1", "w2 R r2", "w3 R r3")
     with pytest.raises(typeind.UsageError, match="it has k, dt, r"):
@@ -132,7 +125,8 @@ def test_unknown_markers_classify_if_their_values_recur(read):
 
 def test_ample_has_comments_and_sets_of_properties(read):
     text = "\\w a\n\\a a\n\\c V | old\n\\mp vt strong\n\\w b\n\\c V\n\\mp vi"
-    assert_entries(read("x.dic", text), "a C V, MP [ VT +, STRONG + ]", "b C V, MP.VI +")
+    lexicon = read("x.dic", text, ignore=["a", "c-comment"])
+    assert_entries(lexicon, "a C V, MP [ VT +, STRONG + ]", "b C V, MP.VI +")
 
 
 LIFT = """<?xml version="1.0" encoding="ISO-8859-1"?>
@@ -192,6 +186,37 @@ def test_fcfg_has_the_values_that_nltk_reads(corpus, name):
     assert found == expected
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "N[लिंग=m, வேற்றுமை='x', +ka\u0331l, -3sg, a/b=c, a#b=d] -> 'w'",
+        r"""N[A='a\tb', B="\u00e9\\", C=r'\n', D='\d', E='it\'s', F='''a'b'''] -> 'w'""",
+        r"""N[A=b] -> 'a\\b' | '\' | "\n" | 'x\' 'y'""",
+    ],
+)
+@pytest.mark.filterwarnings("ignore:invalid escape")
+def test_fcfg_has_the_names_and_backslashes_of_nltk(read, line):
+    nltk = pytest.importorskip("nltk")
+    productions = nltk.grammar.FeatureGrammar.fromstring(line).productions()
+    lexicon = read("x.fcfg", line)
+    assert [lexicon.word(entry) for entry in lexicon] == [" ".join(p.rhs()) for p in productions]
+    for entry, production in zip(lexicon, productions, strict=True):
+        for feature, value in production.lhs().items():
+            if feature != nltk.featstruct.TYPE:
+                expected = "-+"[value] if isinstance(value, bool) else value
+                assert entry.structure[normalise(feature)] == expected
+
+
+def test_patr_has_disjunctions_and_defaults(read):
+    text = """
+        Let N be <num> = !sg <case> = {nom acc}
+        Let pl be [num: pl]
+        Word a: N.  Word b: N pl <case> = acc.  Word c: {[pl] [num: du]}.
+    """
+    expected = ["a NUM sg, CASE nom", "a NUM sg, CASE acc", "b NUM pl, CASE acc"]
+    assert_entries(read("x.patr", text), *expected, "c NUM pl", "c NUM du")
+
+
 def test_patr_templates_keep_their_tags_apart(read):
     text = """
         Word a: Both [c: $1 d: $1 [e: y]] <word> = rule.
@@ -227,7 +252,10 @@ def test_patr_templates_keep_their_tags_apart(read):
         ("x.fcfg", f"N{'[F=' * 2000}x{']' * 2000} -> 'a'", "1:1", "too deeply"),
         ("x.patr", "Word a: Verb.", "1:9", "no 'Let Verb be'"),
         ("x.patr", "Let A be B.\nLet B be A.\nWord a: A.", "2:10", "contains itself"),
-        ("x.patr", "Word a: <f> = {x y}.", "1:15", "expected '<'"),
+        ("x.patr", "Word a: <f> => x.", "1:14", "expected '!'"),
+        ("x.patr", "Word a:" + " <f> = {x y}" * 10, "1:9", "more than 1,000 alternatives"),
+        ("x.fcfg", r"N[F='\x'] -> 'a'", "1:5", "begins no escape"),
+        ("x.lex", "\\w a\n\\c N\n\\w b\n\\c N\n\\f <f> =", "3:1", "in the \\f of this word"),
         ("x.patr", "Word a: <f> = x <g> = y <f> = <g>.", "1:6", "is both"),
     ],
     ids=lambda value: str(value)[:16],

@@ -27,6 +27,7 @@ def convert(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any)
 
     The ending of FILE picks the format: .avm, .csv, .tsv, .xlsx, .json, .jsonl or .cxt, each also
     with .gz; with --grammar, .tdl. A .toml file gets how INPUT was read, for --reading.
+    Every field of a dictionary is kept, and the part of speech of a grammar's entries.
     - is standard input or output.
     """
     is_piped = output == "-"

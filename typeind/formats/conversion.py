@@ -11,11 +11,13 @@ from typing import NamedTuple, Unpack
 
 from typeind.core import (
     FileName,
+    Grammar,
     Lexicon,
     Progress,
     Reading,
     as_path,
     as_paths,
+    conjuncts,
     ignore_progress,
     public,
     refuse,
@@ -23,8 +25,16 @@ from typeind.core import (
 )
 from typeind.errors import InputError, Place, Problem, UsageError
 from typeind.formats.avm import untyped
+from typeind.formats.dictionaries import OTHER_FIELDS
 from typeind.formats.entry_sheet import sheet_to_tdl, write_entry_sheet
-from typeind.formats.inputs import Input, InputOptions, names_files, read, reading_options
+from typeind.formats.inputs import (
+    Input,
+    InputOptions,
+    names_files,
+    names_grammar,
+    read,
+    reading_options,
+)
 from typeind.formats.options import ReadOptions, Written
 from typeind.formats.registry import FORMATS, InputFile, chosen_format, ending_of, format_of
 from typeind.formats.table_writer import TABLE_FORMATS
@@ -32,6 +42,7 @@ from typeind.tdl import GrammarLike, open_grammar, read_grammar
 
 _GZIP_LEVEL = 6  # Python's default of 9 is several times slower, for files barely smaller.
 _TDL = "tdl"
+_DICTIONARIES = ("toolbox", "lift")
 _READ_ONLY_WORKBOOKS = (".xls", ".ods")
 
 
@@ -124,20 +135,50 @@ def _output_format(path: Path | None, to: str | None) -> str:
 def _from_lexicon(
     source: Input, format_: str, options: InputOptions, progress: Progress, *, compact: bool
 ) -> _Converted:
-    given = read(source, options)
+    given = read(source, _with_every_field(source, options))
     lexicon = given.lexicon
     if not lexicon.entries:
         raise InputError("there are no lexical entries to convert")
     progress("Writing")
     if not compact and (write := FORMATS[format_].write):
         grammar = None if FORMATS[format_].writes_types else given.grammar
-        text, notes = write(untyped(lexicon, grammar) if grammar else lexicon)
+        text, notes = write(
+            untyped(lexicon, grammar, _heads(lexicon, grammar)) if grammar else lexicon
+        )
     elif given.grammar:
         text, notes = write_entry_sheet(given.grammar, lexicon, format_)
     else:
         raise UsageError("`compact` is for grammars, whose entries have types")
     written = Written(text, (*notes, *_uncomposed(lexicon)))
     return _Converted(written, len(lexicon.entries), lexicon.warnings, given.files, lexicon.reading)
+
+
+def _with_every_field(source: Input, options: InputOptions) -> InputOptions:
+    """The fields of a dictionary that induction has no use for are kept as text."""
+    paths = as_paths(source) if names_files(source) else []
+    if paths and all(_is_dictionary(path, options) for path in paths):
+        return options | {"strings": (*options.get("strings", ()), OTHER_FIELDS)}
+    return options
+
+
+def _is_dictionary(path: Path, options: InputOptions) -> bool:
+    format_ = options.get("format") or format_of(path)
+    # Other endings leave it to the content, but a pipe can be read only once.
+    if format_ is None and not names_grammar(path) and (path.is_file() or path.is_dir()):
+        format_ = InputFile(path, ReadOptions(options.get("encoding")), None).format.name
+    return str(format_).lower() in _DICTIONARIES
+
+
+def _heads(lexicon: Lexicon, grammar: Grammar) -> dict[str, str]:
+    """The type at `HEAD` is the part of speech, so it stays even where it has features."""
+    types = {
+        label
+        for shape in lexicon.shapes
+        for label, arcs in zip(shape.labels, shape.arcs, strict=True)
+        if arcs and isinstance(label, str)
+    }
+    says_nothing = grammar.system.appropriate.get("HEAD")
+    return {type_: "_and_".join(conjuncts(type_)) for type_ in types if type_ != says_nothing}
 
 
 def _from_sheet(source: Input, grammar: GrammarLike, options: InputOptions) -> _Converted:

@@ -20,6 +20,7 @@ from typeind.core import (
     dotted,
     feature_name,
     nest,
+    structure_of,
 )
 from typeind.errors import InputError, LimitError, Place, Problem, UnificationError, UsageError
 from typeind.formats.options import ReadOptions
@@ -98,6 +99,19 @@ def assemble(
             raise InputError(f"in '{record.id}': {conflict}", locate(record.position)) from None
     notes = note_strings([dotted(path) for path in guessed if path != STEM], file)
     return builder.lexicon(orth, paths.spellings, (*warnings, *notes))
+
+
+def are_consistent(statements: Sequence[PathValue]) -> bool:
+    """Whether one structure can have all these values."""
+    terms = [
+        (tuple(map(feature_name, path)), value.text if isinstance(value, RawValue) else value)
+        for path, value in statements
+    ]
+    try:
+        structure_of(_describe(terms), ())
+    except UnificationError:
+        return False
+    return True
 
 
 def _describe(terms: Sequence[_PathTerm]) -> Description:

@@ -167,13 +167,13 @@ def _read_cxt(file: InputFile) -> Lexicon:
 
 
 def _read_toolbox(file: InputFile) -> Lexicon:
-    from typeind.formats.dictionaries import read_toolbox
+    from typeind.formats.toolbox import read_toolbox
 
-    return read_toolbox(file.source, file.options)
+    return read_toolbox(file.source, file.options, file.path)
 
 
 def _read_lift(file: InputFile) -> Lexicon:
-    from typeind.formats.dictionaries import read_lift
+    from typeind.formats.lift import read_lift
 
     return read_lift(file.path, file.options)
 
@@ -185,7 +185,7 @@ def _read_fcfg(file: InputFile) -> Lexicon:
 
 
 def _read_patr(file: InputFile) -> Lexicon:
-    from typeind.formats.feature_grammars import read_patr
+    from typeind.formats.patr import read_patr
 
     return read_patr(file.source, file.options)
 
@@ -302,7 +302,7 @@ _ALL = (
         writes_types=True,
     ),
     Format("toolbox", (".sfm", ".db", ".dic", ".lex"), _read_toolbox),
-    _named_by("lift", _read_lift, "LIFT", "lexical unit"),
+    _named_by("lift", _read_lift, "LIFT", "lexical unit")._replace(endings=(".lift", ".zip")),
     _named_by("fcfg", _read_fcfg, ".fcfg files", "words"),
     _named_by("patr", _read_patr, "PATR-II", "words"),
     Format(
