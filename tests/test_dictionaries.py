@@ -121,6 +121,12 @@ def test_convert_keeps_every_marker(tmp_path, name):
     assert_entries(typeind.read_lexicon(tmp_path / "x.csv"), *expected)
 
 
+def test_a_saved_reading_is_that_of_the_other_commands(read, tmp_path):
+    lexicon = read("x.sfm", sfm(RECORDS))
+    typeind.convert(tmp_path / "x.sfm", tmp_path / "x.toml")
+    assert read("x.sfm", sfm(RECORDS), reading=tmp_path / "x.toml").entries == lexicon.entries
+
+
 PCPATR = r"""; Animals
 \w goat
 \c N ; a noun

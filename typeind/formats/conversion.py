@@ -41,7 +41,7 @@ from typeind.formats.table_writer import TABLE_FORMATS
 from typeind.tdl import GrammarLike, open_grammar, read_grammar
 
 _GZIP_LEVEL = 6  # Python's default of 9 is several times slower, for files barely smaller.
-_TDL = "tdl"
+_TDL, _READING = "tdl", "reading"
 _DICTIONARIES = ("toolbox", "lift")
 _READ_ONLY_WORKBOOKS = (".xls", ".ods")
 
@@ -135,16 +135,16 @@ def _output_format(path: Path | None, to: str | None) -> str:
 def _from_lexicon(
     source: Input, format_: str, options: InputOptions, progress: Progress, *, compact: bool
 ) -> _Converted:
-    given = read(source, _with_every_field(source, options))
+    # A saved reading is the one that the other commands make.
+    given = read(source, options if format_ == _READING else _with_every_field(source, options))
     lexicon = given.lexicon
     if not lexicon.entries:
         raise InputError("there are no lexical entries to convert")
     progress("Writing")
     if not compact and (write := FORMATS[format_].write):
         grammar = None if FORMATS[format_].writes_types else given.grammar
-        text, notes = write(
-            untyped(lexicon, grammar, _heads(lexicon, grammar)) if grammar else lexicon
-        )
+        flat = untyped(lexicon, grammar, _heads(lexicon, grammar)) if grammar else lexicon
+        text, notes = write(flat)
     elif given.grammar:
         text, notes = write_entry_sheet(given.grammar, lexicon, format_)
     else:

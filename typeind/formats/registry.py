@@ -94,6 +94,8 @@ class InputFile:
         from typeind.formats.paradigms import has_word_forms, is_unimorph
         from typeind.formats.paralex import is_paralex
 
+        if is_lift_folder(self.path):
+            return "lift"
         if is_paralex(self.path):
             return "paralex"
         if is_cldf(self.path):
@@ -114,6 +116,12 @@ class InputFile:
             if FORMATS[named].has_cells and has_word_forms(self.grid, self.options)
             else named
         )
+
+
+def is_lift_folder(path: Path) -> bool:
+    """Whether this is the folder of a LIFT export, and has no grammar."""
+    endings = {ending_of(own) for own in path.iterdir()} if path.is_dir() else set()
+    return ".lift" in endings and ".tdl" not in endings and not any(path.glob("**/script"))
 
 
 def ending_of(path: Path) -> str:
