@@ -43,6 +43,7 @@ def respellings(text):
     """The original of each name in `names.tsv`, by kind and lower-case name."""
     header, *rows = csv.reader(io.StringIO(text), delimiter="\t", strict=True)
     assert header == ["kind", "name", "original"]
+    rows = [[cell.removeprefix("\\") for cell in row] for row in rows]
     return {(kind, name.lower()): original for kind, name, original in rows}
 
 

@@ -11,6 +11,7 @@ import typeind
 from typeind.induction.inducer import METHODS
 
 FILES = {"types.tdl", "lexicon.tdl", "script", "globals.lsp", "grammar.tdl", "names.tsv"}
+FILES |= {"config.tdl", "quickcheck.ace", "flop.set"}
 AWKWARD = {
     "nothing is known": "a := [ ].",
     "an empty list, but no other": "a := [ ]. b := [ HEAD x & [ N < >, SPR [ ], AGR sg ] ].",
@@ -58,7 +59,7 @@ def avm(tmp_path):
 @pytest.mark.parametrize("name", ["uther.avm", "six-words.csv", "eight-nouns.csv", "abcde.cxt"])
 def test_samples_are_lossless(samples, name, method):
     result, judge = induced(samples / name, method)
-    assert result.files.keys() == FILES
+    assert result.files.keys() - {"ace.tdl"} == FILES
     assert (result.after.types, result.after.entries) == (len(judge.types) + 1, len(judge.entries))
 
 

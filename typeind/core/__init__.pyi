@@ -78,6 +78,7 @@ from .lexicon import holder_of as holder_of
 from .lexicon import with_shared_shapes as with_shared_shapes
 from .lexicon import word_slots as word_slots
 from .notation import NAME as NAME
+from .notation import PET_KEYWORDS as PET_KEYWORDS
 from .notation import Layout as Layout
 from .notation import Writer as Writer
 from .notation import coding_line as coding_line

@@ -24,6 +24,11 @@ from typeind.core.description import (
 from typeind.core.labels import FIRST, REST, Mark, Regex
 from typeind.errors import printable
 
+_KEYWORDS = """begin declare defdomain deldomain delete-package-p domain end errorp
+    expand-all-instances include instance leval lisp sorts status template type"""
+PET_KEYWORDS = frozenset(_KEYWORDS.split())
+"""PET reads none of these, in lower case, as a name or a tag."""
+
 _ITEMS_IN_A_LINE = 8
 _BEYOND_THE_LKB = re.compile("[^\0-\uffff]")
 
@@ -177,7 +182,8 @@ class _Printer:
     def tag_name(self, tag: Tag, owner: str) -> str:
         if tag not in self.tag_names:
             stem = re.sub("[^a-z0-9]+", "-", self.own_features.get(tag, owner).lower()).strip("-")
-            stem = name = stem if stem[:1].isalpha() and stem != "nil" else "x"
+            is_legal = stem[:1].isalpha() and stem != "nil" and stem not in PET_KEYWORDS
+            stem = name = stem if is_legal else "x"
             taken, number = set(self.tag_names.values()), 1
             while name in taken:
                 number += 1
@@ -194,6 +200,8 @@ class _Printer:
                 self.break_line(column)
             path, node = [feature], self.node(description)
             while not node.heads and len(node.arcs) == 1 and self.lists.rest not in node.arcs:
+                if path[-1].isdigit():  # PET would read the path 1.2 as a number
+                    break
                 ((inner, description),) = node.arcs.items()
                 path.append(inner)
                 node = self.node(description)

@@ -15,7 +15,15 @@ from typeind.fca import TYPE_LIMIT, Context, lattice, mask_of, members
 from typeind.tdl import Namespace
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "star", "?": "query", "@": "at"}
-_OPERATORS = "sub intro cons goal if macro rule sem_head cat cats ext lex_rule empty is mod a_"
+_OPERATORS = """
+    a_ becomes cat cats cons empty ext fun gen goal if if_b if_error if_h if_warning
+    if_warning_else_fail intro lex lex_rule macro mgsat morphs no_write_feat no_write_type query
+    rec rule sem_head semantics show_clause show_type sub sub_def subs then when
+    as discontiguous div dynamic initialization is meta_predicate mod
+    module_transparent multifile public rdiv rem table thread_initialization thread_local
+    tnot volatile xor
+"""
+"""The operators and keywords of ALE; then those of SWI-Prolog."""
 
 
 def trale_signature(grammar: Grammar) -> str:

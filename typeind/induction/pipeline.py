@@ -27,6 +27,7 @@ from typeind.core import (
 from typeind.errors import Problem, UsageError, keyword, nesting_limit
 from typeind.fca import ORDER_METHODS, implied_method
 from typeind.formats import Input, InputOptions, paths_named, read
+from typeind.induction.engines import engine_notes
 from typeind.induction.explanation import Explainer
 from typeind.induction.inducer import METHODS, SELECTORS, Inducer
 from typeind.induction.naming.earlier import EarlierRun
@@ -36,8 +37,9 @@ from typeind.induction.selection.model import Model, read_model
 from typeind.induction.selection.options import SelectionOptions
 from typeind.induction.selection.requests import read_names_file
 from typeind.induction.terms.glossary import read_glossary
-from typeind.induction.types.defaults import datr_theory
+from typeind.induction.types.datr import datr_theory
 from typeind.induction.verification import verify
+from typeind.tdl import NAMES_FILE, in_single_lines, write_respellings
 
 SLOW_TO_LOAD = 20_000
 """With more types and glbs than this, the classic LKB needs over 19 s, and soon minutes."""
@@ -97,7 +99,7 @@ def induce(
     if model is not None and not isinstance(model, Model):
         model = read_model(read_source(as_path(model)))
     given = read(source, options)
-    lexicon = given.lexicon
+    lexicon, joined = in_single_lines(given.lexicon)
     first = _first_paths(lexicon, order)
     selection = SelectionOptions(detail, model, defaults, min_entries, max_types, first)
     method = _settle_method(method, selection, lexicon.is_typed)
@@ -114,14 +116,18 @@ def induce(
         progress("Verifying")
         grammar = verify(written.files, lexicon, inducer.signature)
         after = _size(grammar, len(lexicon), draft.count_statements())
+        respelled = [*draft.signature.spelling.changes(lexicon), *joined]
+        has_defaults = bool(grammar.system.with_defaults)
+        notes = engine_notes(draft, with_defaults=has_defaults, with_docstrings=docstrings)
+        warnings = (*_warnings(lexicon, after, method), *_line_breaks(len(joined)), *notes)
         induction = Induction(
             method,
             written.types,
             written.appropriateness(grammar.system.appropriate),
             _size_before(lexicon),
             after,
-            written.files,
-            (*lexicon.warnings, *inducer.warnings, *_warnings(lexicon, after, method)),
+            written.files | {NAMES_FILE: write_respellings(respelled)},
+            (*lexicon.warnings, *inducer.warnings, *warnings),
             lexicon.reading,
             earlier.changes(written.names) if earlier else None,
             grammar,
@@ -129,7 +135,7 @@ def induce(
             partial(datr_theory, draft, written.names) if defaults else None,
         )
     exported = {file: write(induction) for file, write in map(EXPORTS.__getitem__, export)}
-    induction = replace(induction, files=immutabledict(written.files | exported))
+    induction = replace(induction, files=immutabledict({**induction.files, **exported}))
     if output is not None:
         inputs = [*given.files, *also_read]
         left = write_folder(output, induction.files, command="induce", inputs=inputs, force=force)
@@ -180,6 +186,13 @@ def _settle_method(method: str | None, options: SelectionOptions, is_typed: bool
     return method
 
 
+def _line_breaks(strings: int) -> Iterator[Problem]:
+    if strings:
+        count = "1 string" if strings == 1 else f"{strings:,} strings"
+        message = f"line breaks in {count} are written as spaces; {NAMES_FILE} has the originals"
+        yield Problem(message, severity="note")
+
+
 def _warnings(lexicon: Lexicon, size: Size, method: str) -> Iterator[Problem]:
     if size.types + size.glbs > SLOW_TO_LOAD:
         glbs = f"{'over ' * (size.glbs >= GLB_LIMIT)}{size.glbs:,}"
@@ -190,7 +203,7 @@ def _warnings(lexicon: Lexicon, size: Size, method: str) -> Iterator[Problem]:
             message + "; try `method='compact'`" * (method in ORDER_METHODS), severity="warning"
         )
     if not lexicon.orthography:
-        message = "no orthography was found, so the LKB cannot look words up; name it with `orth`"
+        message = "no orthography was found, so no engine can look words up; name it with `orth`"
         yield Problem(message, severity="warning")
     entries = lexicon.entries
     if max("".join([text for entry in entries for text in entry.strings]), default="") > "\uffff":

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from typing import get_args
 
 from typeind.core import Description, Writer, coding_line, conjuncts, text_of
+from typeind.induction.engines import engine_files
 from typeind.induction.naming.names import name_types
 from typeind.induction.result import Appropriateness, InducedType, Kind
 from typeind.induction.types.draft import Draft
 from typeind.induction.types_file import TypesFile
-from typeind.tdl import NAMES_FILE, NAMES_HEADER, setup_files
+from typeind.tdl import lkb_files
 
 _CODING = coding_line("utf-8")
 
@@ -48,8 +47,8 @@ class GrammarFiles:
         self.files = {
             "types.tdl": _CODING + TypesFile(draft, types, with_docstrings).text(),
             "lexicon.tdl": self._lexicon_file(),
-            **setup_files(settings, signature.spelling.features),
-            NAMES_FILE: self._names_file(),
+            **lkb_files(settings, signature.spelling.features),
+            **engine_files(draft, self.names),
         }
 
     def appropriateness(self, values: dict[str, str]) -> tuple[Appropriateness, ...]:
@@ -99,10 +98,3 @@ class GrammarFiles:
             for position in positions:
                 texts[position] = f"\n{ids[position]} :={fill(entries[position].strings)}\n"
         return _CODING + "".join(texts)
-
-    def _names_file(self) -> str:
-        text = io.StringIO()
-        table = csv.writer(text, delimiter="\t", lineterminator="\n")
-        table.writerow(NAMES_HEADER)
-        table.writerows(self._draft.signature.spelling.changes(self._draft.packed.lexicon))
-        return text.getvalue()

@@ -11,19 +11,35 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from typeind.core import FIRST, LAST, LIST, REST, Grammar, Lexicon, PackedLexicon, feature_name
+from typeind.core import (
+    FIRST,
+    LAST,
+    LIST,
+    PET_KEYWORDS,
+    REST,
+    Grammar,
+    Lexicon,
+    PackedLexicon,
+    feature_name,
+)
 from typeind.errors import InputError, Place, Source
 from typeind.tdl.plan import read_grammar_file
 
 BUILT_IN_TYPES = ("*top*", "string", "list", "null", "cons", "diff-list")
-_SAFE_PUNCTUATION = "+-*_?@"
-_PLAIN = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ+*_?@-]+")
+_SAFE_PUNCTUATION = "+-*_?"
+_PLAIN = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ+*_?-]+")
 # Lisp reads these as numbers or as nothing, and the LKB keeps glbtype1, ... for itself.
 _MISREAD = re.compile(r"(?!(?:0|-?[1-9][0-9]*)\Z)[+-]?\d+(?:[edfsl][+-]?\d+)?|nil|glbtype\d+", re.I)
+# PET takes the start of `1e` or `2+` for a number, and the rest for another name.
+_MISREAD_BY_PET = re.compile(r"-?[0-9]+[-+eE]+")
+_NAME_IN_PET = re.compile(r"[A-Za-z0-9+*_?\x80-\U0010ffff-]+")
+_LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+[\r\n]\s*")
 NAMES_FILE = "names.tsv"
-NAMES_HEADER = ("kind", "name", "original")
+_NAMES_HEADER = ("kind", "name", "original")
+_QUOTED_STARTS = tuple("=@+-\t\r\\")
+"""A cell that starts so gets a backslash before it, or a spreadsheet could compute it."""
 
 
 @dataclass(frozen=True)
@@ -107,21 +123,58 @@ def is_legal(name: str) -> bool:
     is_safe = _PLAIN.fullmatch(name) or (
         name and all(map(_is_safe, name)) and unicodedata.is_normalized("NFKC", name)
     )
-    return bool(is_safe) and not _MISREAD.fullmatch(name)
+    return bool(is_safe) and not _MISREAD.fullmatch(name) and is_legal_in_pet(name)
+
+
+def is_legal_in_pet(name: str) -> bool:
+    """Does PET read this as one name?
+
+    >>> [is_legal_in_pet(name) for name in ("qur’an", "TYPE", "type", "a@b", "1e")]
+    [True, True, False, False, False]
+    """
+    is_misread = name in PET_KEYWORDS or _MISREAD_BY_PET.fullmatch(name)
+    return bool(_NAME_IN_PET.fullmatch(name)) and not is_misread
 
 
 def legalise(name: str, space: str = "-") -> str:
     """The nearest legal name.
 
-    >>> [legalise(name) for name in ("noun class", "ma:lu", "01", "%")]
-    ['noun-class', 'ma_lu', '_01', 'percent-sign']
+    >>> [legalise(name) for name in ("noun class", "ma:lu", "01", "%", "*@a+ä_e")]
+    ['noun-class', 'ma_lu', '_01', 'percent-sign', '**a+ä_e']
     """
     plain = space.join(unicodedata.normalize("NFKC", name).split())
-    legal = "".join(c if _is_safe(c) else "_" for c in plain)
-    if not legal.strip("_"):
+    # In a pattern, `_` would make a change of the stem look like a suffix.
+    legal = "".join(c if _is_safe(c) else "*" if c == "@" else "_" for c in plain)
+    if not legal.strip("_") or plain == "@":
         called = " ".join(unicodedata.name(c, "x") for c in name[:2]).lower()
         legal = called.replace(" ", "-") or "empty"
     return legal if is_legal(legal) else f"_{legal}"
+
+
+def in_single_lines(lexicon: Lexicon) -> tuple[Lexicon, list[tuple[str, str, str]]]:
+    """The lexicon with a space for each line break, and each such string as in `TdlNames.changes`.
+
+    TDL has no escape for a line break, and PyDelphin reads no string that spans lines. A grammar
+    has written its strings in TDL already, and they stay.
+    """
+    texts = dict.fromkeys(text for entry in lexicon for text in entry.strings)
+    joined = {text: _LINE_BREAK.sub(" ", text) for text in texts if "\n" in text or "\r" in text}
+    if not joined or lexicon.is_typed:
+        return lexicon, []
+    entries = (e._replace(strings=tuple(joined.get(t, t) for t in e.strings)) for e in lexicon)
+    changes = [("string", line, text) for text, line in joined.items()]
+    return replace(lexicon, entries=tuple(entries)), changes
+
+
+def write_respellings(changes: Iterable[tuple[str, str, str]]) -> str:
+    """The text of `names.tsv`."""
+
+    def cell(text: str) -> str:
+        text = "\\" * text.startswith(_QUOTED_STARTS) + text
+        # The csv module of Python 3.11 leaves a carriage return unquoted.
+        return '"' + text.replace('"', '""') + '"' if re.search('["\t\r\n]', text) else text
+
+    return "".join("\t".join(map(cell, row)) + "\n" for row in (_NAMES_HEADER, *changes))
 
 
 def read_respellings(source: Source) -> dict[tuple[str, str], str] | None:
@@ -132,9 +185,10 @@ def read_respellings(source: Source) -> dict[tuple[str, str], str] | None:
     """
     rows = csv.reader(io.StringIO(source.text.removeprefix("\ufeff"), newline=""), delimiter="\t")
     try:
-        if tuple(next(rows, ())) != NAMES_HEADER:
+        if tuple(next(rows, ())) != _NAMES_HEADER:
             return None
-        return {(kind, name.lower()): original for kind, name, original in filter(None, rows)}
+        cells = (map(_unquoted, row) for row in rows if row)
+        return {(kind, name.lower()): original for kind, name, original in cells}
     except (ValueError, csv.Error):
         cause = "expected a kind, a name and its original, with tabs between them"
         raise InputError(cause, Place(source.name, rows.line_num)) from None
@@ -151,6 +205,10 @@ def respellings_of(grammar: Grammar, source: object = None) -> dict[tuple[str, s
         if (path := folder / NAMES_FILE).is_file():
             return read_respellings(read_grammar_file(path, None))
     return None
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:] if cell[:1] == "\\" and cell[1:].startswith(_QUOTED_STARTS) else cell
 
 
 def _is_safe(character: str) -> bool:

@@ -51,17 +51,6 @@ _SCRIPT = """\
 (read-tdl-type-files-aux (list (lkb-pathname (this-directory) "types.tdl")))
 (read-tdl-lex-file-aux (lkb-pathname (this-directory) "lexicon.tdl"))
 """
-_TOP_FILE = """\
-;;; The top file for PET and ACE.
-
-:begin :type.
-:include "types".
-:end :type.
-
-:begin :instance :status lex-entry.
-:include "lexicon".
-:end :instance.
-"""
 _PATH_SETTINGS = ("first", "rest", "orth")
 _LISP_FEATURES = frozenset({"lkb", "mrs", "mt", "common-lisp"})
 """What `#+feature` finds true: those of a plain LKB."""
@@ -99,8 +88,8 @@ def read_script(path: Path, encoding: str | None) -> LoadPlan:
     return script.plan
 
 
-def setup_files(settings: Settings, features: Mapping[str, str]) -> dict[str, str]:
-    """The files that make the LKB, PET and ACE load `types.tdl` and `lexicon.tdl`.
+def lkb_files(settings: Settings, features: Mapping[str, str]) -> dict[str, str]:
+    """The files that make the LKB load `types.tdl` and `lexicon.tdl`.
 
     `features` has the written form of the features in the orthography path.
     """
@@ -113,7 +102,7 @@ def setup_files(settings: Settings, features: Mapping[str, str]) -> dict[str, st
             lines.append(
                 f"(defparameter {name} '{f'({text})' if setting in _PATH_SETTINGS else text})"
             )
-    return {"script": _SCRIPT, "globals.lsp": "\n".join(lines) + "\n", "grammar.tdl": _TOP_FILE}
+    return {"script": _SCRIPT, "globals.lsp": "\n".join(lines) + "\n"}
 
 
 def read_lisp(source: Source) -> LispForm:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from typeind.core import PET_KEYWORDS
 from typeind.induction.signature.sorts import ENTRY, Sort, feature_word
 from typeind.induction.terms.roles import FALSE_ATOMS, TRUE_ATOMS
 
@@ -47,6 +48,11 @@ _MOST_TRUTH_VALUES = 8
 
 
 def sort_names(sort: Sort) -> list[str]:
+    """The best first. The sort of TYPE is `type-value`, since `type` is a keyword."""
+    return [name for name in _proposals(sort) if name not in PET_KEYWORDS]
+
+
+def _proposals(sort: Sort) -> list[str]:
     positions = sorted(
         sort.positions, key=lambda p: (p.is_item, -sort.positions[p], len(p.feature), p.feature)
     )
