@@ -40,6 +40,50 @@ def datr_values(theory):
     return known
 
 
+def datr_query(theory, node, path):
+    """Evaluate as DATR does: at each node, the longest defined prefix of the path decides."""
+    body = re.search(rf"^{node}:\n(.*?)\.$", theory, re.S | re.M)[1]
+    own = {tuple(left.split()): right for left, right in re.findall(r"<(.*?)> == (.*)", body)}
+    prefix = max((p for p in own if path[: len(p)] == p), key=len)
+    if own[prefix].startswith('"'):
+        return (*own[prefix][2:-2].split(), *path[len(prefix) :])
+    return datr_query(theory, own[prefix], path) if own[prefix][0].isupper() else own[prefix]
+
+
+def assert_datr_answers(lexicon):
+    theory = typeind.induce(lexicon, defaults=True).to_datr()
+    nodes = re.findall(r"^(\S+):$", theory, re.M)[-len(lexicon) :]
+    for node, entry in zip(nodes, lexicon, strict=True):
+        waiting = [(0, ())]
+        for at, path in waiting:
+            waiting += [(value, (*path, f.lower())) for f, value in entry.shape.arcs[at]]
+            if isinstance(label := entry.shape.labels[at], str):
+                answer = path
+                while isinstance(answer, tuple):
+                    answer = datr_query(theory, node, answer)
+                assert answer.strip("'") == label, (node, path)
+
+
+def test_a_label_hides_no_inherited_path_in_datr(samples, tmp_path):
+    labels = enumerate(["noun &", "noun &", "prep &", ""])
+    text = "".join(f"w{n} := [ H {label} [ C acc, A [ N sg, P x ] ] ]." for n, label in labels)
+    (tmp_path / "words.avm").write_text(text)
+    assert_datr_answers(typeind.read_lexicon(tmp_path / "words.avm"))
+    assert_datr_answers(typeind.read_lexicon(samples / "english.avm"))
+
+
+def test_datr_has_the_words_and_atoms_as_given():
+    text = r"""a := [ STEM < "ma'lu" >, CLASS 1\/2, SLOT 01, F nil ]."""
+    values = datr_values(induced(text, "words.avm").to_datr())["A"]
+    assert values == {
+        "stem first": r"'ma\'lu'",
+        "stem rest": "nil",
+        "class": "'1/2'",
+        "slot": "'_01'",
+        "f": "'_nil'",
+    }
+
+
 cells = st.sampled_from(["v1", "v1", "v1", "v2", "v3", ""])
 tables = st.lists(st.tuples(st.tuples(cells, cells, cells, cells), st.integers(1, 5)), min_size=1)
 

@@ -105,3 +105,11 @@ def test_the_sheet_computes_nothing():
     cells = [cell for row in csv.reader(text.splitlines()[1:]) for cell in row]
     assert {" =1+1", " -ed", " @sum"} <= set(cells)
     assert not any(cell.startswith(("=", "-", "@", "+")) for cell in cells)
+
+
+def test_no_name_in_an_ale_signature_is_an_operator(tmp_path):
+    operators = {"gen", "lex", "semantics", "fun", "query", "rec", "dynamic", "table", "when", "as"}
+    (tmp_path / "x.avm").write_text(f"a := [ {', '.join(f'{o} {o}' for o in operators)} ].")
+    signature = typeind.induce(tmp_path / "x.avm", export=["ale"]).files["signature.pl"]
+    names = set(re.findall(r"\w+", signature))
+    assert names.isdisjoint(operators) and {f"{o}_2" for o in operators} <= names

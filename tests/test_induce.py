@@ -41,11 +41,6 @@ def induced(path, method="compact", **options):
     return result, assert_lossless(result.files, entries_of(typeind.read_lexicon(path)))
 
 
-def in_one_line(text):
-    """PyDelphin reads no string that spans lines."""
-    return text.replace("\n", " ")
-
-
 @pytest.fixture
 def avm(tmp_path):
     def write(text):
@@ -149,7 +144,7 @@ def test_the_orthography_is_found_given_or_missed(avm):
 
 @pytest.mark.parametrize("text", HOSTILE)
 def test_hostile_text_stays_text(avm, text):
-    name, string = escaped(text), quoted(in_one_line(text))
+    name, string = escaped(text), quoted(text.replace("\n", " "))
     path = avm(f"{name} := [ {name} < {string} >, F {name} ]. b := [ {name} < {string} >, F x ].")
     result, judge = induced(path)
     assert len(judge.entries) == 2
@@ -165,21 +160,14 @@ def test_hostile_text_stays_text(avm, text):
 def test_hostile_cells_stay_text(tmp_path):
     path = tmp_path / "words.csv"
     with path.open("w", encoding="utf-8", newline="") as file:
-        rows = [(f"word {in_one_line(text)}", text, in_one_line(text)) for text in HOSTILE]
+        rows = [(f"word {text}", text, text) for text in HOSTILE]
         csv.writer(file).writerows([("word", "class", "gloss"), *rows])
     _, judge = induced(path)
     assert len(judge.entries) == len(HOSTILE)
 
 
-def test_a_string_may_span_lines(tmp_path):
-    (tmp_path / "words.csv").write_text('word,gloss\na,"x\nevil := *top*."\n')
-    typeind.induce(tmp_path / "words.csv", tmp_path / "out")
-    [entry] = typeind.read_lexicon(tmp_path / "out").entries
-    assert set(entry.strings) == {"a", "x\nevil := *top*."}
-
-
 def test_the_folder_holds_the_files_of_the_result(samples, tmp_path):
     result = typeind.induce(samples / "uther.avm", tmp_path)
-    written = {name: (tmp_path / name).read_text(encoding="utf-8") for name in FILES}
+    written = {name: (tmp_path / name).read_text(encoding="utf-8") for name in {*FILES, "ace.tdl"}}
     assert written == result.files
     assert list(Judge(written).entries) == ["uther", "knights", "sleeps", "sleep"]

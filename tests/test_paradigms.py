@@ -42,7 +42,7 @@ def patterns(*paradigms):
 )
 def test_like_alternations_get_one_legal_pattern(expected, paradigms):
     assert patterns(*paradigms) == [expected] * len(paradigms)
-    assert all(map(is_legal, expected.split()))
+    assert all(map(is_legal, expected.replace("@", "*").split()))
 
 
 def test_a_word_with_few_forms_takes_the_ending_of_the_others():

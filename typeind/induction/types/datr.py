@@ -25,13 +25,18 @@ def datr_theory(draft: Draft, names: Mapping[str, str]) -> str:
     def path_text(path: Path) -> str:
         return f"<{' '.join(_atom(spelling.features[feature].lower()) for feature in path)}>"
 
+    def atom_text(atom: str) -> str:
+        """As the input has it, unless DATR would take it for another, as `01` for `1`."""
+        is_misread = atom == EMPTY_LIST or re.fullmatch("[+-]?[0-9]+", atom)
+        return _atom(spelling.atoms[atom] if is_misread else atom)
+
     def values(root: int) -> Iterator[tuple[Path, str]]:
         for (path, value), _ in flatten(packed.forest, root):
             if isinstance(value, tuple):
                 yield value, f'"{path_text(path)}"'
             else:
                 # `<>` is the link to the parent, so the entry's own label needs a path.
-                yield path, EMPTY_LIST if value is Mark.NULL else _atom(spelling.atoms[str(value)])
+                yield path, EMPTY_LIST if value is Mark.NULL else atom_text(str(value))
 
     def node(name: str, parents: list[str], stated: Mapping[Path, str]) -> str:
         lines = [
