@@ -62,7 +62,7 @@ def test_a_grammar_keeps_its_own_names_for_lists(tmp_path):
 
 def test_pet_reads_every_name(induced):
     result = induced(
-        "end := [ TYPE #1 & count, STATUS #1, DOMAIN include, FORM @_ed, PER 1e, 1.2 x ]."
+        "end := [ TYPE #1 & count, STATUS #1, DOMAIN include, FORM @_ed, PER 1e, 1.2 y ]."
         "b := [ TYPE mass, DOMAIN x, PER 2+ ]."
     )
     text = re.sub(";.*", "", result.files["types.tdl"] + result.files["lexicon.tdl"])

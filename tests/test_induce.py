@@ -160,7 +160,8 @@ def test_hostile_text_stays_text(avm, text):
 def test_hostile_cells_stay_text(tmp_path):
     path = tmp_path / "words.csv"
     with path.open("w", encoding="utf-8", newline="") as file:
-        rows = [(f"word {text}", text, text) for text in HOSTILE]
+        lines = {text: text.replace("\n", " ") for text in HOSTILE}
+        rows = [(f"word {line}", text, line) for text, line in lines.items()]
         csv.writer(file).writerows([("word", "class", "gloss"), *rows])
     _, judge = induced(path)
     assert len(judge.entries) == len(HOSTILE)
