@@ -72,6 +72,10 @@ def test_mdf_reads_back_in_any_order_of_fields(order, words, data):
     assert senses(toolbox(", ".join(fields))) == expected
 
 
+def test_no_break_spaces_stay_within_a_word():
+    assert senses(toolbox("lx\xa0a\u202fb\xa0, ps n, ge x\xa0!\n\t y")) == ["a\u202fb n x\xa0! y"]
+
+
 RECORDS = "lx a, lc ka, ps n, ge x, nt old, mp p, mp q, uid 7, lx b, ps v, de y, mp p, uid 8"
 
 

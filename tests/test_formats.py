@@ -211,10 +211,15 @@ def test_patr_has_disjunctions_and_defaults(read):
     text = """
         Let N be <num> = !sg <case> = {nom acc}
         Let pl be [num: pl]
-        Word a: N.  Word b: N pl <case> = acc.  Word c: {[pl] [num: du]}.
+        Word a: N.  Word b: N pl <case> = acc.  Word c: {[pl] [N case: nom num: du]}.
     """
     expected = ["a NUM sg, CASE nom", "a NUM sg, CASE acc", "b NUM pl, CASE acc"]
-    assert_entries(read("x.patr", text), *expected, "c NUM pl", "c NUM du")
+    assert_entries(read("x.patr", text), *expected, "c NUM pl", "c NUM du, CASE nom")
+
+
+def test_patr_names_may_have_commas_and_be_signs(read):
+    text = r"Let 3,pl be [f: {+ -},g: x]  Word a: - 3,pl - <f> = {- b\:c}."
+    assert_entries(read("x.patr", text), "a F +, G x", "a F -, G x", "a F -", r"a F b\:c")
 
 
 def test_patr_templates_keep_their_tags_apart(read):

@@ -7,6 +7,7 @@ and makes the lexicon.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -23,6 +24,7 @@ OTHER_FIELDS = "*"
 _CLASSIFYING = (FieldRole.CLASS, FieldRole.SET)
 _NAMING = (FieldRole.WORD, FieldRole.ID)
 _STRINGS = (FieldRole.MEANING, FieldRole.TEXT)
+_LAYOUT = re.compile(r"[^\S\xa0\u202f]+")
 _PRESENT = RawValue("+", False)
 _REPEATED_PERCENT = 10
 """A field that is repeated in fewer senses has slips, not a list. Chosen by judgement."""
@@ -52,6 +54,11 @@ class Dictionary(NamedTuple):
     warnings: Sequence[Problem]
     writing_system: str | None = None
     features: FeatureField | None = None
+
+
+def one_line(text: str) -> str:
+    """Wrapped text in one line. A no-break space stays, since it is a part of some spellings."""
+    return _LAYOUT.sub(" ", text).strip()
 
 
 def values_by_field(senses: Iterable[Sense]) -> dict[str, list[Sequence[str]]]:

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 
 from typeind.core import FieldRole, Lexicon, feature_name, normalise
 from typeind.errors import InputError, LimitError, Place, Problem, Source, UsageError
-from typeind.formats.dictionaries import Dictionary, Sense, meaning_roles, read_senses
+from typeind.formats.dictionaries import Dictionary, Sense, meaning_roles, one_line, read_senses
 from typeind.formats.lift_files import LiftExport, open_export
 from typeind.formats.options import ReadOptions
 
@@ -263,4 +263,4 @@ def _form_text(form: Element) -> str:
 
 
 def _clean(text: str) -> str:
-    return normalise(" ".join(text.split()))
+    return normalise(one_line(text))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import chain, product
 from math import prod
 from typing import NamedTuple
@@ -19,6 +20,7 @@ _TERMINALS = {
     "_LET": "'Let NAME be'",
     "_BE": "'be'",
 }
+_ESCAPE = re.compile(r"\\(?=[<>\[\]{}():=])")
 _MOST_ALTERNATIVES = 1_000
 """Disjunctions multiply. Chosen to be far beyond what one word needs."""
 
@@ -100,6 +102,8 @@ class Templates:
         """`scope` keeps the tags of a template apart from those of its users."""
         if node.data in ("atom", "default"):
             return [[_Statement(path, RawValue(_names(node)[0]), node.data == "default")]]
+        if node.data == "minus":  # Outside a disjunction, it may begin a sense.
+            return [[_Statement(path, RawValue("-"))]]
         if node.data == "path":
             tag = Tag(repr(_names(node)))
             return [[_Statement(path, tag), _Statement(_names(node), tag)]]
@@ -166,4 +170,5 @@ def _with_defaults(statements: list[_Statement]) -> list[PathValue]:
 
 
 def _names(node: ParseTree) -> Path:
-    return tuple(token.strip('"') for token in tokens(node) if token.type == "NAME")
+    names = (token for token in tokens(node) if token.type == "NAME")
+    return tuple(name[1:-1] if name[0] == '"' else _ESCAPE.sub("", name) for name in names)

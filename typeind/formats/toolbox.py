@@ -14,6 +14,7 @@ from typeind.formats.dictionaries import (
     Dictionary,
     Sense,
     meaning_roles,
+    one_line,
     read_senses,
     values_by_field,
 )
@@ -92,7 +93,7 @@ def _fields(text: str, commented: Collection[str] = ()) -> Iterator[MarkedField]
         if marker in commented:
             value = _PCPATR_COMMENT.sub("", value)
         if not marker.startswith("_"):  # Toolbox's own header
-            yield MarkedField(marker, " ".join(value.split()), match.start(1) - 1)
+            yield MarkedField(marker, one_line(value), match.start(1) - 1)
 
 
 def _indented(source: Source, markers: set[str]) -> Iterator[Problem]:
