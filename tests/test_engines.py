@@ -52,12 +52,21 @@ def test_a_grammar_keeps_its_own_names_for_lists(tmp_path):
         "string := *top*. *list* := *top*. *null* := *list*. word := *top* & [ STEM *list* ]."
         "*cons* := *list* & [ FIRST *top*, REST *list* ]. type := *top*."
     )
-    (tmp_path / "lexicon.tdl").write_text('a := word & [ STEM < "a" > ].')
+    (tmp_path / "lexicon.tdl").write_text('status := word & [ STEM < "a" > ].')
     result = typeind.induce(tmp_path)
     assert "cons-type := *cons*." in result.files["config.tdl"]
     assert 'special-name-nil := "*null*".' in result.files["flop.set"]
     assert "ace.tdl" not in result.files
+    assert [entry.id for entry in result.grammar.lexicon] == ["_status"]
     assert "PET does not read the name 'type'" in notes(result)
+
+
+def test_ace_is_given_a_top_type_of_another_name(tmp_path):
+    (tmp_path / "types.tdl").write_text("x := top. word := top & [ F top ].")
+    (tmp_path / "lexicon.tdl").write_text("a := word & [ F x ].")
+    typeind.induce(tmp_path, tmp_path / "out")
+    grammar = typeind.load_grammar(tmp_path / "out" / "config.tdl")
+    assert list(grammar.hierarchy.parents["top"]) == ["*top*"]
 
 
 def test_pet_reads_every_name(induced):

@@ -34,12 +34,14 @@ def engine_files(draft: Draft, names: Mapping[str, str]) -> dict[str, str]:
     if _has_other_uses(draft):
         settings = replace(settings, list=settings.top)
     files = pet_files(settings, cons, orth)
+    # ACE knows the top type by one name only.
+    additions = [f"{settings.top} := {Settings.top}."] if settings.top != Settings.top else []
     if set(spellings) == {"list"} or _has_other_uses(draft):
-        return files | ace_files(settings, cons, orth, ())
+        return files | ace_files(settings, cons, orth, additions)
     stem = Namespace(features.values()).claim_like("ACE-STEM", "-")
     common = draft.hierarchy.common_ancestors(set(draft.homes))
     root = draft.hierarchy.most_specific(draft.parents.keys() & common)[0]
-    additions = [
+    additions += [
         *_missing_list_types(draft, cons),
         f"{names[root]} :+ [ {stem} {cons} ].",
         *(
@@ -61,7 +63,7 @@ def engine_notes(draft: Draft, *, with_defaults: bool, with_docstrings: bool) ->
     lacks_lists = _has_other_uses(draft) and set(_spellings(draft)) != {"list"}
     if lacks_lists or (settings.first, settings.rest) != (FIRST, REST):
         yield _note(f"ACE needs {FIRST} and {REST} as the features of lists, and of nothing else")
-    given = chain(signature.parts, signature.spelling.features.values(), signature.spelling.ids)
+    given = chain(signature.parts, signature.spelling.features.values())
     if signature.is_given and (name := next(filterfalse(is_legal_in_pet, given), None)):
         yield _note(f"PET does not read the name '{name}', which is the grammar's own")
 

@@ -32,14 +32,14 @@ def ace_files(
     ]
     files = {"config.tdl": "\n".join(lines) + "\n", _QUICK_CHECK_FILE: _QUICK_CHECK}
     if additions:
-        remark = "The top file for ACE, which needs each entry's spelling as a list."
+        remark = "The top file for ACE, with what only ACE needs, such as each spelling as a list."
         files[_ACE_TOP_FILE] = coding_line("utf-8") + _top_file(remark, additions)
     return files
 
 
 def pet_files(settings: Settings, cons: str, orth: Path) -> dict[str, str]:
     special_types = {
-        "top": settings.top,
+        "top": Settings.top,  # PET puts a top type of another name below its own
         "symbol": settings.string,
         "string": settings.string,
         "list": settings.list,

@@ -69,9 +69,12 @@ class TdlNames:
         )
 
     @classmethod
-    def unchanged(cls, lexicon: Lexicon) -> TdlNames:
-        """For the lexicon of a grammar, whose names are TDL already."""
-        return cls([e.id for e in lexicon.entries], {f: f for f in lexicon.spellings}, {})
+    def of_typed(cls, lexicon: Lexicon) -> TdlNames:
+        """A grammar's names are TDL already. Only an id that PET does not read changes."""
+        ids = [entry.id for entry in lexicon.entries]
+        free = Namespace(ids)
+        legal = [i if is_legal_in_pet(i) else free.claim_like(legalise(i, "_")) for i in ids]
+        return cls(legal, {f: f for f in lexicon.spellings}, {})
 
     def changes(self, lexicon: Lexicon) -> list[tuple[str, str, str]]:
         """Each respelling as (kind, name, original)."""

@@ -88,7 +88,7 @@ def given_signature(grammar: Grammar, packed: PackedLexicon) -> Signature:
     list_features = (settings.first, settings.items, settings.last)
     return Signature(
         replace(settings, orth=packed.orth),
-        TdlNames.unchanged(packed.lexicon),
+        TdlNames.of_typed(packed.lexicon),
         parents_first(
             {t: hierarchy.parents[t] for t in (top, *grammar.written.types) if t in kept}
         ),
