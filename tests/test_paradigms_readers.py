@@ -231,3 +231,10 @@ def test_bad_descriptors(tmp_path, text, message):
 def test_grammars_and_tables_are_not_paralex(samples):
     others = [samples, samples / "german-forms.csv", samples.parent / "grammars/garden"]
     assert not any(map(is_paralex, others))
+
+
+def test_segmentations_are_unimorph():
+    source = Source("", "walk\twalks\tN|PL\twalk|s\nwalk\twalked\tV|PST\twalk|ed\n")
+    assert is_unimorph(source)
+    noun, verb = read_unimorph(source, ReadOptions())
+    assert (atoms(noun), atoms(verb)) == ({"POS": "n", "PL": "*_s"}, {"POS": "v", "PST": "*_ed"})

@@ -17,6 +17,7 @@ from typeind.errors import InputError, LimitError
 from typeind.formats.grid import Column, Table
 from typeind.formats.headers import names_text
 from typeind.formats.paths import (
+    ID,
     ONE_WORD,
     STEM,
     are_mostly_distinct,
@@ -146,7 +147,7 @@ def expects_strings(path: Path, mothers: frozenset[Path], *, has_own_stem: bool)
     if not path or path in mothers:
         return False
     is_orth = has_own_stem and without_list_steps(path) == STEM
-    return is_orth or is_named_as_string(path) or names_text(path[-1]) or None
+    return is_orth or path == ID or is_named_as_string(path) or names_text(path[-1]) or None
 
 
 def parse_column(column: Column, strings: bool | None) -> tuple[dict[str, ParsedCell], bool]:

@@ -53,6 +53,10 @@ def find_forms(words: Column, columns: Sequence[Column], *, is_known: bool) -> l
     cells = [c for c in alike if names_cell(c.header) or _is_regular(anchor, c)]
     sure = [c for c in cells if len(c.distinct) > 1 and _share_alike(anchor, c) >= _SURELY_FORMS]
     if any(column.cells != sure[0].cells for column in sure):
+        # An alternation hides the regularity, but not beside a cell that has it too.
+        cells = [
+            c for c in alike if c in cells or any(_is_regular(own, c) for own in sure[:_ANCHORS])
+        ]
         # Headers in another language tell nothing, and the irregular columns are cells too.
         is_unnamed = not any(names_cell(column.header) for column in cells)
         return alike if is_unnamed and 2 * len(cells) > len(alike) + 1 else cells

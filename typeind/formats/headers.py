@@ -21,7 +21,7 @@ _SOUND = re.compile(r"\b(phonetic|phonemic|pronunciation|transcription|translite
 _NO_CELL = re.compile(
     r"\b(phon\w*|ipa|pronunc\w*|translit\w*|roman\w*|pinyin|tone|syllab\w*|morph\w*|segment\w*"
     r"|variants?|etym\w*|origin|source|proto|cognates?|synonyms?|antonyms?|dialect|vernacular"
-    r"|class|declension|conjugation|root|headword|ids?)\b"
+    r"|class|declension|conjugation|root|headword|words|ids?)\b"
 )
 _CELL = re.compile(
     r"\b(sg|pl|du|sing|plur|singular|plural|dual|first|second|third|[123](sg|pl|du|s|p)"
@@ -73,7 +73,7 @@ def names_cell(header: str) -> bool | None:
     >>> [names_cell(header) for header in ("gen.sg", "plural class", "Phonetic", "Dutch")]
     [True, False, False, None]
     """
-    name = words_of(header)
+    name = re.sub(r"(?<=[a-z])(?=[0-9])", " ", words_of(header))
     if not name or names_text(header) or _NO_CELL.search(name):
         return False
     return _CELL.search(name) is not None or None

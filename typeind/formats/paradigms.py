@@ -162,10 +162,10 @@ def is_unimorph(source: Source) -> bool:
         rows = list(filter(None, map(_fields, _unimorph_grid(Source("", "".join(lines))).rows)))
     except InputError:
         return False
-    tagged = [len(row) > 2 and ";" in row[2] and bool(split_tags(row[2])[0]) for row in rows]
+    tagged = [len(row) > 2 and _are_tags(row[2]) for row in rows]
     # Under a header of its own, a column of tags is a column of values.
     first = next((row for row in rows if len(row) > 2 and row[2]), None)
-    is_headed = first is not None and not (split_tags(first[2])[0] or _is_header(first))
+    is_headed = first is not None and not (_split_tags(first[2])[0] or _is_header(first))
     return 2 * sum(tagged) > len(tagged) and not is_headed
 
 
@@ -207,7 +207,10 @@ def read_unimorph(source: Source, options: ReadOptions) -> Lexicon:
         *note_repeats(grid, sorted(repeats)),
         *_note_rows(grid, longer, "has more than lemma, form and tags; the rest is left out"),
     ]
-    return tabulate(grid, lexemes, sorted(set(names.values()), key=cell_order), options, remarks)
+    cells = sorted(set(names.values()), key=cell_order)
+    # Unlike a Paralex id, a lemma is a word, even if the file lacks its cell.
+    words = [own.lemma if any(own.lemma in form for form in own.forms) else "" for own in lexemes]
+    return tabulate(grid, lexemes, cells, options, remarks, words=words)
 
 
 def tabulate(
@@ -372,13 +375,23 @@ def _fields(cells: Sequence[str]) -> list[str]:
     return fields if any(fields) else []
 
 
+def _are_tags(text: str) -> bool:
+    return (";" in text or "|" in text) and bool(_split_tags(text)[0])
+
+
+def _split_tags(text: str) -> tuple[str, tuple[str, ...]]:
+    """Files of segmentations have a bar between the tags of two morphemes: `V|PST`."""
+    found = split_tags(text)
+    return found if found[0] else split_tags(text.replace("|", ";"))
+
+
 def _is_header(fields: Sequence[str]) -> bool:
     return _HEADER.fullmatch("\t".join(fields[:3])) is not None
 
 
 def _tagged_forms(grid: Grid) -> Iterator[_TaggedForm | None]:
     """`None` for a blank line."""
-    split = cache(split_tags)
+    split = cache(_split_tags)
     for row, fields in enumerate(map(_fields, grid.rows)):
         if not fields or _is_header(fields):
             yield None

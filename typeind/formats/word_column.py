@@ -12,7 +12,7 @@ from typeind.formats.grid import Column, Table
 from typeind.formats.headers import names_cell, names_class, names_key, names_text, word_rank
 from typeind.formats.paths import ID, STEM, header_path, is_marked
 
-_SERIAL = re.compile(r"[A-Za-z_-]*[0-9]+")
+_SERIAL = re.compile(r"[A-Za-z_-]*[0-9]+(\.0)?")
 _HAS_LETTERS = re.compile(r"(?![<\[⟨]).*[^\W\d_]", re.DOTALL)
 _FEWEST_ROWS = 4
 """In a shorter table, repeats and their absence are chance. Chosen by judgement, not fitted."""
@@ -40,7 +40,7 @@ def find_words(
     is_feature = not ids and (_is_repetitive(first) or names_class(first.header))
     is_value = is_feature or (not ids and names_text(first.header))
     if headed := _headed_as_words(others, also_lemmas=is_key or is_value):
-        can_name = all(first.cells) and not is_value and not names_cell(first.header)
+        can_name = all(first.cells) and not is_value and (is_key or _may_be_names(first))
         return first if ids or can_name else headed, headed
     is_numbered = _is_serial(first) and (names_key(first.header) or first.cells[0].isdecimal())
     if ids or not (is_numbered or (is_feature and len(first.cells) >= _FEWEST_ROWS)):
@@ -86,6 +86,11 @@ def _may_be_words(column: Column) -> bool:
     is_varied = 4 * len(column.distinct) > 3 * len(column.cells) > 3
     is_spelled = 2 * sum(map(bool, map(_HAS_LETTERS.match, column.distinct))) > len(column.distinct)
     return is_varied and is_spelled and all(column.cells) and not _is_serial(column)
+
+
+def _may_be_names(column: Column) -> bool:
+    is_unique = len(column.distinct) == len(column.cells)
+    return is_unique and _may_be_words(column) and not re.search(r"[,;]", "".join(column.cells))
 
 
 def _is_serial(column: Column) -> bool:
