@@ -238,3 +238,8 @@ def test_segmentations_are_unimorph():
     assert is_unimorph(source)
     noun, verb = read_unimorph(source, ReadOptions())
     assert (atoms(noun), atoms(verb)) == ({"POS": "n", "PL": "*_s"}, {"POS": "v", "PST": "*_ed"})
+
+
+def test_a_lemma_without_its_macrons_stands_for_the_whole_form():
+    [entry] = unimorph("res rēs N;NOM;SG|res reī N;GEN;SG|res rem N;ACC;SG")
+    assert (entry.id, entry.strings) == ("res", ("rēs",))

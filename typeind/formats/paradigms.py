@@ -13,8 +13,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import groupby, islice, zip_longest
+from itertools import filterfalse, groupby, islice, zip_longest
 from typing import NamedTuple, cast
+from unicodedata import combining, normalize
 
 from typeind.core import (
     FieldRole,
@@ -208,8 +209,7 @@ def read_unimorph(source: Source, options: ReadOptions) -> Lexicon:
         *_note_rows(grid, longer, "has more than lemma, form and tags; the rest is left out"),
     ]
     cells = sorted(set(names.values()), key=cell_order)
-    # Unlike a Paralex id, a lemma is a word, even if the file lacks its cell.
-    words = [own.lemma if any(own.lemma in form for form in own.forms) else "" for own in lexemes]
+    words = list(map(_headword, lexemes))
     return tabulate(grid, lexemes, cells, options, remarks, words=words)
 
 
@@ -373,6 +373,16 @@ def _unimorph_grid(source: Source) -> Grid:
 def _fields(cells: Sequence[str]) -> list[str]:
     fields = list(map(trim, cells))
     return fields if any(fields) else []
+
+
+def _headword(lexeme: Lexeme) -> str:
+    """The lemma if a form holds it; or else the plainest form that only adds accents to it."""
+    forms = lexeme.forms
+    if any(lexeme.lemma in form for form in forms):
+        return lexeme.lemma
+    decomposed = sorted((len(own := normalize("NFD", form)), own, form) for form in forms)
+    bare = (("".join(filterfalse(combining, own)), form) for _, own, form in decomposed)
+    return next((form for letters, form in bare if letters == lexeme.lemma), "")
 
 
 def _are_tags(text: str) -> bool:
