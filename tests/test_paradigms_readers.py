@@ -9,8 +9,9 @@ from typeind.core.text import read_source
 from typeind.errors import InputError, Source, UsageError
 from typeind.formats.grid import split_rows
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms import has_word_forms, is_unimorph, read_forms, read_unimorph
+from typeind.formats.paradigms import has_word_forms, read_forms
 from typeind.formats.paralex import is_paralex, paralex_files, read_paralex
+from typeind.formats.unimorph import is_unimorph, read_unimorph
 
 
 def atoms(entry):

@@ -91,8 +91,9 @@ class InputFile:
 
     def _detect_format(self) -> str:
         from typeind.formats.cldf import is_cldf
-        from typeind.formats.paradigms import has_word_forms, is_unimorph
+        from typeind.formats.paradigms import has_word_forms
         from typeind.formats.paralex import is_paralex
+        from typeind.formats.unimorph import is_unimorph
 
         if is_lift_folder(self.path):
             return "lift"
@@ -211,7 +212,7 @@ def _read_theory(file: InputFile) -> Lexicon:
 
 
 def _read_unimorph(file: InputFile) -> Lexicon:
-    from typeind.formats.paradigms import read_unimorph
+    from typeind.formats.unimorph import read_unimorph
 
     return read_unimorph(file.source, file.options)
 

@@ -1,0 +1,177 @@
+"""UniMorph: a line for each form, with lemma, form and tags between tabs."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import filterfalse, groupby, islice
+from typing import NamedTuple
+from unicodedata import combining, normalize
+
+from typeind.core import Lexicon, trim
+from typeind.errors import InputError, Place, Source
+from typeind.formats.grid import Grid, split_rows
+from typeind.formats.options import ReadOptions
+from typeind.formats.paradigms import note_repeats, note_rows, tabulate
+from typeind.morphology import GENDERS, Lexeme, cell_name, cell_order, split_tags
+
+_SAMPLE_LINES = 50
+"""This bounds the effort of recognising UniMorph. Chosen by judgement, not fitted."""
+_HEADER = re.compile(r"(lemma|lexeme)\t\w* ?form\t(tags?|features?|msd)", re.IGNORECASE)
+_NO_FORM = ("", "-", "--", "—", "–")
+
+
+class _TaggedForm(NamedTuple):
+    row: int
+    lemma: str
+    part_of_speech: str
+    tags: tuple[str, ...]
+    form: str
+
+
+def is_unimorph(source: Source) -> bool:
+    """Whether the first lines have a lemma, a form, and tags with a part of speech."""
+    lines = list(islice(filter(str.strip, io.StringIO(source.text)), _SAMPLE_LINES))
+    try:
+        rows = list(filter(None, map(_fields, _unimorph_grid(Source("", "".join(lines))).rows)))
+    except InputError:
+        return False
+    tagged = [len(row) > 2 and _are_tags(row[2]) for row in rows]
+    # Under a header of its own, a column of tags is a column of values.
+    first = next((row for row in rows if len(row) > 2 and row[2]), None)
+    is_headed = first is not None and not (_split_tags(first[2])[0] or _is_header(first))
+    return 2 * sum(tagged) > len(tagged) and not is_headed
+
+
+def read_unimorph(source: Source, options: ReadOptions) -> Lexicon:
+    """An entry for each lemma and part of speech.
+
+    >>> read_unimorph(Source("example", "ox\\tox\\tN;SG\\nox\\toxen\\tN;PL"), ReadOptions())
+    <Lexicon of 1 entries>
+    """
+    grid = _unimorph_grid(source)
+    homonyms: dict[tuple[str, str], list[list[_TaggedForm]]] = {}
+    for key, block in groupby(_tagged_forms(grid), lambda line: line[1:3] if line else None):
+        if key:
+            _file_block(list(filter(None, block)), homonyms.setdefault(key, []))
+    paradigms = sorted(
+        part for group in homonyms.values() for lines in group for part in _by_gender(lines)
+    )
+    names: dict[frozenset[str], str] = {}
+
+    @cache
+    def name(tags: tuple[str, ...], gender: str) -> str:
+        own = [tag for tag in tags if tag != gender]
+        return names.setdefault(frozenset(own), cell_name(own))
+
+    lexemes, repeats = [], []
+    for lines in paradigms:
+        gender = _inherent_gender(lines)
+        values = {"POS": lines[0].part_of_speech.lower(), "GENDER": gender.lower()}
+        lexeme = Lexeme(lines[0].lemma, lines[0].row, {}, {k: v for k, v in values.items() if v})
+        for line in lines:
+            cell = name(line.tags, gender)
+            if line.form in _NO_FORM and line.form != line.lemma:
+                lexeme.cells.setdefault(cell, [])
+            elif not lexeme.add(cell, line.form):
+                repeats.append(line.row)
+        lexemes.append(lexeme)
+    longer = [row for row, cells in enumerate(grid.rows) if len(cells) > 3 and any(cells[3:])]
+    remarks = [
+        *note_repeats(grid, sorted(repeats)),
+        *note_rows(grid, longer, "has more than lemma, form and tags; the rest is left out"),
+    ]
+    cells = sorted(set(names.values()), key=cell_order)
+    words = list(map(_headword, lexemes))
+    return tabulate(grid, lexemes, cells, options, remarks, words=words)
+
+
+def _unimorph_grid(source: Source) -> Grid:
+    """UniMorph knows no quoting, but a spreadsheet may have saved the file."""
+    if "\t" not in source.text or source.text.startswith(('"', "sep=")):
+        return split_rows(source)
+    rows = [line.split("\t") for line in source.text.split("\n")]
+
+    def place(row: int, column: int) -> Place:
+        before = sum(len(cell) + 1 for cell in rows[row][:column])
+        return source.place(source.line_starts[row] + before)
+
+    return Grid(source.name, rows, place)
+
+
+def _fields(cells: Sequence[str]) -> list[str]:
+    fields = list(map(trim, cells))
+    return fields if any(fields) else []
+
+
+def _headword(lexeme: Lexeme) -> str:
+    """The lemma if a form holds it; or else the plainest form that only adds accents to it."""
+    forms = lexeme.forms
+    if any(lexeme.lemma in form for form in forms):
+        return lexeme.lemma
+    decomposed = sorted((len(own := normalize("NFD", form)), own, form) for form in forms)
+    bare = (("".join(filterfalse(combining, own)), form) for _, own, form in decomposed)
+    return next((form for letters, form in bare if letters == lexeme.lemma), "")
+
+
+def _are_tags(text: str) -> bool:
+    return (";" in text or "|" in text) and bool(_split_tags(text)[0])
+
+
+def _split_tags(text: str) -> tuple[str, tuple[str, ...]]:
+    """Files of segmentations have a bar between the tags of two morphemes: `V|PST`."""
+    found = split_tags(text)
+    return found if found[0] else split_tags(text.replace("|", ";"))
+
+
+def _is_header(fields: Sequence[str]) -> bool:
+    return _HEADER.fullmatch("\t".join(fields[:3])) is not None
+
+
+def _tagged_forms(grid: Grid) -> Iterator[_TaggedForm | None]:
+    """`None` for a blank line."""
+    split = cache(_split_tags)
+    for row, fields in enumerate(map(_fields, grid.rows)):
+        if not fields or _is_header(fields):
+            yield None
+        elif len(fields) < 3 or not (fields[0] and fields[2]):
+            cause = "expected a lemma, a form and tags such as N;PL, with tabs between them"
+            raise InputError(cause, grid.place(row, 0))
+        else:
+            yield _TaggedForm(row, fields[0], *split(fields[2]), fields[1])
+
+
+def _file_block(block: list[_TaggedForm], paradigms: list[list[_TaggedForm]]) -> None:
+    """Lines go on with their lemma's last paradigm, unless they fill most of its cells anew."""
+    if len(block) > 1 and paradigms:
+        forms = {(line.tags, line.form) for line in block}
+        for earlier in paradigms:
+            if forms <= {(line.tags, line.form) for line in earlier}:
+                earlier += block
+                return
+        cells = {line.tags for line in paradigms[-1]}
+        again = len(cells.intersection(line.tags for line in block))
+        if again > 1 and 2 * again > len(cells):
+            paradigms.append([])
+    if not paradigms:
+        paradigms.append([])
+    paradigms[-1] += block
+
+
+def _by_gender(lines: list[_TaggedForm]) -> list[list[_TaggedForm]]:
+    """Der See and die See are two nouns, but gato and gata are one: only one has the lemma."""
+    if not any(tag in GENDERS for tag in lines[0].tags):
+        return [lines]
+    parts: dict[str, list[_TaggedForm]] = {}
+    for line in lines:
+        parts.setdefault(_inherent_gender([line]), []).append(line)
+    are_nouns = all(any(line.form == line.lemma for line in part) for part in parts.values())
+    return list(parts.values()) if are_nouns and "" not in parts else [lines]
+
+
+def _inherent_gender(lines: Sequence[_TaggedForm]) -> str:
+    """That which all forms of a noun have is no part of their cells."""
+    genders = GENDERS if lines[0].part_of_speech in ("N", "PROPN") else ()
+    return next((gender for gender in genders if all(gender in line.tags for line in lines)), "")
