@@ -246,7 +246,7 @@ def test_the_ranges_give_the_tree_of_parts_of_speech(tmp_path, name):
         for file, text in files.items():
             (tmp_path / file).write_text(text)
             archive.writestr(file, text)
-    lexicon = typeind.read_lexicon(tmp_path / name, format="lift" if name == "x" else None)
+    lexicon = typeind.read_lexicon(tmp_path / name)
     verbs = ["a POS V", "a POS V, SUBPOS Vt", "a POS V, SUBPOS Vt, SUBPOS-2 Vd"]
     assert_entries(lexicon, *verbs, "a POS Pron", "a POS A")
 

@@ -54,7 +54,7 @@ def induce(
 
     INPUT is a lexicon, in any format, or a grammar.
     """
-    if output is None and explain is None:
+    if output is None and (explain is None or choices["onto"]):
         raise click.UsageError("Missing option '-o' / '--output'.")
     onto, mapping = choices.pop("onto"), choices.pop("mapping")
     if onto:

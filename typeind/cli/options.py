@@ -60,7 +60,7 @@ in_full = click.option(
     "--all", "in_full", is_flag=True, help="Show every finding, not just the first few."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
-force = click.option("--force", is_flag=True, help="Replace inputs and files that were edited.")
+force = click.option("--force", is_flag=True, help="Replace files that may be your own work.")
 
 grammar_options = _together(
     click.option("--encoding", metavar="NAME", help="The input's encoding, if it is not Unicode."),

@@ -82,7 +82,7 @@ def _remove_if_empty(folders: Iterable[Path]) -> None:
             folder.rmdir()
 
 
-class _Change(NamedTuple):
+class _Replacement(NamedTuple):
     target: Path
     data: bytes | None
     draft: Path
@@ -99,10 +99,10 @@ def apply_steps(folder: Path, steps: Sequence[Step]) -> None:
     # Not from tempfile: on Windows, files keep the private permissions of its folders.
     staging = folder / (_STAGING_PREFIX + os.urandom(_STAGING_DIGITS // 2).hex())
     changes = [
-        _Change(folder / name, data, staging / f"{number}.new", staging / f"{number}.old")
+        _Replacement(folder / name, data, staging / f"{number}.new", staging / f"{number}.old")
         for number, (name, data) in enumerate(steps)
     ]
-    begun: list[_Change] = []
+    begun: list[_Replacement] = []
     with _folders_made({staging, *(change.target.parent for change in changes)}):
         try:
             for change in changes:
@@ -122,7 +122,7 @@ def apply_steps(folder: Path, steps: Sequence[Step]) -> None:
     _remove_if_empty({folder / inner for path in deleted for inner in path.parents[:-1]})
 
 
-def _prepare(change: _Change) -> None:
+def _prepare(change: _Replacement) -> None:
     if change.data is None:
         return
     with change.draft.open("wb") as file:
@@ -135,7 +135,7 @@ def _prepare(change: _Change) -> None:
         shutil.copymode(change.target, change.draft)
 
 
-def _undo(changes: list[_Change]) -> None:
+def _undo(changes: list[_Replacement]) -> None:
     for target, data, draft, backup in reversed(changes):
         if draft.exists():
             continue

@@ -31,7 +31,13 @@ from typeind.formats.options import ReadOptions
 from typeind.formats.paralex import is_paralex, paralex_files
 from typeind.formats.paths import existing_path
 from typeind.formats.reading_file import read_reading, unused_lines
-from typeind.formats.registry import ENTRY_OPTIONS, FORMATS, InputFile, chosen_format
+from typeind.formats.registry import (
+    ENTRY_OPTIONS,
+    FORMATS,
+    InputFile,
+    chosen_format,
+    is_lift_folder,
+)
 from typeind.formats.table import read_grid
 from typeind.tdl import GrammarLike, GrammarOptions, is_grammar, open_grammar
 
@@ -131,7 +137,7 @@ def names_files(source: object) -> TypeGuard[Files]:
 
 
 def names_grammar(path: Path) -> bool:
-    return is_grammar(path) and not is_paralex(path)
+    return is_grammar(path) and not is_paralex(path) and not is_lift_folder(path)
 
 
 def reading_options(options: InputOptions) -> ReadOptions:

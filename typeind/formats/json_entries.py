@@ -20,6 +20,8 @@ from typeind.core import (
     REST,
     Description,
     Entry,
+    FieldRole,
+    FieldUse,
     Label,
     Lexicon,
     Mark,
@@ -44,6 +46,7 @@ from typeind.errors import (
 )
 from typeind.formats.avm import AvmNotation
 from typeind.formats.grid import number_text
+from typeind.formats.headers import word_rank
 from typeind.formats.options import ReadOptions, Written
 from typeind.formats.paths import ID, STEM, holds_strings, split_header, without_list_steps
 from typeind.formats.records import PathValue, RawEntry, RawValue, assemble, list_paths
@@ -208,11 +211,12 @@ def _lexicon(
         if not isinstance(members, _Object) or (name is None and not members):
             raise InputError(_FORM, locate(offset))
     is_keyed = objects[0][1] is not None and options.id_column is None
-    id_key = None if is_keyed else _id_key(objects[0][2], locate(0).file, options.id_column)
+    id_key = None if is_keyed else _id_key(objects[0][2], locate(0).file, options)
+    word_key = _word_key([members for _, _, members in objects], id_key, options)
     records = []
     for offset, name, members in objects:
         try:
-            records.append(_record(offset, name, members, id_key, locate))
+            records.append(_record(offset, name, members, id_key, word_key, locate))
         except ValueError as error:
             raise InputError(str(error), locate(offset)) from None
         except RecursionError:
@@ -222,22 +226,57 @@ def _lexicon(
     keys = {feature_name(key) for _, _, members in objects for key, _ in members} - {id_key}
     is_word = id_key not in (None, *ID, *STEM, feature_name(_ID_KEY))
     other_orth = (id_key,) if id_key and is_word else None
-    return assemble(records, locate, options, other_orth=other_orth, has_own_stem=STEM[0] in keys)
+    roles = {id_key: FieldRole.ID, word_key or id_key: FieldRole.WORD}
+    naming = [
+        FieldUse(key, roles[feature_name(key)], value)
+        for key, value in objects[0][2]
+        if feature_name(key) in roles
+    ]
+    has_own_stem = STEM[0] in keys - {word_key}
+    return assemble(
+        records, locate, options, other_orth=other_orth, has_own_stem=has_own_stem, naming=naming
+    )
 
 
-def _id_key(first: _Object, file: str, chosen: str | None) -> str:
-    keys = [feature_name(key) for key, _ in first]
-    if chosen is None:
-        return next(key for key in (feature_name(_ID_KEY), *ID, *keys) if key in keys)
-    if feature_name(chosen) not in keys:
-        raise UsageError(f"`id_column`: the first entry of {file} has no key '{chosen}'")
-    return feature_name(chosen)
+def _id_key(first: _Object, file: str, options: ReadOptions) -> str:
+    if (chosen := options.id_column) is not None:
+        if all(feature_name(key) != feature_name(chosen) for key, _ in first):
+            raise UsageError(f"`id_column`: the first entry of {file} has no key '{chosen}'")
+        return feature_name(chosen)
+
+    def rank(key: str) -> tuple[bool, ...]:
+        name, role = feature_name(key), options.role_of(key)
+        is_id = (role is FieldRole.ID, name == feature_name(_ID_KEY), (name,) == ID and not role)
+        return (*is_id, role is FieldRole.WORD, not role, key in _spelling_keys(first))
+
+    return feature_name(max((key for key, _ in first), key=rank))
+
+
+def _spelling_keys(members: _Object) -> list[str]:
+    return [key for key, value in members if isinstance(value, str) and word_rank(key) == 0]
+
+
+def _word_key(objects: Sequence[_Object], id_key: str | None, options: ReadOptions) -> str | None:
+    """The key of the words, if that is not the id's: `orth` beside `id`."""
+    said = [key for key, _ in objects[0] if options.role_of(key) is FieldRole.WORD]
+    has_stem = any((feature_name(key),) == STEM for key, _ in objects[0])
+    if not said and id_key in ID and not has_stem:
+        said = [key for key in _spelling_keys(objects[0]) if not options.role_of(key)]
+    return next((feature_name(key) for key in said if feature_name(key) != id_key), None)
 
 
 def _record(
-    offset: int, name: str | None, members: _Object, id_key: str | None, locate: _Locate
+    offset: int,
+    name: str | None,
+    members: _Object,
+    id_key: str | None,
+    word_key: str | None,
+    locate: _Locate,
 ) -> RawEntry:
-    others = type(members)(pair for pair in members if feature_name(pair[0]) != id_key)
+    others = type(members)(p for p in members if feature_name(p[0]) not in (id_key, word_key))
+    words = [value for key, value in members if feature_name(key) == word_key] if word_key else []
+    if word_key and not (len(words) == 1 and words[0] and isinstance(words[0], str)):
+        raise ValueError(f"expected one word under '{word_key.lower()}'")
     if id_key is not None:
         ids = [value for key, value in members if feature_name(key) == id_key]
         name = ids[0] if len(ids) == 1 else None
@@ -248,7 +287,7 @@ def _record(
     if not name:
         raise ValueError("the id is empty")
     statements = list(_statements(others, (), lambda: locate(offset))) if others else []
-    return RawEntry(_checked_text(name), statements, offset)
+    return RawEntry(_checked_text(name), statements, offset, list(map(_checked_text, words)))
 
 
 def _statements(value: Any, path: Path, place: Callable[[], Place]) -> Iterator[PathValue]:

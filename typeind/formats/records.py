@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
@@ -11,10 +12,13 @@ from typeind.core import (
     PATH_LIMIT,
     REST,
     Description,
+    FieldRole,
+    FieldUse,
     Lexicon,
     LexiconBuilder,
     Mark,
     Path,
+    Reading,
     Slot,
     Tag,
     dotted,
@@ -23,8 +27,15 @@ from typeind.core import (
     structure_of,
 )
 from typeind.errors import InputError, LimitError, Place, Problem, UnificationError, UsageError
+from typeind.formats.headers import names_meaning
 from typeind.formats.options import ReadOptions
 from typeind.formats.paths import STEM, header_path, holds_strings, note_strings, without_list_steps
+
+_IS_TEXT: dict[FieldRole | None, bool] = {
+    FieldRole.TEXT: True,
+    FieldRole.MEANING: True,
+    FieldRole.CLASS: False,
+}
 
 
 class RawValue(NamedTuple):
@@ -63,10 +74,12 @@ def assemble(
     other_orth: Path | None = ("WORD",),
     has_own_stem: bool = False,
     warnings: Sequence[Problem] = (),
+    naming: Sequence[FieldUse] = (),
 ) -> Lexicon:
     """The lexicon of the records, with each value decided to be a string or an atom.
 
-    Spellings go to `STEM`, or to `other_orth` if the records say something of `STEM`.
+    Spellings go to `STEM`, or to `other_orth` if the records say something of `STEM`. `naming` has
+    the fields that gave the ids and the words.
     """
     file = Place(locate(records[0].position).file)
     paths = _Paths(records, options, file)
@@ -98,7 +111,8 @@ def assemble(
         except UnificationError as conflict:
             raise InputError(f"in '{record.id}': {conflict}", locate(record.position)) from None
     notes = note_strings([dotted(path) for path in guessed if path != STEM], file)
-    return builder.lexicon(orth, paths.spellings, (*warnings, *notes))
+    lexicon = builder.lexicon(orth, paths.spellings, (*warnings, *notes))
+    return replace(lexicon, reading=Reading((*naming, *paths.uses(guessed))))
 
 
 def are_consistent(statements: Sequence[PathValue]) -> bool:
@@ -140,6 +154,7 @@ class _Paths:
             list(map(header_path, names))
             for names in (options.ignore, options.strings, options.atoms)
         )
+        self._said = {header_path(use.field): use.role for use in options.reading.fields}
         self.resolve = cache(self._resolve)
         self.chosen = cache(self._chosen)
         for record in records:
@@ -152,6 +167,9 @@ class _Paths:
         for option, wanted in ((name, path) for name in named for path in named[name]):
             if not any(_is_below(path, [wanted]) for path in self.values):
                 raise UsageError(f"{option}: no entry of {file} has the path {dotted(wanted)}")
+        for path, role in self._said.items():
+            if role in (FieldRole.FORM, FieldRole.SET) and self.values.get(path):
+                raise UsageError(f"`reading`: only a column can be a {role}, not {dotted(path)}")
         if both := set(self._strings) & set(self._atoms):
             raise UsageError(f"{dotted(min(both))} is named by both `strings` and `atoms`")
 
@@ -160,10 +178,28 @@ class _Paths:
         path = tuple(map(feature_name, spelled))
         for feature, spelling in zip(path, spelled, strict=True):
             self.spellings.setdefault(feature, spelling)
-        return path, without_list_steps(path), _is_below(path, self._ignored)
+        owner = without_list_steps(path)
+        is_said = self._said.get(owner) is FieldRole.LEFT_OUT and self._by_options(owner) is None
+        return path, owner, is_said or _is_below(path, self._ignored)
+
+    def uses(self, guessed: Container[Path]) -> Iterator[FieldUse]:
+        """The role of each path whose values the format leaves open."""
+        for path, texts in self.values.items():
+            name, chosen = ".".join(self.spellings[feature] for feature in path), self.chosen(path)
+            if path and self.resolve(path)[2]:
+                yield FieldUse(name, FieldRole.LEFT_OUT)
+            elif path and texts:
+                text = FieldRole.MEANING if names_meaning(name) else FieldRole.TEXT
+                is_text = path in guessed if chosen is None else chosen
+                yield FieldUse(name, text if is_text else FieldRole.CLASS, texts[0])
 
     def _chosen(self, path: Path) -> bool | None:
-        """Whether the user asks for strings here; the longest path that is named decides."""
+        """Whether the user asks for strings here."""
+        by_options = self._by_options(path)
+        return _IS_TEXT.get(self._said.get(path)) if by_options is None else by_options
+
+    def _by_options(self, path: Path) -> bool | None:
+        """The longest path that is named decides."""
         for length in range(len(path), 0, -1):
             if path[:length] in self._strings or path[:length] in self._atoms:
                 return path[:length] in self._strings
