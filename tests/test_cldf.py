@@ -4,8 +4,7 @@ import pytest
 
 from typeind import read_lexicon
 from typeind.errors import InputError
-from typeind.formats.cldf import cldf_files, is_cldf, read_cldf
-from typeind.formats.options import ReadOptions
+from typeind.formats.cldf import cldf_files, is_cldf
 
 TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
 SENSES = "ID,Description,Entry_ID\ns1,to cut,e2\ns2,fish,e1\ns3,go fishing,e1\n"
@@ -45,7 +44,7 @@ def test_a_folder_needs_no_metadata(tmp_path):
     (folder / "senses.csv").write_text(SENSES)
     assert is_cldf(tmp_path)
     assert cldf_files(tmp_path) == [folder / "entries.csv", folder / "senses.csv"]
-    assert read_cldf(folder, ReadOptions()).examples() == ("tamu", "kiri")
+    assert read_lexicon(tmp_path).examples() == ("tamu", "kiri")
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,8 @@ def add(
     "glorp, like: sleep_v1", or such a row itself. Guesses are marked in comments.
     For an induced grammar, new values, features and types are declared in a second file.
     """
+    if output == "-":
+        raise click.UsageError("add writes a file, with its declarations beside it; name one")
     with terminal.progress() as step:
         result = typeind.add(words, to, output, progress=step, **choices)
     terminal.show_problems(result.warnings)

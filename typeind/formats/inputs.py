@@ -26,6 +26,7 @@ from typeind.core import (
 )
 from typeind.errors import UsageError
 from typeind.formats.avm import check_values_named, reshaped
+from typeind.formats.cldf import cldf_files, is_cldf
 from typeind.formats.grid import DataFrame, grid_of_frame, is_frame
 from typeind.formats.options import ReadOptions
 from typeind.formats.paralex import is_paralex, paralex_files
@@ -137,7 +138,7 @@ def names_files(source: object) -> TypeGuard[Files]:
 
 
 def names_grammar(path: Path) -> bool:
-    return is_grammar(path) and not is_paralex(path) and not is_lift_folder(path)
+    return is_grammar(path) and not (is_paralex(path) or is_cldf(path) or is_lift_folder(path))
 
 
 def reading_options(options: InputOptions) -> ReadOptions:
@@ -169,6 +170,7 @@ def _read_paths(paths: Sequence[Path], options: InputOptions) -> Read:
     parts = list(_lexicons(files))
     packages = (file.path for file in files if file.format.name == "paralex")
     tables = [table for path in packages for table in paralex_files(path)]
+    tables += (t for file in files if file.format.name == "cldf" for t in cldf_files(file.path))
     return Read(parts[0] if len(parts) == 1 else _joined(parts), None, [*paths, *tables])
 
 
@@ -252,5 +254,5 @@ def _read_frame(frame: DataFrame, reading: ReadOptions, format_: str | None) -> 
     known = [name for name, record in FORMATS.items() if record.has_cells]
     chosen = format_ and chosen_format("`format`", format_, known)
     grid = grid_of_frame(frame)
-    has_forms = chosen == "forms" if chosen else has_word_forms(grid)
+    has_forms = chosen == "forms" if chosen else has_word_forms(grid, reading)
     return read_forms(grid, reading) if has_forms else read_grid(grid, reading)

@@ -6,17 +6,16 @@ The tables are found by their Frictionless descriptor, or else by their names.
 from __future__ import annotations
 
 import gzip
-import json
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from typeind.core import Lexicon, read_source
 from typeind.errors import InputError, Place, Problem
+from typeind.formats.descriptors import files_in, read_descriptor, table_file
 from typeind.formats.grid import Column, Grid, Table, find_table, split_rows
 from typeind.formats.options import ReadOptions
 from typeind.formats.paths import made_distinct
@@ -180,7 +179,7 @@ def _is_descriptor(path: Path) -> bool:
 
 
 def _descriptors_in(folder: Path) -> list[Path]:
-    return list(filter(_is_descriptor, _files_in(folder)))
+    return list(filter(_is_descriptor, files_in(folder)))
 
 
 def _tables_in(folder: Path) -> Package:
@@ -188,7 +187,7 @@ def _tables_in(folder: Path) -> Package:
 
     def named(names: tuple[str, ...]) -> list[Resource]:
         endings = tuple(f"{name}.{kind}" for name in names for kind in ("csv", "tsv", "csv.gz"))
-        return [Resource(p) for p in _files_in(folder) if p.name.lower().endswith(endings)]
+        return [Resource(p) for p in files_in(folder) if p.name.lower().endswith(endings)]
 
     return Package(named(_FORMS), named(_LEXEMES))
 
@@ -208,23 +207,8 @@ def _open_package(path: Path) -> Package:
     return package
 
 
-def _files_in(folder: Path) -> list[Path]:
-    with suppress(OSError):
-        return sorted(folder.iterdir())
-    return []
-
-
 def _described(descriptor: Path) -> Package:
-    source = read_source(descriptor)
-    try:
-        content = json.loads(source.text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"this is not JSON: {error.msg}", source.place(error.pos)) from None
-    except (RecursionError, ValueError):
-        raise InputError("the JSON is too deep or too large", Place(source.name)) from None
-    resources = content.get("resources") if isinstance(content, dict) else None
-    if not isinstance(resources, list) or not all(isinstance(r, dict) for r in resources):
-        raise InputError("expected an object with a list of 'resources'", Place(source.name))
+    resources = read_descriptor(descriptor, "resources")
 
     def named(names: tuple[str, ...]) -> list[Resource]:
         return [part for r in resources if r.get("name") in names for part in _parts(descriptor, r)]
@@ -235,13 +219,5 @@ def _described(descriptor: Path) -> Package:
 def _parts(descriptor: Path, resource: dict[str, Any]) -> Iterator[Resource]:
     paths, encoding = resource.get("path"), resource.get("encoding")
     for path in paths if isinstance(paths, list) else [paths]:
-        if not (isinstance(path, str) and _stays_inside(path)):
-            cause = f"the path of '{resource['name']}' must name a file in the package's folder"
-            raise InputError(cause, Place(str(descriptor)))
-        yield Resource(descriptor.parent / path, encoding if isinstance(encoding, str) else None)
-
-
-def _stays_inside(path: str) -> bool:
-    """A package from elsewhere must not make its reader open other files."""
-    is_name = path.isprintable() and "://" not in path
-    return is_name and not Path(path).anchor and ".." not in Path(path).parts
+        file = table_file(descriptor, resource["name"], path)
+        yield Resource(file, encoding if isinstance(encoding, str) else None)
