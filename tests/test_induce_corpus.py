@@ -51,7 +51,9 @@ def test_a_grammar_gives_one_with_the_same_entries(corpus, tmp_path, name):
     given = typeind.load_grammar(corpus / "grammars" / name, with_rules=False, encoding=encoding)
     typeind.induce(given, tmp_path)
     before, after = given.lexicon, typeind.read_lexicon(tmp_path / "script")
-    assert [(e.id, e.strings) for e in after.entries] == [(e.id, e.strings) for e in before.entries]
+    assert [e.strings for e in after] == [e.strings for e in before]
+    respelled = {new.id: old.id for old, new in zip(before, after, strict=True) if new.id != old.id}
+    assert respelled == ({"_status": "status"} if name.startswith("indra") else {})
     pairs = zip(before.entries, after.entries, strict=True)
     for old, new in {(old.shape, new.shape) for old, new in pairs}:
         assert (old.labels[1:], old.arcs) == (new.labels[1:], new.arcs)

@@ -34,7 +34,7 @@ def summary_and_figure(source, folder):
 
 
 def listed_in(summary):
-    rows = summary.partition("\n\n")[0].splitlines()[2:]
+    rows = summary.partition("Lexical types")[2].partition("\n\n")[0].splitlines()[2:]
     return [row.lstrip("│├└─ ").split()[0] for row in rows if not row.startswith("and ")]
 
 

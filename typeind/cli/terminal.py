@@ -48,7 +48,7 @@ COMMANDS = (
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _PIPE_WIDTH = 100
-_MOST_FIELDS, _WIDEST_EXAMPLE = 8, 36
+_MOST_FIELDS, _WIDEST_EXAMPLE = 6, 30
 _MOST_GAPS = 50
 _MOST_NAMES_OF_A_GAP = 6
 _KEYWORD = re.compile(r"""`(\w+)(?:=('(?:[^'\\]|\\.)*'|"[^"]*"|\d+)|\([^()`]*\))?`""")
