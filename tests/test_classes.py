@@ -294,3 +294,8 @@ def test_the_flat_erg_has_its_nouns_and_verbs(corpus):
     for name, prefix in (("noun-lex", "n_"), ("verb-lex", "v_")):
         wanted = {id_ for id_, entry in entries.items() if entry.parents[0].startswith(prefix)}
         assert len(wanted & below[name]) > 0.94 * len(wanted | below[name])
+
+
+def test_punctuation_between_words_stays_out_of_a_name():
+    rows = [{"word": f"w{n}", "field": ["food & drink", "vt - appl"][n % 2]} for n in range(4)]
+    assert {"food-drink-lex", "vt-appl-lex"} <= members(typeind.induce(rows)).keys()

@@ -243,7 +243,8 @@ _LONGEST_WORD = 24
 @lru_cache(maxsize=CACHED_WORDS)
 def plain(text: str) -> str:
     """Text as a part of a name: in lower case, and without the punctuation around it."""
-    return legalise(text.lower()).strip("-_+*?")[:_LONGEST_WORD].rstrip("-_")
+    legal = re.sub("-[-_]+-", "-", legalise(text.lower()))
+    return legal.strip("-_+*?")[:_LONGEST_WORD].rstrip("-_")
 
 
 def feature_word(feature: str) -> str:
