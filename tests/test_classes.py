@@ -299,3 +299,18 @@ def test_the_flat_erg_has_its_nouns_and_verbs(corpus):
 def test_punctuation_between_words_stays_out_of_a_name():
     rows = [{"word": f"w{n}", "field": ["food & drink", "vt - appl"][n % 2]} for n in range(4)]
     assert {"food-drink-lex", "vt-appl-lex"} <= members(typeind.induce(rows)).keys()
+
+
+def test_a_wide_table_gets_classes_though_no_row_recurs():
+    chance = random.Random(0)
+    kinds = [[chance.randrange(3) for _ in range(120)] for _ in range(12)]
+    rows = [
+        {"word": f"w{n}"}
+        | {
+            f"F{f}": f"v{f}x{chance.randrange(3) if chance.random() < 0.03 else cell}"
+            for f, cell in enumerate(kinds[n % 12])
+        }
+        for n in range(240)
+    ]
+    result = typeind.induce(rows)
+    assert result.after.statements < 0.6 * result.before.statements

@@ -191,16 +191,22 @@ class _PathValues:
         self.weights = weights
         self.counts = _counts(self.values, weights)
         self.recurring = sum(count > 1 for count in self.counts.values())
-        self.entropy = _entropy(self.counts)
+        self.entropy = _entropy(self.counts.values())
+        ((usual, _),) = self.counts.most_common(1)
+        self._unusual = [row for row, value in enumerate(self.values) if value != usual]
 
     def predicts(self, other: _PathValues) -> float:
         """Theil's uncertainty coefficient, less what chance would give (Miller 1955)."""
-        size = len(other.counts)
-        pairs = [a * size + b for a, b in zip(self.values, other.values, strict=True)]
-        shared = self.entropy + other.entropy - _entropy(_counts(pairs, self.weights))
-        chance = (len(self.counts) - 1) * (size - 1) / (2 * sum(self.weights))
+        chance = (len(self.counts) - 1) * (len(other.counts) - 1) / (2 * self.counts.total())
         if chance > other.entropy * _MOST_BY_CHANCE:
             return 0
+        # Only the other's unusual rows are visited, so that a sparse table costs little.
+        pairs: Counter[tuple[int, int]] = Counter()
+        with_usual = dict(self.counts)
+        for row in other._unusual:
+            pairs[self.values[row], other.values[row]] += self.weights[row]
+            with_usual[self.values[row]] -= self.weights[row]
+        shared = self.entropy + other.entropy - _entropy([*pairs.values(), *with_usual.values()])
         return round((shared - chance) / (other.entropy - chance), 9)
 
 
@@ -212,9 +218,9 @@ def _counts(values: Sequence[int], weights: Sequence[int]) -> Counter[int]:
     return counts
 
 
-def _entropy(counts: Counter[int]) -> float:
-    total = counts.total()
-    return log(total) - sum(count * log(count) for count in sorted(counts.values())) / total
+def _entropy(counts: Iterable[int]) -> float:
+    own = sorted(filter(None, counts))
+    return log(sum(own)) - sum(count * log(count) for count in own) / sum(own)
 
 
 def _dependent_groups(columns: dict[Path, _PathValues]) -> Iterator[list[Path]]:

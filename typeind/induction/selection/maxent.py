@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from math import exp, inf
 
-from typeind.fca import members
+from typeind.fca import mask_of, members
 from typeind.induction.selection.candidates import Candidates
 from typeind.induction.selection.context import BasicClass, WeightedContext
 from typeind.induction.selection.costs import ChosenClasses, GlbEstimate
@@ -41,6 +41,7 @@ _PASSES = 3
 _HOPELESS = 0.01
 _TOLERATED_REPEATS = 1
 _TABLE_TYPE_PRICE = 4
+_FEW_RECURRING = 0.2
 _REPEATS = "without it each of its entries would repeat too much"
 _JOIN = "its parents share these entries, and an entry can have only one type"
 
@@ -93,7 +94,7 @@ def prune(
     for leaf in dict.fromkeys(leaves.of_row):
         if leaf not in leaves.chosen and context.weight(leaf) > 1:
             classes.add(classes.candidate(leaf))
-    for extent in [e for e in by_chance if chances[e] > _HOPELESS] or _recurring_rows(context):
+    for extent in [e for e in by_chance if chances[e] > _HOPELESS] or _usual_rows(context):
         candidate = classes.candidate(extent)
         if candidate not in classes.chosen and (gain := leaves.gain(extent)) > -1:
             tolerated = _TOLERATED_REPEATS * (
@@ -126,10 +127,15 @@ def _reason_for(basic: BasicClass) -> str:
     return f"it is one value of the dimension {basic.dimension}"
 
 
-def _recurring_rows(context: WeightedContext) -> list[int]:
-    """Their concepts. Whether one pays hardly depends on the rest of a table."""
-    rows = zip(context.rows, context.weights, strict=True)
-    extents = {context.extent(row) for row, weight in rows if weight > 1}
+def _usual_rows(context: WeightedContext) -> list[int]:
+    """The concepts of the rows that recur. Whether one pays hardly depends on the rest of a table.
+
+    If few do, as in a wide table with some noise, what neighbours share stands in for them.
+    """
+    recurring = mask_of(row for row, weight in enumerate(context.weights) if weight > 1)
+    extents = {context.extent(context.rows[row]) for row in members(recurring)}
+    if context.weight(recurring) < _FEW_RECURRING * context.weight(context.everyone):
+        extents.update(Candidates(context).extents[1:])
     return sorted(extents, key=lambda extent: (-extent.bit_count(), extent))
 
 
