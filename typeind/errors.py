@@ -67,6 +67,11 @@ class Source:
         text = self.text[start:] if end < 0 else self.text[start:end]
         return Place(self.name, line, offset - start + 1, text.rstrip("\r"))
 
+    def place_of(self, key: str) -> Place:
+        """Where a TOML key starts a line, or else first stands; `tomllib` keeps no places."""
+        starts = (self.text.find(line) + 1 for line in (f'\n"{key}"', f"\n{key} "))
+        return self.place(next(filter(None, starts), max(self.text.find(key), 0)))
+
     @cached_property
     def line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]

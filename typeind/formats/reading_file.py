@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 
 from typeind.core import FieldRole, FieldUse, Lexicon, Reading, read_toml
-from typeind.errors import InputError, Place, Problem, Source, UsageError, printable
+from typeind.errors import InputError, Problem, Source, UsageError, printable
 from typeind.fca import not_found
 from typeind.formats.options import Written
 
@@ -20,7 +20,7 @@ def read_reading(source: Source) -> Reading:
     data = read_toml(source, "the reading file")
 
     def error(cause: str, key: str) -> InputError:
-        return InputError(cause, _place(source, key))
+        return InputError(cause, source.place_of(key))
 
     for key in sorted(data.keys() - {"version", _SYSTEM, "fields"}):
         raise error(f"'{key}' is none of version, {_SYSTEM} and [fields]", key)
@@ -59,13 +59,8 @@ def unused_lines(given: Reading, found: Reading, source: Source | None) -> Itera
         raise UsageError(f"`reading` does not apply: {_NOTHING_TO_DECIDE}")
     known = {use.field.lower(): use.field for use in found.fields}
     for field in (use.field for use in given.fields if use.field.lower() not in known):
-        place = _place(source, field) if source else None
+        place = source.place_of(field) if source else None
         yield Problem(not_found(field, "field of the input", known.values()), place, "warning")
-
-
-def _place(source: Source, key: str) -> Place:
-    offsets = (source.text.find(text) for text in (f'\n"{key}"', f"\n{key}"))
-    return source.place(next((o + 1 for o in offsets if o >= 0), max(source.text.find(key), 0)))
 
 
 def _quoted(text: str) -> str:

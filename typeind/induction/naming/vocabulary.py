@@ -27,8 +27,6 @@ class Word(NamedTuple):
     text: str
     clarity: float
     """How much it tells a reader, from 0 to 1."""
-    is_category: bool = False
-    """It is a value of the entry's own, such as `verb`, and can head a name."""
 
 
 class Wording:
@@ -83,9 +81,8 @@ class Wording:
         speaks = not cell and re.search(r"[^\W\d_]", word) and (is_unique or len(word) > 4)
         text = _joined(word, holder) if speaks else _joined(cell or feature, word, holder)
         if feature in _CATEGORY_FEATURES and not holder and not cell and word.isalpha():
-            return Word(word, 1, True)
-        is_category = bool(speaks) and not holder and not self._is_abstract(value)
-        return Word(text, nearness * (1 if speaks else 0.8), is_category)
+            return Word(word, 1)
+        return Word(text, nearness * (1 if speaks else 0.8))
 
     def of_sharing(self, path: Path, other: Path) -> Word | None:
         """`index-is-arg0` or `shared-agr`, for sharing that can be told without list positions."""

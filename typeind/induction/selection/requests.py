@@ -54,10 +54,7 @@ class NamesFile:
 
 def read_names_file(source: Source) -> NamesFile:
     data = read_toml(source, "the names file")
-
-    def place(text: str) -> Place:
-        return source.place(max(source.text.find(text), 0))
-
+    place = source.place_of
     for key in sorted(data.keys() - {"version", "keep", "forbid", *_TABLES}):
         cause = f"'{key}' is none of version, keep, forbid, [names], [values] and [sorts]"
         raise InputError(cause, place(key))

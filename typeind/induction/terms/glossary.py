@@ -103,7 +103,7 @@ def read_glossary(source: Source, base: Glossary | None = None) -> Glossary:
     base, data = base or shipped_glossary(), read_toml(source, "the file of terms")
 
     def error(cause: str, key: str) -> InputError:
-        return InputError(cause, source.place(max(source.text.find(key), 0)))
+        return InputError(cause, source.place_of(key))
 
     def table(holder: Mapping[str, Any], key: str) -> dict[str, Any]:
         if not isinstance(found := holder.get(key, {}), dict):
