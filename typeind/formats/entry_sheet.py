@@ -30,7 +30,7 @@ from typeind.formats.avm import AvmNotation
 from typeind.formats.grid import Column, Grid, find_table
 from typeind.formats.options import Written
 from typeind.formats.paths import ID, header_path
-from typeind.formats.table_writer import SEPARATORS, RowCutter, ShapeCell, is_formula, write_columns
+from typeind.formats.table_writer import SEPARATORS, RowCutter, ShapeCell, inert, write_columns
 from typeind.tdl import TDL_SCANNER, BodyParser, read_grammar_texts, scan
 
 _TYPE = ("TYPE",)
@@ -76,7 +76,7 @@ def write_entry_sheet(grammar: Grammar, lexicon: Lexicon, format_: str) -> Writt
         cells = [_text(mark, *own[row]) if row in own else "" for row in range(len(entries))]
         columns.append(Column(0, header, cells))
     if format_ in SEPARATORS:
-        columns = [Column(0, _inert(c.header), list(map(_inert, c.cells))) for c in columns]
+        columns = [Column(0, inert(c.header), list(map(inert, c.cells))) for c in columns]
     notes = (
         ["the comments and docstrings of the lexicon are left out"] if _has_remarks(grammar) else []
     )
@@ -146,11 +146,6 @@ def _as_tdl(cell: str, mark: str) -> str:
     if _is_tdl(cell, mark):
         return cell
     return quote(cell) if mark == _STRING_MARK else f"< {', '.join(map(quote, cell.split()))} >"
-
-
-def _inert(cell: str) -> str:
-    """A space keeps a spreadsheet from computing the cell, and is dropped on reading."""
-    return f" {cell}" if is_formula(cell) else cell
 
 
 def _raise_any(problems: Iterator[Problem]) -> None:

@@ -24,7 +24,7 @@ from typeind.core import (
     refuse,
     reporting_unreadable,
 )
-from typeind.errors import UsageError
+from typeind.errors import Source, UsageError
 from typeind.formats.avm import check_values_named, reshaped
 from typeind.formats.cldf import cldf_files, is_cldf
 from typeind.formats.grid import DataFrame, grid_of_frame, is_frame
@@ -108,16 +108,13 @@ def read_lexicon(source: Input, **options: Unpack[InputOptions]) -> Lexicon:
 def read(source: Input, options: InputOptions) -> Read:
     if isinstance(source, Iterator):
         source = list(source)
-    given, file = options.get("reading"), None
-    if given is not None and not isinstance(given, Reading):
-        file = as_path(given)
-    text = read_source(file) if file else None
-    options = {**options, "reading": read_reading(text) if text else given}
+    reading, file, text = _given_reading(options)
+    options = {**options, "reading": reading}
     if names_files(source):
         result = _read_paths(as_paths(source), options)
     else:
         result = _read_object(source, options)
-    if isinstance(reading := options["reading"], Reading) and reading != Reading():
+    if reading != Reading():
         lexicon = result.lexicon
         warnings = (*lexicon.warnings, *unused_lines(reading, lexicon.reading, text))
         files = [*result.files, *([file] if file else [])]
@@ -142,7 +139,6 @@ def names_grammar(path: Path) -> bool:
 
 
 def reading_options(options: InputOptions) -> ReadOptions:
-    given = options.get("reading") or Reading()
     return ReadOptions(
         encoding=options.get("encoding"),
         id_column=options.get("id_column"),
@@ -152,8 +148,17 @@ def reading_options(options: InputOptions) -> ReadOptions:
         min_count=options.get("min_count"),
         verb=options.get("verb"),
         sheet=options.get("sheet"),
-        reading=given if isinstance(given, Reading) else read_reading(read_source(as_path(given))),
+        reading=_given_reading(options)[0],
     )
+
+
+def _given_reading(options: InputOptions) -> tuple[Reading, Path | None, Source | None]:
+    """The user's reading, with its file and that file's text if it is in one."""
+    given = options.get("reading")
+    if given is None or isinstance(given, Reading):
+        return given or Reading(), None, None
+    text = read_source(file := as_path(given))
+    return read_reading(text), file, text
 
 
 def _read_paths(paths: Sequence[Path], options: InputOptions) -> Read:

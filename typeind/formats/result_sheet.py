@@ -6,7 +6,7 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 
-from typeind.formats.table_writer import is_formula
+from typeind.formats.table_writer import inert
 
 
 def plain_sheet(rows: Sequence[Mapping[str, str]]) -> str:
@@ -19,5 +19,5 @@ def plain_sheet(rows: Sequence[Mapping[str, str]]) -> str:
     text = io.StringIO()
     table = [headers, *([row.get(header, "") for header in headers] for row in rows)]
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerows([" " * is_formula(cell) + cell for cell in row] for row in table)
+    writer.writerows(map(inert, row) for row in table)
     return "\ufeff" + text.getvalue()

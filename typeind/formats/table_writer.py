@@ -143,6 +143,11 @@ def write_columns(columns: Sequence[Column], format_: str) -> str | bytes:
     return "\n".join(lines) + "\n"
 
 
+def inert(cell: str) -> str:
+    """A space keeps a spreadsheet from computing the cell, and is dropped on reading."""
+    return f" {cell}" if is_formula(cell) else cell
+
+
 def is_formula(text: str) -> bool:
     """Would a spreadsheet compute this cell?
 

@@ -67,8 +67,9 @@ def _term_classes(
         if POS in properties:
             found.setdefault((POS, properties[POS]), (set(), frozenset()))[0].add(shape)
         for name, term in roles.glossary.terms_for(properties):
-            above = roles.glossary.supertypes(term)
-            found.setdefault((term.dimension, name), (set(), above))[0].add(shape)
+            if (term.dimension, name) not in found:
+                found[term.dimension, name] = set(), roles.glossary.supertypes(term)
+            found[term.dimension, name][0].add(shape)
     dimensions = [POS, *(term.dimension for term in roles.glossary.terms.values())]
     classes = []
     misjudged: set[int] = set()
