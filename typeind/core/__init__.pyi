@@ -2,6 +2,8 @@ from .checksums import unedited_outputs as unedited_outputs
 from .conditions import explain as explain
 from .defaults import Defaults as Defaults
 from .definitions import Definition as Definition
+from .definitions import Engine as Engine
+from .definitions import Parameter as Parameter
 from .definitions import Settings as Settings
 from .definitions import WrittenGrammar as WrittenGrammar
 from .description import Default as Default

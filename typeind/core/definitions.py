@@ -6,11 +6,13 @@ import pathlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from typeind.core.description import Default, Description, ListNotation, Part
 from typeind.core.labels import FIRST, LAST, LIST, REST, Path, literal
 from typeind.errors import Place, Problem, Source
+
+Engine: TypeAlias = Literal["lkb", "ace"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,14 @@ class Settings:
     def list_features(self) -> dict[str, str]:
         """The grammar's own feature for each of FIRST, REST, LIST and LAST."""
         return {FIRST: self.first, REST: self.rest, LIST: self.items, LAST: self.last}
+
+
+class Parameter(NamedTuple):
+    """What a script or a configuration sets for parsing, such as the roots."""
+
+    words: tuple[str, ...]
+    """Symbols in lower case, strings as written, files as paths. Lisp's NIL is no words."""
+    place: Place
 
 
 class Definition(NamedTuple):
@@ -94,6 +104,14 @@ class WrittenGrammar:
     """A file of types could not be read, so undefined names are no news."""
     garbled: set[str] = field(default_factory=set)
     """The words, in lower case, of what could not be parsed. It may have defined any of them."""
+    engine: Engine | None = None
+    """The engine whose script or configuration was named."""
+    parameters: dict[str, Parameter] = field(default_factory=dict)
+    """Those that are set of: roots, daughters, deleted-daughters, irregular-forms,
+    irregular-forms-only, rule-suffix, max-lexical-rules, spanning-only, edge-limit, trigger-rules
+    and preprocessor."""
+    affix_files: list[pathlib.Path] = field(default_factory=list)
+    """The files from which the LKB reads lexical rules together with their affixes."""
 
     @property
     def rules(self) -> list[Definition]:

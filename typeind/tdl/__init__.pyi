@@ -1,13 +1,13 @@
 from .avm_reader import parse_avm as parse_avm
 from .avm_reader import parse_value as parse_value
 from .avm_reader import read_avms as read_avms
+from .checking import Check as Check
+from .checking import check as check
 from .configuration import ace_files as ace_files
 from .configuration import pet_files as pet_files
-from .loader import Check as Check
 from .loader import GrammarFromFiles as GrammarFromFiles
 from .loader import GrammarLike as GrammarLike
 from .loader import GrammarOptions as GrammarOptions
-from .loader import check as check
 from .loader import is_loaded as is_loaded
 from .loader import load_grammar as load_grammar
 from .loader import open_grammar as open_grammar

@@ -74,18 +74,6 @@ class GrammarFromFiles(WrittenGrammar):
         return list(map(absolute, self.paths)) == self.absolute_paths
 
 
-@dataclass(frozen=True)
-class Check:
-    """The size of a grammar, and what is wrong with it."""
-
-    types: int
-    """The written types and the top type."""
-    glbs: int
-    entries: int
-    errors: tuple[Problem, ...]
-    warnings: tuple[Problem, ...]
-
-
 @public(GrammarOptions)
 def load_grammar(
     grammar: GrammarLike, *, with_rules: bool = True, **options: Unpack[GrammarOptions]
@@ -106,25 +94,6 @@ def load_grammar(
     loaded = open_whole(grammar, options) if with_rules else open_grammar(grammar, options)
     loaded.raise_errors()
     return loaded
-
-
-@public(GrammarOptions)
-def check(grammar: GrammarLike, **options: Unpack[GrammarOptions]) -> Check:
-    """Expand every type, entry and rule, and report every error instead of raising it.
-
-    Args:
-        grammar: Files or a loaded grammar, as for `load_grammar`.
-        **options: `encoding` and `settings`, as for `load_grammar`.
-    """
-    loaded = open_whole(grammar, options)
-    problems = loaded.problems
-    return Check(
-        len(loaded.hierarchy.parents),
-        loaded.glbs,
-        len(loaded.written.entries),
-        tuple(problem for problem in problems if problem.severity == "error"),
-        tuple(problem for problem in problems if problem.severity != "error"),
-    )
 
 
 @paused_collector()
@@ -215,6 +184,9 @@ def read_grammar(
         garbled=reader.garbled,
         missing=[(file.path, file.named_at) for file in reader.missing],
         files=[*plan.setup_files, *reader.files],
+        engine=plan.engine,
+        parameters=plan.parameters,
+        affix_files=plan.affix_files,
         paths=list(paths),
         absolute_paths=list(map(absolute, paths)),
         options={"encoding": encoding, "settings": dict(settings)},

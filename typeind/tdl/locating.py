@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from typeind.core import Parameter
 from typeind.errors import InputError, UsageError
 from typeind.tdl.plan import (
     TYPES,
@@ -29,6 +30,18 @@ _SETTING_BY_ACE_NAME = {
     "null-type": "null",
     "diff-list-type": "diff_list",
     "orth-path": "orth",
+}
+_PARAMETER_BY_ACE_NAME = {
+    "parsing-roots": "roots",
+    "deleted-daughters": "deleted-daughters",
+    "ortho-max-rules": "max-lexical-rules",
+    "irregular-form-rule-suffix": "rule-suffix",
+    "spanning-only-rules": "spanning-only",
+}
+_FILES_BY_ACE_NAME = {
+    "irregular-forms": "irregular-forms",
+    "generation-trigger-rules": "trigger-rules",
+    "preprocessor": "preprocessor",
 }
 _ACE_CONFIG = re.compile(r"^[ \t\ufeff]*grammar-top\s*:=", re.M)
 _INCLUDE = re.compile(r"^[ \t\ufeff]*:include\b", re.M | re.I)
@@ -90,7 +103,7 @@ def _read_ace_config(path: Path, encoding: str | None) -> LoadPlan | None:
     source = read_grammar_file(path, None)
     if not _ACE_CONFIG.search(source.text):
         return None
-    plan = LoadPlan(encoding=encoding, setup_files=[path])
+    plan = LoadPlan(encoding=encoding, engine="ace", setup_files=[path])
     for setting in _ACE_SETTING.finditer(source.text):
         name, value = setting[1], setting[2] or (setting[3] or "").rstrip()
         if name == "grammar-top":
@@ -98,6 +111,14 @@ def _read_ace_config(path: Path, encoding: str | None) -> LoadPlan | None:
             plan.files.append(PlannedFile(top, TYPES, source.place(setting.start(1))))
         elif name in _SETTING_BY_ACE_NAME:
             plan.settings[_SETTING_BY_ACE_NAME[name]] = value
+        elif name in _PARAMETER_BY_ACE_NAME:
+            words, place = tuple(value.lower().split()), source.place(setting.start(1))
+            plan.parameters[_PARAMETER_BY_ACE_NAME[name]] = Parameter(words, place)
+        elif name in _FILES_BY_ACE_NAME:
+            files = [Path(os.path.normpath(path.parent / word)) for word in value.split()]
+            words = tuple(str(file) for file in files if not file.is_dir())
+            place = source.place(setting.start(1))
+            plan.parameters[_FILES_BY_ACE_NAME[name]] = Parameter(words, place)
     if not plan.files:
         raise InputError("expected 'grammar-top := \"FILE\".'", source.place(0))
     return plan

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from typeind.core import decode
+from typeind.core import Engine, Parameter, decode
 from typeind.errors import InputError, Place, Source, UsageError
 
 TYPES, ENTRIES, INSTANCES, UNKNOWN = "type", "lex-entry", "instance", ""
@@ -42,11 +42,17 @@ class LoadPlan:
     settings: dict[str, str] = field(default_factory=dict)
     """Values for the fields of `Settings`, as text."""
     encoding: str | None = None
-    is_for_lkb: bool = False
+    engine: Engine | None = None
+    parameters: dict[str, Parameter] = field(default_factory=dict)
     setup_files: list[Path] = field(default_factory=list)
     """The scripts and configuration files that were read."""
     leaf_files: list[Path] = field(default_factory=list)
     """Files of the LKB's leaf types, which have one parent each and no subtypes."""
+    affix_files: list[Path] = field(default_factory=list)
+
+    @property
+    def is_for_lkb(self) -> bool:
+        return self.engine == "lkb"
 
 
 def declared_encoding(data: bytes, otherwise: str | None) -> str:

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
-from typeind.core import Settings
-from typeind.errors import InputError, LimitError, Source
+from typeind.core import Parameter, Settings
+from typeind.errors import InputError, LimitError, Place, Source
 from typeind.tdl.plan import ENTRIES, TYPES, LoadPlan, PlannedFile, read_grammar_file
 
 _STATUS_BY_LOADER = {
@@ -40,9 +40,26 @@ _SETTING_BY_GLOBAL = {
     "*diff-list-last*": "last",
     "*orth-path*": "orth",
 }
+_PARAMETER_BY_GLOBAL = {
+    "*start-symbol*": "roots",
+    "*args-path*": "daughters",
+    "*deleted-daughter-features*": "deleted-daughters",
+    "*irregular-forms-only-p*": "irregular-forms-only",
+    "*lex-rule-suffix*": "rule-suffix",
+    "*maximal-lex-rule-applications*": "max-lexical-rules",
+    "*spanning-only-rules*": "spanning-only",
+    "*maximum-number-of-edges*": "edge-limit",
+}
+_PARAMETER_BY_LOADER = {
+    "load-irregular-spellings": "irregular-forms",
+    "read-transfer-rules": "trigger-rules",
+    "read-repp": "preprocessor",
+    "read-preprocessor": "preprocessor",
+}
 _ASSIGNMENTS = {"defparameter", "def-lkb-parameter", "defvar", "setf", "setq"}
 _MOST_LOOKUPS = 100_000
 """Stops variables that expand exponentially. Chosen by judgement."""
+_COMPUTING = {"append", "cons", "if", "remove", "union"}
 _NOT_RUN = {"defun", "defmacro", "defmethod", "lambda", "quote"}
 _SCRIPT = """\
 ;;; In the LKB: Load > Complete grammar, and choose this file.
@@ -81,7 +98,7 @@ class LispForm(list["Expression"]):
 
 
 def read_script(path: Path, encoding: str | None) -> LoadPlan:
-    script = _ScriptReader(LoadPlan(encoding=encoding, is_for_lkb=True))
+    script = _ScriptReader(LoadPlan(encoding=encoding, engine="lkb"))
     script.load(path)
     if not script.plan.files:
         raise InputError(f"{path} is no LKB script: it loads no TDL files")
@@ -165,6 +182,12 @@ class _ScriptReader:
             self.plan.files += [PlannedFile(path, status, place) for path in paths]
             if "leaf" in head:
                 self.plan.leaf_files += paths
+            if "morph" in head:
+                self.plan.affix_files += paths
+        elif head in _PARAMETER_BY_LOADER and arguments:
+            if head != "read-transfer-rules" or "trigger" in arguments[1:]:
+                files = tuple(map(str, self.paths(arguments[0], here)))
+                self.add_files(_PARAMETER_BY_LOADER[head], files, source.place(form.offset))
         elif head in ("read-type-file-aux", "read-type-files-aux"):
             message = "this grammar is in the LKB's path notation, not in TDL"
             raise InputError(message, source.place(form.offset))
@@ -173,7 +196,7 @@ class _ScriptReader:
                 self.load_helper(path)
         elif head in _ASSIGNMENTS:
             for name, value in zip(arguments[::2], arguments[1::2], strict=False):
-                self.assign(name, value, here)
+                self.assign(name, value, source.place(form.offset))
         elif head in ("grammar-encoding", "set-coding-system") and arguments:
             self.plan.encoding = self.plan.encoding or str(arguments[0])
         elif head in ("if", "when", "unless") and arguments:
@@ -181,6 +204,10 @@ class _ScriptReader:
         else:
             for inner in form:
                 self.visit(inner, source)
+
+    def add_files(self, name: str, files: tuple[str, ...], place: Place) -> None:
+        earlier = self.plan.parameters.get(name, Parameter((), place))
+        self.plan.parameters[name] = Parameter(earlier.words + files, earlier.place)
 
     def load_helper(self, path: Path) -> None:
         """Lisp helpers may be absent, and only those that hold settings need to be readable."""
@@ -221,14 +248,30 @@ class _ScriptReader:
             return decisive if decisive in operands else None if None in operands else not decisive
         return None
 
-    def assign(self, name: Expression, value: Expression, here: Path) -> None:
-        if isinstance(name, str):
-            self.variables[name] = value, here
-            if isinstance(value, LispForm) and value.head == "quote":
-                value = value[-1]
-            words = [value] if isinstance(value, str) else value
-            if name in _SETTING_BY_GLOBAL and value != "nil":
-                self.plan.settings[_SETTING_BY_GLOBAL[name]] = " ".join(map(str, words))
+    def assign(self, name: Expression, value: Expression, place: Place) -> None:
+        if not isinstance(name, str):
+            return
+        words = self.words(value)
+        self.variables[name] = value, Path(place.file).parent
+        if name in _SETTING_BY_GLOBAL and words:
+            self.plan.settings[_SETTING_BY_GLOBAL[name]] = " ".join(words)
+        elif name in _PARAMETER_BY_GLOBAL:
+            self.plan.parameters.pop(_PARAMETER_BY_GLOBAL[name], None)
+            if words is not None:
+                self.plan.parameters[_PARAMETER_BY_GLOBAL[name]] = Parameter(words, place)
+
+    def words(self, value: Expression) -> tuple[str, ...] | None:
+        """The atoms of a value, or None if only running Lisp could tell."""
+        if isinstance(value, str) and value in self.variables:
+            value = self.variables[value][0]
+        if isinstance(value, str):
+            return () if value == "nil" else (str(value),)
+        if value.head == "quote" and len(value) == 2:
+            return self.words(value[1])
+        items = value[1:] if value.head == "list" and len(value) > 1 else value
+        if value.head in _COMPUTING or not all(isinstance(item, str) for item in items):
+            return None
+        return tuple(map(str, items))
 
     def paths(self, expression: Expression, here: Path) -> Iterator[Path]:
         if isinstance(expression, LispString):
