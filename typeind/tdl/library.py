@@ -1,0 +1,103 @@
+"""What advice leaves alone: the Grammar Matrix's own files, and what a comment dismisses."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from pathlib import PurePath
+
+from typeind.core import Definition, WrittenGrammar
+from typeind.errors import Source
+from typeind.tdl.scanner import TDL_SCANNER, aligned
+
+_CORE_TYPES = {
+    *("lex-item", "word-or-lexrule", "phrase-or-lexrule", "lex-or-phrase-synsem", "synsem-min"),
+    *("arg1-ev-relation", "arg12-ev-relation", "noun-relation", "quant-relation", "ctxt-min"),
+}
+"""Some types that every release of the Matrix defines in its core file."""
+_LABELS = {"s-top-label", "vp-top-label", "np-top-label", "n-bottom-label", "adj-mid-label"}
+_HEAD_TYPE = re.compile(r"\+[nvjrpcdmo]{2,}")
+_LARGEST_CORE, _LARGEST_COMPANION = 700, 75
+"""The releases seen define up to 528 types in the core, and 37 labels or 22 types beside it. A far
+larger file has become the grammar's own."""
+_HEADER_LENGTH = 1500
+_DISMISSAL = re.compile(
+    r"typeind:[ \t]*ignore(?P<file>-file)?(?![\w-])[ \t]*(?P<codes>\w[\w-]*(?:, *\w[\w-]*)*)?", re.I
+)
+
+
+def library_files(written: WrittenGrammar) -> frozenset[str]:
+    """The names of the sources that came with the Grammar Matrix, judged by what they define."""
+    defined: dict[str, set[str]] = {}
+    sources: dict[str, Source] = {}
+    for own in (*(parts[0] for parts in written.types.values()), *written.rules):
+        defined.setdefault(own.source.name, set()).add(own.name.lower())
+        sources[own.source.name] = own.source
+    cores = {file for file, names in defined.items() if _is_core(sources[file], names)}
+    return frozenset(
+        file
+        for file, names in defined.items()
+        if file in cores or _is_head_types(names) or (cores and _is_companion(names))
+    )
+
+
+def _is_core(source: Source, names: set[str]) -> bool:
+    says_so = PurePath(source.name).stem.lower() == "matrix"
+    says_so |= "Grammar Matrix" in source.text[:_HEADER_LENGTH]
+    return (
+        says_so and 2 * len(names & _CORE_TYPES) > len(_CORE_TYPES) and len(names) <= _LARGEST_CORE
+    )
+
+
+def _is_head_types(names: set[str]) -> bool:
+    """The Matrix has a type for each set of its nine parts of speech, and one for each part."""
+    disjunctions = sum(bool(_HEAD_TYPE.fullmatch(name)) for name in names)
+    return disjunctions > 10 * (len(names) - disjunctions)
+
+
+def _is_companion(names: set[str]) -> bool:
+    """The labels of tree nodes, or the types of transfer rules."""
+    is_known = names >= _LABELS or names >= {"mrs_transfer_rule", "monotonic_mtr"}
+    return is_known and len(names) <= _LARGEST_COMPANION
+
+
+def dismissed(definition: Definition, code: str) -> bool:
+    """Does a comment dismiss findings of this code here?
+
+    `; typeind: ignore CODE, CODE` counts above a definition, inside it, and on its last line;
+    `; typeind: ignore-file CODE` counts anywhere in its file. With no code, all are dismissed.
+    """
+    in_file, has_local = _file_dismissals(definition.source.text)
+    codes = in_file | _dismissals(_own_text(definition), in_file=False) if has_local else in_file
+    return code in codes or "" in codes
+
+
+@lru_cache(maxsize=64)
+def _file_dismissals(text: str) -> tuple[set[str], bool]:
+    """The codes dismissed for the whole text, and whether it dismisses anything at all."""
+    return (_dismissals(text, in_file=True), True) if _DISMISSAL.search(text) else (set(), False)
+
+
+def _dismissals(text: str, *, in_file: bool) -> set[str]:
+    comments = (piece for piece in TDL_SCANNER.findall(text) if piece.startswith((";", "#|")))
+    return {
+        code.strip().lower()
+        for comment in comments
+        for found in _DISMISSAL.finditer(comment)
+        if bool(found["file"]) == in_file
+        for code in (found["codes"] or "").split(",")
+    }
+
+
+def _own_text(definition: Definition) -> str:
+    """A definition with the lines of comment above it, but not those above the next one."""
+    text, start = definition.source.text, definition.start
+    body_end = start + len(aligned(text[start : definition.end], TDL_SCANNER).rstrip())
+    line_end = text.find("\n", body_end, definition.end)
+    while start > 0:
+        above = text.rfind("\n", 0, start - 1) + 1
+        line = text[above:start].strip()
+        if line and not (line.startswith(";") or (line.startswith("#|") and line.endswith("|#"))):
+            break
+        start = above
+    return text[start : definition.end if line_end < 0 else line_end]
