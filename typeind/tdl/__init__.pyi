@@ -7,7 +7,6 @@ from .configuration import ace_files as ace_files
 from .configuration import pet_files as pet_files
 from .library import dismissed as dismissed
 from .library import library_files as library_files
-from .loader import Check as Check
 from .loader import GrammarFromFiles as GrammarFromFiles
 from .loader import GrammarLike as GrammarLike
 from .loader import GrammarOptions as GrammarOptions
