@@ -1,3 +1,7 @@
+from .affixes import Affix as Affix
+from .affixes import IrregularForm as IrregularForm
+from .affixes import Letters as Letters
+from .affixes import Spelling as Spelling
 from .checksums import unedited_outputs as unedited_outputs
 from .conditions import explain as explain
 from .defaults import Defaults as Defaults

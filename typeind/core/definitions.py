@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
+from typeind.core.affixes import Spelling
 from typeind.core.description import Default, Description, ListNotation, Part
 from typeind.core.labels import FIRST, LAST, LIST, REST, Path, literal
 from typeind.errors import Place, Problem, Source
@@ -112,6 +113,7 @@ class WrittenGrammar:
     and preprocessor."""
     affix_files: list[pathlib.Path] = field(default_factory=list)
     """The files from which the LKB reads lexical rules together with their affixes."""
+    spelling: Spelling = field(default_factory=Spelling)
 
     @property
     def rules(self) -> list[Definition]:

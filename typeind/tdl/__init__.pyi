@@ -33,6 +33,8 @@ from .names import read_respellings as read_respellings
 from .names import respellings_of as respellings_of
 from .names import write_respellings as write_respellings
 from .parser import BodyParser as BodyParser
+from .plan import LEXICAL_RULES as LEXICAL_RULES
+from .plan import RULES as RULES
 from .plan import absolute as absolute
 from .plan import declared_encoding as declared_encoding
 from .plan import read_grammar_file as read_grammar_file

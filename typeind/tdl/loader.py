@@ -28,6 +28,7 @@ from typeind.core import (
     reporting_unreadable,
 )
 from typeind.errors import InputError, Problem, Source, UsageError
+from typeind.tdl.affixes import read_spelling
 from typeind.tdl.locating import is_grammar, locate
 from typeind.tdl.parser import BodyParser
 from typeind.tdl.plan import ENTRIES, TYPES, LoadPlan, absolute
@@ -197,7 +198,9 @@ def read_grammar(
         raise InputError(f"{paths[0]} has no definitions")
     for section in sections:
         reader.warn_of_patterns(section)
-    return _define(written, sections)
+    _define(written, sections)
+    written.spelling = read_spelling(written, reader.sources, plan.encoding)
+    return written
 
 
 def read_grammar_texts(types: Source, lexicon: Source, settings: Settings) -> WrittenGrammar:

@@ -13,6 +13,7 @@ from typeind.errors import InputError, Place, Source, UsageError
 
 TYPES, ENTRIES, INSTANCES, UNKNOWN = "type", "lex-entry", "instance", ""
 """Statuses of definitions. Any other status is that of some kind of rule, root or label."""
+RULES, LEXICAL_RULES = "rule", "lex-rule"
 
 _CODING = re.compile(
     rb"\A(?:\xef\xbb\xbf)?\s*;[^\n]*?coding[:=]\s*([\w.-]+?)(?:-(?:unix|dos|mac))?(?![\w.-])", re.I

@@ -59,6 +59,7 @@ class SectionReader:
         self.sections: list[TdlSection] = []
         self.problems: list[Problem] = []
         self.files: list[Path] = []
+        self.sources: list[Source] = []
         self.lacks_types = False
         self.garbled: set[str] = set()
         self._plan = plan
@@ -100,6 +101,7 @@ class SectionReader:
         if source.text.startswith(_BOM):
             source = Source(source.name, source.text[1:])
             self._warn_for_lkb("a byte-order mark", source, 0)
+        self.sources.append(source)
         self._open.append(identity)
         try:
             self._sort(self._decoded(source), file)
