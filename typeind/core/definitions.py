@@ -97,6 +97,8 @@ class WrittenGrammar:
     entries: dict[str, Definition] = field(default_factory=dict)
     instances: dict[str, dict[str, Definition]] = field(default_factory=dict)
     """Rules, roots, labels and so on, by status and name."""
+    replaced: list[tuple[Definition, Definition]] = field(default_factory=list)
+    """Each definition that a later one of its name has replaced, with that one."""
     problems: list[Problem] = field(default_factory=list)
     files: list[pathlib.Path] = field(default_factory=list)
     missing: list[tuple[pathlib.Path, Place | None]] = field(default_factory=list)

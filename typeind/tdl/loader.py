@@ -260,6 +260,7 @@ class _DefinitionReader:
             return
         if parts:
             self.warn_of_redefinition(parts[0], statement)
+            self.written.replaced.append((parts[0], definition))
         if (
             _EMPTY_CONJUNCT.search(statement.body)
             and self.written.settings.top not in statement.body
@@ -293,9 +294,11 @@ class _DefinitionReader:
         definitions = self.written.entries
         if status != ENTRIES:
             definitions = self.written.instances.setdefault(status, {})
+        definition = self.definition(statement)
         if name in definitions:
             self.warn_of_redefinition(definitions[name], statement)
-        definitions[name] = self.definition(statement)
+            self.written.replaced.append((definitions[name], definition))
+        definitions[name] = definition
 
     def definition(self, statement: TdlStatement) -> Definition:
         is_malformed = False
