@@ -9,6 +9,7 @@ from .core import FieldRole as FieldRole
 from .core import FieldUse as FieldUse
 from .core import Grammar as Grammar
 from .core import Hierarchy as Hierarchy
+from .core import LeftOut as LeftOut
 from .core import Lexicon as Lexicon
 from .core import Reading as Reading
 from .core import Structure as Structure

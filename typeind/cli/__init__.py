@@ -17,7 +17,14 @@ import os
 
 import click
 
-from typeind.cli.terminal import COMMANDS, command_named, show_problems, usable_streams
+from typeind.cli.terminal import (
+    COMMANDS,
+    command_named,
+    left_out_problems,
+    left_out_so_far,
+    show_problems,
+    usable_streams,
+)
 from typeind.errors import TypeindError, UsageError
 
 
@@ -30,7 +37,12 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            try:
+                super().invoke(ctx)
+            finally:
+                if left_out := left_out_so_far():
+                    show_problems(left_out_problems(left_out))
+            ctx.exit(1 if left_out else 0)
         except TypeindError as error:
             show_problems(error.problems)
             ctx.exit(2 if isinstance(error, UsageError) else 1)

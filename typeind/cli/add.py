@@ -34,7 +34,9 @@ def add(
     if output == "-":
         raise click.UsageError("add writes a file, with its declarations beside it; name one")
     with terminal.progress() as step:
-        result = typeind.add(words, to, output, progress=step, **choices)
+        result = typeind.add(
+            words, to, output, progress=step, on_errors=terminal.keep_going, **choices
+        )
     terminal.show_problems(result.warnings)
     if as_json:
         data = {

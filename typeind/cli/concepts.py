@@ -33,7 +33,9 @@ def concepts(inputs: tuple[str, ...], count: bool, as_json: bool, **asked: Any) 
     gaps: list[typeind.Gap] = []
     with terminal.progress() as step:
         step("Finding concepts")
-        order = typeind.concepts(inputs, warn=warnings.append, on_gap=gaps.append, **asked)
+        order = typeind.concepts(
+            inputs, warn=warnings.append, on_gap=gaps.append, on_errors=terminal.keep_going, **asked
+        )
     terminal.show_problems(warnings)
     counts = {"concepts": len(order), "edges": order.edge_count}
     if count:

@@ -34,7 +34,13 @@ def convert(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any)
     if is_piped and as_json:
         raise click.UsageError("--json and '-o -' would both write to standard output")
     with terminal.progress() as step:
-        result = typeind.convert(inputs, None if is_piped else output, progress=step, **choices)
+        result = typeind.convert(
+            inputs,
+            None if is_piped else output,
+            progress=step,
+            on_errors=terminal.keep_going,
+            **choices,
+        )
     terminal.show_problems(result.warnings)
     if is_piped:
         click.echo(result.content, nl=False)

@@ -52,7 +52,7 @@ def diff(
     with what its own lexicon induces.
     """
     with terminal.progress() as step:
-        result = typeind.diff(a, b, progress=step, **choices)
+        result = typeind.diff(a, b, progress=step, on_errors=terminal.keep_going, **choices)
     if as_json:
         terminal.show_json({"differs": result.differs, **asdict(result)})
     else:

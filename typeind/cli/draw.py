@@ -35,7 +35,9 @@ def draw(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any) ->
     their diff.
     """
     with terminal.progress() as step:
-        drawing = typeind.draw(inputs, output, progress=step, **choices)
+        drawing = typeind.draw(
+            inputs, output, progress=step, on_errors=terminal.keep_going, **choices
+        )
     terminal.show_problems(drawing.warnings)
     if as_json:
         terminal.show_json(

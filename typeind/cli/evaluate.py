@@ -20,7 +20,7 @@ def evaluate(grammars: tuple[str, ...], as_json: bool, **choices: Any) -> None:
     For each grammar, maxent is trained on the others that do not share its lexicon.
     """
     with terminal.progress() as step:
-        result = typeind.evaluate(grammars, progress=step, **choices)
+        result = typeind.evaluate(grammars, progress=step, on_errors=terminal.keep_going, **choices)
     if as_json:
         measurements = [vars(measurement) for measurement in result.measurements]
         terminal.show_json(

@@ -63,7 +63,9 @@ def induce(
     if mapping:
         raise click.UsageError("--mapping goes with --onto")
     with terminal.progress() as step:
-        result = typeind.induce(inputs, output, progress=step, **choices)
+        result = typeind.induce(
+            inputs, output, progress=step, on_errors=terminal.keep_going, **choices
+        )
     terminal.show_problems(result.warnings)
     if explain is not None:
         explanation = result.explain(explain)

@@ -36,7 +36,7 @@ def lint(
     """
     with terminal.progress() as step:
         step("Checking")
-        result = typeind.lint(grammar, **choices)
+        result = typeind.lint(grammar, on_errors=terminal.keep_going, **choices)
     terminal.show_problems(result.warnings)
     if as_json:
         findings = list(map(asdict, result.findings))

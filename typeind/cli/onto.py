@@ -37,7 +37,9 @@ def run_onto(
 
     choices = _for_onto(choices)
     with terminal.progress() as step:
-        result = induce_onto(inputs, grammar, output, progress=step, **choices)
+        result = induce_onto(
+            inputs, grammar, output, progress=step, on_errors=terminal.keep_going, **choices
+        )
     terminal.show_problems(result.warnings)
     if as_json:
         names = ("features", "values", "types", "entries", "duplicates")

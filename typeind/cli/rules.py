@@ -54,7 +54,7 @@ def rules(inputs: tuple[str, ...], top: int | None, as_json: bool, **asked: Any)
     """List the rules that hold in a lexicon, or check it against a theory."""
     with terminal.progress() as step:
         step("Checking" if asked["check"] else "Finding rules")
-        result: Any = typeind.rules(inputs, **asked)
+        result: Any = typeind.rules(inputs, on_errors=terminal.keep_going, **asked)
     terminal.show_problems(result.warnings)
     if asked["check"] is not None:
         _show_check(result, as_json)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
 
-    from typeind.core import Reading
+    from typeind.core import LeftOut, Reading
     from typeind.fca import Gap
 
 _Item = TypeVar("_Item")
@@ -50,6 +50,8 @@ _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _PIPE_WIDTH = 100
 _MOST_FIELDS, _WIDEST_EXAMPLE = 6, 30
 _MOST_GAPS = 50
+_MOST_ERRORS, _MOST_LEFT_OUT = 10, 5
+_LEFT_OUT = "typeind.left_out"
 _MOST_NAMES_OF_A_GAP = 6
 _KEYWORD = re.compile(r"""`(\w+)(?:=('(?:[^'\\]|\\.)*'|"[^"]*"|\d+)|\([^()`]*\))?`""")
 _CALLS = {"`induce_onto()`": "'induce --onto'", "`convert(compact=True)`": "'convert --compact'"}
@@ -141,7 +143,39 @@ def with_flags(message: str) -> str:
     return _KEYWORD.sub(respell, message)
 
 
+def keep_going(left_out: LeftOut) -> None:
+    """The commands' `on_errors`. The losses are shown after the result, and the status is 1."""
+    notes = click.get_current_context().meta
+    notes[_LEFT_OUT] = notes[_LEFT_OUT] | left_out if _LEFT_OUT in notes else left_out
+
+
+def left_out_so_far() -> LeftOut | None:
+    context = click.get_current_context(silent=True)
+    return context.meta.get(_LEFT_OUT) if context else None
+
+
+def left_out_problems(left_out: LeftOut) -> list[Problem]:
+    """The first errors, and a note on what they cost."""
+    kinds = {"types": left_out.types, "entries": left_out.entries, "rules": left_out.rules}
+    lost = "; ".join(
+        f"{counted(len(names), kind)} ({some(names, _MOST_LEFT_OUT)})"
+        for kind, names in kinds.items()
+        if names
+    )
+    errors = counted(len(left_out.errors), "errors")
+    note = f"left out because of {errors}: {lost}"
+    if not lost:
+        note = f"despite {errors}, all that could be read was used"
+    if len(left_out.errors) > _MOST_ERRORS:
+        note += ". 'typeind check' shows every error"
+    return [*left_out.errors[:_MOST_ERRORS], Problem(note, severity="note")]
+
+
 def show_json(data: object) -> None:
+    if isinstance(data, dict):
+        data = {key: value for key, value in data.items() if key != "left_out"}
+        if left_out := left_out_so_far():
+            data["left_out"] = vars(left_out) | {"errors": [*map(problem_data, left_out.errors)]}
     click.echo(json.dumps(data, ensure_ascii=False))
 
 

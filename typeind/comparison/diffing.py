@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from typeind.comparison.alignment import (
@@ -33,7 +34,7 @@ from typeind.comparison.findings import (
 )
 from typeind.comparison.matching import TypePairing, best_matching, jaccard, match_types
 from typeind.comparison.suggestions import suggest
-from typeind.core import Fact, Progress, ignore_progress, public
+from typeind.core import Fact, Progress, comparable_parts, ignore_progress, public
 from typeind.errors import UsageError
 from typeind.induction import induce
 from typeind.tdl import GrammarLike, GrammarOptions, is_loaded, require_grammar, respellings_of
@@ -65,7 +66,7 @@ def diff(
             that comes from files, and are refused if none does.
 
     Raises:
-        InputError: If a grammar has errors.
+        InputError: If a grammar has errors, unless there is `on_errors`, as for `load_grammar`.
     """
     if b is not None and method is not None:
         raise UsageError("`method` is for one grammar; with two, nothing is induced")
@@ -78,8 +79,11 @@ def diff(
             _operand(own, {} if is_loaded(own) and not is_loaded(other) else options)
             for own, other in ((a, b), (b, a))
         )
+        parts = comparable_parts(first.grammar, second.grammar, options.get("on_errors"))
+        first, second = replace(first, grammar=parts[0]), replace(second, grammar=parts[1])
     progress("Comparing")
-    return compare(first, second, lexicon_only=b is None)
+    found = compare(first, second, lexicon_only=b is None)
+    return replace(found, left_out=first.grammar.left_out | second.grammar.left_out)
 
 
 def compare(first: DiffInput, second: DiffInput, *, lexicon_only: bool = False) -> Diff:

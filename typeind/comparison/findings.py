@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from typeind.comparison.classes import Score
+from typeind.core import NOTHING_LEFT_OUT, LeftOut
 
 Names = tuple[str, ...]
 Kind = Literal["value", "sharing", "default", "parent", "affix"]
@@ -160,6 +161,8 @@ class Diff:
     entries: Inventory = field(repr=False)
     rules: Inventory = field(repr=False)
     features: Inventory = field(repr=False)
+    left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
+    """What a faulty grammar lost under `on_errors`."""
 
     @property
     def scope_note(self) -> str:

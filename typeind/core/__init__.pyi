@@ -75,6 +75,9 @@ from .labels import is_unnamed as is_unnamed
 from .labels import literal as literal
 from .labels import text_of as text_of
 from .labels import unnamed as unnamed
+from .left_out import NOTHING_LEFT_OUT as NOTHING_LEFT_OUT
+from .left_out import LeftOut as LeftOut
+from .left_out import OnErrors as OnErrors
 from .lexicon import PATH_LIMIT as PATH_LIMIT
 from .lexicon import Entry as Entry
 from .lexicon import Lexicon as Lexicon
@@ -108,6 +111,9 @@ from .output import write_folder as write_folder
 from .output import write_together as write_together
 from .seals import is_sealed as is_sealed
 from .seals import sealed as sealed
+from .soundness import comparable_parts as comparable_parts
+from .soundness import sound_part as sound_part
+from .soundness import types_left_in_doubt as types_left_in_doubt
 from .structure import Structure as Structure
 from .structure import describe as describe
 from .structure import freeze as freeze

@@ -15,6 +15,7 @@ from typeind.core.definitions import Definition, WrittenGrammar
 from typeind.core.description import ListNotation, Part, count_statements
 from typeind.core.hierarchy import count_glbs
 from typeind.core.labels import Label, Mark, filler_of, is_glb, is_literal, stand_in
+from typeind.core.left_out import NOTHING_LEFT_OUT
 from typeind.core.lexicon import Entry, Lexicon
 from typeind.core.structure import Structure, describe
 from typeind.core.unification import (
@@ -62,6 +63,9 @@ class Grammar:
 
     def __init__(self, written: WrittenGrammar) -> None:
         self.written = written
+        self.whole = written
+        """What the files say. For a faulty grammar's sound part, that is more than `written`."""
+        self.left_out = NOTHING_LEFT_OUT
         self.settings = written.settings
         self._problems = list(written.problems)
         self._conditions = Conditions(written, self._problems)
@@ -69,6 +73,7 @@ class Grammar:
         self.hierarchy = self.system.hierarchy
         self._defaults = Defaults(self.system)
         self._by_body: dict[int, Instance | bool] = {}
+        self._by_definition: dict[int, Instance] = {}
         with nesting_limit():
             self._expand_types()
             self.instances = [self._instantiate(entry) for entry in written.entries.values()]
@@ -80,7 +85,7 @@ class Grammar:
         return f"<Grammar of {len(self.hierarchy.parents)} types and {len(self.instances)} entries>"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Grammar, (self.written,)
+        return Grammar, (self.written,), {"whole": self.whole, "left_out": self.left_out}
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -115,8 +120,13 @@ class Grammar:
         by_id = {id(body): body for body in bodies}
         return sum(count_statements(by_id[key]) * n for key, n in Counter(map(id, bodies)).items())
 
+    @property
+    def errors(self) -> tuple[Problem, ...]:
+        """A sound part has none: they are in `left_out`, and any others follow from those."""
+        return () if self.left_out else tuple(p for p in self.problems if p.severity == "error")
+
     def raise_errors(self) -> None:
-        if errors := [problem for problem in self.problems if problem.severity == "error"]:
+        if errors := self.errors:
             raise InputError(errors)
 
     def expand_type(self, name: str) -> Structure:
@@ -214,6 +224,11 @@ class Grammar:
             if instance:
                 yield definition, instance
 
+    def instance_of(self, definition: Definition) -> Instance | None:
+        """The structure of one of the entries or rules, or None if it has an error."""
+        shared = self._by_body[id(definition.description)]
+        return shared if isinstance(shared, Instance) else self._by_definition.get(id(definition))
+
     def _expand_types(self) -> None:
         system, types = self.system, self.written.types
         for name in self.hierarchy.parents:
@@ -245,7 +260,8 @@ class Grammar:
             return shared
         if shared:
             try:
-                return self._instance(definition.part)
+                own = self._by_definition[id(definition)] = self._instance(definition.part)
+                return own
             except WorkspaceError as error:
                 self._report(error, definition.name, definition)
             except BrokenError:

@@ -71,7 +71,7 @@ def _checked(name: str, value: Any) -> Any:
         if not all(isinstance(text, str) for text in texts):
             raise UsageError(f"`{name}` takes a text, or a list of texts")
         return (value,) if isinstance(value, str) else texts
-    if name in ("progress", "warn", "on_gap") and not callable(value):
+    if name in ("progress", "warn", "on_gap", "on_errors") and not callable(value):
         raise UsageError(f"`{name}` takes a function")
     if name == "confidence" and not (isinstance(value, Real) and 0 < float(value) <= 1):
         raise UsageError("`confidence` is a share above 0 and up to 1, such as 0.99")

@@ -60,6 +60,7 @@ def add(
     path = None if output is None else as_path(output)
     given = WordsAndGrammar(words, to, options, with_rules=False)
     result = take_in(given, progress, declares=given.is_induced)
+    result = replace(result, left_out=given.target.grammar.left_out)
     if path is not None:
         if result.types_tdl:
             # By the seal, a later run that needs no declarations knows that these may go.

@@ -54,6 +54,8 @@ class WordsAndGrammar:
         given = _read_words(words, options, shares_encoding=not is_loaded(grammar))
         self.words, self.word_files = given.lexicon, given.files
         own = GrammarOptions(encoding=self._words_encoding, settings=options.get("settings", {}))
+        if "on_errors" in options:
+            own["on_errors"] = options["on_errors"]
         if is_loaded(grammar) and given.files and not given.grammar:
             own["encoding"] = None  # The words have used it.
         loaded = require_grammar(grammar, own, with_rules=with_rules)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from typeind.core import NOTHING_LEFT_OUT, LeftOut
 from typeind.errors import Problem
 
 if TYPE_CHECKING:
@@ -93,6 +94,8 @@ class Addition:
     """The new leaf types, parents first."""
     types_tdl: str = field(default="", repr=False)
     """The declarations of these three, which must be loaded with the grammar's types."""
+    left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
+    """What a faulty grammar lost under `on_errors`."""
 
     def __repr__(self) -> str:
         counts = map(len, (self.entries, self.duplicates, self.misfits))
@@ -112,6 +115,8 @@ class Extension:
     files: Mapping[str, str] = field(repr=False)
     """The text of each output file, by its name."""
     warnings: tuple[Problem, ...] = field(repr=False)
+    left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
+    """What a faulty grammar lost under `on_errors`."""
 
     def __repr__(self) -> str:
         return f"<Extension of {len(self.types)} lexical types and {len(self.entries)} entries>"

@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from typeind.core import (
+    NOTHING_LEFT_OUT,
     FileName,
     Grammar,
+    LeftOut,
     Lexicon,
     Progress,
     Reading,
@@ -57,6 +59,8 @@ class Conversion:
     content: bytes = field(repr=False)
     reading: Reading = field(repr=False, compare=False)
     """What each column or field of the input was taken for."""
+    left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
+    """What a faulty grammar lost under `on_errors`."""
 
 
 class _Converted(NamedTuple):
@@ -65,6 +69,7 @@ class _Converted(NamedTuple):
     warnings: Sequence[Problem]
     inputs: Sequence[Path]
     reading: Reading = Reading()
+    left_out: LeftOut = NOTHING_LEFT_OUT
 
 
 @public(InputOptions)
@@ -116,7 +121,14 @@ def convert(
         write_file(path, content, inputs=converted.inputs, force=force)
     remarks = (Problem(note, Place(str(path)) if path else None, "note") for note in notes)
     warnings = (*converted.warnings, *remarks)
-    return Conversion(format_, converted.entries, warnings, content, converted.reading)
+    return Conversion(
+        format_,
+        converted.entries,
+        warnings,
+        content,
+        converted.reading,
+        left_out=converted.left_out,
+    )
 
 
 def _output_format(path: Path | None, to: str | None) -> str:
@@ -150,7 +162,14 @@ def _from_lexicon(
     else:
         raise UsageError("`compact` is for grammars, whose entries have types")
     written = Written(text, (*notes, *_uncomposed(lexicon)))
-    return _Converted(written, len(lexicon.entries), lexicon.warnings, given.files, lexicon.reading)
+    return _Converted(
+        written,
+        len(lexicon.entries),
+        lexicon.warnings,
+        given.files,
+        lexicon.reading,
+        given.left_out,
+    )
 
 
 def _with_every_field(source: Input, options: InputOptions) -> InputOptions:

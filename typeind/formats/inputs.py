@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard, Unpack, cast
 
 from typeind.core import (
+    NOTHING_LEFT_OUT,
     FileName,
     Files,
     Grammar,
+    LeftOut,
     Lexicon,
     Reading,
     as_path,
@@ -23,6 +25,7 @@ from typeind.core import (
     read_source,
     refuse,
     reporting_unreadable,
+    sound_part,
 )
 from typeind.errors import Source, UsageError
 from typeind.formats.avm import check_values_named, reshaped
@@ -71,6 +74,10 @@ class Read:
     files: Sequence[Path]
     """All that it was read from, which no output may replace."""
 
+    @property
+    def left_out(self) -> LeftOut:
+        return self.grammar.left_out if self.grammar else NOTHING_LEFT_OUT
+
 
 @public(InputOptions)
 def read_lexicon(source: Input, **options: Unpack[InputOptions]) -> Lexicon:
@@ -91,6 +98,7 @@ def read_lexicon(source: Input, **options: Unpack[InputOptions]) -> Lexicon:
         min_count: How often a verb must have a frame in a corpus.
         verb: Read the occurrences of this one verb from a corpus.
         settings: For a grammar's files, as in `load_grammar`.
+        on_errors: For a faulty grammar, as in `load_grammar`.
 
     Raises:
         InputError: If the source is malformed.
@@ -167,7 +175,7 @@ def _read_paths(paths: Sequence[Path], options: InputOptions) -> Read:
         if not all(map(names_grammar, paths)):
             raise UsageError("a grammar and a flat lexicon cannot be read together")
         _refuse_for_grammars(reading)
-        grammar = open_grammar(paths, options, with_rules=False)
+        grammar = sound_part(open_grammar(paths, options), options.get("on_errors"))
         return Read(grammar.lexicon, grammar, grammar.written.files)
     refuse({"settings": options.get("settings")}, "is for grammars, but this is a flat lexicon")
     files = [InputFile(path, reading, format_) for path in paths]

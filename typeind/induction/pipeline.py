@@ -133,6 +133,7 @@ def induce(
             grammar,
             Explainer(inducer, draft, written),
             partial(datr_theory, draft, written.names) if defaults else None,
+            left_out=given.left_out,
         )
     exported = {file: write(induction) for file, write in map(EXPORTS.__getitem__, export)}
     induction = replace(induction, files=immutabledict({**induction.files, **exported}))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from typeind.core import Grammar, Reading
+from typeind.core import NOTHING_LEFT_OUT, Grammar, LeftOut, Reading
 from typeind.errors import Problem, UsageError, printable
 from typeind.formats import ale_signature, trale_signature
 from typeind.induction.naming.earlier import Changes
@@ -70,6 +70,8 @@ class Induction:
     """Says why the type of that name exists."""
     to_datr: Callable[[], str] | None = field(repr=False, compare=False)
     """Gives the hierarchy as a DATR theory, if it was induced with defaults."""
+    left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
+    """What a faulty grammar lost under `on_errors`."""
 
     def to_networkx(self) -> nx.DiGraph[str]:
         """The hierarchy, with edges from parent to child and each `InducedType` as `type`."""

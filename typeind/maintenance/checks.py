@@ -22,6 +22,7 @@ from typeind.core import (
     is_glb,
     mothers_first,
     terms_of,
+    types_left_in_doubt,
 )
 from typeind.maintenance.findings import Finding, GrammarIndex, finding, listed, quoted
 from typeind.maintenance.revisions import DefinitionKind, Revision, define
@@ -337,7 +338,7 @@ def _needed(index: GrammarIndex) -> set[str]:
     hierarchy, system = index.hierarchy, index.grammar.system
     # Only these and their meets can be the type of a node.
     labels = {*astuple(index.grammar.settings), *index.words_elsewhere()} & {*hierarchy.parents}
-    labels |= index.values
+    labels |= index.values | types_left_in_doubt(index.grammar)
     own = {id(part) for parts in index.types.values() for part in parts}
     bodies = {id(d.description): d for d in index.grammar.written.definitions if id(d) not in own}
     labels.update(parent for instance in bodies.values() for parent in instance.parents)

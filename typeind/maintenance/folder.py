@@ -32,7 +32,7 @@ class GrammarFolder:
 
     def __init__(self, grammar: Grammar, output: Path | None = None) -> None:
         self.loaded = list(dict.fromkeys(map(absolute, grammar.written.files)))
-        self.sources = list(dict.fromkeys(d.source.name for d in grammar.written.definitions))
+        self.sources = list(dict.fromkeys(d.source.name for d in grammar.whole.definitions))
         """The files that have definitions, as the loader names them."""
         self.root = absolute(os.path.commonpath([path.parent for path in self.loaded] or [Path()]))
         self.warnings = tuple(

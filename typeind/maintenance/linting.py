@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Unpack
 
 from immutabledict import immutabledict
 
-from typeind.core import Files, check_choice, public
+from typeind.core import NOTHING_LEFT_OUT, Files, LeftOut, check_choice, public, sound_part
 from typeind.errors import LimitError, Problem
 from typeind.maintenance import checks
 from typeind.maintenance.findings import Finding, GrammarIndex
@@ -36,6 +36,8 @@ class Lint:
     counts: Mapping[str, int]
     """The number of findings for each code that was checked."""
     warnings: tuple[Problem, ...]
+    left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
+    """What a faulty grammar lost under `on_errors`."""
 
 
 @public(GrammarOptions)
@@ -58,14 +60,15 @@ def lint(
         **options: `encoding` and `settings`, as for `load_grammar`.
 
     Raises:
-        InputError: If the grammar has errors. A missing file of rules is only a warning.
+        InputError: If the grammar has errors, unless there is `on_errors`, as for `load_grammar`.
+            A missing file of rules is only a warning.
     """
     wanted, unwanted = _codes(select) or CHECKS, _codes(ignore)
     codes = [code for code in CHECKS if code in wanted and code not in unwanted]
     loaded = open_whole(grammar, options, may_lack_rules=True)
-    if isinstance(loaded.written, GrammarFromFiles) and not loaded.written.is_at_hand:
-        loaded = read_again(loaded.written, may_lack_rules=True)
-    loaded.raise_errors()
+    if isinstance(loaded.whole, GrammarFromFiles) and not loaded.whole.is_at_hand:
+        loaded = read_again(loaded.whole, may_lack_rules=True)
+    loaded = sound_part(loaded, options.get("on_errors"))
     folder = GrammarFolder(loaded)
     index, files = GrammarIndex(loaded, folder.words_elsewhere), folder.chosen(only)
     try:
@@ -74,7 +77,7 @@ def lint(
         raise LimitError("a definition nests too deeply to be checked") from None
     counts = Counter(finding.code for finding in found)
     by_code = immutabledict({code: counts[code] for code in codes})
-    return Lint(_ranked(found), by_code, folder.warnings)
+    return Lint(_ranked(found), by_code, folder.warnings, left_out=loaded.left_out)
 
 
 def _codes(given: Sequence[str]) -> list[str]:

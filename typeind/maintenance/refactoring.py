@@ -19,6 +19,7 @@ from typeind.core import (
     count_statements,
     ignore_progress,
     public,
+    refuse,
     write_folder,
 )
 from typeind.errors import (
@@ -150,11 +151,12 @@ def refactor(
 
 def _from_files(grammar: GrammarLike, options: GrammarOptions) -> tuple[Grammar, GrammarFromFiles]:
     """Edits go into the files as they are now, so a grammar that was loaded is read again."""
+    refuse({"on_errors": options.get("on_errors")}, "is not for rewriting; mend the errors first")
     loaded = _open(grammar, options)
     if not isinstance(loaded.written, GrammarFromFiles):
         raise UsageError("this grammar has no files to edit; write it, and refactor its folder")
     if loaded is getattr(grammar, "grammar", grammar):
-        loaded = read_again(loaded.written, may_lack_rules=True)
+        loaded = read_again(cast(GrammarFromFiles, loaded.whole), may_lack_rules=True)
     loaded.raise_errors()
     return loaded, cast(GrammarFromFiles, loaded.written)
 

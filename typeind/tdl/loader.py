@@ -17,6 +17,7 @@ from typeind.core import (
     Files,
     Grammar,
     Lexicon,
+    OnErrors,
     Regex,
     Settings,
     WrittenGrammar,
@@ -26,6 +27,7 @@ from typeind.core import (
     public,
     refuse,
     reporting_unreadable,
+    sound_part,
 )
 from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.tdl.affixes import read_spelling
@@ -46,6 +48,7 @@ _OLD_DOCSTRING = re.compile(
 class GrammarOptions(TypedDict, total=False):
     encoding: str | None
     settings: Mapping[str, str]
+    on_errors: OnErrors
 
 
 class HasGrammar(Protocol):
@@ -87,14 +90,15 @@ def load_grammar(
         with_rules: If false, only the types and lexical entries need to be read.
         encoding: That of the files that have no byte-order mark and no `coding:` comment.
         settings: Names for the built-in types and features, such as `{"null": "e-list"}`.
+        on_errors: Go on with the sound part of a faulty grammar, and call this with what is left
+            out. The result has that as `left_out` too.
 
     Raises:
-        InputError: With every error that the grammar has.
+        InputError: With every error that the grammar has, unless there is `on_errors`.
         UsageError: If `encoding` or `settings` come with a grammar that is loaded already.
     """
     loaded = open_whole(grammar, options) if with_rules else open_grammar(grammar, options)
-    loaded.raise_errors()
-    return loaded
+    return sound_part(loaded, options.get("on_errors"))
 
 
 @paused_collector()
@@ -146,8 +150,8 @@ def open_whole(
 ) -> Grammar:
     """As `open_grammar`, but a grammar that was loaded without its rules gets them now."""
     loaded = open_grammar(grammar, options, with_rules=True, may_lack_rules=may_lack_rules)
-    if isinstance(loaded.written, GrammarFromFiles) and not loaded.written.has_rules:
-        return read_again(loaded.written, may_lack_rules=may_lack_rules)
+    if isinstance(loaded.whole, GrammarFromFiles) and not loaded.whole.has_rules:
+        return read_again(loaded.whole, may_lack_rules=may_lack_rules)
     return loaded
 
 

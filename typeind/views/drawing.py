@@ -10,16 +10,20 @@ from typing import Unpack
 
 from typeind.comparison import Diff, DiffInput, compare, diff
 from typeind.core import (
+    NOTHING_LEFT_OUT,
     Entry,
     FileName,
     Grammar,
+    LeftOut,
     Lexicon,
     Progress,
     Structure,
     as_path,
     check_choice,
+    comparable_parts,
     ignore_progress,
     public,
+    sound_part,
     write_file,
 )
 from typeind.errors import Problem, UsageError, nesting_limit
@@ -66,6 +70,8 @@ class Drawing:
     gaps: tuple[Gap, ...] = field(default=(), repr=False)
     """Those of a joint lattice."""
     warnings: tuple[Problem, ...] = field(default=(), repr=False)
+    left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
+    """What a faulty grammar lost under `on_errors`."""
 
 
 @public(InputOptions)
@@ -124,7 +130,10 @@ def draw(
     inputs = [*(file for own in subjects for file in own.files), *view.files()]
     write_file(output, content, inputs=inputs, force=force, seal=format_)
     warnings = tuple(dict.fromkeys(warning for own in subjects for warning in own.warnings))
-    return Drawing(kind, figure.shown, figure.total, figure.unit, figure.gaps, warnings)
+    left_out = subject.left_out | other.left_out if other else subject.left_out
+    return Drawing(
+        kind, figure.shown, figure.total, figure.unit, figure.gaps, warnings, left_out=left_out
+    )
 
 
 def figure_of(
@@ -319,6 +328,7 @@ class _DrawnInput:
         self.name = _name_of(source)
         self.files = named_files(source)
         self.warnings: list[Problem] = []
+        self.left_out = NOTHING_LEFT_OUT
         self.is_grammar = isinstance(self.input, Grammar) or any(map(names_grammar, self.files))
         self.is_grammar &= not options.get("format")
         format_ = plain_format(self.input, options)
@@ -335,6 +345,7 @@ class _DrawnInput:
         result = read(self.input, self.options)
         self.files += result.files
         self.warnings += result.lexicon.warnings
+        self.left_out = result.left_out
         # A typed lexicon may have only some of its grammar's entries.
         return result.grammar if result.grammar and self.is_grammar else result.lexicon
 
@@ -362,6 +373,8 @@ class _DrawnInput:
             found = compare(DiffInput(a), DiffInput(induction.grammar, True), lexicon_only=True)
             return (a, induction.grammar), (self.name, f"induced by {induction.method}"), found
         a, b = self._grammar(with_rules=True), other._grammar(with_rules=True)
+        a, b = comparable_parts(a, b, self.options.get("on_errors"))
+        self.left_out, other.left_out = a.left_out, b.left_out
         names = self.name, other.name
         if self.name == other.name and self.files and other.files:
             names = str(self.files[0]), str(other.files[0])
@@ -376,7 +389,7 @@ class _DrawnInput:
             self._progress("Reading")
             grammar = open_grammar(self.files, self.options, with_rules=True)
             self.files += grammar.written.files
-            return grammar
+            return sound_part(grammar, self.options.get("on_errors"))
         if not self.is_grammar or not isinstance(self.given, Grammar):
             raise UsageError(f"{self.name} is no grammar; run 'typeind induce' on a lexicon first")
         return self.given

@@ -83,6 +83,7 @@ def induce_onto(
     mapping_file = as_path(mapping) if mapping else None
     given = WordsAndGrammar(source, grammar, options, with_rules=True)
     inputs = [*given.files, *filter(None, [mapping_file])]
+    left_out = given.target.grammar.left_out
 
     def write(files: Mapping[str, str | bytes]) -> None:
         if folder is not None:
@@ -100,7 +101,7 @@ def induce_onto(
     if not mapping_file and is_in_own_terms(given):
         result = _without_mapping(given, progress)
         write({name: given.encode(tdl) for name, tdl in result.files.items()})
-        return result
+        return replace(result, left_out=left_out)
     table = WordTable(given.words, given.target)
     if mapping_file:
         text, draft = read_source(mapping_file), {}
@@ -116,7 +117,7 @@ def induce_onto(
         advice = f"only the draft {text.name} was written; edit it, and give it with `mapping`"
         raise InputError([*error.problems, Problem(advice, severity="note")]) from None
     write({name: given.encode(tdl) for name, tdl in result.files.items()} | draft)
-    return replace(result, files=immutabledict({**result.files, **draft}))
+    return replace(result, files=immutabledict({**result.files, **draft}), left_out=left_out)
 
 
 def _without_mapping(given: WordsAndGrammar, progress: Progress) -> Extension:
