@@ -319,7 +319,7 @@ def test_exit_status(edited, samples):
     assert run(GARDEN, other, "--method", "aoc").exit_code == 2
     assert run(samples / "uther.avm").exit_code == 2
     broken = run(GARDEN, edited(drop("acc")))
-    assert (broken.exit_code, broken.stdout) == (1, "")
+    assert broken.exit_code == 1 and "left out because of" in broken.stderr
     assert "acc" in broken.stderr
 
 

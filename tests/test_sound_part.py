@@ -31,6 +31,7 @@ FAULTS = {
     "syntax": ("more.tdl", "G only ]", "G only", VERBS),
     "undefined type": ("more.tdl", "F q", "F qq", VERBS),
     "clash": ("types.tdl", "F p ]", "F p & q ]", NOUNS),
+    "undefined parent": ("more.tdl", "verb := sign", "verb := sing", VERBS),
     "cycle": ("types.tdl", "noun := sign", "noun := name", NOUNS),
     "entry": ("lexicon.tdl", '"kim" ]', '"kim", G p ]', ((), ("kim",))),
     "bad bytes": ("verbs.tdl", '"sit"', '"s\udce9t"', ((), ("sit",))),

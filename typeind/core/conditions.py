@@ -176,9 +176,10 @@ class Conditions:
                     "give them a common supertype that has it",
                     self._written.types[sound[1]][0],
                 )
-            if len(found) > 1:
+            # A type that has lost its parent only seems to introduce what it restates.
+            if len(sound or found) > 1:
                 self._doubtful_features.add(feature)
-            yield feature, found[0]
+            yield feature, (sound or found)[0]
 
     def _error(self, message: str, definition: Definition) -> None:
         self._problems.append(Problem(message, definition.place))

@@ -95,7 +95,7 @@ class NewEntries:
         self._distinct_shapes = {shape: shape for shape in lexicon.shapes}
         self._shape = cache(self._shape_of)
         self._id_pattern = cache(lambda type_: _learn_id_pattern(target.comparable(type_)))
-        self._ids = _FreeIds(target.grammar.written.entries)
+        self._ids = _FreeIds(target.grammar.whole.entries)
         # The input's own ids go first, so that no made one takes their place.
         self._reserved = {word.id for word in words if word.id and self._ids.keep(word.id)}
 

@@ -66,7 +66,11 @@ def is_in_own_terms(given: WordsAndGrammar) -> bool:
 def take_in(given: WordsAndGrammar, progress: Progress, *, declares: bool) -> Addition:
     """Without `declares`, a word that needs a declaration is a misfit."""
     old = given.target
-    free = Namespace([*old.system.hierarchy, *BUILT_IN_TYPES]) if declares else None
+    free = (
+        Namespace([*old.system.hierarchy, *old.grammar.whole.types, *BUILT_IN_TYPES])
+        if declares
+        else None
+    )
     translator = WordTranslator(given.words, old, given.respellings, given.locate, free=free)
     words = list(map(translator.word, given.words))
     progress("Placing")

@@ -39,7 +39,7 @@ class WordPlacer:
         self._fitting_types = cache(self._find_fitting_types)
         self._body = cache(partial(make_body, target))
         self._proposal = cache(partial(TypeProposal, target))
-        self._free_types = Namespace(target.grammar.written.types)
+        self._free_types = Namespace(target.grammar.whole.types)
 
     @cached_property
     def chooser(self) -> TypeChooser:

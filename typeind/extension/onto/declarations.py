@@ -35,7 +35,9 @@ class Declarations:
             shape: mapping.type_for(cells, table.word_with(shape))
             for shape, cells in table.cells.items()
         }
-        self.free = Namespace([*self._hierarchy.parents, *BUILT_IN_TYPES])
+        self.free = Namespace(
+            [*self._hierarchy.parents, *target.grammar.whole.types, *BUILT_IN_TYPES]
+        )
         """The names that new types may take."""
         self.values: list[NewValue] = []
         self._hosts: dict[str, list[str]] = {}
