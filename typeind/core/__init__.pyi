@@ -55,6 +55,7 @@ from .hierarchy import count_glbs as count_glbs
 from .hierarchy import find_glbs as find_glbs
 from .hierarchy import parents_first as parents_first
 from .hierarchy import reached as reached
+from .hierarchy import shown_glbs as shown_glbs
 from .labels import FIRST as FIRST
 from .labels import LAST as LAST
 from .labels import LIST as LIST

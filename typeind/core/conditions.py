@@ -8,11 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import islice
+from itertools import islice, permutations
 
 from typeind.core.definitions import Definition, WrittenGrammar
 from typeind.core.description import Default, Description, Slot
 from typeind.core.hierarchy import Hierarchy, parents_first
+from typeind.core.hints import path_between
 from typeind.core.labels import Path, dotted, is_literal
 from typeind.core.structure import cyclic
 from typeind.core.unification import (
@@ -43,13 +44,13 @@ class Conditions:
         self._hierarchy = Hierarchy(self._ordered(self._parents()), written.settings.string)
         self._broken |= self._misplaced
         self._check_redundancy()
-        self._introducers = dict(self._introduce())
+        self._parts = {name: [d.part for d in parts] for name, parts in written.types.items()}
+        self._parts.pop(written.settings.top, None)
+        self._introducers = self._introduce()
         for name, parts in written.types.items():
             if not all([self.has_known_names(part) for part in parts]):  # noqa: C419
                 self._broken.add(name)
-        own_parts = {name: [d.part for d in parts] for name, parts in written.types.items()}
-        own_parts.pop(written.settings.top, None)
-        self.system = TypeSystem(self._hierarchy, self._introducers, own_parts)
+        self.system = TypeSystem(self._hierarchy, self._introducers, self._parts)
         self.system.broken |= self._broken
 
     def may_unify(self, types: tuple[str, str]) -> bool:
@@ -95,19 +96,25 @@ class Conditions:
         )
         if not is_explained and (kind, name) not in self._reported:
             self._reported.add((kind, name))
-            message = f"'{definition.name}' {self._complaint(kind, name)}"
+            message = f"'{definition.name}' {self._complaint(kind, name, definition)}"
             self._problems.append(Problem(message, definition.place_of(name)))
         return False
 
-    def _complaint(self, kind: str, name: str) -> str:
+    def _complaint(self, kind: str, name: str, definition: Definition) -> str:
         if kind == "feature":
             complaint = f"uses the feature {name}, which no type introduces"
         elif name in self._written.entries:
             return f"uses '{name}' as a type, but that is an entry"
         else:
             complaint = f"uses the type '{name}', which is not defined"
-        known = self._introducers if kind == "feature" else self._hierarchy.parents
-        close = len(self._reported) <= _MOST_SUGGESTIONS and get_close_matches(name, known, 1, 0.8)
+        if len(self._reported) > _MOST_SUGGESTIONS:
+            return complaint
+        known: Iterable[str] = self._introducers
+        if kind == "type":
+            # Neither a type nor one of its subtypes can stand in its definition.
+            own, above = definition.name.lower(), self._hierarchy.ancestors
+            known = [type_ for type_ in self._hierarchy.parents if own not in above[type_]]
+        close = get_close_matches(name, known, 1, 0.8)
         return f"{complaint}; did you mean '{close[0]}'?" if close else complaint
 
     def _parents(self) -> dict[str, list[str]]:
@@ -151,13 +158,18 @@ class Conditions:
                 nearer = [p for p in parents if p != parent and parent in hierarchy.ancestors[p]]
                 if nearer and name not in self._broken:
                     parts = self._written.types[name]
-                    self._error(
+                    part = next(p for p in reversed(parts) if {parent, nearer[0]} & {*p.parents})
+                    message = (
                         f"redundancy in '{name}': its parent '{parent}' is also an ancestor of "
-                        f"its parent '{nearer[0]}'",
-                        next(p for p in reversed(parts) if {parent, nearer[0]} & {*p.parents}),
+                        f"its parent '{nearer[0]}'"
                     )
+                    if self._written.engine == "ace":
+                        message += ", which the LKB refuses"
+                        self._problems.append(Problem(message, part.place, "warning"))
+                    else:
+                        self._error(message, part)
 
-    def _introduce(self) -> Iterator[tuple[str, str]]:
+    def _introduce(self) -> dict[str, str]:
         hierarchy = self._hierarchy
         holders: dict[str, list[str]] = {}
         for name in hierarchy.parents:
@@ -166,20 +178,29 @@ class Conditions:
                 found = holders.setdefault(feature, [])
                 if hierarchy.ancestors[name].isdisjoint(found):
                     found.append(name)
+        introducers = {feature: found[0] for feature, found in holders.items()}
         for feature, found in holders.items():
             sound = [name for name in found if self._broken.isdisjoint(hierarchy.ancestors[name])]
             if len(sound) > 1 and not self._written.lacks_types:
-                sound.sort(key=list(self._written.types).index)
-                listed = ", ".join(f"'{name}'" for name in sound)
-                self._error(
-                    f"the feature {feature} is introduced at multiple types: {listed}; "
-                    "give them a common supertype that has it",
-                    self._written.types[sound[1]][0],
-                )
-            # A type that has lost its parent only seems to introduce what it restates.
-            if len(sound or found) > 1:
+                self._report_introducers(feature, sound, introducers)
+            if len(found) > 1:
                 self._doubtful_features.add(feature)
-            yield feature, (sound or found)[0]
+        return introducers
+
+    def _report_introducers(self, feature: str, types: list[str], others: dict[str, str]) -> None:
+        """Often one of the types has only left out the start of a path."""
+        written = self._written.types
+        types = sorted(types, key=list(written).index)
+        culprit, advice = types[1], "give them a common supertype that has it"
+        for start, goal in islice(permutations(reversed(types), 2), _MOST_SUGGESTIONS):
+            if path := path_between(start, goal, self._hierarchy, others, self._parts):
+                culprit, advice = start, f"in '{start}', did you mean {dotted((*path, feature))}?"
+                break
+        listed = ", ".join(f"'{name}'" for name in types)
+        self._error(
+            f"the feature {feature} is introduced at multiple types: {listed}; {advice}",
+            next(part for part in written[culprit] if feature in _top_features([part.description])),
+        )
 
     def _error(self, message: str, definition: Definition) -> None:
         self._problems.append(Problem(message, definition.place))
@@ -212,6 +233,9 @@ def explain(error: WorkspaceError | SelfEmbeddingError, name: str = "") -> Unifi
         cause = (
             f"{first} cannot have the feature {error.feature}, which '{error.types[1]}' introduces"
         )
+        system = error.workspace.system
+        if way := path_between(*error.types, system.hierarchy, system.introducers, system.parts):
+            cause += f"; did you mean {dotted((*path, *way, error.feature))}?"
     elif paths == [()]:
         where, cause = within or where, f"{' and '.join(map(_quoted, error.types))} do not unify"
     return UnificationError(f"{', '.join(where)}: {cause}", path, error.types)

@@ -9,7 +9,16 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from typeind.core.affixes import Spelling
-from typeind.core.description import Default, Description, ListNotation, Part
+from typeind.core.description import (
+    Default,
+    Description,
+    ListNotation,
+    Part,
+    Slot,
+    Tag,
+    Term,
+    rewrite,
+)
 from typeind.core.labels import FIRST, LAST, LIST, REST, Path, literal
 from typeind.errors import Place, Problem, Source
 
@@ -64,6 +73,21 @@ class Definition(NamedTuple):
     """The body has a syntax error; the description holds what could be made out."""
     lacks_parents: bool = False
     """The syntax error may hide some of its parents."""
+    addenda: tuple[Definition, ...] = ()
+    """Those of an entry or a rule, which ACE allows. `description` and `strings` include theirs."""
+
+    def with_addendum(self, addendum: Definition) -> Definition:
+        def set_apart(term: Term) -> Description:
+            if isinstance(term, Slot):
+                return [Slot(term.index + len(self.strings))]
+            return [Tag(f"{term.name}+{len(self.addenda)}") if isinstance(term, Tag) else term]
+
+        return self._replace(
+            description=[*self.description, *rewrite(addendum.description, set_apart)],
+            strings=[*self.strings, *addendum.strings],
+            is_malformed=self.is_malformed or addendum.is_malformed,
+            addenda=(*self.addenda, addendum),
+        )
 
     @property
     def place(self) -> Place:
@@ -76,7 +100,10 @@ class Definition(NamedTuple):
         found = re.compile(f"{skipped}|{word}", re.I | re.S).finditer(
             self.source.text, self.start + len(self.name), self.end
         )
-        return self.source.place(next((use.start() for use in found if use[1]), self.start))
+        offset = next((use.start() for use in found if use[1]), None)
+        if offset is None and self.addenda:
+            return self.addenda[-1]._replace(addenda=self.addenda[:-1]).place_of(name)
+        return self.source.place(self.start if offset is None else offset)
 
     @property
     def parents(self) -> list[str]:

@@ -227,6 +227,15 @@ def count_glbs(hierarchy: Hierarchy, limit: int = GLB_LIMIT) -> int:
     return limit if found is None else len(found)
 
 
+def shown_glbs(count: int) -> str:
+    """A count of glbs for people to read. Counting stops at the limit.
+
+    >>> shown_glbs(2037), shown_glbs(GLB_LIMIT)
+    ('2,037', 'at least 100,000')
+    """
+    return f"{'at least ' * (count >= GLB_LIMIT)}{count:,}"
+
+
 def find_glbs(hierarchy: Hierarchy, limit: int = GLB_LIMIT) -> set[int] | None:
     """Each glb type as the junctions below it, or None if there are `limit` or more.
 

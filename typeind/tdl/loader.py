@@ -188,7 +188,7 @@ def read_grammar(
         lacks_types=reader.lacks_types,
         garbled=reader.garbled,
         missing=[(file.path, file.named_at) for file in reader.missing],
-        files=[*plan.setup_files, *reader.files],
+        files=list(dict.fromkeys([*plan.setup_files, *reader.files])),
         engine=plan.engine,
         parameters=plan.parameters,
         affix_files=plan.affix_files,
@@ -292,17 +292,20 @@ class _DefinitionReader:
 
     def add_instance(self, statement: TdlStatement, status: str) -> None:
         name = statement.name.lower()
-        if statement.operator == ":+":
-            self.error(f"'{statement.name}' is no type, so it cannot take an addendum", statement)
-            return
         definitions = self.written.entries
         if status != ENTRIES:
             definitions = self.written.instances.setdefault(status, {})
-        definition = self.definition(statement)
-        if name in definitions:
-            self.warn_of_redefinition(definitions[name], statement)
-            self.written.replaced.append((definitions[name], definition))
-        definitions[name] = definition
+        if statement.operator != ":+":
+            if name in definitions:
+                self.warn_of_redefinition(definitions[name], statement)
+            definitions[name] = self.definition(statement)
+        elif self.written.engine != "ace":
+            self.error(f"'{statement.name}' is no type, so it cannot take an addendum", statement)
+        elif name in definitions:
+            self.warn(f"'{statement.name}' is no type, so the LKB refuses its addendum", statement)
+            definitions[name] = definitions[name].with_addendum(self.definition(statement))
+        elif name not in self.written.garbled:
+            self.error(f"the addendum to '{name}' comes before any definition of it", statement)
 
     def definition(self, statement: TdlStatement) -> Definition:
         is_malformed = False

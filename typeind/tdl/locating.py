@@ -7,43 +7,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from typeind.core import Parameter
 from typeind.errors import InputError, UsageError
-from typeind.tdl.plan import (
-    TYPES,
-    UNKNOWN,
-    LoadPlan,
-    PlannedFile,
-    declared_encoding,
-    read_grammar_file,
-)
+from typeind.tdl.ace import read_ace_config
+from typeind.tdl.plan import UNKNOWN, LoadPlan, PlannedFile, declared_encoding, read_grammar_file
 from typeind.tdl.script import read_script
 
 _USUAL_PLACES = ("lkb/script", "script", "ace/config.tdl", "config.tdl")
-# The bound, chosen by judgement, keeps the search linear where a final dot is missing.
-_ACE_SETTING = re.compile(
-    r'^[ \t\ufeff]*+([\w-]++)\s*+:=\s*+(?:"([^"]*+)"\s*+|([^;]{0,1000}?))\.(?=\s|;|\Z)', re.M
-)
-_SETTING_BY_ACE_NAME = {
-    "top-type": "top",
-    "list-type": "list",
-    "null-type": "null",
-    "diff-list-type": "diff_list",
-    "orth-path": "orth",
-}
-_PARAMETER_BY_ACE_NAME = {
-    "parsing-roots": "roots",
-    "deleted-daughters": "deleted-daughters",
-    "ortho-max-rules": "max-lexical-rules",
-    "irregular-form-rule-suffix": "rule-suffix",
-    "spanning-only-rules": "spanning-only",
-}
-_FILES_BY_ACE_NAME = {
-    "irregular-forms": "irregular-forms",
-    "generation-trigger-rules": "trigger-rules",
-    "preprocessor": "preprocessor",
-}
-_ACE_CONFIG = re.compile(r"^[ \t\ufeff]*grammar-top\s*:=", re.M)
 _INCLUDE = re.compile(r"^[ \t\ufeff]*:include\b", re.M | re.I)
 
 
@@ -65,7 +34,7 @@ def locate(paths: Sequence[Path], encoding: str | None) -> LoadPlan:
     for path in paths:
         if path.is_dir() or _is_script(path):
             raise UsageError(f"{path} is a whole grammar and cannot be combined with other files")
-    if len(paths) == 1 and (plan := _read_ace_config(paths[0], encoding)):
+    if len(paths) == 1 and (plan := read_ace_config(paths[0], encoding)):
         return plan
     return LoadPlan([PlannedFile(path, UNKNOWN) for path in paths], encoding=encoding)
 
@@ -74,10 +43,40 @@ def _is_script(path: Path) -> bool:
     return path.suffix.lower() in ("", ".lsp", ".lisp", ".common") and "script" in path.name.lower()
 
 
+def configurations_in(folder: Path) -> list[Path]:
+    """The LKB scripts and ACE configurations of the folder's grammar, the usual ones first."""
+    folder = _grammar_folder(folder)
+    usual = _usual_files(folder)
+    others = sorted([*folder.glob("ace/*.tdl"), *folder.glob("*config*.tdl")])
+    return usual + [path for path in others if path not in usual and _is_ace_config(path)]
+
+
+def _is_ace_config(path: Path) -> bool:
+    """Files of shared settings lie among the configurations, but name no top file."""
+    try:
+        return read_ace_config(path, None) is not None
+    except InputError:
+        return False
+
+
+def _usual_files(folder: Path) -> list[Path]:
+    return [folder / name for name in _USUAL_PLACES if os.path.isfile(folder / name)]  # noqa: PTH113
+
+
+def _grammar_folder(folder: Path) -> Path:
+    """The folder itself or, if it has nothing to load, the one below it that has a grammar."""
+    if _usual_files(folder) or any(folder.glob("*.tdl")):
+        return folder
+    below = [path for path in sorted(folder.glob("[!.]*/")) if loaders_in(path)]
+    if len(below) > 1:
+        raise InputError(f"{folder} has several grammars; name one: {', '.join(map(str, below))}")
+    return below[0] if below else folder
+
+
 def _inside(folder: Path) -> list[Path]:
-    for name in _USUAL_PLACES:
-        if (folder / name).is_file():
-            return [folder / name]
+    folder = _grammar_folder(folder)
+    if found := _usual_files(folder) or configurations_in(folder):
+        return found[:1]
     files = sorted(folder.glob("*.tdl"))
     if not files:
         raise InputError(f"{folder} holds no grammar: no LKB script, ACE config.tdl or TDL file")
@@ -95,30 +94,5 @@ def _top_files(files: list[Path]) -> list[Path]:
 
 def loaders_in(folder: Path) -> list[Path]:
     """The scripts, configurations and top files by which the folder's grammar can be loaded."""
-    usual = [folder / name for name in _USUAL_PLACES if (folder / name).is_file()]
-    return usual + _top_files(sorted(path for path in folder.glob("*.tdl") if path.is_file()))
-
-
-def _read_ace_config(path: Path, encoding: str | None) -> LoadPlan | None:
-    source = read_grammar_file(path, None)
-    if not _ACE_CONFIG.search(source.text):
-        return None
-    plan = LoadPlan(encoding=encoding, engine="ace", setup_files=[path])
-    for setting in _ACE_SETTING.finditer(source.text):
-        name, value = setting[1], setting[2] or (setting[3] or "").rstrip()
-        if name == "grammar-top":
-            top = Path(os.path.normpath(path.parent / value))
-            plan.files.append(PlannedFile(top, TYPES, source.place(setting.start(1))))
-        elif name in _SETTING_BY_ACE_NAME:
-            plan.settings[_SETTING_BY_ACE_NAME[name]] = value
-        elif name in _PARAMETER_BY_ACE_NAME:
-            words, place = tuple(value.lower().split()), source.place(setting.start(1))
-            plan.parameters[_PARAMETER_BY_ACE_NAME[name]] = Parameter(words, place)
-        elif name in _FILES_BY_ACE_NAME:
-            files = [Path(os.path.normpath(path.parent / word)) for word in value.split()]
-            words = tuple(str(file) for file in files if not file.is_dir())
-            place = source.place(setting.start(1))
-            plan.parameters[_FILES_BY_ACE_NAME[name]] = Parameter(words, place)
-    if not plan.files:
-        raise InputError("expected 'grammar-top := \"FILE\".'", source.place(0))
-    return plan
+    tops = _top_files(sorted(path for path in folder.glob("*.tdl") if path.is_file()))
+    return list(dict.fromkeys([*_usual_files(folder), *tops]))

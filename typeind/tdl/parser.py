@@ -15,14 +15,25 @@ from typing import Any, NamedTuple
 from lark import Lark, Token
 from lark.exceptions import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from typeind.core import Default, Description, ListNotation, Slot, Tag, feature_name, nest, terms_of
-from typeind.errors import InputError
+from typeind.core import (
+    NAME,
+    Default,
+    Description,
+    ListNotation,
+    Slot,
+    Tag,
+    feature_name,
+    nest,
+    terms_of,
+)
+from typeind.errors import InputError, Problem
 from typeind.tdl.scanner import AVM_SCANNER, TDL_SCANNER, TdlStatement, aligned, decode_name
 
 # Lark hands each callback the tokens and results of a rule's right-hand side.
 Children = list[Any]
 
 _END = Token("$END", "")
+_FAULTY_START = re.compile(rf"\.[^\S\n]*+\n\s*+({NAME.pattern}+)\s*+([:=](?:[ \t]*+[:=<+])?)")
 _DESCRIBED = {
     "NAME": "a name",
     "TAG": "a tag",
@@ -236,7 +247,7 @@ class BodyParser:
             try:
                 body = self._parsed[statement.body] = self._parse(statement.body)
             except UnexpectedInput:
-                raise self._syntax_error(statement) from None
+                raise InputError(self._syntax_errors(statement)) from None
         return body
 
     def _parse(self, text: str) -> ParsedBody:
@@ -250,6 +261,16 @@ class BodyParser:
             if uses == 1
         )
         return ParsedBody(description, (*dict.fromkeys(builder.quirks), *lone))
+
+    def _syntax_errors(self, statement: TdlStatement) -> list[Problem]:
+        """The first one, and one for each later definition that lacks a proper operator."""
+        problems = {problem.place: problem for problem in self._syntax_error(statement).problems}
+        if self._pieces is TDL_SCANNER and statement.lost_quote is None:
+            for found in _FAULTY_START.finditer(aligned(statement.text, self._pieces)):
+                place = statement.source.place(statement.body_start + found.start(1))
+                message = f"expected ':=' after '{found[1]}', but found '{found[2]}'"
+                problems[place] = Problem(message, place)
+        return list(problems.values())
 
     def _syntax_error(self, statement: TdlStatement) -> InputError:
         """Parse again with Lark's own lexer, which knows positions."""

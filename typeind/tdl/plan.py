@@ -9,10 +9,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from typeind.core import Engine, Parameter, decode
-from typeind.errors import InputError, Place, Source, UsageError
+from typeind.errors import InputError, Place, Problem, Source, UsageError
+from typeind.tdl.scanner import TdlStatement
 
 TYPES, ENTRIES, INSTANCES, UNKNOWN = "type", "lex-entry", "instance", ""
 """Statuses of definitions. Any other status is that of some kind of rule, root or label."""
+CONFIG = "config"
+"""The status of the settings in an ACE configuration, which define nothing."""
+TRIGGERS = "trigger-rule"
+INCLUDE_LIMIT = 50
+"""The deepest nesting of `:include`. Chosen by judgement, to stay within Python's stack."""
 RULES, LEXICAL_RULES = "rule", "lex-rule"
 
 _CODING = re.compile(
@@ -26,7 +32,7 @@ _EMACS_AFFIX = re.compile(
 
 def is_rule(status: str) -> bool:
     """Is this known to be the status of rules, roots or labels?"""
-    return status not in (TYPES, ENTRIES, INSTANCES, UNKNOWN)
+    return status not in (TYPES, ENTRIES, INSTANCES, UNKNOWN, CONFIG)
 
 
 class PlannedFile(NamedTuple):
@@ -50,6 +56,8 @@ class LoadPlan:
     leaf_files: list[Path] = field(default_factory=list)
     """Files of the LKB's leaf types, which have one parent each and no subtypes."""
     affix_files: list[Path] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    """What is wrong with the configuration itself."""
 
     @property
     def is_for_lkb(self) -> bool:
@@ -76,6 +84,20 @@ def read_grammar_file(path: Path, encoding: str | None, named_at: Place | None =
     except UsageError:  # the file or the script has named it, not the user
         cause = f"unknown encoding: {encoding}"
     raise InputError(f"cannot read {path}: {cause}", named_at)
+
+
+def included_file(statement: TdlStatement) -> Path:
+    """The file that an `:include` names, with or without its ending."""
+    if "".join(statement.body.split()) != '"".':
+        raise InputError("expected ':include \"FILE\".'", statement.place)
+    folder, name = Path(statement.source.name).parent, statement.strings[0]
+    path = folder / name
+    is_whole = path.suffix == ".tdl" or (path.suffix and os.path.isfile(path))  # noqa: PTH113
+    return path if is_whole else folder / f"{name}.tdl"
+
+
+def joined(folder: Path, name: str) -> Path:
+    return Path(os.path.normpath(folder / name))
 
 
 def absolute(path: Path | str) -> Path:

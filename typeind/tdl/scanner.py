@@ -14,13 +14,18 @@ from typeind.core import NAME, Regex
 from typeind.errors import InputError, Place, Source
 
 _COMMENT = r";[^\n]*|#\|.*?\|#"
+_COMMENT_DEPTH = 8
+"""How deep block comments may nest. Chosen by judgement."""
+_BALANCED_COMMENT = (
+    r"#\|(?:[^#|]++|#(?!\|)|\|(?!#)|" * _COMMENT_DEPTH + "(?!)" + r")*+\|#" * _COMMENT_DEPTH
+)
 # A string stops short of a line that starts a definition, so a lost quote spoils only its own.
 _LINE_BREAK = rf"\n(?![ \t]*+{NAME.pattern}+\s*+(?::[=<+]|->|→|=\s*\[))"
 _STRING = rf'"(?<!\\")(?!"")[^"\\\n]*+(?:(?:\\.|{_LINE_BREAK})[^"\\\n]*+)*+"'
 # A docstring may quote a definition, but then its own must visibly go on after it.
 _DOCSTRING = (
     rf'"""(?:[^"\\\n]++|\\.|{_LINE_BREAK}|"(?!""))*+"""'
-    rf'|"""(?:[^"\\]++|\\.|"(?!""))*+"""(?=\s*(?:[.&\[;#]|{NAME.pattern}\s*(?:&|\.(?!\S))))'
+    rf'|"""(?:[^"\\]++|\\.|"(?!""))*+"""(?=\s*(?:[.&\[;#]|"""|{NAME.pattern}\s*(?:&|"""|\.(?!\S))))'
 )
 _UNCLOSED = r'"""|"|#\|'
 _QUOTED_SYMBOL = r"""'(?<![^\s\[<,&!]')[^\s"&,.;<>\[\]!]++(?<!')"""
@@ -29,13 +34,16 @@ _PARENTHESES = r"\((?:[^)\\]|\\.){0,2000}+\)"
 # An unclosed pattern is a piece too, or each of its carets would begin the search again.
 _PATTERN = re.compile(r"\^(?:[^$\\\n]++|\\.)*+\$", re.DOTALL)
 
-TDL_SCANNER = re.compile(
-    rf"({_COMMENT}|{_DOCSTRING}|{_STRING}|{_UNCLOSED}|{_QUOTED_SYMBOL}"
+_TDL_PIECES = (
+    rf"{_COMMENT}|{_DOCSTRING}|{_STRING}|{_UNCLOSED}|{_QUOTED_SYMBOL}"
     rf"|:[=<+]|:(?i:begin|end|include)\b|{_PATTERN.pattern}?"
     rf"|%(?i:prefix|suffix)(?:\s*{_PARENTHESES})+"
-    rf"|%\s*\(\s*(?i:letter-set|wild-card)\s*{_PARENTHESES}\s*\))",
-    re.DOTALL,
+    rf"|%\s*\(\s*(?i:letter-set|wild-card)\s*{_PARENTHESES}\s*\)"
 )
+TDL_SCANNER = re.compile(f"({_BALANCED_COMMENT}|{_TDL_PIECES})", re.DOTALL)
+"""Block comments nest, as in ACE, wherever they balance."""
+LKB_SCANNER = re.compile(f"({_TDL_PIECES})", re.DOTALL)
+"""The first `|#` ends a block comment."""
 AVM_SCANNER = re.compile(
     rf"({_COMMENT}|{_DOCSTRING}|{_STRING}|{_UNCLOSED}|{_QUOTED_SYMBOL}|:=|->|→|=|\\.)", re.DOTALL
 )
@@ -152,6 +160,14 @@ def scan(source: Source, pieces: re.Pattern[str]) -> Iterator[TdlStatement]:
     current.body, current.end = "".join([*body, source.text[end:]]).strip(), len(source.text)
     if current.operator or current.body:
         yield current
+
+
+def nested_comments(text: str, pieces: re.Pattern[str]) -> Iterator[tuple[int, bool]]:
+    """Where each block comment with a `#|` in it starts, and whether it has a `|#` for each."""
+    if re.search(r"#\|(?:[^#|]++|#(?!\|)|\|(?!#))*+#\|", text):
+        for piece in pieces.finditer(text):
+            if piece[0].startswith("#|") and "#|" in piece[0][2:-2]:
+                yield piece.start(), bool(re.compile(_BALANCED_COMMENT).match(text, piece.start()))
 
 
 def _opened(text: str) -> int:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeAlias
 
 from typeind.core import Parameter, Settings
-from typeind.errors import InputError, LimitError, Place, Source
+from typeind.errors import InputError, Place, Source
+from typeind.tdl.lisp import LISP_FEATURES, Expression, LispForm, read_lisp
+from typeind.tdl.pathnames import Pathnames
 from typeind.tdl.plan import ENTRIES, TYPES, LoadPlan, PlannedFile, read_grammar_file
 
 _STATUS_BY_LOADER = {
     "read-tdl-type-files-aux": TYPES,
+    "read-tdl-type-file-aux": TYPES,
     "read-tdl-patch-files-aux": TYPES,
     "read-tdl-leaf-type-file-aux": TYPES,
     "read-cached-leaf-types-if-available": TYPES,
@@ -57,8 +58,6 @@ _PARAMETER_BY_LOADER = {
     "read-preprocessor": "preprocessor",
 }
 _ASSIGNMENTS = {"defparameter", "def-lkb-parameter", "defvar", "setf", "setq"}
-_MOST_LOOKUPS = 100_000
-"""Stops variables that expand exponentially. Chosen by judgement."""
 _COMPUTING = {"append", "cons", "if", "remove", "union"}
 _NOT_RUN = {"defun", "defmacro", "defmethod", "lambda", "quote"}
 _SCRIPT = """\
@@ -69,36 +68,10 @@ _SCRIPT = """\
 (read-tdl-lex-file-aux (lkb-pathname (this-directory) "lexicon.tdl"))
 """
 _PATH_SETTINGS = ("first", "rest", "orth")
-_LISP_FEATURES = frozenset({"lkb", "mrs", "mt", "common-lisp"})
-"""What `#+feature` finds true: those of a plain LKB."""
-_TOKEN = re.compile(
-    r"""(?P<skip>\s+|;[^\n]*|\#\|.*?\|\#|\#?['`]|,@?|\#[pP](?="))
-      | (?P<string>"(?:[^"\\]|\\.)*")
-      | (?P<open>\#?\() | (?P<close>\)) | (?P<condition>\#[+-])
-      | (?P<symbol>\#\\.\w*|(?:\|[^|]*\||\\.|[^\s()";'`,|\\])+)""",
-    re.VERBOSE | re.DOTALL,
-)
-Expression: TypeAlias = "str | LispForm"
-
-
-class LispString(str):
-    """A Lisp string, as opposed to a symbol."""
-
-    __slots__ = ()
-
-
-class LispForm(list["Expression"]):
-    """A list, which knows where it starts."""
-
-    offset = 0
-
-    @property
-    def head(self) -> str:
-        return self[0] if self and isinstance(self[0], str) else ""
 
 
 def read_script(path: Path, encoding: str | None) -> LoadPlan:
-    script = _ScriptReader(LoadPlan(encoding=encoding, engine="lkb"))
+    script = _ScriptReader(LoadPlan(encoding=encoding, engine="lkb"), path.parent)
     script.load(path)
     if not script.plan.files:
         raise InputError(f"{path} is no LKB script: it loads no TDL files")
@@ -122,43 +95,13 @@ def lkb_files(settings: Settings, features: Mapping[str, str]) -> dict[str, str]
     return {"script": _SCRIPT, "globals.lsp": "\n".join(lines) + "\n"}
 
 
-def read_lisp(source: Source) -> LispForm:
-    """The file's forms. Symbols are in lower case and without their package; quotes are dropped."""
-    forms = [LispForm()]
-    # For each open form, its waiting `#+` and `#-`: a sign, or a verdict once the test is read.
-    conditions: list[list[str | bool]] = [[]]
-    position = 0
-    while position < len(source.text):
-        token = _TOKEN.match(source.text, position)
-        if token is None or (token.lastgroup == "close" and len(forms) == 1):
-            raise InputError(f"unbalanced {source.text[position]!r}", source.place(position))
-        position = token.end()
-        if token.lastgroup == "open":
-            forms.append(LispForm())
-            forms[-1].offset = token.start()
-            conditions.append([])
-        elif token.lastgroup == "condition":
-            conditions[-1].append(token[0])
-        elif token.lastgroup == "close":
-            conditions.pop()
-            finished = forms.pop()
-            _add(finished, forms[-1], conditions[-1])
-        elif token.lastgroup == "string":
-            _add(LispString(re.sub(r"\\(.)", r"\1", token[0][1:-1])), forms[-1], conditions[-1])
-        elif token.lastgroup == "symbol":
-            _add(token[0].rpartition(":")[2].strip("|").lower(), forms[-1], conditions[-1])
-    if len(forms) > 1:
-        raise InputError("this parenthesis is never closed", source.place(forms[1].offset))
-    return forms[0]
-
-
 class _ScriptReader:
     """Goes through the forms of a script as the LKB would, and notes what they load and set."""
 
-    def __init__(self, plan: LoadPlan) -> None:
+    def __init__(self, plan: LoadPlan, folder: Path) -> None:
         self.plan = plan
         self.variables: dict[str, tuple[Expression, Path]] = {}
-        self.lookups = 0
+        self.paths = Pathnames(folder, self.variables).paths
 
     def load(self, path: Path) -> None:
         if path not in self.plan.setup_files:
@@ -175,9 +118,9 @@ class _ScriptReader:
         head, arguments, here = form.head, form[1:], Path(source.name).parent
         if head in _STATUS_BY_LOADER:
             listed = arguments[1:2] if "sublex" in head else arguments[:1]
-            paths = [path for argument in listed for path in self.paths(argument, here)]
+            paths = self.paths(listed[0], here) if listed else None
             status, place = _STATUS_BY_LOADER[head], source.place(form.offset)
-            if not paths and listed not in (["nil"], [[]], [["list"]]):
+            if paths is None:
                 raise InputError(f"cannot tell without running Lisp what {head} loads", place)
             self.plan.files += [PlannedFile(path, status, place) for path in paths]
             if "leaf" in head:
@@ -186,17 +129,22 @@ class _ScriptReader:
                 self.plan.affix_files += paths
         elif head in _PARAMETER_BY_LOADER and arguments:
             if head != "read-transfer-rules" or "trigger" in arguments[1:]:
-                files = tuple(map(str, self.paths(arguments[0], here)))
+                files = tuple(map(str, self.paths(arguments[0], here) or ()))
                 self.add_files(_PARAMETER_BY_LOADER[head], files, source.place(form.offset))
         elif head in ("read-type-file-aux", "read-type-files-aux"):
             message = "this grammar is in the LKB's path notation, not in TDL"
             raise InputError(message, source.place(form.offset))
-        elif head in ("lkb-load-lisp", "load"):
-            for path in self.paths(form, here):
+        elif head in ("lkb-load-lisp", "load-lkb-preferences", "load") and arguments:
+            for path in self.paths(arguments[0] if head == "load" else form, here) or ():
                 self.load_helper(path)
         elif head in _ASSIGNMENTS:
             for name, value in zip(arguments[::2], arguments[1::2], strict=False):
                 self.assign(name, value, source.place(form.offset))
+        elif head in ("let", "let*") and arguments:
+            for binding in arguments[0]:
+                if isinstance(binding, LispForm) and len(binding) == 2:
+                    self.assign(binding[0], binding[1], source.place(binding.offset))
+            self.visit(LispForm(arguments[1:]), source)
         elif head in ("grammar-encoding", "set-coding-system") and arguments:
             self.plan.encoding = self.plan.encoding or str(arguments[0])
         elif head in ("if", "when", "unless") and arguments:
@@ -237,9 +185,9 @@ class _ScriptReader:
             value = self.variables[test][0] if test in self.variables else test
             return {"t": True, "nil": False}.get(value) if isinstance(value, str) else None
         if test.head in ("find", "member") and test[2:3] == ["*features*"]:
-            return isinstance(test[1], str) and test[1] in _LISP_FEATURES
+            return isinstance(test[1], str) and test[1] in LISP_FEATURES
         if test.head == "probe-file" and len(test) == 2:
-            return next((path.exists() for path in self.paths(test[1], here)), None)
+            return next((path.exists() for path in self.paths(test[1], here) or ()), None)
         operands = {self.truth(operand, here) for operand in test[1:]}
         if test.head in ("not", "null"):
             return None if None in operands else False in operands
@@ -273,50 +221,7 @@ class _ScriptReader:
             return None
         return tuple(map(str, items))
 
-    def paths(self, expression: Expression, here: Path) -> Iterator[Path]:
-        if isinstance(expression, LispString):
-            yield _joined(here, expression)
-        elif isinstance(expression, str):
-            if expression in self.variables:
-                # Each variable may name the one before it twice.
-                self.lookups += 1
-                if self.lookups > _MOST_LOOKUPS:
-                    raise LimitError(f"the script uses variables over {_MOST_LOOKUPS:,} times")
-                yield from self.paths(*self.variables[expression])
-        elif expression.head in ("this-directory", "parent-directory"):
-            yield here if expression.head == "this-directory" else _joined(here, "..")
-        elif expression.head in ("list", "append"):
-            for item in expression[1:]:
-                yield from self.paths(item, here)
-        elif names := [item for item in expression if isinstance(item, LispString)]:
-            others = (item for item in expression[1:] if not isinstance(item, LispString))
-            folders = (folder for item in others for folder in self.paths(item, here))
-            yield _joined(next(folders, here), names[0])
-        elif expression.head == "load" and len(expression) > 1:
-            yield from self.paths(expression[1], here)
-
-
-def _joined(folder: Path, name: str) -> Path:
-    return Path(os.path.normpath(folder / name))
-
 
 def _symbol(name: str) -> str:
     """A name as a Lisp symbol, and nothing but that."""
     return re.sub(r"""[\s"#'(),.:;\\`|]""", r"\\\g<0>", name.lower())
-
-
-def _add(expression: Expression, form: LispForm, conditions: list[str | bool]) -> None:
-    while conditions:
-        condition = conditions.pop()
-        if isinstance(condition, str):
-            conditions.append(_has_features(expression) == (condition == "#+"))
-        if condition is not True:
-            return
-    form.append(expression)
-
-
-def _has_features(test: Expression) -> bool:
-    if isinstance(test, str):
-        return test in _LISP_FEATURES
-    results = [_has_features(operand) for operand in test[1:]]
-    return {"and": all(results), "not": not any(results)}.get(test.head, any(results))

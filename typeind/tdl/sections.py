@@ -11,26 +11,35 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from typeind.core import NAME, Regex, Settings, feature_name
 from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.tdl.plan import (
+    CONFIG,
     ENTRIES,
+    INCLUDE_LIMIT,
     INSTANCES,
+    TRIGGERS,
     TYPES,
     UNKNOWN,
     LoadPlan,
     PlannedFile,
     declared_encoding,
+    included_file,
     is_rule,
     read_grammar_file,
 )
-from typeind.tdl.scanner import DEFINING, TDL_SCANNER, TdlStatement, scan
+from typeind.tdl.scanner import (
+    DEFINING,
+    LKB_SCANNER,
+    TDL_SCANNER,
+    TdlStatement,
+    nested_comments,
+    scan,
+)
 
-INCLUDE_LIMIT = 50
-"""The deepest nesting of `:include`. Chosen by judgement, to stay within Python's stack."""
-_ENVIRONMENT = re.compile(r":\s*(type|instance)(?:\s*:status\s+([\w-]+))?\s*\.", re.I)
+_ENVIRONMENT = re.compile(r":\s*(type|instance|config)(?:\s*:status\s+([\w-]+))?\s*\.", re.I)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _BOM = "\ufeff"
 _USUAL_TYPES = {
@@ -57,12 +66,13 @@ class SectionReader:
         self.missing: list[PlannedFile] = []
         self._may_lack_rules = may_lack_rules
         self.sections: list[TdlSection] = []
-        self.problems: list[Problem] = []
+        self.problems = list(plan.problems)
         self.files: list[Path] = []
         self.sources: list[Source] = []
         self.lacks_types = False
         self.garbled: set[str] = set()
         self._plan = plan
+        self._pieces = LKB_SCANNER if plan.is_for_lkb else TDL_SCANNER
         self._with_rules = with_rules
         self._open: list[Path] = []
         self._read: set[tuple[Path, str]] = set()
@@ -70,6 +80,10 @@ class SectionReader:
         for file in plan.files:
             if self._is_wanted(file.status):
                 self.read(file)
+        # Only a generator needs trigger rules, and the engines go on without their file.
+        if with_rules and (triggers := plan.parameters.get("trigger-rules")):
+            for name in filter(os.path.lexists, triggers.words):
+                self.read(PlannedFile(Path(name), TRIGGERS, triggers.place))
 
     def _is_wanted(self, status: str) -> bool:
         return self._with_rules or not is_rule(status)
@@ -104,14 +118,25 @@ class SectionReader:
         self.sources.append(source)
         self._open.append(identity)
         try:
+            self._judge_comments(source)
             self._sort(self._decoded(source), file)
         finally:
             self._open.pop()
 
+    def _judge_comments(self, source: Source) -> None:
+        for offset, is_balanced in nested_comments(source.text, self._pieces):
+            if is_balanced:
+                message = "the LKB ends this comment at the first '|#'; only ACE nests them"
+            else:
+                message = "this comment has a '#|' in it, so for ACE it does not end at its '|#'"
+            is_fault = self._plan.engine == "ace" and not is_balanced
+            severity: Literal["error", "warning"] = "error" if is_fault else "warning"
+            self.problems.append(Problem(message, source.place(offset), severity))
+
     def _decoded(self, source: Source) -> Iterable[TdlStatement]:
         if "\0" in source.text:
             raise InputError([self._undecoded(source, source.text.index("\0"))])
-        statements = scan(source, TDL_SCANNER)
+        statements = scan(source, self._pieces)
         if not _UNDECODED.search(source.text):
             return statements
         kept = list(statements)
@@ -142,41 +167,44 @@ class SectionReader:
                 continue
             status = environments[-1][0] if environments else file.status
             run = None
+            if status == CONFIG and statement.operator not in (":begin", ":end"):
+                continue  # the plan has the settings already
             if statement.operator in DEFINING:
                 run = [statement]
                 if self._is_wanted(status):
                     self.sections.append(TdlSection(status, run))
             elif not statement.operator:
-                statement.start = statement.first_word(TDL_SCANNER)
+                statement.start = statement.first_word(self._pieces)
                 self._error("expected a definition such as 'name := parent.'", statement)
             else:
                 self._warn_for_lkb(f"'{statement.operator}'", statement.source, statement.start)
                 if statement.operator == ":include":
-                    self._include(statement, status, file.path.parent)
+                    self._include(statement, status)
                 elif not self._plan.is_for_lkb:  # a script has already said what each file holds
                     self._switch(statement, status, environments)
         for _, statement in environments:
             self._error("this ':begin' has no ':end'", statement)
 
-    def _include(self, statement: TdlStatement, status: str, folder: Path) -> None:
-        if "".join(statement.body.split()) != '"".':
-            self._error("expected ':include \"FILE\".'", statement)
+    def _include(self, statement: TdlStatement, status: str) -> None:
+        try:
+            path = included_file(statement)
+        except InputError as error:
+            self._error(error.problems[0].message, statement)
             self.lacks_types = True
-        elif self._is_wanted(status):
-            path = folder / statement.strings[0]
-            if path.suffix != ".tdl" and not (path.suffix and os.path.isfile(path)):  # noqa: PTH113
-                path = folder / f"{statement.strings[0]}.tdl"
-            self.read(PlannedFile(path, status, statement.place))
+        else:
+            if self._is_wanted(status):
+                self.read(PlannedFile(path, status, statement.place))
 
     def _switch(
         self, statement: TdlStatement, outer: str, environments: list[tuple[str, TdlStatement]]
     ) -> None:
         named = _ENVIRONMENT.fullmatch(statement.body)
-        is_type = "type" in statement.body.lower()
+        is_type = "type" in (named[1] if named else statement.body).lower()
         if not named:
             self._error(f"expected '{statement.operator} :type.' or ':instance.'", statement)
         if statement.operator == ":begin":
-            status = INSTANCES if outer in (TYPES, UNKNOWN) else outer
+            status = INSTANCES if outer in (TYPES, UNKNOWN, CONFIG) else outer
+            status = CONFIG if named and named[1].lower() == CONFIG else status
             status = (named[2] or status).lower() if named else status
             environments.append((TYPES if is_type else status, statement))
         elif not environments:
