@@ -63,7 +63,7 @@ def read_ace_config(path: Path, encoding: str | None) -> LoadPlan | None:
     for name, setting in settings.items():
         words = _words(setting)
         if not _FINAL_DOT.search(setting.body):
-            plan.problems.append(Problem(f"the setting '{name}' has no final '.'", setting.place))
+            plan.problems.append(_unfinished(setting))
         if name in _SETTING_BY_NAME and words:
             plan.settings[_SETTING_BY_NAME[name]] = " ".join(words)
         elif name in _PARAMETER_BY_NAME:
@@ -107,6 +107,13 @@ def _included(
             yield from _settings(read_grammar_file(path, None, statement.place), plan, above)
     except InputError as error:
         plan.problems += error.problems
+
+
+def _unfinished(setting: TdlStatement) -> Problem:
+    message = f"the setting '{setting.name}' has no final '.', so ACE"
+    if setting.end == len(setting.source.text):
+        return Problem(f"{message} ignores it", setting.place, "warning")
+    return Problem(f"{message} takes the next one for a part of it", setting.place)
 
 
 def _words(setting: TdlStatement) -> list[str]:

@@ -33,11 +33,13 @@ from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.tdl.affixes import read_spelling
 from typeind.tdl.locating import is_grammar, locate
 from typeind.tdl.parser import BodyParser
-from typeind.tdl.plan import ENTRIES, TYPES, LoadPlan, absolute
+from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, LoadPlan, absolute
 from typeind.tdl.scanner import TDL_SCANNER, TdlStatement, scan
 from typeind.tdl.sections import SectionReader, TdlSection, settle_settings, settle_statuses
 
 _EMPTY_CONJUNCT = re.compile(r"&\s*\[\s*\]\s*\.\Z")
+_QUICK_CHECK = re.compile(r"qc_(?:unif|subs|paths)", re.I)
+"""Instances in which PET and ACE keep a list of paths. They are not meant to be well-typed."""
 _PARENTS = re.compile(rf"(?:{NAME.pattern}\s*&\s*)*{NAME.pattern}")
 _ALL_PARENTS = re.compile(rf"{_PARENTS.pattern}\s*+(?:&?\s*\[|\.|\Z)")
 _OLD_DOCSTRING = re.compile(
@@ -232,7 +234,7 @@ def _define(written: WrittenGrammar, sections: Iterable[TdlSection]) -> WrittenG
                 written.garbled |= statement.words()
             elif status == TYPES:
                 reader.add_type(statement)
-            else:
+            elif status != INSTANCES or not _QUICK_CHECK.match(statement.name):
                 reader.add_instance(statement, status)
     return written
 
@@ -296,9 +298,11 @@ class _DefinitionReader:
         if status != ENTRIES:
             definitions = self.written.instances.setdefault(status, {})
         if statement.operator != ":+":
+            definition = self.definition(statement)
             if name in definitions:
                 self.warn_of_redefinition(definitions[name], statement)
-            definitions[name] = self.definition(statement)
+                self.written.replaced.append((definitions[name], definition))
+            definitions[name] = definition
         elif self.written.engine != "ace":
             self.error(f"'{statement.name}' is no type, so it cannot take an addendum", statement)
         elif name in definitions:
