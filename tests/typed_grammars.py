@@ -10,7 +10,7 @@ _LIST_NAMES = [
     ("*list*", "*null*", "*cons*", "*diff-list*", "FIRST", "REST"),
     ("list", "e-list", "ne-list", "dlist", "HD", "TL"),
 ]
-_STRINGS = ['"a"', '"b"', '"dog"', '"two words"', '""']
+_STRINGS = ['"a"', '"b"', '"dog"', '"two words"', '""', "^d.g$"]
 
 
 class _GrammarBuilder:
@@ -18,6 +18,7 @@ class _GrammarBuilder:
         self.random, self.pick = random, random.choice
         self.list, self.null, self.cons, self.dlist, self.first, self.rest = self.pick(_LIST_NAMES)
         self.atoms, self.nodes, self.lists = ["v"], ["node"], [self.list, self.cons, self.null]
+        self.signs = ["sign"]
         self.of_nodes = {"X": "atom", "Y": "atom", "S": "string", "M": "list", "T": "any"}
         self.of_signs = {"F": "atom", "G": "atom", "H": "node", "I": "node", "L": "list"}
         self.of_signs |= {"K": "list", "D": "diff", "P": "string", "U": "any"}
@@ -30,7 +31,9 @@ class _GrammarBuilder:
 
     def value(self, kind, depth):
         if kind == "any":
-            kind = self.pick(["atom", "node", "list", "diff", "string"])
+            kind = self.pick(["atom", "node", "list", "diff", "string", "sign"])
+        if kind == "sign":
+            return self.pick([*self.signs, "[ F v ]", "avm", "*top*"])
         if self.maybe(0.15):
             return f"#{kind}"
         if kind == "atom":
@@ -60,7 +63,7 @@ class _GrammarBuilder:
         )
         return f"[ {', '.join(pairs)} ]"
 
-    def basics(self):
+    def basics(self, stem):
         list_, cons = self.list, self.cons
 
         def loose(type_):
@@ -69,8 +72,9 @@ class _GrammarBuilder:
         cell = f"[ {self.first} *top*, {self.rest} {loose(list_)} ]"
         yield "avm := *top*."
         yield f"string := {self.pick(['*top*', 'avm'])}. name := string."
-        yield f"{list_} := {self.pick(['*top*', 'avm'])}. {self.null} := {list_}."
-        yield f"{cons} := {list_} & {cell}."
+        yield f"{list_} := {self.pick(['*top*', 'avm', 'avm & [ SIZE v ]'])}."
+        yield f"{self.null} := {list_}{self.pick(['', '', ' & [ END v ]'])}."
+        yield f"{cons} := {self.pick([list_] * 5 + ['avm'])} & {cell}."
         pair = f"[ LIST {loose(list_)}, LAST {loose(list_)} ]"
         if self.maybe(0.3):
             yield f"wrapper := avm & [ LIST {loose(list_)} ]. {self.dlist} := wrapper & {pair}."
@@ -80,41 +84,56 @@ class _GrammarBuilder:
             yield f"vlist := {list_}. vnull := vlist & {self.null}."
             yield f"vcons := vlist & {cons} & [ {self.first} v, {self.rest} vlist ]."
             self.lists += ["vlist", "vcons"]
+        if self.maybe(0.2):
+            yield "tagged := string & [ SCRIPT v ]. label := v & string."
+            self.atoms.append("label")
         yield f"v := avm. node := avm & [ X v, Y {loose('v')}, S string, M {loose(list_)}, T [ ] ]."
         yield (
-            f"sign := avm & [ STEM {loose(list_)}, F v, G {loose('v')}, H node, I {loose('node')}, "
+            f"sign := avm & [ STEM {loose(stem)}, F v, G {loose('v')}, H node, I {loose('node')}, "
             f"L {list_}, K {loose(list_)}, D {loose(self.dlist)}, P {loose('string')}, U *top* ]."
         )
 
     def files(self):
-        types, more, signs = list(self.basics()), [], ["sign"]
+        stem, *spellings = self.pick(
+            [
+                (self.list, '< "@" >', '< "@" >', '< "@", ... >', '< "@", "up" >', "< >"),
+                (self.dlist, '<! "@" !>', '[ LIST < "@", ... > ]'),
+                ("string", '"@"', '"@"', "name"),
+            ]
+        )
+        types, more, signs = list(self.basics(stem)), [], self.signs
         for n in range(self.random.randint(2, 8)):
             types.append(f"v{n} := {self.parents(self.atoms[1:] if n > 2 else ['v'])}.")
             self.atoms.append(f"v{n}")
         for n in range(self.random.randint(0, 5)):
             body = self.pick(["", f" & {self.avm(self.of_nodes, 0)}", f" & [ N{n} v ]"])
+            body = self.pick([body] * 5 + [f" & {self.avm(self.of_nodes, 1, True)}"])
             self.pick([types, more]).append(f"node{n} := {self.parents(self.nodes)}{body}.")
             self.nodes.append(f"node{n}")
         for n in range(self.random.randint(0, 6)):
-            body = self.pick(["", *[f" & {self.avm(self.of_signs, 2, True)}"] * 3, f" & [ W{n} v ]"])
+            own = self.value("any", 1)
+            body = self.pick(
+                ["", *[f" & {self.avm(self.of_signs, 2, True)}"] * 3, f" & [ W{n} {own} ]"]
+            )
             self.pick([types, more]).append(f"sign{n} := {self.parents(signs)}{body}.")
             signs.append(f"sign{n}")
         if self.maybe(0.2):
-            self.nodes.append(self.pick(signs))
-            more.append(f"holder := node & [ SIGN {self.nodes.pop()} ].")
+            more.append(f"holder := node & [ SIGN {self.pick(signs)} ].")
             self.nodes.append("holder")
         for known, features in ((self.nodes, self.of_nodes), (signs, self.of_signs)):
             if len(known) > 1 and self.maybe(0.4):
                 more.append(f"{self.pick(known[1:])} :+ {self.avm(features, known is signs)}.")
         bodies = [
-            f"{self.pick(signs)} & {self.avm(self.of_signs, 2, True)}"
+            f"{self.parents(signs)} & {self.avm(self.of_signs, 2, True)}"
             for _ in range(self.random.randint(2, 8))
         ]
         entries = [
-            f'w{n} := {self.pick(bodies)} & [ STEM < "w{n}"{self.pick(["", "", ", ..."])} > ].'
+            f"w{n} := {self.pick(bodies)} & [ STEM {self.pick(spellings).replace('@', f'w{n}')} ]."
             for n in range(self.random.randint(1, 12))
         ]
-        entries.append('plain := sign & [ STEM < "plain" > ].')
+        entries.append(f"plain := sign & [ STEM {spellings[0]} ].")
+        if self.maybe(0.1):
+            entries.append(f"odd := {self.pick([*self.nodes, *self.atoms, *self.lists])}.")
         texts = {"types.tdl": types, "more-types.tdl": more, "lexicon.tdl": entries}
         top = (
             ':begin :type. :include "types". :include "more-types". :end :type.\n'

@@ -102,6 +102,12 @@ class Grammar:
         return self.settings.lists
 
     @property
+    def may_open_lists(self) -> bool:
+        """Is `...` harmless? It says that the rest is a list, which `REST *top*` leaves open."""
+        rest = self.system.appropriate.get(self.settings.rest)
+        return rest is not None and self.settings.list in self.hierarchy.ancestors[rest]
+
+    @property
     def problems(self) -> tuple[Problem, ...]:
         """Errors and warnings, by file and line."""
         return tuple(sorted(self._problems, key=_position))

@@ -191,7 +191,7 @@ class TargetGrammar:
         return Writer(
             settings.lists,
             lambda type_: types[type_][0].name if type_ in types else type_,
-            may_open_lists=settings.list in types,
+            may_open_lists=self.grammar.may_open_lists,
             may_use_diff_lists=settings.diff_list in types,
         )
 

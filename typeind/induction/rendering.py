@@ -26,7 +26,7 @@ class GrammarFiles:
             settings.lists,
             self.names.__getitem__,
             signature.spelling.features.__getitem__,
-            may_open_lists=settings.list in draft.parents,
+            may_open_lists=signature.may_open_lists and settings.list in draft.parents,
             tells_tags_apart=True,
             may_use_diff_lists=settings.diff_list in draft.parents,
         )

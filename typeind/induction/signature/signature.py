@@ -57,6 +57,8 @@ class Signature:
     """Names for each generated type, best first."""
     is_given: bool = False
     """These are a grammar's own types, and no new value types join them."""
+    may_open_lists: bool = True
+    """As for a `Grammar`."""
     holders: dict[str, list[str]] = field(default_factory=dict)
     """For a sort, the features whose lists have it as their items."""
 
@@ -104,6 +106,7 @@ def given_signature(grammar: Grammar, packed: PackedLexicon) -> Signature:
         },
         inferable={introducers[feature] for feature in list_features if feature in introducers},
         is_given=True,
+        may_open_lists=grammar.may_open_lists,
     )
 
 

@@ -143,7 +143,9 @@ class Describer:
                         shape = self._packed.shapes[forest.owners[entry]]
                         heads[node] = [Slot(shape.string_nodes.index(group[0] - entry))]
                 elif (
-                    known != wanted != string
+                    known != wanted
+                    # Entries fill in strings, unless a grammar asks for one and gives none.
+                    and (wanted != string or (entry is not None and self._signature.is_given))
                     and meets[known, wanted] != known
                     and node not in muted
                 ):
