@@ -31,6 +31,15 @@ class Defaults:
         """The LKB ignores a type's defaults if they contradict each other or its hard part."""
         return self._atoms_of_type(type_) is not None
 
+    @staticmethod
+    def conflict(hard: Workspace, part: Part) -> WorkspaceError | None:
+        """Why the defaults of an entry or a rule do not fit its hard part, if they do not."""
+        try:
+            hard.copy().describe(_default_part(part.description), part.literals)
+        except WorkspaceError as error:
+            return error
+        return None
+
     def resolve(self, workspace: Workspace, own: Part | None) -> Structure:
         """Unfold an entry with the defaults of its types and, before those, its `own`."""
         system, hierarchy = self._system, self._system.hierarchy

@@ -78,8 +78,11 @@ class Grammar:
             self._expand_types()
             self.instances = [self._instantiate(entry) for entry in written.entries.values()]
             """The structure of each lexical entry, or None where it has an error."""
-            for rule in written.rules:
-                self._instantiate(rule)
+            self.other_instances = {
+                status: {name: self._instantiate(rule) for name, rule in named.items()}
+                for status, named in written.instances.items()
+            }
+            """The same for rules, roots and labels, by status and name."""
 
     def __repr__(self) -> str:
         return f"<Grammar of {len(self.hierarchy.parents)} types and {len(self.instances)} entries>"
@@ -155,6 +158,14 @@ class Grammar:
             raise explain(error) from None
         except BrokenError:
             raise UnificationError("this needs a type whose constraint is inconsistent") from None
+
+    def with_defaults(self, instance: Instance) -> Workspace:
+        """The structure of an entry or a rule, with its defaults made hard."""
+        workspace, system = instance.workspace, self.system
+        above = self.hierarchy.ancestors[workspace.types[0]]
+        if not instance.own_defaults and above.isdisjoint(system.with_defaults):
+            return workspace
+        return system.fold(self._defaults.resolve(workspace, instance.own_defaults))
 
     def _in_own_terms(self, structure: Structure) -> Structure:
         """With the grammar's types for the marks, and its features for those of lists."""
@@ -263,10 +274,11 @@ class Grammar:
             self._by_body[key] = self._instantiate_body(definition)
         shared = self._by_body[key]
         if isinstance(shared, Instance):
+            self._check_defaults(shared, definition)
             return shared
         if shared:
             try:
-                own = self._by_definition[id(definition)] = self._instance(definition.part)
+                own = self._by_definition[id(definition)] = self.instantiate(definition.part)
                 return own
             except WorkspaceError as error:
                 self._report(error, definition.name, definition)
@@ -274,19 +286,29 @@ class Grammar:
                 pass
         return None
 
+    def _check_defaults(self, instance: Instance, definition: Definition) -> None:
+        if instance.own_defaults and self._defaults.conflict(
+            instance.workspace, instance.own_defaults
+        ):
+            workspace, _ = self.system.instantiate(definition.part)
+            if error := self._defaults.conflict(workspace, definition.part):
+                message = f"{explain(error, definition.name)}, so its defaults are ignored"
+                self._problems.append(Problem(message, definition.place, "warning"))
+
     def _instantiate_body(self, definition: Definition) -> Instance | bool:
         """The instance or, failing that, whether the real strings are worth a try."""
         if definition.is_malformed or not self._conditions.has_known_names(definition):
             return False
         stand_ins = list(map(stand_in, range(len(definition.strings))))
         try:
-            return self._instance(Part(definition.description, stand_ins))
+            return self.instantiate(Part(definition.description, stand_ins))
         except WorkspaceError:
             return True
         except BrokenError:
             return False
 
-    def _instance(self, part: Part) -> Instance:
+    def instantiate(self, part: Part) -> Instance:
+        """The structure of an entry or a rule with these very strings."""
         workspace, has_defaults = self.system.instantiate(part)
         return Instance(workspace, part if has_defaults else None)
 

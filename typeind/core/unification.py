@@ -12,7 +12,7 @@ between workspaces and never changed in place, which makes a copy two list copie
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import dropwhile
 
 from typeind.core.description import Default, Description, Part, Slot, Tag
@@ -120,6 +120,15 @@ class Workspace:
             node = self.follow(node, feature)
         return self.find(node)
 
+    def peek(self, node: int, feature: str) -> tuple[Workspace, int]:
+        """Where the value that a feature has, or would have, is said. Nothing is changed."""
+        arcs, system = self.arcs[node], self.system
+        if arcs is None:
+            return system.constraints[self.types[node]].peek(0, feature)
+        if feature in arcs:
+            return self, self.find(arcs[feature])
+        return system.constraints[system.appropriate.get(feature, system.hierarchy.top)], 0
+
     def constrain(self, node: int, type_: str) -> None:
         """Unify a node with a type."""
         node = self.find(node)
@@ -142,6 +151,44 @@ class Workspace:
         self._absorb(node, constraint)
         if self._merges or self._refined:
             self._settle()
+
+    def unify(self, node: int, other: Workspace) -> None:
+        """Unify a node with another structure."""
+        node = self.find(node)
+        own, new = self.types[node], other.types[0]
+        meet = self.system.hierarchy.meets[own, new]
+        if meet is None:
+            raise ClashError(self, (own, new), node)
+        if meet != new and (meet != own or self.arcs[node] is None):
+            self._refined.append(node)
+        self.types[node] = meet
+        self.inherit(node, other)
+        self.check_acyclic()
+
+    def part(self, node: int = 0, without: Container[str] = ()) -> Workspace:
+        """The structure at a node, less some of that node's features, and less all unused nodes."""
+        types, arcs, merged_into = self.types, self.arcs, self.merged_into
+        node = self.find(node)
+        if (top := arcs[node]) is None:
+            return self.system.constraints[types[node]].part(0, without)
+        part = Workspace(self.system, types[node])
+        new_types, new_arcs = part.types, part.arcs
+        images = {node: 0}
+        waiting = [(0, {f: value for f, value in top.items() if f not in without})]
+        for image, old in waiting:
+            new = new_arcs[image] = {}
+            for feature, value in old.items():
+                while value in merged_into:
+                    value = merged_into[value]
+                if value in images:
+                    new[feature] = images[value]
+                    continue
+                new[feature] = images[value] = len(new_types)
+                if inner := arcs[value]:
+                    waiting.append((len(new_types), inner))
+                new_types.append(types[value])
+                new_arcs.append(inner)
+        return part
 
     def describe(self, description: Description, literals: Sequence[str]) -> list[Default]:
         """Unify the root with the hard part of a description. Returns the defaults in it."""
@@ -405,6 +452,13 @@ class TypeSystem:
             if workspace.arcs[value] is None and arcs_into[value] == 1:
                 del arcs[feature]
         workspace.arcs[0] = arcs
+
+    def fold(self, structure: Structure) -> Workspace:
+        """The way back from `unfold`."""
+        workspace = Workspace(self, "")
+        workspace.types = list(map(str, structure.labels))
+        workspace.arcs = [dict(own) for own in structure.arcs]
+        return workspace
 
     def unfold(
         self, workspace: Workspace, is_blank: Callable[[str], bool] | None = None

@@ -85,11 +85,11 @@ def _read_tables(written: WrittenGrammar, encoding: str | None, spelling: Spelli
             except InputError as error:
                 spelling.faults += [Problem(p.message, p.place, "warning") for p in error.problems]
                 continue
-            table = _Table(source, written.engine == "lkb", spelling.faults)
+            table = _IrregularTable(source, written.engine == "lkb", spelling.faults)
             spelling.irregular_forms += table.forms("".join(suffix.words if suffix else ()))
 
 
-class _Table:
+class _IrregularTable:
     """Lines of a form, a rule and a stem. The LKB reads them all as one Lisp string."""
 
     def __init__(self, source: Source, is_for_lkb: bool, faults: list[Problem]) -> None:

@@ -1,0 +1,193 @@
+"""What is certainly wrong with a grammar whose types, entries and rules all expand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from pathlib import Path
+
+from typeind.core import Definition, Grammar, Instance, IrregularForm, filler_of
+from typeind.errors import Problem
+from typeind.parsing.affixes import Affixes
+from typeind.parsing.rules import GrammarRule, RuleSet
+from typeind.tdl import LEXICAL_RULES, RULES
+
+_MOST_ALIKE = 5
+"""So many faults of one kind are listed, and the rest counted. Chosen by judgement."""
+_STOCK_LIST = 20
+"""One form in so many, by judgement."""
+_NEEDS_AFFIX = "NEEDS-AFFIX"
+"""By this feature the Grammar Matrix tells the LKB which rules change the spelling."""
+
+
+def find_faults(grammar: Grammar) -> list[Problem]:
+    """Errors are what an engine refuses or cannot parse with; warnings, what does not work."""
+    rules = RuleSet(grammar)
+    return [
+        *grammar.written.spelling.faults,
+        *_undefined_roots(rules),
+        *_names_of_two_kinds(grammar),
+        *_few(_without_daughters(rules), "rules have no daughters"),
+        *_few(_without_spelling(rules), "entries have no spelling"),
+        *_few(_misplaced_affixes(rules), "rules lack an affix or cannot use theirs"),
+        *_few(_unknown_rules(rules), "irregular forms name no rule"),
+        *_unless_stock(list(_unknown_stems(rules)), grammar),
+    ]
+
+
+def _few(problems: Iterable[Problem], others: str) -> list[Problem]:
+    found = list(problems)
+    if len(found) <= _MOST_ALIKE + 1:
+        return found
+    following = found[_MOST_ALIKE]
+    message = f"from here on, {len(found) - _MOST_ALIKE:,} more {others}"
+    return [*found[:_MOST_ALIKE], Problem(message, following.place, following.severity)]
+
+
+def _unless_stock(unknown_stems: list[Problem], grammar: Grammar) -> list[Problem]:
+    """A table with many stems to spare is a stock list for the language, and no fault."""
+    most = max(_MOST_ALIKE, len(grammar.written.spelling.irregular_forms) // _STOCK_LIST)
+    is_stock = len(unknown_stems) > most
+    return [] if is_stock else _few(unknown_stems, "irregular forms have a stem that is no word")
+
+
+def _hint(name: str, known: Iterable[str]) -> str:
+    close = get_close_matches(name, list(known), 1)
+    return f"; did you mean '{close[0]}'?" if close else ""
+
+
+def _undefined_roots(rules: RuleSet) -> Iterator[Problem]:
+    written = rules.grammar.written
+    if written.lacks_types or written.missing or "roots" not in written.parameters:
+        return
+    others = (named for status, named in written.instances.items() if not status.endswith(RULES))
+    roots = {name for named in others for name in named}
+    # The LKB also takes a type for a root.
+    known = roots.union(written.garbled, written.types if written.engine == "lkb" else ())
+    for name in rules.parameter("roots"):
+        if name.lower() not in known:
+            message = f"the start symbol '{name}' is not defined{_hint(name, roots)}"
+            is_hopeless = written.engine == "ace" or known.isdisjoint(rules.parameter("roots"))
+            place = written.parameters["roots"].place
+            yield Problem(message, place, "error" if is_hopeless else "warning")
+
+
+def _names_of_two_kinds(grammar: Grammar) -> Iterator[Problem]:
+    kinds = {RULES: "a phrase rule", LEXICAL_RULES: "a lexical rule", "root": "a root"}
+    kinds["instance"] = "a root or label"
+    first: dict[str, tuple[str, Definition]] = {}
+    for status, kind in kinds.items():
+        for name, definition in grammar.written.instances.get(status, {}).items():
+            earlier_kind, earlier = first.setdefault(name, (kind, definition))
+            if earlier is not definition:
+                message = f"'{name}' is {kind} here, and {earlier_kind} at {earlier.place}"
+                yield Problem(f"{message}; rename or delete one", definition.place, "warning")
+
+
+def _without_daughters(rules: RuleSet) -> Iterator[Problem]:
+    # A grammar without this feature names the daughters in its Lisp code.
+    if rules.daughters_path[0] in rules.grammar.system.introducers:
+        path = ".".join(rules.daughters_path)
+        for rule in rules.rules:
+            if not rule.daughters:
+                message = f"the rule '{rule.name}' has no daughters: nothing is on its {path} list"
+                yield Problem(message, rule.definition.place)
+            elif rule.is_lexical and len(rule.daughters) > 1:
+                message = f"the lexical rule '{rule.name}' has {len(rule.daughters)} daughters"
+                yield Problem(f"{message}; move it to the phrase rules", rule.definition.place)
+
+
+def _spellings(rules: RuleSet) -> Iterator[tuple[Definition, list[str]]]:
+    fillers: dict[Instance, list[str | int]] = {}
+    for definition, instance in rules.grammar.sound_entries():
+        if instance not in fillers:
+            fillers[instance] = list(map(filler_of, rules.spelling_of(instance.workspace)))
+        strings = definition.strings
+        yield definition, [strings[f] if isinstance(f, int) else f for f in fillers[instance]]
+
+
+def _without_spelling(rules: RuleSet) -> Iterator[Problem]:
+    engine, path = rules.grammar.written.engine, ".".join(rules.orth)
+    spellings = list(_spellings(rules)) if engine and path else []
+    spelled = {definition.source for definition, words in spellings if words}
+    for definition, words in spellings:
+        # For the LKB, a file without any spelling holds generic entries for unknown words.
+        if not words and (definition.source in spelled or not spelled or engine == "ace"):
+            message = f"the entry '{definition.name}' has no spelling: no string at {path}"
+            yield Problem(message, definition.place)
+
+
+def _misplaced_affixes(rules: RuleSet) -> Iterator[Problem]:
+    written = rules.grammar.written
+    affixed_types = {rule.workspace.types[0] for rule in rules.rules if rule.affix}
+    for rule in rules.rules:
+        needs_affix = _type_at(rule, _NEEDS_AFFIX)
+        if not rule.is_lexical and rule.name in written.spelling.affixes:
+            complaint = "has an affix, but is loaded as a phrase rule"
+        elif not rule.is_lexical or not rule.daughters:
+            continue
+        elif rule.affix and _keeps_spelling(rule, rules) and _always_changes(rule):
+            complaint = "has an affix, but its type gives it its daughter's spelling"
+        elif rule.changes_spelling:
+            continue
+        elif needs_affix == "+":
+            complaint = f"has {_NEEDS_AFFIX} + but no %suffix or %prefix, so the LKB never uses it"
+        elif (
+            not needs_affix
+            and Path(rule.definition.source.name) in written.affix_files
+            and rule.workspace.types[0] in affixed_types
+            and not _keeps_spelling(rule, rules)
+        ):
+            complaint = "has no %suffix or %prefix, nor does it keep its daughter's spelling"
+        else:
+            continue
+        yield Problem(f"the rule '{rule.name}' {complaint}", rule.definition.place, "warning")
+
+
+def _type_at(rule: GrammarRule, feature: str) -> str | None:
+    workspace = rule.workspace.copy()
+    node = workspace.reach((feature,))
+    return None if node is None else workspace.types[node]
+
+
+def _keeps_spelling(rule: GrammarRule, rules: RuleSet) -> bool:
+    workspace = rule.workspace.copy()
+    if not rules.orth or (own := workspace.reach(rules.orth)) is None:
+        return False
+    first = rules.grammar.settings.first
+    return own == workspace.reach((*rules.daughters_path, first, *rules.orth))
+
+
+def _always_changes(rule: GrammarRule) -> bool:
+    return rule.affix is not None and all(old != new for old, new in rule.affix.patterns)
+
+
+def _unknown_rules(rules: RuleSet) -> Iterator[Problem]:
+    written = rules.grammar.written
+    known = written.instances.get(LEXICAL_RULES, {})
+    by_rule: dict[str, list[IrregularForm]] = {}
+    for form in written.spelling.irregular_forms:
+        if form.rule not in known and form.rule not in written.garbled and not written.missing:
+            by_rule.setdefault(form.rule, []).append(form)
+    for name, (first, *others) in by_rule.items():
+        of_type = [own for own, rule in known.items() if name in rule.parents]
+        hint = f"; it is the type of '{of_type[0]}'" if of_type else _hint(name, known)
+        forms = f"'{first.form}'" + f" and {len(others):,} more" * bool(others)
+        message = f"there is no lexical rule '{name}' to make {forms}{hint}"
+        yield Problem(message, first.place, "warning")
+
+
+def _unknown_stems(rules: RuleSet) -> Iterator[Problem]:
+    grammar, spelling = rules.grammar, rules.grammar.written.spelling
+    if not spelling.irregular_forms or not rules.orth or None in grammar.instances:
+        return
+    words = {word.lower() for _, own in _spellings(rules) for word in own}
+    affixes, known = Affixes(spelling), grammar.written.instances.get(LEXICAL_RULES, {})
+    for form, rule, stem, place in spelling.irregular_forms:
+        if rule not in known or stem in words:
+            continue
+        # The stem may have an affix of its own.
+        bases = [base for base, own in affixes.undo(stem) if base in words and own != rule]
+        if not bases:
+            message = f"the stem of the irregular form '{form}' is '{stem}', which no entry has"
+            yield Problem(message, place, "warning")

@@ -1,0 +1,107 @@
+"""A grammar's rules and roots, ready to be applied."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from typeind.core import (
+    Affix,
+    Definition,
+    Grammar,
+    Path,
+    Workspace,
+    feature_name,
+    holder_of,
+    is_literal,
+)
+from typeind.parsing.signs import QuickCheck, Sign
+from typeind.tdl import LEXICAL_RULES, RULES
+
+_DAUGHTERS = ("ARGS",)
+
+
+@dataclass(frozen=True, eq=False)
+class GrammarRule:
+    definition: Definition
+    workspace: Workspace
+    """The mother, with the daughters inside it."""
+    daughters: tuple[Sign, ...]
+    is_lexical: bool
+    affix: Affix | None
+    changes_spelling: bool
+    """It has an affix or irregular forms, so it applies only where the spelling asks for it."""
+
+    @property
+    def name(self) -> str:
+        return self.definition.name.lower()
+
+
+class RuleSet:
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self.quick_check = QuickCheck(grammar.system)
+        self.daughters_path = self._features("daughters") or _DAUGHTERS
+        self._deleted = frozenset(self._features("deleted-daughters"))
+        self.rules = [rule for status in (LEXICAL_RULES, RULES) for rule in self._rules(status)]
+        """Those without an error, the lexical ones first."""
+
+    def parameter(self, name: str) -> tuple[str, ...]:
+        """What the script or configuration sets it to."""
+        found = self.grammar.written.parameters.get(name)
+        return found.words if found else ()
+
+    def mother(self, applied: Workspace) -> Sign:
+        """What a rule has made, once it has all its daughters."""
+        return Sign(applied.part(0, self._deleted))
+
+    @cached_property
+    def orth(self) -> Path:
+        """The path of a sign's whole spelling; empty if the grammar has none."""
+        grammar = self.grammar
+        is_sound = all(problem.severity != "error" for problem in grammar.problems)
+        path = grammar.settings.orth or (grammar.lexicon.orthography if is_sound else None)
+        return holder_of(path) if path else ()
+
+    def spelling_of(self, workspace: Workspace) -> list[str]:
+        """The literals that spell an entry, be they one string, a list or a difference list."""
+        settings, features_of = self.grammar.settings, self.grammar.system.features_of
+        node, words = 0, []
+        for feature in self.orth:
+            workspace, node = workspace.peek(node, feature)
+        if is_literal(workspace.types[node]):
+            return [workspace.types[node]]
+        for wrapper in (settings.items, "LST"):
+            if wrapper in features_of(workspace.types[node]):
+                workspace, node = workspace.peek(node, wrapper)
+        while is_literal(word := Sign(workspace, node).type_at((settings.first,))):
+            words.append(word)
+            workspace, node = workspace.peek(node, settings.rest)
+        return words
+
+    def _features(self, parameter: str) -> Path:
+        return tuple(map(feature_name, self.parameter(parameter)))
+
+    def _rules(self, status: str) -> Iterator[GrammarRule]:
+        grammar, spelling = self.grammar, self.grammar.written.spelling
+        with_irregular_forms = {form.rule for form in spelling.irregular_forms}
+        for name, definition in grammar.written.instances.get(status, {}).items():
+            if not (instance := grammar.other_instances[status][name]):
+                continue
+            if definition.strings:  # in place of the stand-ins
+                instance = grammar.instantiate(definition.part)
+            workspace = grammar.with_defaults(instance).part()
+            daughters = tuple(Sign(workspace, node) for node in self._daughters(workspace))
+            is_lexical = status == LEXICAL_RULES
+            affix = spelling.affixes.get(name) if is_lexical else None
+            changes_spelling = is_lexical and (affix is not None or name in with_irregular_forms)
+            yield GrammarRule(definition, workspace, daughters, is_lexical, affix, changes_spelling)
+
+    def _daughters(self, rule: Workspace) -> list[int]:
+        settings, daughters = self.grammar.settings, []
+        cell = rule.reach(self.daughters_path)
+        while cell is not None and settings.first in rule.system.features_of(rule.type_of(cell)):
+            daughters.append(rule.follow(cell, settings.first))
+            cell = rule.follow(cell, settings.rest)
+        return daughters
