@@ -78,11 +78,8 @@ class Grammar:
             self._expand_types()
             self.instances = [self._instantiate(entry) for entry in written.entries.values()]
             """The structure of each lexical entry, or None where it has an error."""
-            self.other_instances = {
-                status: {name: self._instantiate(rule) for name, rule in named.items()}
-                for status, named in written.instances.items()
-            }
-            """The same for rules, roots and labels, by status and name."""
+            for rule in written.rules:
+                self._instantiate(rule)
 
     def __repr__(self) -> str:
         return f"<Grammar of {len(self.hierarchy.parents)} types and {len(self.instances)} entries>"

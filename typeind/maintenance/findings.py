@@ -8,6 +8,7 @@ from functools import cached_property
 
 from typeind.core import Definition, Fact, Grammar, children_of, count_statements
 from typeind.maintenance.revisions import DefinitionKind, Revision, revisions_of, value_types
+from typeind.parsing import Feeding
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,10 @@ class GrammarIndex:
     @cached_property
     def revisions(self) -> list[Revision]:
         return revisions_of(self.grammar)
+
+    @cached_property
+    def feeding(self) -> Feeding:
+        return Feeding(self.grammar)
 
     @cached_property
     def values(self) -> set[str]:

@@ -12,12 +12,15 @@ from immutabledict import immutabledict
 
 from typeind.core import NOTHING_LEFT_OUT, Files, LeftOut, check_choice, public, sound_part
 from typeind.errors import LimitError, Problem
-from typeind.maintenance import checks
+from typeind.maintenance import checks, open_lists, rule_checks
 from typeind.maintenance.findings import Finding, GrammarIndex
 from typeind.maintenance.folder import GrammarFolder
 from typeind.tdl import GrammarFromFiles, GrammarLike, GrammarOptions, open_whole, read_again
 
 CHECKS: dict[str, Callable[[GrammarIndex], Iterator[Finding]]] = {
+    "self-feeding": rule_checks.self_feeding_rules,
+    "open-list": open_lists.open_lists,
+    "dead-rule": rule_checks.dead_rules,
     "duplicate-entry": checks.duplicate_entries,
     "repeated": checks.repeated,
     "spelled-out": checks.spelled_out,

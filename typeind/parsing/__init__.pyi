@@ -1,4 +1,5 @@
 from .faults import find_faults as find_faults
+from .feeding import Feeding as Feeding
 from .rules import GrammarRule as GrammarRule
 from .rules import RuleSet as RuleSet
 from .signs import QuickCheck as QuickCheck

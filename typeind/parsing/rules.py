@@ -60,8 +60,7 @@ class RuleSet:
     def orth(self) -> Path:
         """The path of a sign's whole spelling; empty if the grammar has none."""
         grammar = self.grammar
-        is_sound = all(problem.severity != "error" for problem in grammar.problems)
-        path = grammar.settings.orth or (grammar.lexicon.orthography if is_sound else None)
+        path = grammar.settings.orth or (None if grammar.errors else grammar.lexicon.orthography)
         return holder_of(path) if path else ()
 
     def spelling_of(self, workspace: Workspace) -> list[str]:
@@ -87,7 +86,7 @@ class RuleSet:
         grammar, spelling = self.grammar, self.grammar.written.spelling
         with_irregular_forms = {form.rule for form in spelling.irregular_forms}
         for name, definition in grammar.written.instances.get(status, {}).items():
-            if not (instance := grammar.other_instances[status][name]):
+            if not (instance := grammar.instance_of(definition)):
                 continue
             if definition.strings:  # in place of the stand-ins
                 instance = grammar.instantiate(definition.part)

@@ -6,11 +6,17 @@ at those paths first. It needs no training: each failure that it lets through te
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from heapq import nsmallest
+from itertools import islice
+
 from typeind.core import BrokenError, Path, TypeSystem, Workspace, WorkspaceError, explain
 from typeind.errors import UnificationError
 
 _MOST_PATHS = 60
 """Each path costs time for every sign, and later ones catch few failures. Chosen by judgement."""
+_MOST_COMPARED = 30
+"""A bound on effort: so many signs are compared in full, to find the nearest."""
 
 
 class Sign:
@@ -63,27 +69,31 @@ class QuickCheck:
         try:
             result.unify(daughter.node, sign.workspace)
         except (WorkspaceError, BrokenError):
-            if len(self._paths) < _MOST_PATHS and (path := self._clash(daughter, sign)):
-                self._paths.append(path)
+            if len(self._paths) < _MOST_PATHS:
+                self._paths += islice(self._clashes(daughter, sign), 1)
             return None
         return result
 
-    def distance(self, one: Sign, other: Sign) -> int:
-        """At how many of the paths the types clash."""
-        self.may_unify(one, other)
-        return sum(not self._meets[pair] for pair in zip(one.types, other.types, strict=False))
+    def nearest(self, daughter: Sign, signs: Sequence[Sign]) -> Sign:
+        """The sign that clashes with the daughter at the fewest paths."""
 
-    def _clash(self, one: Sign, other: Sign) -> Path:
-        """The shortest path at which the types clash even before anything is shared, if any."""
+        def roughly(sign: Sign) -> int:
+            self.may_unify(daughter, sign)
+            return sum(not self._meets[p] for p in zip(daughter.types, sign.types, strict=False))
+
+        likeliest = nsmallest(_MOST_COMPARED, signs, key=roughly)
+        return min(likeliest, key=lambda sign: len(list(self._clashes(daughter, sign))))
+
+    def _clashes(self, one: Sign, other: Sign) -> Iterator[Path]:
+        """The paths at which the types clash even before anything is shared, shortest first."""
         waiting: list[tuple[Path, Workspace, int, Workspace, int]]
         waiting = [((), one.workspace, one.node, other.workspace, other.node)]
         seen = set()
         for path, left, node, right, twin in waiting:
-            if not self._meets[left.types[node], right.types[twin]]:
-                return path
             if (pair := (id(left), node, id(right), twin)) not in seen:
                 seen.add(pair)
+                if not self._meets[left.types[node], right.types[twin]]:
+                    yield path
                 for feature in (left.arcs[node] or {}) | (right.arcs[twin] or {}):
                     values = *left.peek(node, feature), *right.peek(twin, feature)
                     waiting.append(((*path, feature), *values))
-        return ()
