@@ -56,7 +56,11 @@ def test_the_sample_goes_onto_the_garden_with_a_drafted_mapping(samples, tmp_pat
     assert (entries["lift"][""], entries["hum"][""]) == ("transitive-lex", "intransitive-lex")
     assert entries["under_p"]["CAT.HEAD.PFORM"] == "under"
     again = induce_onto(sheet, GARDEN, mapping=tmp_path / "out" / "mapping.toml")
-    assert {**again.files, "mapping.toml": result.files["mapping.toml"]} == result.files
+    assert [entry.tdl for entry in again.entries] == [entry.tdl for entry in result.entries]
+    assert again.types == result.types
+    assert all(entry.is_type_guessed for entry in result.entries)
+    assert not any(entry.is_type_guessed for entry in again.entries)
+    assert not again.guesses
 
 
 def test_values_are_renamed_and_one_word_is_no_class(onto, tmp_path):
@@ -123,12 +127,12 @@ def test_a_bad_mapping_is_placed_and_nothing_is_written(onto, tmp_path, old, new
 
 
 def test_a_draft_that_needs_help_is_written_alone_and_edits_are_kept(onto, tmp_path):
-    with pytest.raises(InputError, match="name one of the grammar's lexical types for 'pos=ideo'"):
-        onto(SHEET + "zap,ideo,\n")
+    with pytest.raises(InputError, match="name one of the grammar's lexical types for 'zap'"):
+        onto("word,pos\nzap,ideo\n")
     (draft,) = (tmp_path / "out").glob("[a-z]*")
     draft.write_text(draft.read_text().replace('= ""', '= "adj-lex"'))
     with pytest.raises(OutputError, match="edited"):
-        onto(SHEET + "zap,ideo,\n")
+        onto("word,pos\nzap,ideo\n")
     result = induce_onto(tmp_path / "sheet.csv", GARDEN, draft.parent, mapping=draft)
     assert result.entries[-1].type == "adj-lex"
 

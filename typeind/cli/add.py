@@ -8,7 +8,7 @@ import click
 
 import typeind
 from typeind.cli import options, terminal
-from typeind.cli.onto import loading_advice, show_declared
+from typeind.cli.onto import loading_advice, show_declared, unlabelled
 
 _MOST_ROWS = 20
 
@@ -51,7 +51,8 @@ def add(
     lines = show_declared(result)
     if known := [f"{found.word} ({found.id})" for found in result.duplicates]:
         lines.append(f"Already there: {terminal.some(known, 6)}")
-    for misfit in result.misfits[:_MOST_ROWS]:
+    lines += unlabelled(result)
+    for misfit in [misfit for misfit in result.misfits if misfit.nearest][:_MOST_ROWS]:
         lines.append(f"No type fits '{misfit.word}'. The nearest is {misfit.nearest}, but")
         lines += [f"  {clash}" for clash in misfit.clashes]
     entries = terminal.counted(len(result.entries))
@@ -66,7 +67,8 @@ def add(
 
 
 def _cells(entry: typeind.AddedEntry) -> tuple[str, ...]:
-    guessed = [guess.path.rpartition(".")[2] for guess in entry.guesses]
+    guessed = ["type"] * entry.is_type_guessed
+    guessed += [guess.path.rpartition(".")[2] for guess in entry.guesses]
     guessed += [f"{path.rpartition('.')[2]} left open" for path in entry.gaps]
     rivals = [rival.type for rival in entry.rivals[:1]] + ["..."] * (len(entry.rivals) > 1)
     return entry.id, entry.type, ", ".join(rivals), terminal.some(guessed, 3)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ _NOT_WITH_ONTO = (
     "docstrings",
     "export",
 )
-_MOST_NEW_TYPES, _MOST_NAMES = 24, 12
+_MOST_NEW_TYPES, _MOST_GUESSES, _MOST_NAMES = 24, 40, 12
 
 
 def run_onto(
@@ -42,16 +43,34 @@ def run_onto(
         )
     terminal.show_problems(result.warnings)
     if as_json:
-        names = ("features", "values", "types", "entries", "duplicates")
+        names = ("features", "values", "types", "entries", "duplicates", "guesses", "misfits")
         data = {name: list(map(asdict, getattr(result, name))) for name in names}
         files = {"files": list(result.files)}
         terminal.show_json(data | files | terminal.warnings_data(result.warnings))
-        return
+    else:
+        _show(result, output)
+    if result.misfits and MAPPING_FILE in result.files:
+        raise click.exceptions.Exit(1)
+
+
+def _show(result: typeind.Extension, output: str) -> None:
+    from typeind.extension import MAPPING_FILE
+
+    if result.guesses:
+        table = terminal.table("In the sheet", "Guess", "Why")
+        terminal.console().print(
+            terminal.add_rows(table, result.guesses, _MOST_GUESSES, astuple), ""
+        )
     paths = {name: Path(output, name) for name in result.files}
     draft = paths.pop(MAPPING_FILE, None)
     lines = show_declared(result)
     if known := [found.word for found in result.duplicates]:
         lines.append(f"Already there: {terminal.some(known, _MOST_NAMES)}")
+    filled = Counter(guess.path for entry in result.entries for guess in entry.guesses)
+    gaps = Counter(path for entry in result.entries for path in entry.gaps)
+    for label, counts in (("Guessed", filled), ("Left open", gaps)):
+        lines += [f"{label}: {path} in {terminal.counted(n)}" for path, n in counts.items()]
+    lines += unlabelled(result)
     entries = terminal.counted(len(result.entries))
     lines.append(
         f"{entries} verified. Add {' and '.join(map(str, paths.values()))} to the grammar."
@@ -77,6 +96,15 @@ def show_declared(result: typeind.Addition | typeind.Extension) -> list[str]:
         "New values": [f"{new.name} ({new.parent})" for new in result.values],
     }
     return [f"{label}: {terminal.some(own, _MOST_NAMES)}" for label, own in listed.items() if own]
+
+
+def unlabelled(result: typeind.Addition | typeind.Extension) -> list[str]:
+    """A line for each reason why a label has no type."""
+    words: dict[str, list[str]] = {}
+    for misfit in result.misfits:
+        if not misfit.nearest:
+            words.setdefault(misfit.clashes[0], []).append(misfit.word)
+    return [f"No type for {terminal.some(own, 3)}: {why}" for why, own in words.items()]
 
 
 def loading_advice(types: Path, entries: Path) -> tuple[str, str]:

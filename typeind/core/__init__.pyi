@@ -135,6 +135,8 @@ from .text import read_bytes as read_bytes
 from .text import read_source as read_source
 from .text import read_toml as read_toml
 from .text import reporting_unreadable as reporting_unreadable
+from .text import toml_key as toml_key
+from .text import toml_string as toml_string
 from .text import trim as trim
 from .unification import BrokenError as BrokenError
 from .unification import TypeSystem as TypeSystem

@@ -9,6 +9,7 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
+import json
 import re
 import sys
 import tomllib
@@ -161,6 +162,15 @@ def read_toml(source: Source, what: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         cause, place = "a number is too long or a value nests too deeply", source.place(0)
     raise InputError(f"{what} is not TOML: {cause}", place)
+
+
+def toml_string(text: str) -> str:
+    """A JSON string is one in TOML too, but for DEL."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def toml_key(text: str) -> str:
+    return text if re.fullmatch(r"[A-Za-z0-9_-]+", text) else toml_string(text)
 
 
 @contextmanager

@@ -77,6 +77,8 @@ class PlacedWord(NamedTuple):
     body: EntryBody
     subtype: str | None = None
     """A new type below `type` that the entry is written under."""
+    is_guess: bool = False
+    """The type is a guess, even if it has no rivals."""
 
 
 class NewEntries:
@@ -100,7 +102,7 @@ class NewEntries:
         self._reserved = {word.id for word in words if word.id and self._ids.keep(word.id)}
 
     def add(self, word: NewWord, placed: PlacedWord) -> None:
-        type_, evidence, rivals, filled, (text, template), subtype = placed
+        type_, evidence, rivals, filled, (text, template), subtype, is_guess = placed
         strings = tuple([filled.strings[f] if isinstance(f, int) else f for f in template.fillers])
         identity = self._identity(word.text, (self._shape(template, None), strings))
         if identity in self._known:
@@ -113,7 +115,9 @@ class NewEntries:
         self.expansions.append((name, (self._shape(template, subtype), strings)))
         tdl, written = text.definition(name, filled.strings), self._spell(subtype or type_)
         remarks = evidence, rivals, filled.guesses, filled.gaps, word.gloss
-        self.entries.append(AddedEntry(word.text, name, written, *remarks, tdl))
+        self.entries.append(
+            AddedEntry(word.text, name, written, *remarks, tdl, is_guess or bool(rivals))
+        )
 
     def name(self, word: NewWord, type_: str) -> str:
         if word.id in self._reserved:
@@ -275,7 +279,7 @@ class _FreeIds:
 def _remarks(entry: AddedEntry) -> Iterator[str]:
     if entry.gloss:
         yield f"'{entry.gloss}'"
-    if entry.rivals:
+    if entry.is_type_guessed:
         yield f"GUESS {entry.type}: {entry.evidence}"
     for rival in entry.rivals:
         yield f"   or {rival.type}: {rival.evidence}"
@@ -286,7 +290,8 @@ def _remarks(entry: AddedEntry) -> Iterator[str]:
 
 
 def _complaints(misfit: Misfit) -> Iterator[str]:
-    yield f"NO TYPE fits '{misfit.word}'. The nearest is {misfit.nearest}, but"
+    nearest = f". The nearest is {misfit.nearest}, but" if misfit.nearest else ":"
+    yield f"NO TYPE fits '{misfit.word}'{nearest}"
     yield from (f"  {clash}" for clash in misfit.clashes)
     if misfit.proposal:
         yield "Proposal:"

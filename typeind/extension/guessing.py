@@ -26,6 +26,7 @@ from typeind.extension.target import (
     fitted,
 )
 from typeind.extension.words import NewWord
+from typeind.induction import shipped_glossary
 
 # The thresholds were chosen by judgement, not fitted. docs/figures.md has the accuracy with them.
 _PRIOR_WEIGHT = 3
@@ -46,6 +47,7 @@ _FEWEST_OWN_VALUES, _SHARE_OF_OWN_VALUES = 8, 0.2
 _EDGE, _AFTER_ALL = "\n", "\U0010ffff"
 _JOINERS = "+_- "
 _PREDICATE = re.compile(r"(_?)[^_]+(_(?:.+_)?rel)")
+_FIRST_SENSE = re.compile(r"\w[^|,;/()?!]*")
 _ANY_STRING = Slot(-1)
 _Class = TypeVar("_Class", bound=Hashable)
 _Key = tuple[Path, Path | None]
@@ -156,7 +158,8 @@ class StringPattern(NamedTuple):
     evidence: Support
 
     def fill(self, tokens: Tokens, gloss: str | None = None) -> str:
-        parts = gloss.split() if gloss and self.takes_gloss else tokens
+        sense = _FIRST_SENSE.search(gloss) if gloss and self.takes_gloss else None
+        parts = sense[0].split() if sense else tokens
         core = self.joiner.join(part for token in parts for part in token.split())
         return self.before + (core.lower() if self.is_lower else core) + self.after
 
@@ -237,6 +240,15 @@ class GapFiller:
                 if more := self._with(filled, type_, Fact(path, value), evidence):
                     filled, pool = more, self._with_value(pool, key, value) or pool
                     break
+        return filled if pool or is_complete else self._with_open_predicate(filled, type_)
+
+    def _with_open_predicate(self, filled: FilledWord, type_: str) -> FilledWord:
+        """With no entry to follow, the predicate is left for the user to name."""
+        work = self._work(type_, filled.stated)
+        for path in self._target.predicate_paths[:1]:
+            node = work.reach(path) if work and all(f.path != path for f in filled.stated) else None
+            if work and node is not None and not is_literal(work.type_of(node)):
+                return filled._replace(gaps=(*filled.gaps, dotted(path)))
         return filled
 
     def follow(self, word: NewWord, model_id: str) -> FilledWord:
@@ -270,22 +282,30 @@ class GapFiller:
         return rules if rules.is_decided_by_one_letter else None
 
     def _is_one_words_own(self, path: Path, value: _Value) -> bool:
-        return isinstance(value, str) and value in self._own_values.get(path, ())
+        """A predicate such as `_in_p_rel` is so however many entries have it."""
+        if not isinstance(value, str) or is_literal(value):
+            return False
+        is_lexical = path in self._target.predicate_paths and value.startswith("_")
+        return is_lexical or value in self._own_values.get(path, ())
 
     @cached_property
     def _own_values(self) -> dict[Path, set[str]]:
-        """Types such as `r_sleep`, where most values are those of a word or two."""
+        """Types named after their words, and all rare ones where most are a word's or two's."""
         counts: dict[Path, Counter[str]] = {}
+        is_named: dict[tuple[Path, str], bool] = {}
         for group in self._target.written:
             for path, value in group.stated:
                 if isinstance(value, str):
                     counts.setdefault(path, Counter())[value] += len(group.entries)
-        rare = {path: {v for v, n in own.items() if n <= _RARE} for path, own in counts.items()}
-        return {
-            path: values
-            for path, values in rare.items()
-            if len(values) >= max(_FEWEST_OWN_VALUES, _SHARE_OF_OWN_VALUES * counts[path].total())
-        }
+                    is_named[path, value] = is_named.get((path, value), True) and all(
+                        _find(list(tokens), value) for tokens, _ in group.entries
+                    )
+        found = {}
+        for path, own in counts.items():
+            rare = {value for value, count in own.items() if count <= _RARE}
+            is_usual = len(rare) >= max(_FEWEST_OWN_VALUES, _SHARE_OF_OWN_VALUES * own.total())
+            found[path] = {v for v in own if is_named[path, v] or (is_usual and v in rare)}
+        return found
 
     def _with(
         self, filled: FilledWord, type_: str, fact: WordFact, evidence: Support | None
@@ -359,7 +379,11 @@ class GapFiller:
             and self._is_one_words_own(path, value)
             for tokens, _ in group.entries
         ]
-        return learn_pattern(examples)
+        pattern, written = learn_pattern(examples), self._target.written
+        # Whether predicates are glosses is the grammar's habit: `_quick_a_rel` is no gloss.
+        if pattern and pool != written and (usual := self._pattern(written, path)):
+            return pattern._replace(takes_gloss=usual.takes_gloss)
+        return pattern
 
 
 def _find(parts: list[str], text: str) -> tuple[int, str] | None:
@@ -375,11 +399,12 @@ def _find(parts: list[str], text: str) -> tuple[int, str] | None:
 
 
 def _constant(pool: Pool, path: Path) -> tuple[str, Support] | None:
-    """The string that most of the entries have, if they are several different words."""
+    """The string that most entries have, if they are several words or it is that of pronouns."""
     examples = _strings(pool, path)
     for text, count in Counter(text for _, text in examples).most_common(1):
         words = {tokens for tokens, own in examples if own == text}
-        if count > _MAJORITY * len(examples) and len(words) > _RARE:
+        is_shared = len(words) > _RARE or text.lower() in shipped_glossary().values["predicate"]
+        if count > _MAJORITY * len(examples) and is_shared:
             return literal(text), Support(count, len(examples))
     return None
 

@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from typeind.core import Fact
+from typeind.extension.categories import MOST_RIVALS, TypeFinder
 from typeind.extension.choice import TypeChooser, TypeProposal, with_unknown_values
 from typeind.extension.entries import NewEntries, PlacedWord, make_body
 from typeind.extension.guessing import AffixRules, GapFiller
@@ -14,7 +15,6 @@ from typeind.extension.target import Facts, Pool, TargetGrammar, count_entries
 from typeind.extension.words import NewWord
 from typeind.tdl import Namespace
 
-_MOST_RIVALS = 4
 _UNUSED = "no comparable entry"
 
 
@@ -40,10 +40,15 @@ class WordPlacer:
         self._body = cache(partial(make_body, target))
         self._proposal = cache(partial(TypeProposal, target))
         self._free_types = Namespace(target.grammar.whole.types)
+        self._by_label = cache(lambda label, stated: self._finder.guess([label], stated))
 
     @cached_property
     def chooser(self) -> TypeChooser:
         return TypeChooser(self._target)
+
+    @cached_property
+    def _finder(self) -> TypeFinder:
+        return TypeFinder(self._target)
 
     def place(self, word: NewWord) -> PlacedWord | None:
         if with_unknown_values(word.stated, self._target):
@@ -53,17 +58,27 @@ class WordPlacer:
             filled = self._filler.follow(word, word.like)
             body = self._body(type_, word.spelling, filled.stated)
             return PlacedWord(type_, f"like {word.like}", (), filled, body) if body else None
+        if word.label:
+            return self._place_by_label(word, word.label)
         fitting = self._fitting_types(word.stated)
         ranked = [*fitting.rules.rank(word.text), *((type_, _UNUSED) for type_ in fitting.unused)]
         for position, (type_, evidence) in enumerate(ranked):
             pool = fitting.pools[type_] or self._target.of_type.get(type_, ())
             filled = self._filler.fill(word, type_, pool, fitting.is_complete)
             if body := self._body(type_, word.spelling, filled.stated):
-                others = ranked[position + 1 :][:_MOST_RIVALS]
+                others = ranked[position + 1 :][:MOST_RIVALS]
                 rivals = tuple(Rival(self._spell(other), str(why)) for other, why in others)
                 why = str(evidence) if rivals else "no other type fits as well"
                 return PlacedWord(type_, why, rivals, filled, body)
         return None
+
+    def _place_by_label(self, word: NewWord, label: str) -> PlacedWord | None:
+        type_, evidence, rivals = self._by_label(label, word.stated)
+        if not type_:
+            return None
+        filled = self._filler.fill(word, type_, self._target.comparable(type_))
+        body = self._body(type_, word.spelling, filled.stated)
+        return PlacedWord(type_, evidence, rivals, filled, body, is_guess=True) if body else None
 
     def _find_fitting_types(self, stated: Facts) -> _FittingTypes:
         pool, is_complete = self.chooser.choose(stated)
@@ -80,6 +95,12 @@ class WordPlacer:
     def misfit(self, word: NewWord, new: NewEntries) -> Misfit:
         target = self._target
         unknown = with_unknown_values(word.stated, target)
+        if (
+            word.label
+            and not (word.like or unknown)
+            and not (guess := self._by_label(word.label, word.stated)).type
+        ):
+            return guess.misfit(word.text)
         known = tuple(fact for fact in word.stated if fact not in unknown)
         # An unknown value still shows that the word has this path.
         known += tuple(Fact(path, target.settings.top) for path, _ in unknown)

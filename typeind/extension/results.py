@@ -44,6 +44,7 @@ class AddedEntry:
     """Paths left open, at which comparable entries each have a value of their own."""
     gloss: str | None
     tdl: str
+    is_type_guessed: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Misfit:
 
     word: str
     nearest: str
+    """Empty if it is the word's label that no type stands for."""
     clashes: tuple[str, ...]
     proposal: str | None
     """TDL for the types that would take it in, and its entry; None if no new type could."""
@@ -117,6 +119,10 @@ class Extension:
     warnings: tuple[Problem, ...] = field(repr=False)
     left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
     """What a faulty grammar lost under `on_errors`."""
+    guesses: tuple[Guess, ...] = ()
+    """The lines of a drafted mapping. The `path` of each is its column, or its cells."""
+    misfits: tuple[Misfit, ...] = ()
+    """The words that the mapping gives no type."""
 
     def __repr__(self) -> str:
         return f"<Extension of {len(self.types)} lexical types and {len(self.entries)} entries>"

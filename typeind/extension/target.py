@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from typeind.core import (
@@ -20,9 +20,11 @@ from typeind.core import (
     Defaults,
     Definition,
     Description,
+    Entry,
     Fact,
     Grammar,
     Mark,
+    PackedLexicon,
     Path,
     Slot,
     Structure,
@@ -34,6 +36,7 @@ from typeind.core import (
     word_slots,
 )
 from typeind.errors import InputError
+from typeind.induction import POS, Roles, shipped_glossary
 
 WordFact = Fact[str | Slot]
 """Its value is a type, another path, or one of the word's own strings."""
@@ -153,10 +156,59 @@ class TargetGrammar:
         return sort == self.settings.string or (path in self.string_paths and not is_value)
 
     def comparable(self, type_: str) -> Pool:
-        """The entries of a type or, if it has none, those below its lowest supertype with any."""
-        ancestors, above = self.system.hierarchy.ancestors, self.lowest_first(type_)
-        pools = (tuple(g for g in self.written if t in ancestors[g.type]) for t in above)
-        return self.of_type.get(type_) or next(filter(None, pools))
+        """The entries of a type or, if it has none, the nearest of its part of speech."""
+        if type_ in self.of_type:
+            return self.of_type[type_]
+        ancestors, own = self.system.hierarchy.ancestors, self.properties_of(type_).get(POS)
+        alike = [
+            group
+            for group in self.written
+            if type_ in ancestors[group.type] or self.properties_of(group.type).get(POS) == own
+        ]
+        pools = (
+            tuple(g for g in alike if t in ancestors[g.type]) for t in self.lowest_first(type_)
+        )
+        return next(filter(None, pools), ())
+
+    def properties_of(self, type_: str) -> Mapping[str, str]:
+        """The part of speech, valence and so on of its usual entry, as `induce` sees them."""
+        if type_ not in self._properties:
+            self._properties.update(self._find_properties([type_]))
+        return self._properties[type_]
+
+    @cached_property
+    def _properties(self) -> dict[str, Mapping[str, str]]:
+        return self._find_properties(self.bare)
+
+    def _find_properties(self, types: Iterable[str]) -> dict[str, Mapping[str, str]]:
+        lexicon = self.grammar.lexicon
+
+        def example(type_: str) -> Entry:
+            if pool := self.of_type.get(type_):
+                return lexicon.entries[lexicon.shapes[pool[0].shape][0]]
+            shape = self.expand(self.system.constraints[type_])
+            return Entry(type_, shape, ("",) * len(shape.string_nodes))
+
+        examples = {type_: example(type_) for type_ in types}
+        packed = PackedLexicon(replace(lexicon, entries=tuple(examples.values())))
+        roles, found = Roles(packed, shipped_glossary()), {}
+        for shape, root, own in zip(
+            packed.shapes, packed.forest.roots, roles.properties, strict=True
+        ):
+            # What `induce` infers by comparing the entries does not hold for one of each type.
+            found[shape] = {
+                key: value for key, value in own.items() if key != "name" or value == "yes"
+            }
+            if objects := own.get("complements", "").split():
+                phrases = map(roles.phrase, roles.arguments(root)[-len(objects) :])
+                found[shape]["complements"] = " ".join(phrases)
+        return {type_: found[entry.shape] for type_, entry in examples.items()}
+
+    @cached_property
+    def predicate_paths(self) -> list[Path]:
+        """Where entries state their predicates, the commonest path first."""
+        features = shipped_glossary().features["predicate"]
+        return [path for path in self.paths if path[-1] in features]
 
     def lowest_first(self, type_: str) -> list[str]:
         """A type and its supertypes, each before its parents."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from typeind.core import (
     Entry,
     Fact,
+    FieldRole,
     Forest,
     Lexicon,
     Path,
@@ -24,11 +26,14 @@ from typeind.core import (
     word_slots,
 )
 from typeind.errors import InputError, Place
+from typeind.extension.categories import CATEGORY_COLUMN, read_category
 from typeind.extension.target import Facts, TargetGrammar, Tokens, WordFact
 from typeind.morphology import read_cell
 from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, legalise
 
 LIKE, GLOSS, TYPE = ("LIKE",), ("GLOSS",), ("TYPE",)
+_LABEL = ("POS",)
+_GLOSS = re.compile(r"GLOSS|MEANING|ENGLISH|TRANSLATION|^GE$")
 _MOST_SHOWN = 4
 Respellings = Mapping[tuple[str, str], str]
 """The original of each id, feature or value that `induce` respelled, by kind and name."""
@@ -49,6 +54,8 @@ class NewWord(NamedTuple):
     like: str | None
     """The id of an entry to follow, in lower case."""
     gloss: str | None
+    label: str | None = None
+    """Its part of speech as a dictionary gives it, such as `vt`."""
 
     @property
     def text(self) -> str:
@@ -72,6 +79,14 @@ def spelling_paths(lexicon: Lexicon, target: TargetGrammar) -> tuple[Path | None
     return orth, [holder_of(path) for path in (orth, lexicon.orth) if path]
 
 
+def gloss_column(lexicon: Lexicon) -> Path | None:
+    """The column that names the words' meanings; by preference, a gloss to a definition."""
+    meanings = [use.field for use in lexicon.reading.fields if use.role is FieldRole.MEANING]
+    named = [feature for feature in lexicon.feature_order if _GLOSS.search(feature)]
+    found = [*named, *filter(lexicon.feature_order.__contains__, map(feature_name, meanings))]
+    return (found[0],) if found else None
+
+
 class WordTranslator:
     """Turns each entry of a flat lexicon into a `NewWord`."""
 
@@ -90,6 +105,7 @@ class WordTranslator:
         """How each atom that the grammar lacks is written, by the input's spelling."""
         self._target, self._locate, self._facts_of = target, locate, facts_of
         self._is_table, self._spellings = lexicon.orth is not None, lexicon.spellings
+        self._gloss = None if free else gloss_column(lexicon)
         system = target.system
         self._orth, self._holders = spelling_paths(lexicon, target)
         self._names = {(kind, original): name for (kind, name), original in respelled.items()}
@@ -143,7 +159,9 @@ class WordTranslator:
         remarks = {path: strings[slot.index] for path, slot in reading.remarks.items()}
         like = self._model(remarks[LIKE]) if LIKE in remarks else None
         own_id = entry.id if has_id else None
-        return NewWord(tokens, own_id, stated, spelling, strings, like, remarks.get(GLOSS))
+        return NewWord(
+            tokens, own_id, stated, spelling, strings, like, remarks.get(GLOSS), remarks.get(_LABEL)
+        )
 
     def _read(self, shape: Structure) -> _ShapeReading:
         target = self._target
@@ -162,6 +180,8 @@ class WordTranslator:
                 if fact.is_within(target.orth_holder):
                     own = fact.with_paths(lambda p: tuple(self._features.get(f, f) for f in p))
                     spelling.append(self._typed(own))
+            elif not isinstance(value, tuple) and (remark := self._remark(path, value, is_own)):
+                remarks[remark] = as_slot(value)
             elif is_own or isinstance(value, tuple) or path not in (LIKE, GLOSS, TYPE):
                 path, value = fact = fact.with_paths(self._full_path)
                 if isinstance(value, str) and value and target.is_text(path, self._name(value)):
@@ -176,6 +196,21 @@ class WordTranslator:
         slots = word_slots(shape, self._orth)
         atoms = {v for path, v in stated if isinstance(v, Slot) and self._wants_atom(path)}
         return _ShapeReading(tuple(stated), tuple(spelling), tuple(texts), slots, remarks, atoms)
+
+    def _remark(self, path: Path, value: str | Slot, is_own: bool) -> Path | None:
+        """Is the cell a dictionary's gloss or label? Where features may be new, it is neither."""
+        if path == self._gloss and not is_own:
+            return GLOSS
+        if self._free or len(path) != 1 or not CATEGORY_COLUMN.fullmatch(path[0]):
+            return None
+        if is_own:  # A grammar may have a POS that is not its words' part of speech.
+            is_used = path[0] in self._root_features or self._target.stated_paths(path)
+            is_label = isinstance(value, str) and bool(read_category(value).part_of_speech)
+            return _LABEL if is_label and not is_used else None
+        if path != TYPE:
+            return _LABEL
+        is_label = isinstance(value, str) and not read_category(value).others
+        return _LABEL if is_label and not self._is_type(self._name(str(value))) else None
 
     def _wants_atom(self, path: Path) -> bool:
         """A few rows may make a column look like free text, where the whole table did not."""
@@ -270,7 +305,7 @@ class _ShapeReading(NamedTuple):
     texts: tuple[str, ...]
     token_slots: list[int]
     remarks: dict[Path, Slot]
-    """The columns `like` and `gloss`, which are no part of the entry."""
+    """The columns `like`, `gloss` and `pos`, which are no part of the entry."""
     atom_slots: set[Slot]
     """The strings that stand where the grammar has atoms."""
 

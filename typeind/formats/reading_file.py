@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 
-from typeind.core import FieldRole, FieldUse, Lexicon, Reading, read_toml
+from typeind.core import FieldRole, FieldUse, Lexicon, Reading, read_toml, toml_string
 from typeind.errors import InputError, Problem, Source, UsageError, printable
 from typeind.fca import not_found
 from typeind.formats.options import Written
@@ -45,11 +44,11 @@ def write_reading(lexicon: Lexicon) -> Written:
     if not fields:
         raise UsageError(f"there is no reading to write: {_NOTHING_TO_DECIDE}")
     lines = [f"# Roles: {', '.join(FieldRole)}.", f"version = {VERSION}"]
-    lines += [f"{_SYSTEM} = {_quoted(system)}"] if system else []
+    lines += [f"{_SYSTEM} = {toml_string(system)}"] if system else []
     lines += ["", "[fields]"]
     for field, role, example in {use.field: use for use in fields}.values():
         comment = f"  # {printable(example[:_LONGEST_EXAMPLE])}" * bool(example)
-        lines.append(f"{_quoted(field)} = {_quoted(role)}{comment}".rstrip())
+        lines.append(f"{toml_string(field)} = {toml_string(role)}{comment}".rstrip())
     return Written("\n".join([*lines, ""]))
 
 
@@ -61,8 +60,3 @@ def unused_lines(given: Reading, found: Reading, source: Source | None) -> Itera
     for field in (use.field for use in given.fields if use.field.lower() not in known):
         place = source.place_of(field) if source else None
         yield Problem(not_found(field, "field of the input", known.values()), place, "warning")
-
-
-def _quoted(text: str) -> str:
-    """A JSON string is one in TOML too, but for DEL."""
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -44,7 +44,8 @@ class Declarations:
         self._sorts: dict[str, str] = {}
         self._values_of_sorts: dict[str, set[str]] = {}
         self._names: dict[tuple[str, str], str] = {}
-        self._stated = {shape: list(self._mapped(shape)) for shape in table.stated}
+        typed = [shape for shape, rule in self.rules.items() if rule.type]
+        self._stated = {shape: list(self._mapped(shape)) for shape in typed}
         for shape, stated in self._stated.items():
             for column, fact in stated:
                 for used in fact.paths:

@@ -11,16 +11,19 @@ from typing import Unpack
 from immutabledict import immutabledict
 
 from typeind.core import (
+    Entry,
     FileName,
     Progress,
     as_path,
     coding_line,
+    comment,
     ignore_progress,
     public,
     read_source,
     write_folder,
 )
 from typeind.errors import InputError, Problem, Source
+from typeind.extension.categories import TypeGuess
 from typeind.extension.choice import TypeProposal
 from typeind.extension.entries import (
     NewEntries,
@@ -37,7 +40,8 @@ from typeind.extension.inputs import WordsAndGrammar
 from typeind.extension.intake import is_in_own_terms, take_in
 from typeind.extension.onto.classes import Subtypes
 from typeind.extension.onto.declarations import Declarations
-from typeind.extension.onto.mapping import ColumnMapping, WordTable, draft_mapping
+from typeind.extension.onto.drafting import MappingDraft
+from typeind.extension.onto.mapping import ColumnMapping, WordTable
 from typeind.extension.results import Extension
 from typeind.extension.target import TargetGrammar, fitted
 from typeind.extension.words import Locate, NewWord, WordTranslator
@@ -68,7 +72,8 @@ def induce_onto(
         output: The folder for `new-types.tdl` and `new-lexicon.tdl`, if they are to be written.
         mapping: A TOML file that says what the columns mean. Words that have the grammar's own
             paths need none. Otherwise one is drafted, used, and written as `mapping.toml`; if the
-            draft does not work, it alone is written.
+            draft does not work, it alone is written. Its lines are the result's `guesses`, and
+            the words that it finds no type for are the `misfits`.
         force: Replace files in `output` even if they were edited, or hold the words of
             another file.
         progress: Is called with the name of each step.
@@ -103,13 +108,16 @@ def induce_onto(
         write({name: given.encode(tdl) for name, tdl in result.files.items()})
         return replace(result, left_out=left_out)
     table = WordTable(given.words, given.target)
-    if mapping_file:
-        text, draft = read_source(mapping_file), {}
-    else:
-        text = Source(str(Path(folder or "", MAPPING_FILE)), draft_mapping(table, given.target))
-        draft = {MAPPING_FILE: text.text}
+    drafted = None if mapping_file else MappingDraft(table, given.target)
+    draft = {MAPPING_FILE: drafted.text} if drafted else {}
+    text = (
+        read_source(mapping_file)
+        if mapping_file
+        else Source(str(Path(folder or "", MAPPING_FILE)), draft[MAPPING_FILE])
+    )
     try:
-        result = _extend(given, table, ColumnMapping(text, table, given.target.grammar), progress)
+        columns = ColumnMapping(text, table, given.target.grammar)
+        result = _extend(given, table, columns, drafted, progress)
     except InputError as error:
         if not draft or folder is None:
             raise
@@ -137,7 +145,11 @@ def _without_mapping(given: WordsAndGrammar, progress: Progress) -> Extension:
 
 
 def _extend(
-    given: WordsAndGrammar, table: WordTable, mapping: ColumnMapping, progress: Progress
+    given: WordsAndGrammar,
+    table: WordTable,
+    mapping: ColumnMapping,
+    draft: MappingDraft | None,
+    progress: Progress,
 ) -> Extension:
     locate, encoding = given.locate, given.encoding
     progress("Declaring features and values")
@@ -148,8 +160,24 @@ def _extend(
     )
     target = TargetGrammar(with_types(Source(TYPES_FILE, signature), Source(LEXICON_FILE, "")))
     translator = WordTranslator(table.lexicon, target, {}, locate, declared.facts_of)
-    words = list(map(translator.word, table.lexicon.entries))
-    bases = [declared.rules[entry.shape].type for entry in table.lexicon.entries]
+    entries = [entry for entry in table.lexicon.entries if declared.rules[entry.shape].type]
+    words = list(map(translator.word, entries))
+    bases = [declared.rules[entry.shape].type for entry in entries]
+
+    def choice(entry: Entry) -> TypeGuess:
+        rule = declared.rules[entry.shape]
+        said = TypeGuess(
+            rule.type, "the mapping says so" if rule.type else "the mapping leaves it out"
+        )
+        return draft.guess_for(entry.shape) if draft else said
+
+    left_out = [entry for entry in table.lexicon.entries if not declared.rules[entry.shape].type]
+    misfits = tuple(choice(entry).misfit(table.lexicon.word(entry)) for entry in left_out)
+    if left_out and not entries:
+        cause = (
+            f"no word has a type; name one of the grammar's lexical types for '{misfits[0].word}'"
+        )
+        raise InputError(cause, declared.rules[left_out[0].shape].place)
     if clashes := list(_clashes(words, bases, target, locate)):
         raise InputError(clashes[:_MOST_ERRORS])
 
@@ -161,18 +189,23 @@ def _extend(
     types = tuple(type_ for own in subtypes.values() for type_ in own.types)
     new, filler = NewEntries(target, words), GapFiller(target)
     body_of, comparable = cache(partial(make_body, target)), cache(target.comparable)
-    for word, base in zip(words, bases, strict=True):
+    for entry, word, base in zip(entries, words, bases, strict=True):
+        _, evidence, rivals = choice(entry)
         home = subtypes[base].home_of(word)
         filled = filler.fill(word, base, comparable(base))
         if not (body := body_of(base, word.spelling, filled.stated, home)):
             raise InputError(f"'{word.text}' cannot be spelled in '{base}'", locate(word.text))
-        new.add(word, PlacedWord(base, "the mapping says so", (), filled, body, home and home[0]))
+        new.add(
+            word, PlacedWord(base, evidence, rivals, filled, body, home and home[0], bool(draft))
+        )
 
     progress("Verifying")
     classes = section("Lexical types", list(map(with_examples, types)))
+    guesses = tuple(draft.guesses) if draft else ()
+    marks = [comment(f"GUESS {guess.path} {guess.value}: {guess.evidence}") for guess in guesses]
     files = {
-        TYPES_FILE: coding_line(encoding) + signature + classes,
-        LEXICON_FILE: render(new.entries, (), encoding),
+        TYPES_FILE: coding_line(encoding) + section("The mapping", marks) + signature + classes,
+        LEXICON_FILE: render(new.entries, misfits, encoding),
     }
     verify(with_types(*(Source(name, text) for name, text in files.items())), new.expansions)
     return Extension(
@@ -183,6 +216,8 @@ def _extend(
         tuple(new.duplicates),
         immutabledict(files),
         (*table.lexicon.warnings, *mapping.warnings.values(), *new.warnings),
+        guesses,
+        misfits,
     )
 
 
