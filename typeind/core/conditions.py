@@ -183,7 +183,9 @@ class Conditions:
             sound = [name for name in found if self._broken.isdisjoint(hierarchy.ancestors[name])]
             if len(sound) > 1 and not self._written.lacks_types:
                 self._report_introducers(feature, sound, introducers)
-            if len(found) > 1:
+            # A type that has lost its parent only seems to introduce what it restates.
+            introducers[feature], *rivals = sound or found
+            if rivals:
                 self._doubtful_features.add(feature)
         return introducers
 
