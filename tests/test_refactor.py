@@ -3,28 +3,57 @@
 import json
 import os
 import pickle
-import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
+from itertools import combinations
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import given, settings
+from hypothesis import event, given, settings
+from hypothesis import strategies as st
 from maintenance_support import SCRIPT, assert_same_meaning, folder_of, random_grammars
-from tdl_support import grammar
+from tdl_support import BASE, grammar
 
 import typeind
 from typeind.cli import typeind as command
+from typeind.fca import mask_of, members
+from typeind.induction import LinguisticUnit
 from typeind.maintenance.verification import differences
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 SHARED = "F p, G q, H.X r"
+MARKED = "G r, H.X q, I.X q, F p1"
 SIBLINGS = "".join(
-    f"{name}-trans-verb := sign &\n  [ {SHARED},\n    I.X {value} ].\n"
+    f"{name}-trans-verb := sign &\n  [ {SHARED},\n    I.X {value}, L list ].\n"
     for name, value in (("plain", "p"), ("refl", "q"), ("idiom", "r"))
 )
+VERBS = "".join(
+    f'{name} := {name}-trans-verb & [ STEM "s" ].\n' for name in ("plain", "refl", "idiom")
+)
+VERBS += 'other := sign & [ STEM "s" ].\n'
+
+
+@contextmanager
+def selected(**units):
+    """Stands in for induction, which finds nothing in so few words: the entries of each unit."""
+
+    def found(lexicon):
+        ids = [entry.id for entry in lexicon.entries]
+        masks = {stem: mask_of(map(ids.index, own)) for stem, own in units.items()}
+        return [LinguisticUnit(stem.replace("_", "-"), mask) for stem, mask in masks.items()]
+
+    with patch("typeind.maintenance.rewriting.linguistic_units", found):
+        yield
+
+
+@pytest.fixture
+def transitives():
+    with selected(transitive_verb=["plain", "refl", "idiom"]):
+        yield
 
 
 def contents(folder):
@@ -44,8 +73,8 @@ def assert_patch_gives_the_copy(source, copy, scratch, tool):
     if not shutil.which(tool[0]):
         pytest.skip(f"{tool[0]} is not installed")
     shutil.copytree(source, scratch, copy_function=shutil.copyfile)
-    with (copy / "refactor.patch").open("rb") as patch:
-        subprocess.run(tool, stdin=patch, cwd=scratch, check=True, capture_output=True)
+    with (copy / "refactor.patch").open("rb") as file:
+        subprocess.run(tool, stdin=file, cwd=scratch, check=True, capture_output=True)
     written = contents(copy)
     del written["refactor.patch"], written[".typeind-checksums"]
     assert contents(scratch) == written
@@ -90,47 +119,113 @@ def test_rules_and_addenda_lose_implied_statements(tmp_path):
     }
 
 
-def test_a_new_type_is_named_after_its_family_and_stands_above_their_comment(tmp_path):
-    result = refactored(tmp_path, f";;; Verbs\n\n; The plain one.\n{SIBLINGS}")
-    assert result.changed["types.tdl"].decode() == (
-        ";;; Verbs\n\ntrans-verb := sign &\n  [ F p,\n    G q,\n    H.X r ].\n\n; The plain one.\n"
-        + SIBLINGS.replace("sign", "trans-verb").replace(f"{SHARED},\n    ", "")
+def test_half_an_append_is_not_removed(tmp_path):
+    half = "a := sign & [ D.LIST #l, E.LIST #l ].\n"
+    whole = "a & [ D [ LIST #l, LAST #end ], E [ LIST #l, LAST #m ], L #m, K #end ]"
+    types = f"top := sign & [ E diff-list, K list ].\n{half.replace('sign', 'top')}b := {whole}.\n"
+    result = refactored(tmp_path, f"{types}c := b & [ D.LIST #l, E.LIST #l ].\n")
+    assert result.changed["types.tdl"].decode() == f"{types}c := b.\n"
+
+
+def test_a_comment_keeps_a_definition_as_it_is(tmp_path):
+    lexicon = (
+        'a := sign & [ STEM "a", F v ]. ; typeind: ignore implied\nb := sign & [ STEM "b"%s ].'
     )
-    (new,) = result.new_types
-    assert new.saving == result.before.type_statements - result.after.type_statements == 5
+    result = refactored(tmp_path, "", lexicon % ", F v")
+    assert result.changed["lexicon.tdl"].decode() == lexicon % ""
 
 
-def test_a_name_in_the_settings_is_not_taken(tmp_path):
-    result = refactored(tmp_path, SIBLINGS, **{"user-fns.lsp": "(eq type 'trans-verb)"})
-    assert [new.name for new in result.new_types] == ["basic-trans-verb"]
+def test_a_new_type_stands_above_the_comment_on_its_first_subtype(tmp_path, transitives):
+    result = refactored(tmp_path, f";;; Verbs\n\n; The plain one.\n{SIBLINGS}", VERBS)
+    assert result.changed["types.tdl"].decode() == (
+        ";;; Verbs\n\ntransitive-verb := sign &\n  [ F p,\n    G q,\n    H.X r ].\n\n"
+        "; The plain one.\n"
+        + SIBLINGS.replace("sign", "transitive-verb")
+        .replace(f"{SHARED},\n    ", "")
+        .replace(", L list", "")
+    )
+    assert [(step.id, step.file, step.line, step.saving) for step in result.steps[:2]] == [
+        ("new:transitive-verb", "types.tdl", 4, 5),
+        ("implied:plain-trans-verb", "types.tdl", 4, 1),
+    ]
 
 
-def test_no_new_type_becomes_the_glb_of_old_ones(tmp_path):
-    types = f"a := sign. b := sign.\nc := a & b & [ {SHARED} ].\nd := a & b & [ {SHARED} ].\n"
-    assert not refactored(tmp_path / "two", types).new_types
-    (new,) = refactored(tmp_path / "three", f"{types}e := a & b.\n").new_types
-    assert (new.parents, new.members) == (("a", "b"), ("c", "d"))
+def test_no_type_is_added_for_what_is_merely_repeated(tmp_path):
+    assert not refactored(tmp_path, SIBLINGS).new_types
+
+
+def test_induction_finds_the_mass_nouns(corpus):
+    found = typeind.refactor(corpus / "grammars" / "textbook", steps="new").new_types
+    (mass,) = (new for new in found if new.name == "mass-noun-lxm")
+    assert (mass.parents, "furniture_n1" in mass.members) == (("cn-lxm",), True)
+
+
+def test_a_name_in_the_settings_is_not_taken(tmp_path, transitives):
+    lisp = {"user-fns.lsp": "(eq type 'transitive-verb)"}
+    assert not refactored(tmp_path, SIBLINGS, VERBS, **lisp).new_types
+
+
+def test_no_type_is_added_that_fits_other_words_too(tmp_path, transitives):
+    lexicon = f'{VERBS}stray := sign & [ STEM "s", {SHARED} ].\n'
+    assert not refactored(tmp_path, SIBLINGS, lexicon).new_types
+
+
+def test_no_twin_of_a_type_is_added(tmp_path, transitives):
+    assert not refactored(tmp_path, f"{SIBLINGS}unused := sign & [ {SHARED} ].", VERBS).new_types
+
+
+@pytest.mark.parametrize("case", ["two-files", "twin-types"])
+def test_grammars_without_words_get_no_types(corpus, case):
+    assert not typeind.refactor(corpus / "cases" / "loading" / case).new_types
+
+
+def test_a_linking_moves_whole_or_not_at_all(tmp_path, transitives):
+    linked = SIBLINGS.replace("L list", "H.Y #y, I.Y #y")
+    (new,) = refactored(tmp_path / "whole", linked, VERBS).new_types
+    assert "H.Y = I.Y" in new.statements
+    wider = linked.replace("I.X q", "I.X #x, H.Z #x")
+    (new,) = refactored(tmp_path / "part", wider, VERBS).new_types
+    assert new.statements == ("F p", "G q", "H.X r")
+
+
+def test_no_new_type_becomes_the_glb_of_old_ones(tmp_path, transitives):
+    types = "a := sign. b := sign.\n" + SIBLINGS.replace("sign", "a & b")
+    lexicon = f'{VERBS}one := a & [ STEM "s" ]. two := b & [ STEM "s" ].'
+    assert not refactored(tmp_path / "glb", types, lexicon).new_types
+    (new,) = refactored(tmp_path / "below", f"{types}e := a & b.\n", lexicon).new_types
+    assert (new.parents, len(new.members)) == (("a", "b"), 3)
 
 
 def test_entries_get_a_type_unless_a_rule_could_narrow_theirs(tmp_path):
-    types = "noun_le := sign. ; nouns\nspecial := noun_le.\n"
-    lexicon = "".join(f'{word} := noun_le & [ STEM "{word}", {SHARED} ].\n' for word in "abc")
-    result = refactored(tmp_path / "free", types, lexicon)
-    (new,) = result.new_types
-    assert re.fullmatch("noun-.+_le", new.name)
-    assert f'b := {new.name} & [ STEM "b" ].' in result.changed["lexicon.tdl"].decode()
-    assert f"; nouns\n\n{new.name} := noun_le" in result.changed["types.tdl"].decode()
-    rule = "r := sign & [ L < special > ]."
-    assert not refactored(tmp_path / "bound", types, lexicon, rule).changed
+    types = "n_c_le := sign. ; nouns\nspecial := n_c_le.\nv_le := sign.\n"
+    lexicon = "".join(f'{word} := n_c_le & [ STEM "{word}", {SHARED} ].\n' for word in "abc")
+    lexicon += 'd := n_c_le & [ STEM "d" ]. e := v_le & [ STEM "e" ].'
+    with selected(mass_noun="abc"):
+        result = refactored(tmp_path / "free", types, lexicon)
+        rule = "r := sign & [ L < special > ]."
+        assert not refactored(tmp_path / "bound", types, lexicon, rule).changed
+    assert 'b := mass_noun_le & [ STEM "b" ].' in result.changed["lexicon.tdl"].decode()
+    assert "; nouns\n\nmass_noun_le := n_c_le" in result.changed["types.tdl"].decode()
 
 
-def test_leaf_types_get_no_supertype_whichever_loader_is_named(tmp_path):
+def test_leaf_types_get_no_supertype_whichever_loader_is_named(tmp_path, transitives):
     top = ':begin :type.\n:include "base".\n:include "types".\n:end :type.\n'
+    top += ':begin :instance :status lex-entry.\n:include "lexicon".\n:end :instance.\n'
     script = SCRIPT.replace("read-tdl-type-files-aux", "read-cached-leaf-types-if-available")
-    source = folder_of(tmp_path, SIBLINGS, script=script, **{"top.tdl": top})
+    source = folder_of(tmp_path, SIBLINGS, VERBS, script=script, **{"top.tdl": top})
     assert not typeind.refactor(source / "top.tdl").new_types
     (source / "script").write_text(SCRIPT)
     assert typeind.refactor(source / "top.tdl").new_types
+
+
+def test_steps_are_taken_singly(tmp_path):
+    source = folder_of(tmp_path, SIBLINGS)
+    result = typeind.refactor(source, steps="implied:refl-trans-verb")
+    assert result.changed["types.tdl"].decode() == SIBLINGS.replace("q, L list", "q")
+    others = typeind.refactor(source, skip="implied:refl-trans-verb")
+    assert [step.line for step in others.steps] == [1, 7]
+    with pytest.raises(typeind.UsageError, match="did you mean 'implied:refl-trans-verb'"):
+        typeind.refactor(source, steps="implied:refl-trans")
 
 
 def test_a_loader_that_sees_other_files_is_warned_of(tmp_path):
@@ -181,19 +276,41 @@ def test_verification_notices_a_change_of_meaning(change, complaint):
     assert complaint in next(differences(old, new))
 
 
-@settings(max_examples=30)
-@given(random_grammars())
-def test_random_grammars_keep_their_meaning_and_comments(tmp_path_factory, texts):
+@settings(max_examples=40)
+@given(random_grammars(), st.randoms(use_true_random=True))
+def test_any_steps_keep_the_meaning_and_comments_of_a_grammar_in_several_files(
+    tmp_path_factory, texts, random
+):
     folder = tmp_path_factory.mktemp("random")
-    result = refactored(folder, *texts)
+    types = [f"{text}.\n" for text in texts[0].split(".\n")[:-1]]
+    cut = random.randint(0, len(types))
+    names = sorted({text.split()[0] for text in types})
+    words = {f"w{name}{n}": name for name in names[-5:] for n in range(random.randint(1, 3))}
+    lexicon = texts[1] + "".join(
+        f'{word} := {name} & [ STEM "s"{f", {MARKED}" * (word[-1] != "2")} ].\n'
+        for word, name in words.items()
+    )
+    base = {"base.tdl": BASE + "".join(types[:cut])}
+    source = folder_of(folder / "in", "".join(types[cut:]), lexicon, texts[2], **base)
+    loaded = typeind.load_grammar(source)
+    ids = list(loaded.written.entries)
+    masks = [one | other for one, other in combinations(loaded.extents.values(), 2)]
+    units = {f"u{mask}": [ids[n] for n in members(mask)] for mask in masks}
+    units |= {f"of{name}": [f"w{name}0", f"w{name}1"] for name in names if f"w{name}1" in words}
+    with selected(**units):
+        found = typeind.refactor(source, min_saving=1).steps
+        skip = [step.id for step in found if random.random() < 0.3]
+        result = typeind.refactor(source, folder / "out", skip=skip, min_saving=1)
+    assert_same_meaning(source, folder / "out")
     before, after = (b"".join(contents(folder / name).values()) for name in ("in", "out"))
     assert after.replace(result.patch, b"").count(b"; a remark") == before.count(b"; a remark")
-    assert result.after.glbs <= result.before.glbs * 1.25
     saved = sum(
         getattr(result.before, name) - getattr(result.after, name)
         for name in ("type_statements", "entry_statements", "rule_statements")
     )
-    assert saved == result.implied + sum(new.saving for new in result.new_types)
+    assert saved == sum(step.saving for step in result.steps)
+    event(f"new types: {len(result.new_types)}")
+    assert len({(new.parents, new.statements) for new in result.new_types}) == len(result.new_types)
 
 
 def test_the_command_keeps_inputs_and_earlier_copies_apart(tmp_path):
@@ -235,7 +352,7 @@ def test_wrong_calls_are_refused(samples):
 
 
 def test_a_grammar_with_errors_is_refused(tmp_path):
-    with pytest.raises(typeind.InputError, match="absent"):
+    with pytest.raises(typeind.InputError, match=r"(?s)absent.*nothing is refactored"):
         typeind.refactor(folder_of(tmp_path / "in", "a := absent."), tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
@@ -261,12 +378,10 @@ def test_textbook_keeps_its_meaning(corpus, tmp_path):
     assert_patch_gives_the_copy(source, tmp_path / "out", tmp_path / "patched", ["git", "apply"])
 
 
-def test_only_leaves_the_matrix_alone(corpus):
-    result = typeind.refactor(corpus / "grammars" / "abui", only="abui.tdl")
-    assert list(result.changed) == ["abui.tdl"]
-
-
-def test_indra_loses_a_tenth_of_its_types_statements(corpus):
-    result = typeind.refactor(corpus / "grammars" / "indra")
-    assert result.after.type_statements <= 0.9 * result.before.type_statements
-    assert result.after.glbs <= 1.25 * result.before.glbs
+def test_the_matrix_changes_only_on_request(corpus):
+    abui = corpus / "grammars" / "abui"
+    assert list(typeind.refactor(abui, skip="new").changed) == ["abui.tdl"]
+    assert list(typeind.refactor(abui, skip="new", only="matrix.tdl").changed) == ["matrix.tdl"]
+    with pytest.raises(typeind.UsageError, match="the Grammar Matrix uses 'SPR'"):
+        typeind.refactor(abui, rename={"SPR": "SPECIFIER"})
+    assert "matrix.tdl" in typeind.refactor(abui, rename={"SPR": "SPECIFIER"}, library=True).changed

@@ -3,7 +3,6 @@ from .inducer import SELECTORS as SELECTORS
 from .inducer import Inducer as Inducer
 from .naming.earlier import Changes as Changes
 from .naming.names import name_types as name_types
-from .naming.vocabulary import Wording as Wording
 from .pipeline import induce as induce
 from .result import Explanation as Explanation
 from .result import InducedType as InducedType
@@ -27,3 +26,5 @@ from .terms.roles import Roles as Roles
 from .types.draft import LEXICAL_TOP as LEXICAL_TOP
 from .types.draft import Draft as Draft
 from .types.draft import class_type as class_type
+from .units import LinguisticUnit as LinguisticUnit
+from .units import linguistic_units as linguistic_units

@@ -2,14 +2,14 @@
 
 Over the years a grammar comes to state what it inherits anyway, and to repeat in several
 definitions what one supertype could say. `lint` reports such places. `refactor` mends those that
-can be mended without changing what the grammar means: it edits the text of the definitions, loads
-the result, and compares it with the original.
+can be mended without changing what the grammar means, and renames types and features: it edits the
+text of the definitions, loads the result, and compares it with the original.
 
 >>> from typeind.maintenance import lint, refactor
 >>> lint("grammars/garden").findings[0].fix
 "move [ CAT.HEAD [ VFORM fin, AUX yes ] ] to 'modal-lex'"
 >>> refactor("grammars/garden").new_types[0].name
-'fin-modal-lex'
+'count-determiner-lex'
 """
 
 import lazy_loader

@@ -6,3 +6,4 @@ from .refactoring import GrammarSize as GrammarSize
 from .refactoring import Refactoring as Refactoring
 from .refactoring import refactor as refactor
 from .rewriting import NewType as NewType
+from .steps import RefactoringStep as RefactoringStep

@@ -18,9 +18,21 @@ FILE_LIMIT = 20_000
 
 COPYING_COMMAND = "refactor"
 
-_CODE_SUFFIXES = {"", ".tdl", ".lsp", ".lisp", ".set", ".vpm", ".smi", ".mtr", ".mrs", ".rpp"}
+_CODE_SUFFIXES = {
+    "",
+    ".tdl",
+    ".lsp",
+    ".lisp",
+    ".set",
+    ".vpm",
+    ".smi",
+    ".mtr",
+    ".mrs",
+    ".rpp",
+    ".ace",
+}
 _COMMENT = re.compile(r";[^\n]*|#\|.*?\|#", re.DOTALL)
-_LICENCE = re.compile("licen[cs]e|readme|copying|changes|makefile", re.IGNORECASE)
+_PROSE = re.compile("licen[cs]e|readme|copying|changes|makefile", re.IGNORECASE)
 
 
 class GrammarFolder:
@@ -90,16 +102,25 @@ class GrammarFolder:
         is_output = real == self._output and not self._has_loaded_files(folder)
         return not (folder.name.startswith(".") or is_loop or is_output)
 
+    @property
+    def code_files(self) -> list[Path]:
+        """The files that an engine may read: TDL, settings, Lisp code and the like."""
+        loaded = set(self.loaded)
+        return [
+            path
+            for path in self.files
+            if path in loaded
+            or (path.suffix.lower() in _CODE_SUFFIXES and not _PROSE.match(path.name))
+            if path not in self._generated
+        ]
+
     def words_elsewhere(self) -> set[str]:
         """The names in settings, in Lisp code, and in TDL files that were not loaded."""
         words = set()
-        skipped = set(map(absolute, self.sources))
-        for path in self.files:
-            is_code = path.suffix.lower() in _CODE_SUFFIXES and not _LICENCE.match(path.name)
-            if is_code and path not in skipped and path not in self._generated:
-                with suppress(InputError):
-                    text = _COMMENT.sub(" ", read_grammar_file(path, None).text)
-                    words.update(NAME.findall(text.lower().replace("`", " ")))
+        for path in set(self.code_files).difference(map(absolute, self.sources)):
+            with suppress(InputError):
+                text = _COMMENT.sub(" ", read_grammar_file(path, None).text)
+                words.update(NAME.findall(text.lower().replace("`", " ")))
         return words
 
     def leaf_files(self, encoding: str | None) -> set[Path]:

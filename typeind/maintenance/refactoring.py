@@ -1,9 +1,10 @@
-"""Write a shorter copy of a grammar that means the same."""
+"""Write a copy of a grammar that means the same: tidied, or with other names."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Unpack, cast
@@ -33,19 +34,25 @@ from typeind.errors import (
 )
 from typeind.maintenance.folder import COPYING_COMMAND, GrammarFolder
 from typeind.maintenance.patching import PatchableFile
-from typeind.maintenance.rewriting import NewType, shorten
+from typeind.maintenance.renaming import Renaming
+from typeind.maintenance.rewriting import NewType, Rewriter
+from typeind.maintenance.steps import IMPLIED, NEW, RENAME, RefactoringStep, steps_named
 from typeind.maintenance.verification import differences
 from typeind.tdl import (
+    Edit,
     GrammarFromFiles,
     GrammarLike,
     GrammarOptions,
     absolute,
+    library_files,
     loaders_in,
     open_grammar,
     read_again,
+    read_grammar_file,
 )
 
 PATCH_FILE = "refactor.patch"
+_UNEDITABLE = "this file's encoding does not allow edits in place"
 
 
 @dataclass(frozen=True)
@@ -70,6 +77,19 @@ class Refactoring:
     """The new content of each changed file, by its path in the grammar's folder."""
     patch: bytes = field(repr=False)
     warnings: tuple[Problem, ...]
+    steps: tuple[RefactoringStep, ...] = field(default=(), repr=False)
+    """Those that were taken."""
+
+
+@dataclass
+class _Plan:
+    """The chosen steps, their edits by file, and how to tell that nothing else has changed."""
+
+    steps: list[RefactoringStep]
+    edits: dict[str, list[Edit]]
+    compare: Callable[[Grammar, Grammar], Iterator[str]]
+    new_types: Sequence[NewType] = ()
+    warnings: Sequence[Problem] = ()
 
 
 @public(GrammarOptions)
@@ -79,19 +99,27 @@ def refactor(
     *,
     only: Files = (),
     min_saving: int = 2,
+    steps: Sequence[str] = (),
+    skip: Sequence[str] = (),
+    rename: Mapping[str, str] | None = None,
+    library: bool = False,
     force: bool = False,
     progress: Progress = ignore_progress,
     **options: Unpack[GrammarOptions],
 ) -> Refactoring:
-    """Drop implied statements, and move repeated ones into new types.
+    """Drop implied statements and add types for classes of words, or rename types and features.
 
     The result is reloaded and compared with the original before anything is written.
 
     Args:
         grammar: Files, as for `load_grammar`, or a grammar that was loaded from files.
         output: A folder for a copy of the grammar's folder, and for the patch.
-        only: The files that may change; by default, all.
+        only: The files that may change; by default, all but the Grammar Matrix's own.
         min_saving: The statements that a new type must save.
+        steps: The ids of the steps to take, or `implied` or `new` for all of a kind.
+        skip: Those of the steps to leave out.
+        rename: The new name for each of some types and features. Nothing else changes then.
+        library: Let the Grammar Matrix's own files change too.
         force: Replace files in `output` that are not an unedited earlier copy, or the
             grammar itself.
         progress: Is called with the name of each step as it begins.
@@ -99,54 +127,117 @@ def refactor(
 
     Raises:
         InputError: If the grammar has errors, or its files have changed since it was loaded.
-        UsageError: If the grammar has no files.
+        UsageError: If the grammar has no files, a step is unknown, or a name cannot be changed.
         OutputError: If `output` cannot be written, or holds the user's own work.
     """
     output = None if output is None else as_path(output)
     progress("Reading")
     old, written = _from_files(grammar, options)
-    plan = written.plan
+    encoding = written.plan.encoding
     folder = GrammarFolder(old, output)
     contents = {folder.name_of(path): _read(path) for path in folder.files}
-    chosen = folder.chosen(only)
-    raw = {name: PatchableFile(contents[folder.name_of(name)], plan.encoding) for name in chosen}
-    leaf_files = folder.leaf_files(plan.encoding) | set(map(absolute, plan.leaf_files))
-    progress("Factoring")
-    try:
-        rewriting = shorten(
-            old,
-            {name for name, file in raw.items() if file.is_editable},
-            {name for name in folder.sources if absolute(name) in leaf_files},
-            folder.words_elsewhere(),
-            min_saving,
-        )
-    except RecursionError:
-        raise LimitError("a definition nests too deeply to be edited") from None
-    edited = [(folder.name_of(name), raw[name], e) for name, e in sorted(rewriting.edits.items())]
-    changed = {name: file.edited(edits) for name, file, edits in edited}
-    patch = b"".join(file.patch(name, edits) for name, file, edits in edited)
+    fixed = set() if library or only else set(library_files(written))
+    if rename:
+        refuse({"only": only, "steps": steps, "skip": skip}, "does not go with `rename`")
+        progress("Renaming")
+        plan = _renaming(old, folder, rename, fixed)
+    else:
+        progress("Finding steps")
+        files = {
+            name: PatchableFile(contents[folder.name_of(name)], encoding).is_editable
+            for name in folder.chosen(only)
+            if name not in fixed
+        }
+        plan = _tidying(old, folder, files, steps, skip, min_saving)
+    changed, patch = {}, b""
+    for name, edits in sorted(plan.edits.items()):
+        file = PatchableFile(contents[name], encoding)
+        try:
+            changed[name] = file.edited(edits)
+        except UnicodeEncodeError as error:
+            letters = error.object[error.start : error.end]
+            raise InputError(f"this file's encoding has no '{letters}'", Place(name)) from None
+        patch += file.patch(name, edits)
     progress("Verifying")
-    new, warnings = _verified(old, written.paths, folder, contents | changed, written.options)
-    warnings += [
-        Problem("this file's encoding does not allow edits in place", Place(name), "warning")
-        for name, file in raw.items()
-        if not file.is_editable
-    ]
+    new, warnings = _verified(old, written, folder, contents | changed, plan)
     if output is not None:
         copy = contents | changed | {PATCH_FILE: patch}
         warnings += write_folder(
             output, copy, command=COPYING_COMMAND, inputs=folder.files, force=force
         )
-    new_types = [replace(type_, file=folder.name_of(type_.file)) for type_ in rewriting.new_types]
     return Refactoring(
         _size(old),
         _size(new),
-        rewriting.implied,
-        tuple(sorted(new_types, key=lambda type_: (-type_.saving, type_.name))),
+        sum(step.saving for step in plan.steps if step.kind == IMPLIED),
+        tuple(plan.new_types),
         immutabledict(changed),
         patch,
-        (*folder.warnings, *warnings),
+        (*folder.warnings, *plan.warnings, *warnings),
+        tuple(plan.steps),
     )
+
+
+def _tidying(
+    grammar: Grammar,
+    folder: GrammarFolder,
+    files: Mapping[str, bool],
+    steps: Sequence[str],
+    skip: Sequence[str],
+    min_saving: int,
+) -> _Plan:
+    """`files` says of each that may change whether it can."""
+    loading = cast(GrammarFromFiles, grammar.written).plan
+    leaf_paths = folder.leaf_files(loading.encoding) | set(map(absolute, loading.leaf_files))
+    leaf_files = {name for name in files if absolute(name) in leaf_paths}
+    try:
+        rewriter = Rewriter(grammar, set(filter(files.get, files)), folder.name_of)
+        if NEW not in skip and (not steps or any(s.startswith(NEW) for s in (*steps, *skip))):
+            rewriter.find_new_types(leaf_files, folder.words_elsewhere(), min_saving)
+        found = rewriter.steps
+        wanted = steps_named(found, steps or [IMPLIED, NEW]) - steps_named(found, skip)
+        taken = rewriter.completed(wanted)
+        edits = rewriter.edits(taken)
+    except RecursionError:
+        raise LimitError("a definition nests too deeply to be edited") from None
+    warnings = [Problem(_UNEDITABLE, Place(name), "warning") for name in files if not files[name]]
+    return _Plan(taken, edits, differences, rewriter.new_types(taken), warnings)
+
+
+def _renaming(
+    grammar: Grammar, folder: GrammarFolder, names: Mapping[str, str], fixed: set[str]
+) -> _Plan:
+    """A step for each name and file. They only work together."""
+    if not isinstance(names, Mapping) or not all(isinstance(n, str) for n in chain(*names.items())):
+        raise UsageError("`rename` takes a new name for each old one, such as {'NUM': 'NUMBER'}")
+    renaming = Renaming(grammar, names)
+    encoding = cast(GrammarFromFiles, grammar.written).plan.encoding
+    loaded = {absolute(own.name): own for own in {d.source for d in grammar.written.definitions}}
+    steps, edits, warnings = [], {}, []
+    for path in folder.code_files:
+        try:
+            source = loaded.get(path) or read_grammar_file(path, encoding)
+            found, doubts = renaming.changes(source)
+        except InputError:
+            if any(old.lower().encode() in _read(path).lower() for old in names):
+                message = "nothing is renamed in this file, since it cannot be read"
+                warnings.append(Problem(message, Place(str(path)), "warning"))
+            continue
+        warnings += doubts
+        file = folder.name_of(path)
+        for (old, new), own in found.items():
+            place = source.place(own[0].start)
+            if source.name in fixed:
+                raise UsageError(
+                    f"`rename`: the Grammar Matrix uses '{old}', at {place}; "
+                    "with `library` its files change too"
+                )
+            text = f"rename {old} to {new}" + f", in {len(own):,} places" * (len(own) > 1)
+            steps.append(RefactoringStep(f"{RENAME}:{old}", file, place.line, text, 0))
+        if found:
+            if not PatchableFile(_read(path), encoding).is_editable:
+                raise InputError(_UNEDITABLE, Place(str(path)))
+            edits[file] = sorted(chain(*found.values()))
+    return _Plan(steps, edits, renaming.differences, (), warnings)
 
 
 def _from_files(grammar: GrammarLike, options: GrammarOptions) -> tuple[Grammar, GrammarFromFiles]:
@@ -157,7 +248,9 @@ def _from_files(grammar: GrammarLike, options: GrammarOptions) -> tuple[Grammar,
         raise UsageError("this grammar has no files to edit; write it, and refactor its folder")
     if loaded is getattr(grammar, "grammar", grammar):
         loaded = read_again(cast(GrammarFromFiles, loaded.whole), may_lack_rules=True)
-    loaded.raise_errors()
+    if errors := [problem for problem in loaded.problems if problem.severity == "error"]:
+        reason = "nothing is refactored: a grammar with errors cannot be shown to keep its meaning"
+        raise InputError([*errors, Problem(reason)])
     return loaded, cast(GrammarFromFiles, loaded.written)
 
 
@@ -174,12 +267,13 @@ def _read(path: Path) -> bytes:
 
 def _verified(
     old: Grammar,
-    paths: Sequence[Path],
+    written: GrammarFromFiles,
     folder: GrammarFolder,
     contents: Mapping[str, bytes],
-    options: GrammarOptions,
+    plan: _Plan,
 ) -> tuple[Grammar, list[Problem]]:
     """The copy as it loads, and warnings about the other ways to load it."""
+    paths, options = written.paths, written.options
     try:
         with TemporaryDirectory(prefix="typeind-") as temporary:
             # A script may reach its files by way of the folder's own name.
@@ -191,9 +285,9 @@ def _verified(
             for path in new.written.files:
                 if not absolute(path).is_relative_to(copy):
                     raise InputError(f"a copy would still load {path}; name it by a relative path")
-            if difference := next(differences(old, new), None):
+            if difference := next(plan.compare(old, new), None):
                 raise VerificationError(f"in the refactored grammar, {difference}")
-            return new, list(_other_loaders(folder, copy, options))
+            return new, list(_other_loaders(folder, copy, options, plan))
     except OSError as error:
         raise OutputError(f"cannot make a trial copy: {error.strerror or error}") from None
 
@@ -204,7 +298,9 @@ def _moved(paths: Sequence[Path], folder: GrammarFolder, copy: Path) -> list[Pat
     return [copy / folder.name_of(p) if own else copy for p, own in zip(paths, inside, strict=True)]
 
 
-def _other_loaders(folder: GrammarFolder, copy: Path, options: GrammarOptions) -> Iterator[Problem]:
+def _other_loaders(
+    folder: GrammarFolder, copy: Path, options: GrammarOptions, plan: _Plan
+) -> Iterator[Problem]:
     """Another loader may read other files, whose definitions the search has not seen."""
     seen = set(folder.loaded)
     for loader in loaders_in(folder.root):
@@ -217,8 +313,9 @@ def _other_loaders(folder: GrammarFolder, copy: Path, options: GrammarOptions) -
             continue
         seen.update(map(absolute, old.written.files))
         new = _open(copy / folder.name_of(loader), options)
-        if difference := next(differences(old, new), None):
-            message = f"when the copy is loaded by this file, {difference}; `only` can avoid that"
+        if difference := next(plan.compare(old, new), None):
+            message = f"when the copy is loaded by this file, {difference}"
+            message += "; `only` or `skip` can avoid that" * (plan.compare is differences)
             yield Problem(message, Place(folder.name_of(loader)), "warning")
 
 

@@ -17,6 +17,7 @@ from typeind.core import (
     Description,
     Fact,
     Grammar,
+    Path,
     Settings,
     Workspace,
     Writer,
@@ -27,9 +28,12 @@ from typeind.core import (
     with_slots,
 )
 from typeind.errors import Source
+from typeind.fca import Partition
 from typeind.tdl import Span, SpanKind, SpannedBody
 
 _USUAL_ORTH = ("STEM", "ORTH")
+_APPEND = "APPEND"
+"""The Grammar Matrix lists the parts of an append here."""
 
 
 class DefinitionKind(Enum):
@@ -92,6 +96,9 @@ class Revision:
                     assume(workspace, body.claims[span])
         for uses in body.tag_uses(self.dropped):
             gone.update(self._needless_uses(uses, workspace))
+        for append in self._appends():
+            if not gone.issuperset(append):
+                gone.difference_update(append - self.dropped)
         for span in body.claims:
             if span.kind is SpanKind.LIST and not all(item.is_gone(gone) for item in span.parts):
                 gone.discard(span)
@@ -116,6 +123,21 @@ class Revision:
         for other in others:
             assume(workspace, Fact(paths[first], paths[other]))
         return [use for use in uses if not others or use not in needed.values()]
+
+    def _appends(self) -> Iterator[set[Span]]:
+        """The uses of the tags that join the same lists. Half an append cannot be read."""
+        joined: Partition[str | Path] = Partition()
+        uses = [span for span in self.body.claims if span.tag]
+        for use in uses:
+            path = self.body.claims[use].path
+            if _APPEND in path:
+                joined.unite([use.tag, path[: path.index(_APPEND)]])
+            elif path[-1] in self.body.list_ends:
+                joined.unite([use.tag, path[:-1]])
+        groups: dict[str | Path, set[Span]] = {}
+        for use in uses:
+            groups.setdefault(joined.find(use.tag), set()).add(use)
+        return (own for own in groups.values() if len({use.tag for use in own}) > 1)
 
     def _placeholders(self, list_: Span) -> Iterator[Span]:
         """Nothing is won by writing `[ ]` for an item that says nothing."""

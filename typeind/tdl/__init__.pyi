@@ -39,6 +39,7 @@ from .plan import absolute as absolute
 from .plan import declared_encoding as declared_encoding
 from .plan import read_grammar_file as read_grammar_file
 from .scanner import TDL_SCANNER as TDL_SCANNER
+from .scanner import aligned as aligned
 from .scanner import scan as scan
 from .script import lkb_files as lkb_files
 from .spans import BodyEditor as BodyEditor

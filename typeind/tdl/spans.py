@@ -82,6 +82,7 @@ class SpannedBody:
         fixed_features: Set[str] = frozenset(),
     ) -> None:
         self.root = _parse(definition)
+        self.list_ends = settings.items, settings.last
         finder = _ClaimFinder(settings, literals)
         finder.conjunction(self.root, ())
         self.claims = {span: span.fact for span in finder.found if span.fact and span.fact.path}

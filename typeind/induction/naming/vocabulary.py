@@ -100,16 +100,6 @@ class Wording:
             return Word(own, 0.35)
         return None if holder or other_holder else Word(f"{feature}-is-{other_feature}", 0.15)
 
-    def of_equation(self, path: Path, other: Path, rarity: Callable[[str], int]) -> Word:
-        (feature, holder), (other_feature, other_holder) = map(
-            self._feature_and_holder, (path, other)
-        )
-        if feature != other_feature:
-            return Word(f"with-{min(feature, other_feature, key=rarity)}", 0.12)
-        if {path[-1], other[-1]} == {self._lists.items, self._lists.last}:
-            return Word(_joined(holder, "no", feature), 0.1)
-        return Word(_joined(other_holder or holder or "shared", feature), 0.08)
-
     def _feature_and_holder(self, path: Path) -> tuple[str, str]:
         """The last feature that is not about lists, and the list item that it is in, if any."""
         lists = self._lists
