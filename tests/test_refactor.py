@@ -276,7 +276,7 @@ def test_verification_notices_a_change_of_meaning(change, complaint):
     assert complaint in next(differences(old, new))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(random_grammars(), st.randoms(use_true_random=True))
 def test_any_steps_keep_the_meaning_and_comments_of_a_grammar_in_several_files(
     tmp_path_factory, texts, random

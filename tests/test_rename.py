@@ -17,12 +17,12 @@ TYPES = """\
 @num := v. ; num NUM
 sg := @num.
 @num :+ \"\"\"A num.\"\"\".
-agr := sign & [ @NUM @num & #num, F #num, L < @num, [ @NUM sg ] . list >, STEM "num" ].
-soft := agr & [ @@num /l sg, D <! @num, agr & [ F v ] !> ].
+agr := sign & [ @NUM @num & #num, F #num, L < @num, sign & [ G sg ] . list >, STEM "num" ].
+soft := agr & [ @@num /l sg, D <! @num, agr & [ F v, @NUM sg ] !> ].
 """
 FILES = {
     "types.tdl": TYPES,
-    "lexicon.tdl": 'num := agr & [ STEM "num", L.REST.FIRST.@NUM @num ].\n',
+    "lexicon.tdl": 'num := agr & [ STEM "num", L.REST.REST.FIRST.@NUM @num ].\n',
     "rules.tdl": "num := %suffix (* num) agr & [ @NUM sg ].\n",
     "trigger.mtr": 'num := rule & [ CONTEXT.RELS <! [ ARG0.@NUM @num ] !>, TRIGGER "num" ].\n',
     "variant.tdl": "@num := v.\nsg := @num.\n",

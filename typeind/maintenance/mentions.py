@@ -38,7 +38,7 @@ _CODE_PIECE = re.compile(
     rf"|(?!`){NAME.pattern}",
     re.DOTALL,
 )
-_LISP_FORM = re.compile(r"^\(|\(\s*(?:def(?:parameter|var|constant)|set[fq])\s+(\S+)", re.M | re.I)
+_LISP_FORM = re.compile(r"\(\s*(?:def(?:parameter|var|constant)|set[fq])\s+(\S+)|^\(", re.M | re.I)
 _ASSIGNMENT = re.compile(r"^[ \t]*([\w-]+)\s*:=", re.M)
 _QUOTED_LIST = re.compile(r"['`]\(([^()]*)\)")
 _TYPE_SETTING = re.compile(r"types?\*?$|^special-name-(?!attr)")
@@ -55,6 +55,7 @@ class MentionFinder:
         self._features = grammar.system.introducers
         written = grammar.written
         self._defines_type = {(own.source, own.start): False for own in written.definitions}
+        self._loaded = {own.source for own in written.definitions}
         for parts in written.types.values():
             self._defines_type.update({(own.source, own.start): True for own in parts})
 
@@ -69,15 +70,16 @@ class MentionFinder:
             return _in_semi(source.text)
         if suffix == ".set" or (suffix == ".tdl" and _ACE_CONFIGURATION.search(source.text)):
             return self._in_settings(source.text, _ASSIGNMENT)
-        if suffix in ("", ".lsp", ".lisp"):
-            return self._in_settings(source.text, _LISP_FORM)
-        return self._in_tdl(source)
+        if suffix in (".tdl", ".mtr") or source in self._loaded:
+            return self._in_tdl(source)
+        is_lisp = suffix in (".lsp", ".lisp") or "script" in PurePath(source.name).name.lower()
+        return self._in_settings(source.text, _LISP_FORM) if is_lisp else iter(())
 
     def _in_tdl(self, source: Source) -> Iterator[Mention]:
         statements = [own for own in scan(source, TDL_SCANNER) if own.name]
         # A definition that was not loaded, or was replaced, is of the kind of most in its file.
         types = sum(own.name.lower() in self._types for own in statements)
-        is_of_types = 2 * types > len(statements)
+        is_of_types = 2 * types > len(statements) and not source.name.endswith(".mtr")
         for own in statements:
             if self._defines_type.get((source, own.start), is_of_types or own.operator == ":+"):
                 yield Mention(own.start, own.name, Meaning.TYPE)
