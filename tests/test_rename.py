@@ -27,7 +27,7 @@ FILES = {
     "trigger.mtr": 'num := rule & [ CONTEXT.RELS <! [ ARG0.@NUM @num ] !>, TRIGGER "num" ].\n',
     "variant.tdl": "@num := v.\nsg := @num.\n",
     "irregs.tab": '"\nmice NUM mouse\n"\n',
-    "notes.txt": "num",
+    "choices": "num=sg",
     "ace/other.tdl": "deleted-daughters := ARGS\n  @NUM.\nsemarg-type := @num.\n; num\n",
     "ace/qc.tdl": "QC_SIZE(1)\nPUSH(@NUM) REC(0) POP\n",
     "pet/pet.set": 'label-path := "L.FIRST.@NUM".\ntrue-type := @num.\nstart-symbols := $num.\n',

@@ -18,21 +18,8 @@ FILE_LIMIT = 20_000
 
 COPYING_COMMAND = "refactor"
 
-_CODE_SUFFIXES = {
-    "",
-    ".tdl",
-    ".lsp",
-    ".lisp",
-    ".set",
-    ".vpm",
-    ".smi",
-    ".mtr",
-    ".mrs",
-    ".rpp",
-    ".ace",
-}
+_CODE_SUFFIXES = {".tdl", ".lsp", ".lisp", ".set", ".vpm", ".smi", ".mtr", ".mrs", ".rpp", ".ace"}
 _COMMENT = re.compile(r";[^\n]*|#\|.*?\|#", re.DOTALL)
-_PROSE = re.compile("licen[cs]e|readme|copying|changes|makefile", re.IGNORECASE)
 
 
 class GrammarFolder:
@@ -109,8 +96,7 @@ class GrammarFolder:
         return [
             path
             for path in self.files
-            if path in loaded
-            or (path.suffix.lower() in _CODE_SUFFIXES and not _PROSE.match(path.name))
+            if path in loaded or path.suffix.lower() in _CODE_SUFFIXES or path.stem == "script"
             if path not in self._generated
         ]
 
