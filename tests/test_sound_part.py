@@ -80,6 +80,14 @@ def test_a_loss_is_neither_a_difference_nor_a_finding(tmp_path, fault):
     assert {found.name for found in after.findings} <= {found.name for found in before.findings}
 
 
+def test_a_rule_is_not_dead_because_its_words_are_faulty(tmp_path):
+    folder = shutil.copytree(GARDEN, tmp_path / "g")
+    types = (folder / "types.tdl").read_text()
+    (folder / "types.tdl").write_text(types.replace("\ndet-lex := ", "\ndet-lex := oops & "))
+    result = typeind.lint(folder, select=["dead-rule"], on_errors=go_on)
+    assert result.left_out.entries and not result.findings
+
+
 def test_a_real_change_beside_an_error_is_reported(tmp_path):
     faulty = with_fault(tmp_path, "syntax")
     (faulty / "lexicon.tdl").write_text('dog := noun & [ STEM "dog" ].')
@@ -140,5 +148,4 @@ def test_a_damaged_grammar_has_a_sound_part(tmp_path, seed):
     assert not part.system.broken & {*part.types} and all(part.instances)
     result = typeind.diff(GARDEN, folder, on_errors=go_on)
     assert {*part.left_out.entries}.isdisjoint(result.entries.only_in_a)
-    unused = typeind.lint(part, select=["unused-type"]).findings
-    assert {found.name for found in unused} <= {*part.types}
+    assert typeind.lint(part).left_out == part.left_out

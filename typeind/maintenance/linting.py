@@ -13,6 +13,7 @@ from immutabledict import immutabledict
 from typeind.core import NOTHING_LEFT_OUT, Files, LeftOut, check_choice, public, sound_part
 from typeind.errors import LimitError, Problem
 from typeind.maintenance import checks, open_lists, rule_checks
+from typeind.maintenance.doubts import beyond_doubt
 from typeind.maintenance.findings import Finding, GrammarIndex
 from typeind.maintenance.folder import GrammarFolder
 from typeind.tdl import GrammarFromFiles, GrammarLike, GrammarOptions, open_whole, read_again
@@ -78,6 +79,7 @@ def lint(
         found = [own for code in codes for own in CHECKS[code](index) if own.file in files]
     except RecursionError:
         raise LimitError("a definition nests too deeply to be checked") from None
+    found = beyond_doubt(found, loaded)
     counts = Counter(finding.code for finding in found)
     by_code = immutabledict({code: counts[code] for code in codes})
     return Lint(_ranked(found), by_code, folder.warnings, left_out=loaded.left_out)
