@@ -125,6 +125,13 @@ def test_each_command_gives_its_result_and_fails(tmp_path, line):
     assert any(tmp_path.glob("out*")) == ("OUT" in line)
 
 
+def test_a_sheet_is_checked_against_the_sound_types(tmp_path):
+    folder, sheet = with_fault(tmp_path, "undefined type"), tmp_path / "sheet.csv"
+    typeind.convert(folder, sheet, compact=True, on_errors=go_on)
+    back = typeind.convert(sheet, to="tdl", grammar=folder, on_errors=go_on)
+    assert (back.entries, back.left_out.types) == (2, ("verb",))
+
+
 def test_a_new_entry_does_not_take_the_id_of_a_faulty_one(tmp_path):
     folder = with_fault(tmp_path, "undefined type")
     added = typeind.add("run, like: dog", folder, on_errors=go_on)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gzip
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -23,6 +23,7 @@ from typeind.core import (
     ignore_progress,
     public,
     refuse,
+    sound_part,
     write_file,
 )
 from typeind.errors import InputError, Place, Problem, UsageError
@@ -211,9 +212,11 @@ def _from_sheet(source: Input, grammar: GrammarLike, options: InputOptions) -> _
     file = InputFile(paths[0], reading, format_)
     refuse({"sheet": reading.sheet and not file.is_workbook}, "is for workbooks (.xlsx)")
     grid = file.grid
+    left_out = NOTHING_LEFT_OUT
     if not names_files(grammar):
         # The encoding is then the sheet's alone.
-        types = open_grammar(grammar, {"settings": options.get("settings", {})}).written
+        loaded = open_grammar(grammar, {"settings": options.get("settings", {})})
+        types, left_out = loaded.written, loaded.left_out
     else:
         types = read_grammar(
             as_paths(grammar),
@@ -221,9 +224,17 @@ def _from_sheet(source: Input, grammar: GrammarLike, options: InputOptions) -> _
             settings=options.get("settings"),
             with_rules=False,
         )
-    tdl, entries, warnings = sheet_to_tdl(grid, types)
+    # The sheet takes the place of the grammar's own entries.
+    sound = sound_part(Grammar(replace(types, entries={})), options.get("on_errors"))
+    tdl, entries, warnings = sheet_to_tdl(grid, sound.written)
     notes = ("the TDL is in UTF-8",) if reading.encoding and not tdl.isascii() else ()
-    return _Converted(Written(tdl, notes), entries, warnings, [*paths, *types.files])
+    return _Converted(
+        Written(tdl, notes),
+        entries,
+        warnings,
+        [*paths, *types.files],
+        left_out=left_out | sound.left_out,
+    )
 
 
 def _uncomposed(lexicon: Lexicon) -> Iterator[str]:
