@@ -105,7 +105,7 @@ def test_a_costly_link_saves_what_is_promised(find, tmp_path):
 
 
 def assert_unused_types_can_go(source, copy):
-    found = typeind.lint(source, select="unused-type").findings
+    found = typeind.lint(source, select="unused-type", library=True).findings
     unused = {name.lower() for own in found for name in (own.name, *own.related)}
     types = typeind.load_grammar(source).written.types
     shutil.copytree(source, copy, copy_function=shutil.copyfile)
@@ -179,7 +179,8 @@ def test_the_report_is_short_ranked_and_selectable(tmp_path):
     def run(*arguments):
         return CliRunner().invoke(command, ["lint", str(source), "--only", "types.tdl", *arguments])
 
-    assert (run().exit_code, run().stdout.count("fix:")) == (0, 15)
+    assert (run().exit_code, run().stdout.count("fix:")) == (0, 1)
+    assert run("--select", "unused-type").stdout.count("fix:") == 15
     assert run("--all", "--select", "implied").stdout.count("fix:") == 21
     report = json.loads(run("--json", "--ignore", "same-type,unused-type,repeated").stdout)
     assert (report["findings"][0]["name"], report["findings"][0]["line"]) == ("worst", 21)

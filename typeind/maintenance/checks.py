@@ -1,22 +1,21 @@
-"""The checks of lint. Each takes a `GrammarIndex` and yields its findings."""
+"""The checks for what a grammar says needlessly."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import astuple
 
 from typeind.core import (
-    Definition,
+    NAME,
     Fact,
     Hierarchy,
-    Structure,
     TypeSystem,
     Workspace,
     WorkspaceError,
     are_alike,
     count_glbs,
-    count_statements,
     find_glbs,
     holds,
     is_glb,
@@ -24,31 +23,23 @@ from typeind.core import (
     terms_of,
     types_left_in_doubt,
 )
-from typeind.maintenance.findings import Finding, GrammarIndex, finding, listed, quoted
+from typeind.maintenance.findings import Finding, GrammarIndex, advice_if, finding, listed, quoted
 from typeind.maintenance.revisions import DefinitionKind, Revision, define
 from typeind.tdl import Span
 
+_COMMENTS = re.compile(r"(?:;[^\n]*\s*)+|#\|.*?\|#", re.DOTALL)
+_PARENT = re.compile(rf"(?::[=<]|&|\))[\s;]*({NAME.pattern})\s*[&.]")
+_NUMBER = re.compile(r"\d+")
+_CASE_FRAME = re.compile(r"transitive-verb-lex\Z")
+"""The customization system writes a type for each case frame, whether or not a verb has it."""
 _LONGEST_AVM = 120
 _MOST_LINKS = 30
 """Each link takes a count of all glbs, so only the likeliest are tried. Chosen by judgement."""
 _BLAME = 120
 """What a glb's subtypes share out; it divides by 1 to 6, so that most shares are exact."""
-
-
-def duplicate_entries(index: GrammarIndex) -> Iterator[Finding]:
-    """Entries that expand exactly like an earlier one."""
-    grammar = index.grammar
-    first: dict[tuple[Structure, tuple[str, ...]], Definition] = {}
-    for definition, entry in zip(
-        grammar.written.entries.values(), grammar.lexicon.entries, strict=True
-    ):
-        original = first.setdefault((entry.shape, entry.strings), definition)
-        if original is not definition:
-            message = f"'{definition.name}' expands exactly like '{original.name}'"
-            message += f" (line {original.place.line})" * (original.source is definition.source)
-            fix = "delete it; each sentence with this word is analysed twice"
-            weight = count_statements(definition.description)
-            yield finding("duplicate-entry", definition, message, fix, weight, [original.name])
+_FEWEST_REPEATS, _LEAST_SAVING, _LARGE_SAVING = 4, 3, 8
+"""What makes a finding advice: the definitions that repeat something, and the statements that a fix
+saves. Chosen by reading the findings on a dozen grammars."""
 
 
 def repeated(index: GrammarIndex) -> Iterator[Finding]:
@@ -90,7 +81,16 @@ def repeated(index: GrammarIndex) -> Iterator[Finding]:
             fix = f"move {what} to '{definition.name}'"
             fix += "; that also narrows it where it is a value" * (name in index.values)
             weight = saved - len(facts)
-            yield finding("repeated", definition, message + listed(facts, 2), fix, weight, names)
+            are_entries = all(revision.kind is DefinitionKind.ENTRY for revision in revisions)
+            level = advice_if(
+                (len(names) >= _FEWEST_REPEATS or (weight >= _LARGE_SAVING and not are_entries))
+                and weight >= _LEAST_SAVING
+                and name not in index.values
+                and (are_entries or not index.is_generated(definition))
+                and index.library.isdisjoint(revision.file for revision in revisions)
+            )
+            message += listed(facts, 2)
+            yield finding("repeated", definition, message, fix, weight, names, level=level)
 
 
 def spelled_out(index: GrammarIndex) -> Iterator[Finding]:
@@ -102,13 +102,15 @@ def spelled_out(index: GrammarIndex) -> Iterator[Finding]:
                 for name, narrowed in _fitting_subtypes(index, revision)
             ]
             saving, name = max(choices, key=lambda choice: choice[0], default=(0, ""))
-            name = index.spelled(name)
+            name, level = (index.spelled(name), advice_if(saving >= max(2, len(revision.facts))))
             for definition in revision.definitions if saving > 0 else ():
                 message = f"'{definition.name}' spells out what '{name}' says"
                 fix = (
                     f"give it the type '{name}', and delete {saving} statement{'s' * (saving > 1)}"
                 )
-                yield finding("spelled-out", definition, message, fix, saving, [name])
+                yield finding(
+                    "spelled-out", definition, message, fix, saving, [name], level=level, cause=name
+                )
 
 
 def same_types(index: GrammarIndex) -> Iterator[Finding]:
@@ -129,15 +131,29 @@ def same_types(index: GrammarIndex) -> Iterator[Finding]:
     for original, *copies in (own for classes in groups.values() for own in classes):
         if copies:
             names = list(map(index.spelled, (original, *copies)))
-            fix = (
-                f"unless a constraint is missing, use '{names[0]}' in place of {quoted(names[1:])}"
-            )
+            fix = f"use '{names[0]}' in place of {quoted(names[1:])}"
+            if len({_NUMBER.sub("", name) for name in names}) > 1 or names[0][0].isdigit():
+                fix = f"add the constraint that is meant to tell them apart, or {fix}"
             if not index.values.isdisjoint((original, *copies)):
                 fix = "constraints tell them apart, so move what they say to a common supertype"
             weight = sum(map(index.size, copies))
             message = f"{quoted(names)} expand alike"
             related = [name for name in names if name != names[1]]
-            yield finding("same-type", index.types[copies[0]][0], message, fix, weight, related)
+            definition, parents = index.types[copies[0]][0], index.hierarchy.parents
+            # Under other parents, or with nothing to say, a type is there to classify.
+            level = advice_if(
+                all({*parents[copy]} == {*parents[original]} for copy in copies)
+                and index.size(original) > len(parents[original])
+                and index.values.isdisjoint((original, *copies))
+                and not (
+                    index.is_generated(definition)
+                    and any(map(index.children.get, (original, *copies)))
+                )
+            )
+            cause = " ".join(sorted(parents[original]))
+            yield finding(
+                "same-type", definition, message, fix, weight, related, level=level, cause=cause
+            )
 
 
 def implied(index: GrammarIndex) -> Iterator[Finding]:
@@ -148,11 +164,17 @@ def implied(index: GrammarIndex) -> Iterator[Finding]:
             continue
         weight = revision.body.count(frozenset()) - revision.body.count(dropped)
         sources = dict.fromkeys(_source(index, revision, fact) for fact in facts)
+        # To say what a daughter or a value is, where one's own statements tell, helps the reader.
+        is_inherited = all(source.startswith("'") for source in sources)
+        is_by_hand = not index.is_generated(revision.definitions[0])
+        telling = sum(not _is_declaration(index, fact) for fact in facts)
+        level = advice_if(is_inherited and is_by_hand and telling >= _LEAST_SAVING)
+        cause = f"{revision.file} {min(sources)}"
         for definition in revision.definitions:
             message = f"'{definition.name}' states {listed(facts, 2)}, "
             message += f"which follows from {listed(list(sources))}"
             fix = "delete it" if len(facts) == 1 else f"delete these {len(facts)} statements"
-            yield finding("implied", definition, message, fix, weight)
+            yield finding("implied", definition, message, fix, weight, level=level, cause=cause)
 
 
 def costly_parents(index: GrammarIndex) -> Iterator[Finding]:
@@ -169,23 +191,69 @@ def costly_parents(index: GrammarIndex) -> Iterator[Finding]:
             message = f"the link from '{definition.name}' to '{parent}' costs "
             message += f"{saved:,} of the {total:,} glbs"
             fix = f"unless it must stay below '{parent}', state what it needs of that type instead"
-            yield finding("costly-parent", definition, message, fix, saved, [parent])
+            yield finding("costly-parent", definition, message, fix, saved, [parent], level="minor")
 
 
 def unused_types(index: GrammarIndex) -> Iterator[Finding]:
     """Types that could be deleted, all together, without any effect on the others."""
     hierarchy, needed = index.hierarchy, _needed(index)
     position = {name: number for number, name in enumerate(index.types)}
-    for name in index.types:
-        if name not in needed and needed.issuperset(hierarchy.parents[name]):
-            below = sorted(hierarchy.descendants[name], key=position.__getitem__)
-            others = [index.spelled(other) for other in below if other != name]
-            message = f"nothing uses '{index.spelled(name)}'"
-            if others:
-                message += f" or its subtype{'s' * (len(others) > 1)} {quoted(others)}"
-            fix = f"delete {'them' if others else 'it'}, unless words or rules are to come"
-            weight = sum(map(index.size, below))
-            yield finding("unused-type", index.types[name][0], message, fix, weight, others)
+    in_library = {
+        name for name, parts in index.types.items() if parts[0].source.name in index.library
+    }
+    parked = _parents_in_comments(index)
+    entries, rules = (
+        {above for own in index.instantiated[kind] for above in hierarchy.ancestors[own]}
+        for kind in ("entry", "rule")
+    )
+    with_instances = {"entry": entries - rules, "rule": rules - entries}
+    in_use = index.instantiated["entry"] | index.instantiated["rule"]
+    classes = {parent for own in in_use for parent in hierarchy.parents[own]} - in_library
+    for name, (definition, *_) in index.types.items():
+        parents = {*hierarchy.parents[name]} - (set() if name in in_library else in_library)
+        if name in needed or not needed.issuperset(parents):
+            continue
+        below = sorted(hierarchy.descendants[name], key=position.__getitem__)
+        others = [index.spelled(other) for other in below if other != name]
+        lacks = [
+            kind for kind, above in with_instances.items() if hierarchy.ancestors[name] & above
+        ]
+        lack = lacks[0] if len(lacks) == 1 else ""
+        message = f"no {lack or 'definition'} uses '{definition.name}'"
+        if others:
+            message += f" or its subtype{'s' * (len(others) > 1)} {quoted(others)}"
+        fix = f"delete {'them' if others else 'it'}"
+        fix = f"add the {lack} that is missing, or {fix}" if lack else fix
+        weight = sum(map(index.size, below))
+        is_generated = index.is_generated(definition)
+        is_left_empty = bool(lack and parents & classes) and not _CASE_FRAME.search(name)
+        # Atoms complete a paradigm, and a type that a comment names is kept on purpose.
+        level = advice_if(
+            (is_left_empty if is_generated else weight >= _LARGE_SAVING)
+            and in_library.isdisjoint(below)
+            and parked.isdisjoint(below)
+            and not index.grammar.written.missing
+        )
+        cause = f"{definition.source.name} {lack}" * is_generated
+        yield finding(
+            "unused-type", definition, message, fix, weight, others, level=level, cause=cause
+        )
+
+
+def _is_declaration(index: GrammarIndex, fact: Fact[str]) -> bool:
+    """Does it only recall what kind of value a feature takes, or close a list that is written?"""
+    system, settings = index.grammar.system, index.grammar.settings
+    return fact.value == system.appropriate.get(fact.path[-1]) or (fact.path[-1], fact.value) == (
+        settings.rest,
+        settings.null,
+    )
+
+
+def _parents_in_comments(index: GrammarIndex) -> set[str]:
+    """The parents of the definitions that are commented out."""
+    texts = {own.source.name: own.source.text for own in index.grammar.written.definitions}
+    pieces = (piece for text in texts.values() for piece in _COMMENTS.findall(text))
+    return {name.lower() for piece in pieces for name in _PARENT.findall(piece)}
 
 
 def _twin_key(index: GrammarIndex, name: str) -> tuple[str, ...] | None:

@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
+from typing import Literal, TypeAlias, TypeVar
 
-from typeind.core import Definition, Fact, Grammar, children_of, count_statements
+from typeind.core import Definition, Fact, Grammar, children_of, count_statements, terms_of
 from typeind.maintenance.revisions import DefinitionKind, Revision, revisions_of, value_types
 from typeind.parsing import Feeding
+from typeind.tdl import LEXICAL_RULES, RULES, library_files
+
+Level: TypeAlias = Literal["bug", "advice", "minor"]
+
+_HEADER_LENGTH = 1000
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True)
 class Finding:
-    """Something needless in a definition, and how to mend it."""
+    """Something wrong or needless in a definition, and how to mend it."""
 
     code: str
     file: str
@@ -23,9 +33,13 @@ class Finding:
     message: str
     fix: str
     weight: int
-    """The statements that the fix saves, or for `costly-parent` the glbs."""
+    """The statements that the fix saves; for `costly-parent` the glbs; for a bug, its evidence."""
     related: tuple[str, ...] = ()
     """The other types or entries that it is about."""
+    level: Level = "bug"
+    """A likely bug, advice on tidying, or something true that is seldom worth a change."""
+    cause: str = ""
+    """Findings of one code and level that name the same cause are shown as one."""
 
 
 def finding(
@@ -35,9 +49,55 @@ def finding(
     fix: str,
     weight: int,
     related: Sequence[str] = (),
+    *,
+    level: Level = "bug",
+    cause: str = "",
 ) -> Finding:
-    place = definition.place
-    return Finding(code, place.file, place.line, definition.name, message, fix, weight, (*related,))
+    file, line = definition.source.name, definition.place.line
+    return Finding(
+        code, file, line, definition.name, message, fix, weight, (*related,), level, cause
+    )
+
+
+def advice_if(is_worth_taking: bool) -> Level:
+    return "advice" if is_worth_taking else "minor"
+
+
+def where(other: Definition, seen_from: Definition) -> str:
+    """The place of a second definition, for a message about the first."""
+    if other.source.name == seen_from.source.name:
+        return f"line {other.place.line}"
+    return f"{PurePath(other.source.name).name}:{other.place.line}"
+
+
+def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    groups: dict[_Key, list[_Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def difference(one: str, other: str) -> tuple[str, str]:
+    """What is left of two words without their common start and end.
+
+    >>> difference("realise", "realize")
+    ('s', 'z')
+    """
+    for _ in range(2):
+        unlike = (place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+        start = next(unlike, min(len(one), len(other)))
+        one, other = one[start:][::-1], other[start:][::-1]
+    return one, other
+
+
+def is_slip(one: str, other: str) -> bool:
+    """Is one letter added, dropped or changed, or are two neighbours swapped?
+
+    >>> [is_slip("head", other) for other in ("haed", "hed", "heat", "head", "hate")]
+    [True, True, True, False, False]
+    """
+    one, other = difference(one, other)
+    return max(len(one), len(other)) == 1 or (len(one) == 2 and one == other[::-1])
 
 
 def listed(items: Sequence[object], most: int = 3) -> str:
@@ -66,6 +126,15 @@ class GrammarIndex:
         """The names in those files of the grammar's folder that were not read as TDL."""
 
     @cached_property
+    def library(self) -> frozenset[str]:
+        return library_files(self.grammar.written)
+
+    def is_generated(self, definition: Definition) -> bool:
+        """Did the Grammar Matrix's customization system write this file? It repeats itself by
+        design, and would undo any tidying."""
+        return "customization system" in definition.source.text[:_HEADER_LENGTH]
+
+    @cached_property
     def revisions(self) -> list[Revision]:
         return revisions_of(self.grammar)
 
@@ -91,6 +160,26 @@ class GrammarIndex:
             if revision.kind in (DefinitionKind.TYPE, DefinitionKind.ADDENDUM):
                 facts[revision.name] += revision.facts
         return facts
+
+    @cached_property
+    def instantiated(self) -> dict[str, set[str]]:
+        """The types that an "entry" has as a parent, and those that a "rule" has."""
+        written = self.grammar.written
+        statuses = (written.instances.get(status, {}) for status in (RULES, LEXICAL_RULES))
+        kinds = {
+            "entry": written.entries.values(),
+            "rule": [r for own in statuses for r in own.values()],
+        }
+        return {
+            kind: {name for own in all_ for name in own.parents} for kind, all_ in kinds.items()
+        }
+
+    @cached_property
+    def feature_uses(self) -> Counter[str]:
+        """How often each feature is written. Equal bodies count once."""
+        bodies = {id(own.description): own.description for own in self.grammar.written.definitions}
+        terms = (term for body in bodies.values() for term in terms_of(body))
+        return Counter(term[0] for term in terms if isinstance(term, tuple))
 
     def size(self, name: str) -> int:
         return sum(count_statements(part.description) for part in self.types[name])

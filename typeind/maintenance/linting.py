@@ -1,28 +1,49 @@
-"""Find what a grammar says needlessly."""
+"""Find the likely bugs of a grammar, and what it says needlessly."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
-from typing import Unpack
+from typing import Unpack, get_args
 
 from immutabledict import immutabledict
 
-from typeind.core import NOTHING_LEFT_OUT, Files, LeftOut, check_choice, public, sound_part
+from typeind.core import (
+    NOTHING_LEFT_OUT,
+    Files,
+    LeftOut,
+    WrittenGrammar,
+    check_choice,
+    public,
+    sound_part,
+)
 from typeind.errors import LimitError, Problem
-from typeind.maintenance import checks, open_lists, rule_checks
+from typeind.maintenance import checks, open_lists, rule_checks, slip_checks, word_checks
 from typeind.maintenance.doubts import beyond_doubt
-from typeind.maintenance.findings import Finding, GrammarIndex
+from typeind.maintenance.findings import Finding, GrammarIndex, Level, grouped
 from typeind.maintenance.folder import GrammarFolder
-from typeind.tdl import GrammarFromFiles, GrammarLike, GrammarOptions, open_whole, read_again
+from typeind.tdl import (
+    GrammarFromFiles,
+    GrammarLike,
+    GrammarOptions,
+    dismissed,
+    open_whole,
+    read_again,
+)
 
 CHECKS: dict[str, Callable[[GrammarIndex], Iterator[Finding]]] = {
     "self-feeding": rule_checks.self_feeding_rules,
     "open-list": open_lists.open_lists,
+    "odd-feature": slip_checks.odd_features,
+    "odd-value": slip_checks.odd_values,
+    "odd-spelling": word_checks.odd_spellings,
+    "redefined": slip_checks.redefinitions,
+    "lone-tag": slip_checks.lone_tags,
+    "odd-predicate": word_checks.odd_predicates,
+    "duplicate-entry": slip_checks.duplicate_entries,
+    "duplicate-rule": slip_checks.duplicate_rules,
     "dead-rule": rule_checks.dead_rules,
-    "duplicate-entry": checks.duplicate_entries,
     "repeated": checks.repeated,
     "spelled-out": checks.spelled_out,
     "same-type": checks.same_types,
@@ -31,17 +52,26 @@ CHECKS: dict[str, Callable[[GrammarIndex], Iterator[Finding]]] = {
     "unused-type": checks.unused_types,
 }
 """By code, the most pressing first."""
+_FIRST_OF_A_CODE = 4
+"""After so many causes, a code gives way to the others of its level. Chosen by judgement."""
 
 
 @dataclass(frozen=True)
 class Lint:
     findings: tuple[Finding, ...]
-    """The weightiest of each code, then the second of each, and so on."""
+    """Likely bugs, then advice, then minor findings. In each level, one of each cause is first."""
     counts: Mapping[str, int]
     """The number of findings for each code that was checked."""
     warnings: tuple[Problem, ...]
     left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
     """What a faulty grammar lost under `on_errors`."""
+    library: tuple[str, ...] = field(default=(), kw_only=True)
+    """The Grammar Matrix's own files that were not reported on."""
+
+    @property
+    def by_cause(self) -> list[list[Finding]]:
+        """The findings, with those of one cause together."""
+        return _by_cause(self.findings)
 
 
 @public(GrammarOptions)
@@ -51,16 +81,18 @@ def lint(
     select: Sequence[str] = (),
     ignore: Sequence[str] = (),
     only: Files = (),
+    library: bool = False,
     **options: Unpack[GrammarOptions],
 ) -> Lint:
-    """Find what a grammar says needlessly. Nothing is changed.
+    """Find the likely bugs of a grammar, and what it says needlessly. Nothing is changed.
 
     Args:
         grammar: Files or a loaded grammar, as for `load_grammar`. One that was loaded without
             its rules is read again with them.
         select: The codes to check, such as `"implied"`; by default, all.
         ignore: Codes not to check.
-        only: The files to report on; by default, all.
+        only: The files to report on; by default, all but the Grammar Matrix's own.
+        library: Report on the Grammar Matrix's own files too.
         **options: `encoding` and `settings`, as for `load_grammar`.
 
     Raises:
@@ -74,15 +106,17 @@ def lint(
         loaded = read_again(loaded.whole, may_lack_rules=True)
     loaded = sound_part(loaded, options.get("on_errors"))
     folder = GrammarFolder(loaded)
-    index, files = GrammarIndex(loaded, folder.words_elsewhere), folder.chosen(only)
+    index = GrammarIndex(loaded, folder.words_elsewhere)
+    skipped = () if library or only else tuple(sorted(index.library))
+    files = {*folder.chosen(only)}.difference(skipped)
     try:
         found = [own for code in codes for own in CHECKS[code](index) if own.file in files]
     except RecursionError:
         raise LimitError("a definition nests too deeply to be checked") from None
-    found = beyond_doubt(found, loaded)
+    found = _not_dismissed(beyond_doubt(found, loaded), loaded.written)
     counts = Counter(finding.code for finding in found)
     by_code = immutabledict({code: counts[code] for code in codes})
-    return Lint(_ranked(found), by_code, folder.warnings, left_out=loaded.left_out)
+    return Lint(_ranked(found), by_code, folder.warnings, left_out=loaded.left_out, library=skipped)
 
 
 def _codes(given: Sequence[str]) -> list[str]:
@@ -92,9 +126,37 @@ def _codes(given: Sequence[str]) -> list[str]:
     return codes
 
 
+def _not_dismissed(found: list[Finding], written: WrittenGrammar) -> list[Finding]:
+    by_name = grouped(written.definitions, lambda own: (own.source.name, own.name))
+
+    def is_dismissed(finding: Finding) -> bool:
+        # A type and its addenda share a name.
+        namesakes = by_name.get((finding.file, finding.name), ())
+        above = [own for own in namesakes if own.place.line <= finding.line]
+        return bool(above) and dismissed(max(above, key=lambda own: own.start), finding.code)
+
+    return [finding for finding in found if not is_dismissed(finding)]
+
+
+def _by_cause(found: Iterable[Finding]) -> list[list[Finding]]:
+    return list(grouped(found, lambda own: (own.level, own.code, own.cause or id(own))).values())
+
+
 def _ranked(found: Iterable[Finding]) -> tuple[Finding, ...]:
-    """The weightiest finding of each code, then the second of each, and so on."""
-    by_code: dict[str, list[Finding]] = {code: [] for code in CHECKS}
-    for own in sorted(found, key=lambda own: (-own.weight, own.file, own.line, own.message)):
-        by_code[own.code].append(own)
-    return tuple(own for row in zip_longest(*by_code.values()) for own in row if own)
+    """By level. In each, the first few causes of each code, its other causes, then the repeats."""
+    levels, codes = get_args(Level), list(CHECKS)
+    causes = _by_cause(
+        sorted(found, key=lambda own: (-own.weight, own.file, own.line, own.message))
+    )
+    causes.sort(key=lambda cause: -cause[0].weight - len(cause).bit_length())
+    turns: Counter[tuple[str, str]] = Counter()
+    ranked = []
+    for cause in causes:
+        level, code = kind = cause[0].level, cause[0].code
+        turn = turns[kind] // _FIRST_OF_A_CODE
+        turns[kind] += 1
+        for own in cause:
+            ranked.append(
+                ((levels.index(level), own is not cause[0], turn, codes.index(code)), own)
+            )
+    return tuple(own for _, own in sorted(ranked, key=lambda pair: pair[0]))
