@@ -179,7 +179,7 @@ def test_the_report_is_short_ranked_and_selectable(tmp_path):
     def run(*arguments):
         return CliRunner().invoke(command, ["lint", str(source), "--only", "types.tdl", *arguments])
 
-    assert (run().exit_code, run().stdout.count("fix:")) == (0, 1)
+    assert (run().exit_code, "only minor findings" in run().stdout) == (0, True)
     assert run("--select", "unused-type").stdout.count("fix:") == 15
     assert run("--all", "--select", "implied").stdout.count("fix:") == 21
     report = json.loads(run("--json", "--ignore", "same-type,unused-type,repeated").stdout)
