@@ -14,6 +14,7 @@ from click.testing import CliRunner
 
 import typeind
 from typeind.cli import typeind as command
+from typeind.comparison import report_of
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 LISTS = "renamed nearly_same split merged only_in_a only_in_b moved changed_entries".split()  # noqa: SIM905
@@ -274,13 +275,11 @@ def test_a_type_put_in_between_changes_no_other(garden, edited):
     assert [(type_.name, type_.entries) for type_ in result.only_in_b] == [("two", 7)]
 
 
-def test_one_grammar_is_shown_what_no_type_says(garden):
+def test_one_grammar_is_shown_what_a_type_could_say(garden):
     result = typeind.diff(garden, method="aoc")
-    found = {suggestion.entries: suggestion for suggestion in result.suggestions}
-    modals, datives = found["can", "may", "must", "will"], found["give_to", "lend_to", "show_to"]
+    (modals,) = (found for found in result.suggestions if found.existing_type)
     assert (modals.existing_type, modals.repeats) == ("modal-lex", 6)
-    assert (datives.existing_type, datives.types) == (None, ("transfer-lex",))
-    assert datives.shared == ("CAT.COMPS.REST.FIRST.HEAD.PFORM to",)
+    assert modals.entries == ("can", "may", "must", "will")
     assert kinds(result).isdisjoint({"changed_entries", "entries", "rules", "moved"})
     assert result.recall == result.classes.common / result.classes.a
 
@@ -334,9 +333,55 @@ def test_the_report_puts_entries_under_their_cause(edited):
     other = edited(swap("HEAD.AUX no", "HEAD.AUX yes"), retype("mass-noun-lex", "seed"))
     lines = [line.strip() for line in run(GARDEN, other).stdout.splitlines()]
     assert lines[:3] == ["Changed types (1)", "main-verb-lex", "CAT.HEAD.AUX: no → yes"]
-    assert lines[3].startswith("in 17 entries (bloom, grow, sleep and 14 more)")
+    assert lines[3] == "in 17 entries: bloom, grow, sleep and 14 more"
     assert lines[5:7] == ["Moved entries (1)", "seed: count-noun-lex → mass-noun-lex"]
     assert " more" not in run(GARDEN, other, "--all").stdout
+
+
+def headlines(a, b):
+    sections = report_of(typeind.diff(a, b)).sections
+    return [(section.title, found.headline) for section in sections for found in section.findings]
+
+
+@pytest.mark.parametrize(
+    ("edits", "title", "headline"),
+    [
+        ([rename(name_lex="pn")], "Renamed types", "name-lex → pn"),
+        ([rename(PFORM="MARKER")], "Features renamed", "PFORM → MARKER"),
+        (
+            [retype("transitive-lex", "grow")],
+            "Moved entries",
+            "grow: intransitive-lex → transitive-lex",
+        ),
+        ([swap("[ CASE case ]", "[ CASE case, WH bool ]")], "Changed types", "noun"),
+        (
+            [
+                after("pronoun-lex", "f := name-lex & [ WH bool ]."),
+                retype("f", "ada", "iris", "basil"),
+            ],
+            "Types only in B",
+            "f, below name-lex",
+        ),
+        (
+            [
+                after("pronoun-lex", "f := name-lex."),
+                after("rain", 'eve := f & [ STEM < "eve" > ].'),
+            ],
+            "Types only in B",
+            "f, below name-lex",
+        ),
+    ],
+)
+def test_one_edit_is_one_finding(garden, edited, edits, title, headline):
+    assert headlines(garden, edited(*edits)) == [(title, headline)]
+
+
+def test_revisions_get_no_scores_and_no_long_lines(edited):
+    words = "\n".join(f'w{n} := mass-noun-lex & [ STEM < "w{n}" > ].' for n in range(1000))
+    output = run(GARDEN, edited(after("rain", words)), "--all").stdout
+    assert "w999" in output
+    assert "precision" not in output
+    assert max(map(len, output.splitlines())) <= 100
 
 
 def test_output_is_the_same_in_every_run(edited):
@@ -399,7 +444,6 @@ def test_a_real_grammar_against_its_flat_lexicon(corpus):
     result = typeind.diff(corpus / "grammars" / "abui" / "lkb" / "script", induced)
     assert (result.scope, result.entries.common, result.classes.a) == ("values", 85, 32)
     assert not result.changed_entries
-    assert result.suggestions
 
 
 def test_loaded_objects_compare_as_their_files_do(edited):

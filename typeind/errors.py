@@ -24,6 +24,16 @@ def printable(text: str, instead: str = " ", *, kept: str = "") -> str:
     return "".join(c if c.isprintable() or c in kept else instead for c in text)
 
 
+def counted(number: int, plural: str = "entries") -> str:
+    """A number with its noun.
+
+    >>> counted(1), counted(1, "types"), counted(2000)
+    ('1 entry', '1 type', '2,000 entries')
+    """
+    singular = plural[:-3] + "y" if plural.endswith("ies") else plural[:-1]
+    return f"{number:,} {singular if number == 1 else plural}"
+
+
 def keyword(name: str, value: object) -> str:
     """An option with its value, for a message."""
     return f"`{name}={value!r}`"

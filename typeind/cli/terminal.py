@@ -20,6 +20,7 @@ import click
 
 from typeind import errors
 from typeind.errors import Problem
+from typeind.errors import counted as counted
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -104,16 +105,6 @@ def some(items: Sequence[object], most: int) -> str:
 
 def and_more(number: int) -> str:
     return f"and {number:,} more"
-
-
-def counted(number: int, plural: str = "entries") -> str:
-    """A number with its noun.
-
-    >>> counted(1), counted(1, "types"), counted(2000)
-    ('1 entry', '1 type', '2,000 entries')
-    """
-    singular = plural[:-3] + "y" if plural.endswith("ies") else plural[:-1]
-    return f"{number:,} {singular if number == 1 else plural}"
 
 
 def cut_note(total: int, most: int) -> str:

@@ -2,8 +2,8 @@
 
 Two grammars seldom use the same names, so a type is known by its *extent*, the set of entries below
 it. `diff` aligns the entries, matches the types by their extents and constraints, and reports what
-differs. Given one grammar, it compares that with the types that its own lexicon induces, and so
-finds generalisations that the grammar misses:
+differs. `report_of` puts that into words. Given one grammar, `diff` compares it with the types that
+its own lexicon induces, and suggests edits for the generalisations that it misses:
 
 >>> import typeind
 >>> result = typeind.diff("grammars/garden", method="aoc")

@@ -91,10 +91,10 @@ class ComparedGrammar:
         return self.grammar.lexicon.examples([self.entries[n] for n in members(extent)])
 
     @cached_property
-    def rules(self) -> dict[str, Definition]:
-        """All instances but the lexical entries."""
-        by_status = self.grammar.written.instances.values()
-        return {name: rule for rules in by_status for name, rule in rules.items()}
+    def rules(self) -> dict[tuple[str, str], Definition]:
+        """All instances but the lexical entries, by name and status."""
+        by_status = self.grammar.written.instances.items()
+        return {(name, status): rule for status, own in by_status for name, rule in own.items()}
 
     @cached_property
     def bodies(self) -> list[tuple[list[int], list[StatedFact]]]:

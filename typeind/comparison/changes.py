@@ -7,19 +7,25 @@ change, and stating what is inherited anyway is no change. Entries are compared 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from typeind.comparison.alignment import CommonTerms, StatedFact, pair_by_key
-from typeind.comparison.findings import Change, EntryChange, Inventory, Match, Move, Regrouping
+from typeind.comparison.alignment import CommonTerms, StatedFact
+from typeind.comparison.findings import Change, EntryChange, Match, Move, Regrouping
 from typeind.comparison.matching import TypePairing
-from typeind.core import Entry, Fact, Label, Mark, Path, Structure, Workspace, literal
-from typeind.tdl import TDL_SCANNER
-
-_LETTER_SET = re.compile(r"%\s*\(\s*[\w-]+\s*\(\s*(\S+)\s+(.*?)\s*\)\s*\)", re.DOTALL)
-_PATTERN = re.compile(r"\(((?:[^)\\]|\\.)*)\)")
+from typeind.core import (
+    Default,
+    Entry,
+    Fact,
+    Label,
+    Mark,
+    Path,
+    Structure,
+    Workspace,
+    literal,
+    terms_of,
+)
 
 
 class ComparedConstraint:
@@ -52,6 +58,9 @@ class ComparedConstraint:
         old, new = (_joined(s for s in own if _names_parent(s[0])) for own in (lost, gained))
         if old or new:
             yield Change("parent", "", old, new)
+        old, new = self._redundant_parents(other), other._redundant_parents(self)
+        if old or new:
+            yield Change("redundant parent", "", old, new)
         for fact, persistence in sorted(lost + gained, key=lambda stated: stated[0].path):
             path = ".".join(fact.path)
             if persistence:
@@ -65,6 +74,14 @@ class ComparedConstraint:
                 yield Change("sharing", path, *((shared, None) if is_lost else (None, shared)))
             elif fact.path:
                 yield Change("value", path, self._value_at(fact.path), other._value_at(fact.path))
+
+    def _redundant_parents(self, other: ComparedConstraint) -> str | None:
+        """Those that only this names, and both have anyway. The LKB refuses such a link."""
+        side = self._terms.side
+        named = {str(fact.value) for fact, _ in self._own if _names_parent(fact)}
+        implied = named.difference(side.hierarchy.most_specific(named), [side.hierarchy.top])
+        facts = (self._terms.translate((Fact((), type_), "")) for type_ in sorted(implied))
+        return _joined(s for s in facts if s not in other.stated and other._entails(*s))
 
     def _beyond(self, other: ComparedConstraint) -> list[StatedFact]:
         """What this says and the other does not imply."""
@@ -109,29 +126,6 @@ class ComparedConstraint:
                     level.setdefault(fact.paths, set()).add(translated)
             in_force |= level
         return set().union(*in_force.values())
-
-
-def compare_rules(
-    a: CommonTerms, b: CommonTerms, compared: Mapping[CommonTerms, Container[str]]
-) -> Inventory:
-    """Rules correspond by name or, failing that, if they say the same."""
-    left, right = _GrammarRules(a, compared[a]), _GrammarRules(b, compared[b])
-    common = left.constraints.keys() & right.constraints.keys()
-    renamed = pair_by_key(left.keyed(common), right.keyed(common), unique=False)
-    changed = []
-    for name in sorted(common):
-        changes = left.constraints[name].changes_to(right.constraints[name])
-        if left.affixes[name] != right.affixes[name]:
-            changes += (Change("affix", "", left.affixes[name], right.affixes[name]),)
-        if changes:
-            changed.append(Match(name, name, changes=changes))
-    return Inventory(
-        len(common) + len(renamed),
-        tuple(sorted(left.constraints.keys() - common - renamed.keys())),
-        tuple(sorted(right.constraints.keys() - common - set(renamed.values()))),
-        tuple(Match(*pair) for pair in sorted(renamed.items())),
-        tuple(changed),
-    )
 
 
 class _NodePair(NamedTuple):
@@ -201,11 +195,17 @@ def find_moves(
 
 
 def find_changes(
-    a: CommonTerms, b: CommonTerms, changed_types: Sequence[Match], moved: Container[str]
+    a: CommonTerms,
+    b: CommonTerms,
+    changed_types: Sequence[Match],
+    moved: Container[str],
+    *,
+    with_defaults: bool,
 ) -> list[EntryChange]:
     """The entries that have each change, for each of its causes."""
     in_a = _Causes(a, {match.a: match for match in changed_types})
     in_b = _Causes(b, {match.b: match for match in changed_types})
+    defaults = _EntryDefaults(a), _EntryDefaults(b)
 
     @cache
     def of_shapes(
@@ -228,6 +228,12 @@ def find_changes(
         return left.arcs == right.arcs and list(ours) == list(theirs)
 
     def of_entries(one: Entry, other: Entry) -> Iterator[tuple[Change, str | None]]:
+        ours, theirs = (defaults[0].of(one), defaults[1].of(other)) if with_defaults else ({}, {})
+        for path in sorted({fact.path for fact, _ in ours.keys() ^ theirs.keys()}):
+            values = (
+                _joined(s for s in own.values() if s[0].path == path) for own in (ours, theirs)
+            )
+            yield Change("default", ".".join(path), *values), None
         if one.strings == other.strings and are_equal(one.shape, other.shape):
             return
         changes, strings = of_shapes(one.shape, other.shape)
@@ -261,55 +267,31 @@ def _joined(facts: Iterable[StatedFact]) -> str | None:
     return " & ".join(values) or None
 
 
-class _GrammarRules:
-    def __init__(self, terms: CommonTerms, compared: Container[str]) -> None:
-        side = terms.side
-        sources = dict.fromkeys(rule.source for rule in side.rules.values())
-        pieces = (piece for source in sources for piece in TDL_SCANNER.findall(source.text))
-        letter_sets = {m[1]: m[2] for m in map(_LETTER_SET.fullmatch, pieces) if m}
-        self.constraints = {
-            name: ComparedConstraint(
-                terms,
-                side.facts_in([rule.part]),
-                side.grammar.system.instantiate(rule.part)[0],
-                compared,
-            )
-            for name, rule in side.rules.items()
-        }
-        self.affixes = {
-            name: _affix(rule.source.text[rule.start : rule.end], letter_sets)
-            for name, rule in side.rules.items()
-        }
-
-    def keyed(self, without: Container[str]) -> list[tuple[str, object]]:
-        return [
-            (name, (frozenset(constraint.stated), self.affixes[name]))
-            for name, constraint in sorted(self.constraints.items())
-            if name not in without
-        ]
-
-
-def _affix(definition: str, letter_sets: Mapping[str, str]) -> str | None:
-    r"""A rule's spelling change in one layout, with the letter sets that it uses.
-
-    >>> _affix("plural := %SUFFIX (* s)\n( !s  !ses ) rule.", {"!s": "xs", "!v": "aeiou"})
-    '%suffix (* s) (!s !ses) with !s sx'
-    """
-    for piece in TDL_SCANNER.findall(definition):
-        if (kind := piece[:7].lower()) in ("%prefix", "%suffix"):
-            patterns = " ".join(f"({' '.join(p.split())})" for p in _PATTERN.findall(piece))
-            used = sorted(name for name in letter_sets if name in patterns)
-            letters = ", ".join(f"{n} {''.join(sorted(set(letter_sets[n])))}" for n in used)
-            return f"{kind} {patterns}" + f" with {letters}" * bool(used)
-    return None
-
-
 def _value(terms: CommonTerms, entry: Entry, node: int | None) -> str | None:
     if node is None:
         return None
     structure, slots = terms.comparable(entry.shape)
     label = structure.labels[node]
     return literal(entry.strings[slots[node]]) if isinstance(label, Mark) else label
+
+
+class _EntryDefaults:
+    """An entry's own defaults. Its expansion hides those that are overridden or not lexical."""
+
+    def __init__(self, terms: CommonTerms) -> None:
+        self._terms = terms
+        self._has_any: dict[int, bool] = {}
+
+    def of(self, entry: Entry) -> dict[StatedFact, StatedFact]:
+        """Each as it is written, by its translation."""
+        side = self._terms.side
+        definition = side.grammar.written.entries[entry.id.lower()]
+        if (body := id(definition.description)) not in self._has_any:
+            self._has_any[body] = any(
+                isinstance(t, Default) for t in terms_of(definition.description)
+            )
+        stated = side.facts_in([definition.part]) if self._has_any[body] else ()
+        return {self._terms.translate(own): own for own in stated if own[1]}
 
 
 class _Causes:

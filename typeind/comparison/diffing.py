@@ -15,7 +15,6 @@ from typeind.comparison.alignment import (
 )
 from typeind.comparison.changes import (
     ComparedConstraint,
-    compare_rules,
     compare_structures,
     find_changes,
     find_moves,
@@ -31,8 +30,10 @@ from typeind.comparison.findings import (
     PartialScore,
     Scope,
     Unmatched,
+    grouped,
 )
 from typeind.comparison.matching import TypePairing, best_matching, jaccard, match_types
+from typeind.comparison.rules import ComparedRules, compare_rules
 from typeind.comparison.suggestions import suggest
 from typeind.core import Fact, Progress, comparable_parts, ignore_progress, public
 from typeind.errors import UsageError
@@ -129,11 +130,19 @@ def compare(first: DiffInput, second: DiffInput, *, lexicon_only: bool = False) 
     causes = [match for match in nearly_same if match.changes and is_whole]
     moved = {id_ for move in moves for id_ in move.entries}
     regroupings.sort(key=lambda found: (-found.entries, found.a))
-    changed_entries = find_changes(left, right, causes, moved)
+    changed_entries = find_changes(left, right, causes, moved, with_defaults=is_whole)
     exact, partial = score(b.classes, a.classes), _partial_score(left, right)
     if not entries and (a.grammar.instances or b.grammar.instances):
         exact = Score(0.0, 0.0, 0.0)
         partial = PartialScore(exact, exact)
+    rules, parsing = Inventory(), tuple[Change, ...]()
+    if is_whole:
+        rules, parsing = compare_rules(*(ComparedRules(v, compared[v]) for v in (left, right)))
+    of_entries = _entry_inventory(a, b)
+    of_features = _feature_inventory(a, b, features) if is_whole else Inventory()
+    inventories = (of_entries, rules, of_features)
+    lone_in_a = {name for own in inventories for name in own.only_in_a}
+    lone_in_b = {name for own in inventories for name in own.only_in_b}
     return Diff(
         exact.precision,
         exact.recall,
@@ -141,19 +150,20 @@ def compare(first: DiffInput, second: DiffInput, *, lexicon_only: bool = False) 
         partial,
         ClassCounts(len(a.classes), len(b.classes), len(a.classes & b.classes)),
         scope,
-        suggestions=tuple(suggest(left, right) if second.is_induced and not is_whole else ()),
+        suggestions=tuple(suggest(a, b) if second.is_induced and not is_whole else ()),
         same=_ranked(same),
         renamed=_ranked(renamed),
         nearly_same=_ranked(nearly_same, changed_entries),
         split=tuple(found for found in regroupings if len(found.b) > 1),
         merged=tuple(found for found in regroupings if len(found.a) > 1),
-        only_in_a=_unmatched(pairing, a, regrouped[a], is_whole),
-        only_in_b=_unmatched(pairing, b, regrouped[b], is_whole),
+        only_in_a=_unmatched(pairing, a, regrouped[a], lone_in_a, is_whole),
+        only_in_b=_unmatched(pairing, b, regrouped[b], lone_in_b, is_whole),
         moved=tuple(moves),
         changed_entries=tuple(changed_entries),
-        entries=_entry_inventory(a, b),
-        rules=compare_rules(left, right, compared) if is_whole else Inventory(),
-        features=_feature_inventory(a, b, features) if is_whole else Inventory(),
+        entries=of_entries,
+        rules=rules,
+        features=of_features,
+        parsing=parsing,
     )
 
 
@@ -220,8 +230,16 @@ def _ranked(matches: Iterable[Match], effects: Iterable[EntryChange] = ()) -> tu
 
 
 def _unmatched(
-    pairing: TypePairing, side: ComparedGrammar, regrouped: set[str], is_whole: bool
+    pairing: TypePairing, side: ComparedGrammar, regrouped: set[str], lone: set[str], is_whole: bool
 ) -> tuple[Unmatched, ...]:
+    """`lone` has the entries, rules and features that only this side has."""
+    written, introducers = side.grammar.written, side.grammar.system.introducers
+    instances = (*written.entries.values(), *written.rules) if lone and is_whole else ()
+    by_type = grouped(
+        (own for own in instances if own.name in lone),
+        lambda own: own.parents[0] if own.parents else "",
+    )
+    features = grouped(filter(lone.__contains__, introducers), introducers.__getitem__)
     found = (
         Unmatched(
             type_,
@@ -229,6 +247,7 @@ def _unmatched(
             side.extent(type_).bit_count(),
             side.examples(side.extent(type_)),
             pairing.other(side).types_with.get(side.extent(type_), [None])[-1],
+            (*features.get(type_, ()), *(own.name for own in by_type.get(type_, ()))),
         )
         for type_ in pairing.free(side)
         if type_ not in regrouped and (is_whole or side.extent(type_))

@@ -2,14 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from pathlib import PurePath
+from typing import Literal, NamedTuple, TypeVar
 
 from typeind.comparison.classes import Score
 from typeind.core import NOTHING_LEFT_OUT, LeftOut
 
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key", bound=Hashable)
 Names = tuple[str, ...]
-Kind = Literal["value", "sharing", "default", "parent", "affix"]
+Kind = Literal[
+    "value",
+    "sharing",
+    "default",
+    "parent",
+    "redundant parent",
+    "kind",
+    "affix",
+    "letter set",
+    "irregular form",
+    "parameter",
+]
+Action = Literal["lift", "inherit", "new type"]
 Scope = Literal["grammar", "lexicon", "values"]
 
 _SCOPE_NOTES = {
@@ -67,6 +83,8 @@ class Unmatched:
     examples: Names
     same_entries_as: str | None
     """A type of the other grammar that has just these entries, but another counterpart."""
+    brings: Names = ()
+    """Its own entries, rules and features, as far as the other grammar lacks them."""
 
 
 @dataclass(frozen=True)
@@ -89,12 +107,25 @@ class EntryChange:
 
 
 @dataclass(frozen=True)
+class Mention:
+    """A type or entry, and where it is defined."""
+
+    name: str
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.name} ({PurePath(self.file).name}:{self.line})"
+
+
+@dataclass(frozen=True)
 class Suggestion:
-    """Entries that share something which A says in several places, and B in one."""
+    """An edit that lets A say once what it says in several places. It changes no entry."""
 
     induced_type: str
+    """The name proposed for a new type; otherwise B's type with these entries, if it has one."""
     existing_type: str | None
-    """The type of A that has just these entries, and so could say it."""
+    """The type of A that could say it. Without one, a new type is needed."""
     entries: Names
     examples: Names
     types: Names
@@ -105,7 +136,17 @@ class Suggestion:
     repeats: int
     """How many statements of what is shared repeat another."""
     weight: float
-    """The repeats, with n entries counting as log2(1 + n) types."""
+    """The repeats, with n entries counting as log2(1 + n) types; halved for a new type."""
+    action: Action
+    parents: Names
+    """The parents that the `writers` give up for the new or existing type; none for a lift."""
+    tdl: str
+    """The new type's definition, or else what the `writers` no longer need to say."""
+    place: Mention
+    """The existing type, or the type beside which the new one belongs."""
+    writers: tuple[Mention, ...]
+    exceptions: Names
+    """The one or two siblings of a new type that could have its constraints too, but do not."""
 
 
 @dataclass(frozen=True)
@@ -161,6 +202,8 @@ class Diff:
     entries: Inventory = field(repr=False)
     rules: Inventory = field(repr=False)
     features: Inventory = field(repr=False)
+    parsing: tuple[Change, ...] = field(default=(), repr=False)
+    """Changes to letter sets, irregular forms and parameters such as the roots."""
     left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
     """What a faulty grammar lost under `on_errors`."""
 
@@ -172,6 +215,32 @@ class Diff:
     @property
     def differs(self) -> bool:
         of_types = (self.renamed, self.nearly_same, self.split, self.merged)
-        others = (self.only_in_a, self.only_in_b, self.moved, self.changed_entries)
+        others = (self.only_in_a, self.only_in_b, self.moved, self.changed_entries, self.parsing)
         inventories = (self.entries, self.rules, self.features)
         return any((*of_types, *others)) or any(own.differs for own in inventories)
+
+
+class Detail(NamedTuple):
+    """A line of a finding. The `names` follow its text as a list, which may be of any length."""
+
+    text: str
+    names: Names = ()
+    is_tdl: bool = False
+
+
+@dataclass(frozen=True)
+class DiffFinding:
+    headline: str
+    reason: str = ""
+    effects: tuple[Detail, ...] = ()
+    """What follows from an edit, or the steps of a suggestion."""
+    types_in_a: Names = ()
+    types_in_b: Names = ()
+    entries: Names = ()
+
+
+def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    groups: dict[_Key, list[_Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

@@ -270,7 +270,7 @@ def _users(
 ) -> Iterator[tuple[Hashable, list[StatedFact]]]:
     for type_ in side.hierarchy.parents:
         yield pairing.name_in_a(side, type_), side.stated_by(type_)
-    for name, rule in side.rules.items():
+    for (name, _), rule in side.rules.items():
         yield ("rule", name), side.facts_in([rule.part])
     for positions, stated in side.bodies:
         yield positions[0], stated

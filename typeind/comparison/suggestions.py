@@ -1,115 +1,350 @@
-"""Generalisations that the induced types state once, and the grammar in several places."""
+"""Edits that let a grammar say once what its lexical types or entries say several times.
+
+There are three. What all heirs of a type say is *lifted* to that type. An heir that repeats all
+that a sibling says can *inherit* from it. What some siblings say becomes a *new type* between them
+and their parent, if they are a class that has a name. None changes any entry, and no two move the
+same statement, so each can be taken by itself.
+"""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache, reduce
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import log2
-from operator import or_
-from typing import NamedTuple
 
-from typeind.comparison.alignment import CommonTerms, StatedFact
-from typeind.comparison.findings import Suggestion
-from typeind.core import Fact, Forest, PathIndex, Structure
+from typeind.comparison.alignment import ComparedGrammar
+from typeind.comparison.findings import Action, Mention, Suggestion
+from typeind.comparison.movable import Heir, Heirs, Piece, is_about_lists, is_fragment
+from typeind.comparison.naming import NameProposer, words_of
+from typeind.core import Fact, Path, Writer, canonical_facts, describe_facts, facts_of, unified
 from typeind.fca import mask_of, members
 
+# All were set by judgement, from reading the suggestions for the corpus.
+_LEAST_ENTRIES = 3
+"""Fewer entries agree by chance."""
+_LEAST_REPEATS = 2
+_LEAST_REPEATS_FOR_A_TYPE = 3
+_LEAST_REPEATS_FOR_A_PAIR = 5
+_LEAST_ENTRIES_FOR_A_TYPE = 4
+_LEAST_STRANGERS = 4
+"""Fewer types show nothing about a parent that they are not even named after."""
+_COST_OF_A_TYPE = 2
+"""An edit that needs a new type is worth this many times less."""
+_PARADIGM_FEATURES = {"CASE", "NUM", "NUMBER", "GEND", "GENDER", "PERNUM", "PN"}
+_LEAST_FOR_A_PARADIGM = 20
+"""If fewer words all have one case, number or gender, the others may be yet to come."""
+_MOST_EXCEPTIONS = 2
+"""Where only so few siblings are left out, they may have been forgotten."""
 
-def suggest(written: CommonTerms, induced: CommonTerms) -> list[Suggestion]:
-    """A suggestion for each induced class whose facts the written grammar repeats, by weight."""
-    index = _FactOrigins(written)
-    found = (_suggestion(index, induced, extent) for extent in induced.side.types_with)
-    return sorted(filter(None, found), key=lambda one: (-one.weight, one.induced_type))
-
-
-class _Origin(NamedTuple):
-    """A lexical type, or the entries that have one body and so one expansion."""
-
-    type_: str | None
-    extent: int
-    structure: Structure
-    stated: list[StatedFact]
-
-
-class _FactOrigins:
-    """Which of a grammar's lexical types and entries state a fact."""
-
-    def __init__(self, terms: CommonTerms) -> None:
-        self.terms = terms
-        self._origins = list(_origins(terms))
-        forest = Forest(origin.structure for origin in self._origins)
-        self._index = PathIndex(forest, forest.roots)
-        # Sharing gives a node many paths, so facts are known by their nodes.
-        self._written: dict[str | None, set[int]] = {}
-        for origin, root in zip(self._origins, forest.roots, strict=True):
-            for (path, value), _ in origin.stated:
-                nodes = self._written.setdefault(value if isinstance(value, str) else None, set())
-                nodes.update(forest.follow([root], path))
-        self.of = cache(self._of)
-
-    def _of(self, fact: Fact[str]) -> list[_Origin]:
-        path, value = fact
-        nodes = self._index.nodes_at(path)
-        if isinstance(value, tuple):
-            written = self._written.get(None, set())
-            owners = [n for n in self._index.sharing(path, value) if nodes[n] in written]
-        elif value in self.terms.supertypes(self.terms.appropriate.get(path[-1])):
-            return []
-        else:
-            written = self._written.get(value, set())
-            owners = [owner for owner, node in nodes.items() if node in written]
-        return [self._origins[owner] for owner in owners]
+_Writers = Mapping[Piece, Sequence[Heir]]
 
 
-def _origins(terms: CommonTerms) -> Iterator[_Origin]:
-    side = terms.side
-    for type_, extent in side.extents.items():
-        if stated := [own for own in side.stated_by(type_) if own[0].path]:
-            yield _Origin(type_, extent, terms.prototype(type_), stated)
-    for positions, stated in side.bodies:
-        structure = terms.comparable(side.entries[positions[0]].shape)[0]
-        yield _Origin(None, mask_of(positions), structure, stated)
+@dataclass(frozen=True)
+class _Proposal:
+    """Pieces that their writers are to inherit from `type_`."""
+
+    action: Action
+    type_: str
+    writers: _Writers
+    parents: Sequence[str] = ()
+    exceptions: Sequence[str] = ()
+
+    @cached_property
+    def heirs(self) -> list[Heir]:
+        return list(dict.fromkeys(heir for own in self.writers.values() for heir in own))
+
+    @cached_property
+    def facts(self) -> list[Fact[str]]:
+        return sorted((fact for piece in self.writers for fact in piece), key=str)
+
+    @property
+    def repeats(self) -> int:
+        return sum(len(piece) * (_size(own) - self._kept) for piece, own in self.writers.items())
+
+    @property
+    def _kept(self) -> int:
+        """How often a piece is written anew."""
+        return self.action != "inherit"
+
+    @property
+    def weight(self) -> float:
+        """Thousands of nouns that each give their gender are one finding, not thousands."""
+        saved = sum(len(p) * (_places(own) - self._kept) for p, own in self.writers.items())
+        return saved / _COST_OF_A_TYPE if self.action == "new type" else saved
 
 
-def _suggestion(index: _FactOrigins, induced: CommonTerms, extent: int) -> Suggestion | None:
-    side = index.terms.side
-    repeats: dict[StatedFact, int] = {}
-    stating_types: set[str] = set()
-    stating_entries, weight = 0, 0.0
-    for stated in dict.fromkeys(_stated(induced, extent)):
-        origins = index.of(stated[0])
-        # A type that reaches beyond the class would have to go on saying it.
-        types = [p.type_ for p in origins if p.type_ and p.extent & extent == p.extent]
-        entries = extent & reduce(or_, (p.extent for p in origins if not p.type_), 0)
-        if len(types) + entries.bit_count() > 1:
-            repeats[stated] = len(types) + entries.bit_count() - 1
-            # Thousands of nouns that each give their gender are one finding, not thousands.
-            weight += len(types) + log2(1 + entries.bit_count()) - 1
-            stating_types.update(types)
-            stating_entries |= entries
-    if not repeats:
-        return None
-    own_types = Counter(map(side.own_type, members(extent)))
-    return Suggestion(
-        induced.side.types_with[extent][-1],
-        side.types_with[extent][-1] if extent in side.types_with else None,
-        side.ids(extent),
-        side.examples(extent),
-        tuple(type_ for type_, _ in own_types.most_common()),
-        tuple(text for _, text in sorted((-n, str(fact)) for (fact, _), n in repeats.items())),
-        tuple(sorted(stating_types)),
-        stating_entries.bit_count(),
-        sum(repeats.values()),
-        round(weight, 3),
+def suggest(written: ComparedGrammar, induced: ComparedGrammar) -> list[Suggestion]:
+    """The weightiest first."""
+    adviser = _Adviser(Heirs(written.grammar))
+    proposals = [*adviser.lifts(), *adviser.inheritances(), *adviser.new_types()]
+    positions = {entry.id.lower(): n for n, entry in enumerate(written.entries)}
+    found = [_suggestion(proposal, written, induced, positions) for proposal in proposals]
+    return sorted(found, key=lambda one: (-one.weight, one.induced_type))
+
+
+class _Adviser:
+    def __init__(self, heirs: Heirs) -> None:
+        self._heirs, self._grammar = heirs, heirs.grammar
+        self._hierarchy, self._settings = heirs.grammar.hierarchy, heirs.grammar.settings
+        self._names = NameProposer(heirs.grammar)
+        self._moved: set[tuple[Heir, Piece]] = set()
+        self._placed: set[Heir] = set()
+        """Each heir gets one new parent at most, so that no two edits together need a glb."""
+        self._used_as_values = {
+            value
+            for definition in (d for own in self._grammar.written.types.values() for d in own)
+            for path, value in facts_of(definition.description)
+            if path
+        }
+
+    def lifts(self) -> Iterator[_Proposal]:
+        """A piece goes to the type that relieves most writers of it."""
+        options = sorted(self._possible_lifts(), key=lambda option: -_size(option[2]))
+        by_type: dict[str, dict[Piece, Sequence[Heir]]] = {}
+        taken: set[tuple[Heir, Piece]] = set()
+        for type_, piece, writers in options:
+            if taken.isdisjoint(own := [(heir, piece) for heir in writers]):
+                taken.update(own)
+                by_type.setdefault(type_, {})[piece] = writers
+        for type_, writers_of in by_type.items():
+            proposal = _Proposal("lift", type_, self._without_fragments(writers_of))
+            if proposal.repeats >= _LEAST_REPEATS and _is_about(type_, proposal.heirs):
+                yield self._take(proposal)
+
+    def _possible_lifts(self) -> Iterator[tuple[str, Piece, list[Heir]]]:
+        """Subtypes first, so that what could be lifted to them can go higher still."""
+        lifted: dict[str | None, dict[Piece, list[Heir]]] = {}
+        for type_ in reversed(list(self._heirs.of)):
+            heirs = self._heirs.of[type_]
+            if (
+                _size(heirs) < 2
+                or type_ in self._heirs.incomplete
+                or not self._may_constrain(type_)
+            ):
+                continue
+            offers: dict[Piece, dict[Heir, list[Heir]]] = {}
+            for heir in heirs:
+                own = {piece: [heir] for piece in heir.pieces} | lifted.get(heir.type_, {})
+                for piece in _in_order(own):
+                    offers.setdefault(piece, {})[heir] = own[piece]
+            for piece, offered in offers.items():
+                writers = list(dict.fromkeys(w for own in offered.values() for w in own))
+                if (
+                    2 * _size(offered) > _size(heirs)
+                    and _size(writers) >= (2 if any(w.type_ for w in writers) else _LEAST_ENTRIES)
+                    and self._fits([type_], piece)
+                    and not self._may_be_a_gap(type_, piece, writers)
+                    and all(heir in offered or heir.has(piece) for heir in heirs)
+                ):
+                    lifted.setdefault(type_, {})[piece] = writers
+                    yield type_, piece, writers
+
+    def _may_constrain(self, type_: str) -> bool:
+        definitions = self._grammar.written.types.get(type_)
+        return bool(definitions and self._heirs.may_edit(definitions[0])) and not self._is_label(
+            type_
+        )
+
+    def _is_label(self, type_: str) -> bool:
+        """A bare type that serves as a value only marks words, say as the input of a rule."""
+        return type_ in self._used_as_values and not self._grammar.written.has_constraints(type_)
+
+    def _may_be_a_gap(self, type_: str, piece: Piece, writers: Sequence[Heir]) -> bool:
+        """That all pronouns so far are nominative is no fact about pronouns."""
+        return _size(writers) < _LEAST_FOR_A_PARADIGM and any(
+            path[-1] in _PARADIGM_FEATURES and self._settings.first not in path
+            for path, value in piece
+            if isinstance(value, str) and value not in words_of(type_)
+        )
+
+    def _fits(self, types: Sequence[str], piece: Piece) -> bool:
+        """Do the types have the features, and no default that the piece could contradict?"""
+        system, top = self._grammar.system, self._hierarchy.top
+        features = {feature for type_ in types for feature in system.features_of(type_)}
+        parts = (part for t in system.with_defaults.intersection(types) for part in system.parts[t])
+        soft = [
+            f for part in parts for f, is_default in canonical_facts(part, top, {}) if is_default
+        ]
+        return all(path[0] in features for fact in piece for path in fact.paths) and not (
+            soft and not unified(system.constraints[types[0]], [*piece, *soft])
+        )
+
+    def inheritances(self) -> Iterator[_Proposal]:
+        models = [heir for heir in self._heirs.types.values() if self._may_inherit_from(heir)]
+        for model in sorted(models, key=lambda heir: -sum(map(len, heir.pieces))):
+            name, pieces = str(model.type_), self._unmoved(model)
+            siblings = self._heirs.of.get(model.parents[0], ())
+            group = [
+                heir
+                for heir in siblings
+                if pieces <= self._unmoved(heir) and self._is_kind_of(heir, model)
+            ]
+            writers = dict.fromkeys(_in_order(pieces), group)
+            proposal = _Proposal("inherit", name, writers, model.parents)
+            if proposal.repeats >= _LEAST_REPEATS and model not in self._placed:
+                self._placed.update(group)
+                self._take(replace(proposal, writers=dict.fromkeys(pieces, (model,))))
+                yield self._take(proposal)
+
+    def _may_inherit_from(self, model: Heir) -> bool:
+        """Its pieces must be all that it brings: no default, and no rule that selects it."""
+        name = str(model.type_)
+        return (
+            name not in self._used_as_values
+            and words_of(name)[-1] in self._names.endings
+            and not any(map(self._is_label, model.parents))
+            and name not in self._grammar.system.with_defaults
+            and len(model.definitions) == len(self._grammar.written.types[name])
+            and not all(is_about_lists(piece, self._settings) for piece in self._unmoved(model))
+        )
+
+    def _is_kind_of(self, heir: Heir, model: Heir) -> bool:
+        """A type must say more than the model, and be named like it."""
+        if heir in self._placed or not set(model.parents) <= set(heir.parents):
+            return False
+        if not all(map(heir.has, model.pieces)):
+            return False
+        return not heir.type_ or (
+            heir.pieces > model.pieces
+            and set(re.split("[-_]", heir.type_)) > set(re.split("[-_]", str(model.type_)))
+        )
+
+    def new_types(self) -> Iterator[_Proposal]:
+        groups = [
+            (parent, group)
+            for parent, heirs in self._heirs.of.items()
+            for kind in ([h for h in heirs if h.type_], [h for h in heirs if not h.type_])
+            for group in self._groups(kind)
+        ]
+        options = filter(None, (self._new_type(parent, group) for parent, group in groups))
+        for option in sorted(options, key=lambda option: -option.weight):
+            if self._placed.isdisjoint(option.heirs) and (named := self._named(option)):
+                self._placed.update(option.heirs)
+                yield self._take(named)
+
+    def _groups(self, siblings: Sequence[Heir]) -> list[tuple[Heir, ...]]:
+        """For each piece, the siblings that write it."""
+        writers: dict[Piece, list[Heir]] = {}
+        for heir in siblings:
+            for piece in _in_order(self._unmoved(heir)):
+                if not is_about_lists(piece, self._settings):
+                    writers.setdefault(piece, []).append(heir)
+        return list(dict.fromkeys(tuple(own) for own in writers.values() if _size(own) > 1))
+
+    def _unmoved(self, heir: Heir) -> set[Piece]:
+        return {piece for piece in heir.pieces if (heir, piece) not in self._moved}
+
+    def _new_type(self, parent: str, group: Sequence[Heir]) -> _Proposal | None:
+        common = [t for t in group[0].parents if all(t in heir.parents for heir in group)]
+        parents = [type_ for type_ in common if not self._is_label(type_)]
+        parents.sort(key=lambda type_: not self._may_constrain(type_))
+        if parents[:1] != [parent] or len(set(map(self._category, group))) > 1:
+            return None
+        shared = set.intersection(*map(self._unmoved, group))
+        writers = {piece: group for piece in _in_order(shared) if self._fits(parents, piece)}
+        proposal = _Proposal("new type", "", self._without_fragments(writers), parents)
+        are_twins = all(
+            h.type_ and h.pieces == shared and len(h.parents) == len(common) for h in group
+        )
+        least = _LEAST_REPEATS_FOR_A_PAIR if _size(group) == 2 else _LEAST_REPEATS_FOR_A_TYPE
+        is_a_class = group[0].type_ or _size(group) >= _LEAST_ENTRIES_FOR_A_TYPE
+        return proposal if is_a_class and proposal.repeats >= least and not are_twins else None
+
+    def _category(self, heir: Heir) -> str | None:
+        node = self._head and heir.workspace.reach(self._head)
+        return heir.workspace.types[node] if node else None
+
+    @cached_property
+    def _head(self) -> Path:
+        """Where the part of speech is; empty in a grammar without HEAD."""
+        paths = self._grammar.entries[0].shape.paths()
+        return min((path for path in paths if path[-1:] == ("HEAD",)), key=len, default=())
+
+    def _named(self, option: _Proposal) -> _Proposal | None:
+        parent, group = option.parents[0], set(option.heirs)
+        others = [heir for heir in self._heirs.of[parent] if heir not in group]
+        inside, outside = ([h.type_ for h in own if h.type_] for own in (option.heirs, others))
+        telling = [
+            p for p in option.writers if 2 * _size(h for h in others if h.has(p)) < _size(group)
+        ]
+        facts = sorted((fact for piece in telling for fact in piece), key=str)
+        if (name := self._names.claim(parent, inside, outside, facts)) is None:
+            return None
+        is_nearly_all = _size(others) <= _MOST_EXCEPTIONS and _size(group) > 2 * _size(others)
+        if is_nearly_all and all(unified(heir.workspace, option.facts) for heir in others):
+            silent = [heir for heir in others if not all(map(heir.has, option.writers))]
+            names = [name for heir in silent for name in heir.names]
+            option = replace(option, exceptions=names)
+        return replace(option, type_=name)
+
+    def _without_fragments(self, writers: _Writers) -> _Writers:
+        return {p: own for p, own in writers.items() if not is_fragment(p, writers, self._settings)}
+
+    def _take(self, proposal: _Proposal) -> _Proposal:
+        self._moved.update((h, piece) for piece, own in proposal.writers.items() for h in own)
+        return proposal
+
+
+def _is_about(type_: str, writers: Sequence[Heir]) -> bool:
+    words = set(words_of(type_))
+    return len(writers) >= _LEAST_STRANGERS or any(
+        not heir.type_ or words.intersection(words_of(heir.type_)[:-1]) for heir in writers
     )
 
 
-def _stated(terms: CommonTerms, extent: int) -> Iterator[StatedFact]:
-    """What the types of an extent add to their parents."""
-    side = terms.side
-    for type_ in side.types_with[extent]:
-        if terms.is_untyped:
-            inherited = map(terms.prototype_facts, side.hierarchy.parents[type_])
-            yield from ((fact, "") for fact in terms.prototype_facts(type_).difference(*inherited))
-        else:
-            yield from (terms.translate(own) for own in side.stated_by(type_) if own[0].path)
+def _in_order(pieces: Iterable[Piece]) -> list[Piece]:
+    return sorted(pieces, key=lambda piece: sorted(map(str, piece)))
+
+
+def _size(heirs: Iterable[Heir]) -> int:
+    return sum(heir.size for heir in heirs)
+
+
+def _places(heirs: Collection[Heir]) -> float:
+    types = sum(1 for heir in heirs if heir.type_)
+    return types + log2(1 + _size(heirs) - types)
+
+
+def _suggestion(
+    proposal: _Proposal,
+    written: ComparedGrammar,
+    induced: ComparedGrammar,
+    positions: Mapping[str, int],
+) -> Suggestion:
+    grammar, name, is_new = written.grammar, proposal.type_, proposal.action == "new type"
+    types = [heir.type_ for heir in proposal.heirs if heir.type_]
+    ids = [id_.lower() for heir in proposal.heirs if not heir.type_ for id_ in heir.names]
+    extent = mask_of(positions[id_] for id_ in ids if id_ in positions)
+    for type_ in (*types, name):
+        extent |= written.extent(type_)
+    is_rest_a_list = grammar.system.appropriate.get(grammar.settings.rest) == grammar.settings.list
+    writer = Writer(grammar.lists, may_open_lists=is_rest_a_list, tells_tags_apart=True)
+    description = describe_facts(proposal.facts)
+    layout = writer.body([*proposal.parents, *description]) if is_new else writer.value(description)
+    own_types = Counter(map(written.own_type, members(extent)))
+    definitions = [own for heir in proposal.heirs for own in heir.definitions]
+    home = definitions[0] if is_new and types else None
+    home = (
+        home or grammar.written.types.get(proposal.parents[0] if is_new else name, definitions)[0]
+    )
+    return Suggestion(
+        name if is_new else induced.types_with.get(extent, [name])[-1],
+        None if is_new else name,
+        written.ids(extent),
+        written.examples(extent),
+        tuple(type_ for type_, _ in own_types.most_common()),
+        tuple(map(str, proposal.facts)),
+        tuple(sorted(types)),
+        len(ids),
+        proposal.repeats,
+        round(proposal.weight, 3),
+        proposal.action,
+        tuple(proposal.parents),
+        f"{name} :=" * is_new + layout.fill(()),
+        Mention(home.name, home.source.name, home.place.line),
+        tuple(Mention(own.name, own.source.name, own.place.line) for own in definitions),
+        tuple(proposal.exceptions),
+    )

@@ -141,6 +141,12 @@ def _groups(diff: Diff) -> Iterator[tuple[str, _Tone, _Kind, list[_FindingRow]]]
     yield from _inventory("Entries", "entry", diff.entries)
     yield from _inventory("Features", "feature", diff.features)
     yield from _inventory("Rules", "rule", diff.rules)
+    yield (
+        "Spelling and parameters",
+        "changed",
+        "rule",
+        [_FindingRow(notes=[str(change)]) for change in diff.parsing],
+    )
     yield "Same but for the name", "same", "type", list(map(_match, diff.renamed))
     yield "Same", "same", "type", list(map(_match, diff.same))
 
@@ -173,9 +179,9 @@ def _unmatched(type_: Unmatched, side: Literal["a", "b"]) -> _FindingRow:
 def _suggestion(found: Suggestion) -> _FindingRow:
     return _FindingRow(
         [found.existing_type] if found.existing_type else found.types,
-        [found.induced_type],
+        [],
         len(found.entries),
-        found.shared,
+        [f"could be a type, {found.induced_type}"] * (not found.existing_type) + [*found.shared],
         [statement.split()[0] for statement in found.shared],
         [("Sharing this", found.entries)],
     )
