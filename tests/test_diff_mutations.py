@@ -157,7 +157,10 @@ def test_an_edit_is_one_finding_that_says_what_it_is(original, changed, expected
 
 def test_a_parent_that_a_type_has_anyway_is_reported(tmp_path):
     """Only the LKB refuses it."""
-    for name, parents in (("a.tdl", "word"), ("b.tdl", "word & sign")):
-        (tmp_path / name).write_text(f"sign := *top*. word := sign. name := {parents}.")
-    found = findings(tmp_path / "a.tdl", tmp_path / "b.tdl")
+    for name, parents in (("a", "word"), ("b", "word & sign")):
+        types = f"sign := *top*. word := sign. name := {parents}."
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "types.tdl").write_text(f":begin :type. {types} :end :type.")
+        (tmp_path / name / "config.tdl").write_text('grammar-top := "types.tdl".')
+    found = findings(tmp_path / "a" / "config.tdl", tmp_path / "b" / "config.tdl")
     assert found == [["name", "redundant parent: (none) → sign"]]

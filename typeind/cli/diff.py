@@ -66,7 +66,8 @@ class _Printout:
 
         report = report_of(result)
         if not (result.suggestions if is_alone else result.differs):
-            self._line("No suggestions." if is_alone else "No differences.", style="bold")
+            what = "suggestions" if is_alone else "differences"
+            self._line(f"No {what}{' in the sound part' * bool(result.left_out)}.", style="bold")
             self._line("")
         for section in report.sections:
             if section.role == "background" and is_alone and not self._in_full:

@@ -7,6 +7,7 @@ grammars classify by, or if they link their arguments alike.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from typeind.core import Fact, Grammar, Path, is_literal
@@ -19,6 +20,8 @@ _WORD = re.compile(r"([-_]*)([^-_]+?)\d*(?=[-_]|$)")
 _ROLE = re.compile(r"ARG[1-9]")
 _LEAST_MEMBERS = 3
 """Two siblings need like names to show that they belong together. Set by judgement."""
+_MOST_OF_THEM = 0.75
+"""The share of siblings in whose names a word must stand to name them. Set by judgement."""
 
 
 class NameProposer:
@@ -52,8 +55,10 @@ class NameProposer:
     ) -> Iterator[str]:
         if not types:
             return
-        common = set.intersection(*(set(words_of(name)) for name in types))
-        model = min(types, key=len)
+        counts = Counter(word for name in types for word in set(words_of(name)))
+        common = {word for word, count in counts.items() if count >= _MOST_OF_THEM * len(types)}
+        model = min(types, key=lambda name: (len(common.difference(words_of(name))), len(name)))
+        common.intersection_update(words_of(model))
         ending = words_of(model)[-1]
         telling = {word for word in common if len(word) > 1} - {ending, *words_of(parent)}
         namesakes = sum(common <= set(words_of(other)) for other in others)

@@ -134,7 +134,7 @@ class _Edits:
         changes = (c for id_ in move.entries for c in self._effects_of_moves.get(id_, ()))
         return DiffFinding(
             f"{_subject(move.entries, 'entries')}: {move.a} → {move.b}",
-            effects=(*_listed(move.entries), *(Detail(str(c)) for c in dict.fromkeys(changes))),
+            effects=(*_listed(move.entries), *(Detail(str(c)) for c in _outermost(changes))),
             types_in_a=(move.a,),
             types_in_b=(move.b,),
             entries=move.entries,
@@ -168,6 +168,13 @@ class _Edits:
             (type_.name,) * (side == "b"),
             tuple(id_ for move in moves for id_ in move.entries),
         )
+
+
+def _outermost(changes: Iterable[Change]) -> list[Change]:
+    """Without the features that come or go because the type of their node changes."""
+    distinct = dict.fromkeys(changes)
+    retyped = {change.path for change in distinct if change.kind == "value"}
+    return [c for c in distinct if (c.a and c.b) or c.path.rpartition(".")[0] not in retyped]
 
 
 def _entries_of(groups: Iterable[EntryChange]) -> Names:

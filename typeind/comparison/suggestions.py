@@ -9,18 +9,16 @@ same statement, so each can be taken by itself.
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from math import log2
 
 from typeind.comparison.alignment import ComparedGrammar
-from typeind.comparison.findings import Action, Mention, Suggestion
+from typeind.comparison.findings import Suggestion
 from typeind.comparison.movable import Heir, Heirs, Piece, is_about_lists, is_fragment
 from typeind.comparison.naming import NameProposer, words_of
-from typeind.core import Fact, Path, Writer, canonical_facts, describe_facts, facts_of, unified
-from typeind.fca import mask_of, members
+from typeind.comparison.proposals import Proposal, Writers, size_of, suggestion_of
+from typeind.core import Path, canonical_facts, facts_of, unified
 
 # All were set by judgement, from reading the suggestions for the corpus.
 _LEAST_ENTRIES = 3
@@ -31,49 +29,11 @@ _LEAST_REPEATS_FOR_A_PAIR = 5
 _LEAST_ENTRIES_FOR_A_TYPE = 4
 _LEAST_STRANGERS = 4
 """Fewer types show nothing about a parent that they are not even named after."""
-_COST_OF_A_TYPE = 2
-"""An edit that needs a new type is worth this many times less."""
 _PARADIGM_FEATURES = {"CASE", "NUM", "NUMBER", "GEND", "GENDER", "PERNUM", "PN"}
 _LEAST_FOR_A_PARADIGM = 20
 """If fewer words all have one case, number or gender, the others may be yet to come."""
 _MOST_EXCEPTIONS = 2
 """Where only so few siblings are left out, they may have been forgotten."""
-
-_Writers = Mapping[Piece, Sequence[Heir]]
-
-
-@dataclass(frozen=True)
-class _Proposal:
-    """Pieces that their writers are to inherit from `type_`."""
-
-    action: Action
-    type_: str
-    writers: _Writers
-    parents: Sequence[str] = ()
-    exceptions: Sequence[str] = ()
-
-    @cached_property
-    def heirs(self) -> list[Heir]:
-        return list(dict.fromkeys(heir for own in self.writers.values() for heir in own))
-
-    @cached_property
-    def facts(self) -> list[Fact[str]]:
-        return sorted((fact for piece in self.writers for fact in piece), key=str)
-
-    @property
-    def repeats(self) -> int:
-        return sum(len(piece) * (_size(own) - self._kept) for piece, own in self.writers.items())
-
-    @property
-    def _kept(self) -> int:
-        """How often a piece is written anew."""
-        return self.action != "inherit"
-
-    @property
-    def weight(self) -> float:
-        """Thousands of nouns that each give their gender are one finding, not thousands."""
-        saved = sum(len(p) * (_places(own) - self._kept) for p, own in self.writers.items())
-        return saved / _COST_OF_A_TYPE if self.action == "new type" else saved
 
 
 def suggest(written: ComparedGrammar, induced: ComparedGrammar) -> list[Suggestion]:
@@ -81,7 +41,7 @@ def suggest(written: ComparedGrammar, induced: ComparedGrammar) -> list[Suggesti
     adviser = _Adviser(Heirs(written.grammar))
     proposals = [*adviser.lifts(), *adviser.inheritances(), *adviser.new_types()]
     positions = {entry.id.lower(): n for n, entry in enumerate(written.entries)}
-    found = [_suggestion(proposal, written, induced, positions) for proposal in proposals]
+    found = [suggestion_of(proposal, written, induced, positions) for proposal in proposals]
     return sorted(found, key=lambda one: (-one.weight, one.induced_type))
 
 
@@ -100,9 +60,9 @@ class _Adviser:
             if path
         }
 
-    def lifts(self) -> Iterator[_Proposal]:
+    def lifts(self) -> Iterator[Proposal]:
         """A piece goes to the type that relieves most writers of it."""
-        options = sorted(self._possible_lifts(), key=lambda option: -_size(option[2]))
+        options = sorted(self._possible_lifts(), key=lambda option: -size_of(option[2]))
         by_type: dict[str, dict[Piece, Sequence[Heir]]] = {}
         taken: set[tuple[Heir, Piece]] = set()
         for type_, piece, writers in options:
@@ -110,7 +70,7 @@ class _Adviser:
                 taken.update(own)
                 by_type.setdefault(type_, {})[piece] = writers
         for type_, writers_of in by_type.items():
-            proposal = _Proposal("lift", type_, self._without_fragments(writers_of))
+            proposal = Proposal("lift", type_, self._without_fragments(writers_of))
             if proposal.repeats >= _LEAST_REPEATS and _is_about(type_, proposal.heirs):
                 yield self._take(proposal)
 
@@ -120,7 +80,7 @@ class _Adviser:
         for type_ in reversed(list(self._heirs.of)):
             heirs = self._heirs.of[type_]
             if (
-                _size(heirs) < 2
+                size_of(heirs) < 2
                 or type_ in self._heirs.incomplete
                 or not self._may_constrain(type_)
             ):
@@ -133,8 +93,8 @@ class _Adviser:
             for piece, offered in offers.items():
                 writers = list(dict.fromkeys(w for own in offered.values() for w in own))
                 if (
-                    2 * _size(offered) > _size(heirs)
-                    and _size(writers) >= (2 if any(w.type_ for w in writers) else _LEAST_ENTRIES)
+                    2 * size_of(offered) > size_of(heirs)
+                    and size_of(writers) >= (2 if any(w.type_ for w in writers) else _LEAST_ENTRIES)
                     and self._fits([type_], piece)
                     and not self._may_be_a_gap(type_, piece, writers)
                     and all(heir in offered or heir.has(piece) for heir in heirs)
@@ -154,7 +114,7 @@ class _Adviser:
 
     def _may_be_a_gap(self, type_: str, piece: Piece, writers: Sequence[Heir]) -> bool:
         """That all pronouns so far are nominative is no fact about pronouns."""
-        return _size(writers) < _LEAST_FOR_A_PARADIGM and any(
+        return size_of(writers) < _LEAST_FOR_A_PARADIGM and any(
             path[-1] in _PARADIGM_FEATURES and self._settings.first not in path
             for path, value in piece
             if isinstance(value, str) and value not in words_of(type_)
@@ -172,7 +132,7 @@ class _Adviser:
             soft and not unified(system.constraints[types[0]], [*piece, *soft])
         )
 
-    def inheritances(self) -> Iterator[_Proposal]:
+    def inheritances(self) -> Iterator[Proposal]:
         models = [heir for heir in self._heirs.types.values() if self._may_inherit_from(heir)]
         for model in sorted(models, key=lambda heir: -sum(map(len, heir.pieces))):
             name, pieces = str(model.type_), self._unmoved(model)
@@ -183,7 +143,7 @@ class _Adviser:
                 if pieces <= self._unmoved(heir) and self._is_kind_of(heir, model)
             ]
             writers = dict.fromkeys(_in_order(pieces), group)
-            proposal = _Proposal("inherit", name, writers, model.parents)
+            proposal = Proposal("inherit", name, writers, model.parents)
             if proposal.repeats >= _LEAST_REPEATS and model not in self._placed:
                 self._placed.update(group)
                 self._take(replace(proposal, writers=dict.fromkeys(pieces, (model,))))
@@ -212,7 +172,7 @@ class _Adviser:
             and set(re.split("[-_]", heir.type_)) > set(re.split("[-_]", str(model.type_)))
         )
 
-    def new_types(self) -> Iterator[_Proposal]:
+    def new_types(self) -> Iterator[Proposal]:
         groups = [
             (parent, group)
             for parent, heirs in self._heirs.of.items()
@@ -232,12 +192,12 @@ class _Adviser:
             for piece in _in_order(self._unmoved(heir)):
                 if not is_about_lists(piece, self._settings):
                     writers.setdefault(piece, []).append(heir)
-        return list(dict.fromkeys(tuple(own) for own in writers.values() if _size(own) > 1))
+        return list(dict.fromkeys(tuple(own) for own in writers.values() if size_of(own) > 1))
 
     def _unmoved(self, heir: Heir) -> set[Piece]:
         return {piece for piece in heir.pieces if (heir, piece) not in self._moved}
 
-    def _new_type(self, parent: str, group: Sequence[Heir]) -> _Proposal | None:
+    def _new_type(self, parent: str, group: Sequence[Heir]) -> Proposal | None:
         common = [t for t in group[0].parents if all(t in heir.parents for heir in group)]
         parents = [type_ for type_ in common if not self._is_label(type_)]
         parents.sort(key=lambda type_: not self._may_constrain(type_))
@@ -245,12 +205,12 @@ class _Adviser:
             return None
         shared = set.intersection(*map(self._unmoved, group))
         writers = {piece: group for piece in _in_order(shared) if self._fits(parents, piece)}
-        proposal = _Proposal("new type", "", self._without_fragments(writers), parents)
+        proposal = Proposal("new type", "", self._without_fragments(writers), parents)
         are_twins = all(
             h.type_ and h.pieces == shared and len(h.parents) == len(common) for h in group
         )
-        least = _LEAST_REPEATS_FOR_A_PAIR if _size(group) == 2 else _LEAST_REPEATS_FOR_A_TYPE
-        is_a_class = group[0].type_ or _size(group) >= _LEAST_ENTRIES_FOR_A_TYPE
+        least = _LEAST_REPEATS_FOR_A_PAIR if size_of(group) == 2 else _LEAST_REPEATS_FOR_A_TYPE
+        is_a_class = group[0].type_ or size_of(group) >= _LEAST_ENTRIES_FOR_A_TYPE
         return proposal if is_a_class and proposal.repeats >= least and not are_twins else None
 
     def _category(self, heir: Heir) -> str | None:
@@ -263,27 +223,27 @@ class _Adviser:
         paths = self._grammar.entries[0].shape.paths()
         return min((path for path in paths if path[-1:] == ("HEAD",)), key=len, default=())
 
-    def _named(self, option: _Proposal) -> _Proposal | None:
+    def _named(self, option: Proposal) -> Proposal | None:
         parent, group = option.parents[0], set(option.heirs)
         others = [heir for heir in self._heirs.of[parent] if heir not in group]
         inside, outside = ([h.type_ for h in own if h.type_] for own in (option.heirs, others))
         telling = [
-            p for p in option.writers if 2 * _size(h for h in others if h.has(p)) < _size(group)
+            p for p in option.writers if 2 * size_of(h for h in others if h.has(p)) < size_of(group)
         ]
         facts = sorted((fact for piece in telling for fact in piece), key=str)
         if (name := self._names.claim(parent, inside, outside, facts)) is None:
             return None
-        is_nearly_all = _size(others) <= _MOST_EXCEPTIONS and _size(group) > 2 * _size(others)
+        is_nearly_all = size_of(others) <= _MOST_EXCEPTIONS and size_of(group) > 2 * size_of(others)
         if is_nearly_all and all(unified(heir.workspace, option.facts) for heir in others):
             silent = [heir for heir in others if not all(map(heir.has, option.writers))]
             names = [name for heir in silent for name in heir.names]
             option = replace(option, exceptions=names)
         return replace(option, type_=name)
 
-    def _without_fragments(self, writers: _Writers) -> _Writers:
+    def _without_fragments(self, writers: Writers) -> Writers:
         return {p: own for p, own in writers.items() if not is_fragment(p, writers, self._settings)}
 
-    def _take(self, proposal: _Proposal) -> _Proposal:
+    def _take(self, proposal: Proposal) -> Proposal:
         self._moved.update((h, piece) for piece, own in proposal.writers.items() for h in own)
         return proposal
 
@@ -297,54 +257,3 @@ def _is_about(type_: str, writers: Sequence[Heir]) -> bool:
 
 def _in_order(pieces: Iterable[Piece]) -> list[Piece]:
     return sorted(pieces, key=lambda piece: sorted(map(str, piece)))
-
-
-def _size(heirs: Iterable[Heir]) -> int:
-    return sum(heir.size for heir in heirs)
-
-
-def _places(heirs: Collection[Heir]) -> float:
-    types = sum(1 for heir in heirs if heir.type_)
-    return types + log2(1 + _size(heirs) - types)
-
-
-def _suggestion(
-    proposal: _Proposal,
-    written: ComparedGrammar,
-    induced: ComparedGrammar,
-    positions: Mapping[str, int],
-) -> Suggestion:
-    grammar, name, is_new = written.grammar, proposal.type_, proposal.action == "new type"
-    types = [heir.type_ for heir in proposal.heirs if heir.type_]
-    ids = [id_.lower() for heir in proposal.heirs if not heir.type_ for id_ in heir.names]
-    extent = mask_of(positions[id_] for id_ in ids if id_ in positions)
-    for type_ in (*types, name):
-        extent |= written.extent(type_)
-    is_rest_a_list = grammar.system.appropriate.get(grammar.settings.rest) == grammar.settings.list
-    writer = Writer(grammar.lists, may_open_lists=is_rest_a_list, tells_tags_apart=True)
-    description = describe_facts(proposal.facts)
-    layout = writer.body([*proposal.parents, *description]) if is_new else writer.value(description)
-    own_types = Counter(map(written.own_type, members(extent)))
-    definitions = [own for heir in proposal.heirs for own in heir.definitions]
-    home = definitions[0] if is_new and types else None
-    home = (
-        home or grammar.written.types.get(proposal.parents[0] if is_new else name, definitions)[0]
-    )
-    return Suggestion(
-        name if is_new else induced.types_with.get(extent, [name])[-1],
-        None if is_new else name,
-        written.ids(extent),
-        written.examples(extent),
-        tuple(type_ for type_, _ in own_types.most_common()),
-        tuple(map(str, proposal.facts)),
-        tuple(sorted(types)),
-        len(ids),
-        proposal.repeats,
-        round(proposal.weight, 3),
-        proposal.action,
-        tuple(proposal.parents),
-        f"{name} :=" * is_new + layout.fill(()),
-        Mention(home.name, home.source.name, home.place.line),
-        tuple(Mention(own.name, own.source.name, own.place.line) for own in definitions),
-        tuple(proposal.exceptions),
-    )

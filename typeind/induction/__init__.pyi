@@ -3,6 +3,7 @@ from .inducer import SELECTORS as SELECTORS
 from .inducer import Inducer as Inducer
 from .naming.earlier import Changes as Changes
 from .naming.names import name_types as name_types
+from .naming.vocabulary import Wording as Wording
 from .pipeline import induce as induce
 from .result import Explanation as Explanation
 from .result import InducedType as InducedType
