@@ -30,7 +30,7 @@ def _cause(found: Suggestion) -> Hashable:
 
 def _headline(group: Sequence[Suggestion]) -> str:
     first, names = group[0], [own.existing_type or own.induced_type for own in group]
-    targets = " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} others"
+    targets = " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more"
     if first.action == "new type":
         return f"Add the type{'s' * (len(names) > 1)} {targets}"
     if first.action == "inherit":
@@ -40,7 +40,7 @@ def _headline(group: Sequence[Suggestion]) -> str:
 
 def _reason(group: Sequence[Suggestion]) -> str:
     first, writers = group[0], _writers(group)
-    words = f" ({', '.join(first.examples)})" * bool(first.examples)
+    words = f" (as in {', '.join(first.examples)})" * bool(first.examples)
     if first.action == "lift":
         return f"It holds of all that is below{words}, and is written in {writers}."
     if first.action == "inherit":
