@@ -32,6 +32,7 @@ FAULTS = {
     "undefined type": ("more.tdl", "F q", "F qq", VERBS),
     "clash": ("types.tdl", "F p ]", "F p & q ]", NOUNS),
     "undefined parent": ("more.tdl", "verb := sign", "verb := sing", VERBS),
+    "short path": ("more.tdl", "F q,", "X q,", VERBS),
     "cycle": ("types.tdl", "noun := sign", "noun := name", NOUNS),
     "entry": ("lexicon.tdl", '"kim" ]', '"kim", G p ]', ((), ("kim",))),
     "bad bytes": ("verbs.tdl", '"sit"', '"s\udce9t"', ((), ("sit",))),
@@ -130,6 +131,19 @@ def test_a_sheet_is_checked_against_the_sound_types(tmp_path):
     typeind.convert(folder, sheet, compact=True, on_errors=go_on)
     back = typeind.convert(sheet, to="tdl", grammar=folder, on_errors=go_on)
     assert (back.entries, back.left_out.types) == (2, ("verb",))
+
+
+def test_what_only_the_lkb_refuses_is_no_error_under_ace(tmp_path):
+    top = (
+        ':begin :type. :include "types". :include "more". :end :type.\n'
+        ':begin :instance :status lex-entry. :include "lexicon". :end :instance.'
+    )
+    files = {"top.tdl": top, "config.tdl": 'grammar-top := "top.tdl".'}
+    config = write_files(with_fault(tmp_path, "redundant parent"), files) / "config.tdl"
+    assert typeind.add("glorp, like: kim", config).entries[0].type == "name"
+    assert typeind.induce(config).after.entries == 2
+    typeind.convert(config, tmp_path / "sheet.csv", compact=True)
+    assert typeind.convert(tmp_path / "sheet.csv", to="tdl", grammar=config).entries == 2
 
 
 def test_a_new_entry_does_not_take_the_id_of_a_faulty_one(tmp_path):

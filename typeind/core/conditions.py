@@ -182,18 +182,23 @@ class Conditions:
         for feature, found in holders.items():
             sound = [name for name in found if self._broken.isdisjoint(hierarchy.ancestors[name])]
             if len(sound) > 1 and not self._written.lacks_types:
-                self._report_introducers(feature, sound, introducers)
+                mistaken = self._report_introducers(feature, sound, introducers)
+                self._broken |= mistaken
+                sound = [name for name in sound if name not in mistaken]
             # A type that has lost its parent only seems to introduce what it restates.
             introducers[feature], *rivals = sound or found
             if rivals:
                 self._doubtful_features.add(feature)
         return introducers
 
-    def _report_introducers(self, feature: str, types: list[str], others: dict[str, str]) -> None:
-        """Often one of the types has only left out the start of a path."""
+    def _report_introducers(
+        self, feature: str, types: list[str], others: dict[str, str]
+    ) -> set[str]:
+        """Often one of the types has only left out the start of a path. That one is returned."""
         written = self._written.types
         types = sorted(types, key=list(written).index)
         culprit, advice = types[1], "give them a common supertype that has it"
+        path = None
         for start, goal in islice(permutations(reversed(types), 2), _MOST_SUGGESTIONS):
             if path := path_between(start, goal, self._hierarchy, others, self._parts):
                 culprit, advice = start, f"in '{start}', did you mean {dotted((*path, feature))}?"
@@ -203,6 +208,7 @@ class Conditions:
             f"the feature {feature} is introduced at multiple types: {listed}; {advice}",
             next(part for part in written[culprit] if feature in _top_features([part.description])),
         )
+        return {culprit} if path else set()
 
     def _error(self, message: str, definition: Definition) -> None:
         self._problems.append(Problem(message, definition.place))

@@ -206,7 +206,7 @@ def extended_grammar(
     merged = old.types | new.types | {t: old.types[t] + new.types[t][1:] for t in addenda}
     if is_whole:
         new = replace(new, entries=old.entries | new.entries, instances=old.instances)
-    return Grammar(replace(new, types=merged))
+    return Grammar(replace(new, types=merged, engine=old.engine))
 
 
 def verify(expanded: Grammar, wanted: Iterable[tuple[str, Expansion]]) -> None:

@@ -165,7 +165,8 @@ def _check(
     texts = [f"{name} := {' & '.join(part.tdl for part in body)}.\n" for name, body in entries]
     first_lines = list(accumulate((text.count("\n") for text in texts), initial=1))
     draft = read_grammar_texts(Source("", ""), Source(_DRAFT, "".join(texts)), grammar.settings)
-    draft = replace(draft, types=grammar.types, problems=[*grammar.problems, *draft.problems])
+    problems = [*grammar.problems, *draft.problems]
+    draft = replace(draft, types=grammar.types, problems=problems, engine=grammar.engine)
     by_entry: dict[int, list[Problem]] = {}
     elsewhere = []
     for problem in Grammar(draft).problems:
