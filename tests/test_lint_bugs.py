@@ -10,7 +10,7 @@ from tdl_support import write_files
 
 import typeind
 from typeind.cli import typeind as command
-from typeind.maintenance.findings import is_slip
+from typeind.maintenance.words import is_slip
 
 TYPES = """string := *top*. list := *top*. null := list. cons := list & [ FIRST *top*, REST list ].
 case := *top*. nominative := case. accusative := case. dative := case.
@@ -158,6 +158,22 @@ def test_what_the_customization_system_repeats_is_minor(grammar):
     for header, level in (("", "advice"), ("; based on Matrix customization system\n", "minor")):
         (found,) = typeind.lint(grammar(header + types), select="repeated").findings
         assert found.level == level
+
+
+def test_what_every_entry_says_for_itself_is_not_moved(tmp_path):
+    lexicon = "".join(f'{own} := noun & [ STEM < "{own}" >, CASE dative ].' for own in NOUNS)
+    others = "".join(f'{own}_v := verb & [ STEM < "{own}" > ].' for own in NOUNS[:4])
+    for said, level in (("", "advice"), (", CASE accusative", "minor")):
+        entries = lexicon + others.replace(" ].", f"{said} ].")
+        write_files(tmp_path, {"types.tdl": TYPES, "lexicon.tdl": entries})
+        found = typeind.lint(tmp_path, select="repeated").findings
+        assert {own.level for own in found} == {level}
+
+
+def test_twins_that_a_bug_explains_are_reported_once(grammar):
+    types = "nom-a := word & [ CASE nominative ]. acc-a := word & [ CASE nominative ]."
+    found = typeind.lint(grammar("; customization system\n" + types), ignore="unused-type")
+    assert [own.code for own in found.findings if own.level != "minor"] == ["odd-value"]
 
 
 def test_the_matrix_is_left_out_unless_asked_for(corpus):

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import astuple
 
 from typeind.core import (
-    NAME,
     Fact,
     Hierarchy,
+    Path,
     TypeSystem,
     Workspace,
     WorkspaceError,
@@ -18,26 +17,19 @@ from typeind.core import (
     count_glbs,
     find_glbs,
     holds,
-    is_glb,
     mothers_first,
-    terms_of,
-    types_left_in_doubt,
 )
 from typeind.maintenance.findings import Finding, GrammarIndex, advice_if, finding, listed, quoted
 from typeind.maintenance.revisions import DefinitionKind, Revision, define
 from typeind.tdl import Span
 
-_COMMENTS = re.compile(r"(?:;[^\n]*\s*)+|#\|.*?\|#", re.DOTALL)
-_PARENT = re.compile(rf"(?::[=<]|&|\))[\s;]*({NAME.pattern})\s*[&.]")
 _NUMBER = re.compile(r"\d+")
-_CASE_FRAME = re.compile(r"transitive-verb-lex\Z")
-"""The customization system writes a type for each case frame, whether or not a verb has it."""
 _LONGEST_AVM = 120
 _MOST_LINKS = 30
 """Each link takes a count of all glbs, so only the likeliest are tried. Chosen by judgement."""
 _BLAME = 120
 """What a glb's subtypes share out; it divides by 1 to 6, so that most shares are exact."""
-_FEWEST_REPEATS, _LEAST_SAVING, _LARGE_SAVING = 4, 3, 8
+_FEWEST_REPEATS, _LEAST_SAVING, _LARGE_TWINS, _LARGE_SAVING = 4, 3, 5, 8
 """What makes a finding advice: the definitions that repeat something, and the statements that a fix
 saves. Chosen by reading the findings on a dozen grammars."""
 
@@ -49,6 +41,7 @@ def repeated(index: GrammarIndex) -> Iterator[Finding]:
     for revision in index.revisions:
         for parent in revision.parents:
             users.setdefault(parent, []).append(revision)
+    per_word = _stated_word_by_word(index)
     for name, (definition, *_) in index.types.items():
         revisions = users.get(name, [])
         names = [user.name for revision in revisions for user in revision.definitions]
@@ -69,6 +62,11 @@ def repeated(index: GrammarIndex) -> Iterator[Finding]:
             and fact.value != index.hierarchy.top
             and not holds(constraint, fact)
         ]
+        if any(revision.kind is DefinitionKind.ENTRY for revision in revisions):
+            of_the_class = [fact for fact in facts if fact.path not in per_word]
+        else:
+            of_the_class = facts
+        facts = of_the_class or facts
         saved = sum(
             revision.saved_by(facts) * len(revision.definitions) for revision in revisions if facts
         )
@@ -86,11 +84,14 @@ def repeated(index: GrammarIndex) -> Iterator[Finding]:
                 (len(names) >= _FEWEST_REPEATS or (weight >= _LARGE_SAVING and not are_entries))
                 and weight >= _LEAST_SAVING
                 and name not in index.values
+                and bool(of_the_class)
                 and (are_entries or not index.is_generated(definition))
                 and index.library.isdisjoint(revision.file for revision in revisions)
             )
             message += listed(facts, 2)
-            yield finding("repeated", definition, message, fix, weight, names, level=level)
+            yield finding(
+                "repeated", definition, message, fix, weight, names, level=level, cause=moved
+            )
 
 
 def spelled_out(index: GrammarIndex) -> Iterator[Finding]:
@@ -140,15 +141,13 @@ def same_types(index: GrammarIndex) -> Iterator[Finding]:
             message = f"{quoted(names)} expand alike"
             related = [name for name in names if name != names[1]]
             definition, parents = index.types[copies[0]][0], index.hierarchy.parents
+            are_leaves = not any(index.children[own] for own in (original, *copies))
             # Under other parents, or with nothing to say, a type is there to classify.
             level = advice_if(
                 all({*parents[copy]} == {*parents[original]} for copy in copies)
                 and index.size(original) > len(parents[original])
                 and index.values.isdisjoint((original, *copies))
-                and not (
-                    index.is_generated(definition)
-                    and any(map(index.children.get, (original, *copies)))
-                )
+                and (are_leaves if index.is_generated(definition) else weight >= _LARGE_TWINS)
             )
             cause = " ".join(sorted(parents[original]))
             yield finding(
@@ -174,6 +173,7 @@ def implied(index: GrammarIndex) -> Iterator[Finding]:
             message = f"'{definition.name}' states {listed(facts, 2)}, "
             message += f"which follows from {listed(list(sources))}"
             fix = "delete it" if len(facts) == 1 else f"delete these {len(facts)} statements"
+            fix += ", or have 'typeind refactor' do so"
             yield finding("implied", definition, message, fix, weight, level=level, cause=cause)
 
 
@@ -194,50 +194,17 @@ def costly_parents(index: GrammarIndex) -> Iterator[Finding]:
             yield finding("costly-parent", definition, message, fix, saved, [parent], level="minor")
 
 
-def unused_types(index: GrammarIndex) -> Iterator[Finding]:
-    """Types that could be deleted, all together, without any effect on the others."""
-    hierarchy, needed = index.hierarchy, _needed(index)
-    position = {name: number for number, name in enumerate(index.types)}
-    in_library = {
-        name for name, parts in index.types.items() if parts[0].source.name in index.library
-    }
-    parked = _parents_in_comments(index)
-    entries, rules = (
-        {above for own in index.instantiated[kind] for above in hierarchy.ancestors[own]}
-        for kind in ("entry", "rule")
-    )
-    with_instances = {"entry": entries - rules, "rule": rules - entries}
-    in_use = index.instantiated["entry"] | index.instantiated["rule"]
-    classes = {parent for own in in_use for parent in hierarchy.parents[own]} - in_library
-    for name, (definition, *_) in index.types.items():
-        parents = {*hierarchy.parents[name]} - (set() if name in in_library else in_library)
-        if name in needed or not needed.issuperset(parents):
-            continue
-        below = sorted(hierarchy.descendants[name], key=position.__getitem__)
-        others = [index.spelled(other) for other in below if other != name]
-        lacks = [
-            kind for kind, above in with_instances.items() if hierarchy.ancestors[name] & above
-        ]
-        lack = lacks[0] if len(lacks) == 1 else ""
-        message = f"no {lack or 'definition'} uses '{definition.name}'"
-        if others:
-            message += f" or its subtype{'s' * (len(others) > 1)} {quoted(others)}"
-        fix = f"delete {'them' if others else 'it'}"
-        fix = f"add the {lack} that is missing, or {fix}" if lack else fix
-        weight = sum(map(index.size, below))
-        is_generated = index.is_generated(definition)
-        is_left_empty = bool(lack and parents & classes) and not _CASE_FRAME.search(name)
-        # Atoms complete a paradigm, and a type that a comment names is kept on purpose.
-        level = advice_if(
-            (is_left_empty if is_generated else weight >= _LARGE_SAVING)
-            and in_library.isdisjoint(below)
-            and parked.isdisjoint(below)
-            and not index.grammar.written.missing
-        )
-        cause = f"{definition.source.name} {lack}" * is_generated
-        yield finding(
-            "unused-type", definition, message, fix, weight, others, level=level, cause=cause
-        )
+def _stated_word_by_word(index: GrammarIndex) -> set[Path]:
+    """The paths that most entries, of several types, give a value themselves, such as an onset."""
+    counts: Counter[Path] = Counter()
+    types: dict[Path, set[str]] = {}
+    for revision in index.revisions:
+        if revision.kind is DefinitionKind.ENTRY:
+            for path in {fact.path for fact in revision.facts}:
+                counts[path] += len(revision.definitions)
+                types.setdefault(path, set()).update(revision.parents)
+    entries = len(index.grammar.written.entries)
+    return {path for path, count in counts.items() if 2 * count > entries and len(types[path]) > 1}
 
 
 def _is_declaration(index: GrammarIndex, fact: Fact[str]) -> bool:
@@ -247,13 +214,6 @@ def _is_declaration(index: GrammarIndex, fact: Fact[str]) -> bool:
         settings.rest,
         settings.null,
     )
-
-
-def _parents_in_comments(index: GrammarIndex) -> set[str]:
-    """The parents of the definitions that are commented out."""
-    texts = {own.source.name: own.source.text for own in index.grammar.written.definitions}
-    pieces = (piece for text in texts.values() for piece in _COMMENTS.findall(text))
-    return {name.lower() for piece in pieces for name in _PARENT.findall(piece)}
 
 
 def _twin_key(index: GrammarIndex, name: str) -> tuple[str, ...] | None:
@@ -399,37 +359,3 @@ def _likeliest_links(hierarchy: Hierarchy) -> list[tuple[str, str]]:
                 if above.difference(*rest):
                     blame[name, parent] += max(_BLAME // (len(subtypes) - 1), 1)
     return [link for link, _ in blame.most_common(_MOST_LINKS)]
-
-
-def _needed(index: GrammarIndex) -> set[str]:
-    """The types that a node can have, those that decide how they unify, and all above them."""
-    hierarchy, system = index.hierarchy, index.grammar.system
-    # Only these and their meets can be the type of a node.
-    labels = {*astuple(index.grammar.settings), *index.words_elsewhere()} & {*hierarchy.parents}
-    labels |= index.values | types_left_in_doubt(index.grammar)
-    own = {id(part) for parts in index.types.values() for part in parts}
-    bodies = {id(d.description): d for d in index.grammar.written.definitions if id(d) not in own}
-    labels.update(parent for instance in bodies.values() for parent in instance.parents)
-    for definition in (*bodies.values(), *(p for parts in index.types.values() for p in parts)):
-        features = (term[0] for term in terms_of(definition.description) if isinstance(term, tuple))
-        itself = definition.name.lower() if id(definition) in own else None
-        labels.update({system.introducers[feature] for feature in features} - {itself})
-    needed = {above for name in labels for above in hierarchy.ancestors[name]}
-    for name in hierarchy.junctions:
-        if name not in needed and _decides_a_glb(index, name, labels, needed):
-            needed |= hierarchy.ancestors[name]
-    return needed
-
-
-def _decides_a_glb(index: GrammarIndex, name: str, labels: set[str], needed: set[str]) -> bool:
-    """Would its supertypes no longer unify without it, or to something else?"""
-    hierarchy = index.hierarchy
-    meet = hierarchy.glb(*hierarchy.most_specific(hierarchy.ancestors[name] & labels)) or name
-    if not is_glb(meet):
-        return meet == name
-    others = [
-        hierarchy.ancestors[other]
-        for other in hierarchy.greatest_junctions(hierarchy.junctions_below[meet])
-        if other in needed
-    ]
-    return not others or frozenset.intersection(*others) != hierarchy.ancestors[meet]

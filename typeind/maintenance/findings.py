@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias, TypeVar
 
 from typeind.core import Definition, Fact, Grammar, children_of, count_statements, terms_of
 from typeind.maintenance.revisions import DefinitionKind, Revision, revisions_of, value_types
+from typeind.maintenance.words import Words
 from typeind.parsing import Feeding
 from typeind.tdl import LEXICAL_RULES, RULES, library_files
 
@@ -77,29 +78,6 @@ def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, 
     return groups
 
 
-def difference(one: str, other: str) -> tuple[str, str]:
-    """What is left of two words without their common start and end.
-
-    >>> difference("realise", "realize")
-    ('s', 'z')
-    """
-    for _ in range(2):
-        unlike = (place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-        start = next(unlike, min(len(one), len(other)))
-        one, other = one[start:][::-1], other[start:][::-1]
-    return one, other
-
-
-def is_slip(one: str, other: str) -> bool:
-    """Is one letter added, dropped or changed, or are two neighbours swapped?
-
-    >>> [is_slip("head", other) for other in ("haed", "hed", "heat", "head", "hate")]
-    [True, True, True, False, False]
-    """
-    one, other = difference(one, other)
-    return max(len(one), len(other)) == 1 or (len(one) == 2 and one == other[::-1])
-
-
 def listed(items: Sequence[object], most: int = 3) -> str:
     """The first few items, in words.
 
@@ -128,6 +106,10 @@ class GrammarIndex:
     @cached_property
     def library(self) -> frozenset[str]:
         return library_files(self.grammar.written)
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.grammar)
 
     def is_generated(self, definition: Definition) -> bool:
         """Did the Grammar Matrix's customization system write this file? It repeats itself by

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Unpack, get_args
 
 from immutabledict import immutabledict
@@ -19,7 +19,14 @@ from typeind.core import (
     sound_part,
 )
 from typeind.errors import LimitError, Problem
-from typeind.maintenance import checks, open_lists, rule_checks, slip_checks, word_checks
+from typeind.maintenance import (
+    checks,
+    open_lists,
+    rule_checks,
+    slip_checks,
+    unused_types,
+    word_checks,
+)
 from typeind.maintenance.doubts import beyond_doubt
 from typeind.maintenance.findings import Finding, GrammarIndex, Level, grouped
 from typeind.maintenance.folder import GrammarFolder
@@ -46,10 +53,10 @@ CHECKS: dict[str, Callable[[GrammarIndex], Iterator[Finding]]] = {
     "dead-rule": rule_checks.dead_rules,
     "repeated": checks.repeated,
     "spelled-out": checks.spelled_out,
-    "same-type": checks.same_types,
     "implied": checks.implied,
+    "same-type": checks.same_types,
     "costly-parent": checks.costly_parents,
-    "unused-type": checks.unused_types,
+    "unused-type": unused_types.unused_types,
 }
 """By code, the most pressing first."""
 _FIRST_OF_A_CODE = 4
@@ -116,7 +123,13 @@ def lint(
     found = _not_dismissed(beyond_doubt(found, loaded), loaded.written)
     counts = Counter(finding.code for finding in found)
     by_code = immutabledict({code: counts[code] for code in codes})
-    return Lint(_ranked(found), by_code, folder.warnings, left_out=loaded.left_out, library=skipped)
+    return Lint(
+        _ranked(_bugs_before_tidying(found)),
+        by_code,
+        folder.warnings,
+        left_out=loaded.left_out,
+        library=skipped,
+    )
 
 
 def _codes(given: Sequence[str]) -> list[str]:
@@ -136,6 +149,15 @@ def _not_dismissed(found: list[Finding], written: WrittenGrammar) -> list[Findin
         return bool(above) and dismissed(max(above, key=lambda own: own.start), finding.code)
 
     return [finding for finding in found if not is_dismissed(finding)]
+
+
+def _bugs_before_tidying(found: list[Finding]) -> Iterator[Finding]:
+    """Advice on a definition that has a bug may well go away with the bug."""
+    faulty = {own.name for own in found if own.level == "bug"}
+    for own in found:
+        names = (own.name, *own.related) if own.code == "same-type" else (own.name,)
+        can_wait = own.level == "advice" and not faulty.isdisjoint(names)
+        yield replace(own, level="minor") if can_wait else own
 
 
 def _by_cause(found: Iterable[Finding]) -> list[list[Finding]]:

@@ -28,11 +28,11 @@ from typeind.maintenance.findings import (
     Level,
     finding,
     grouped,
-    is_slip,
     listed,
     where,
 )
 from typeind.maintenance.word_checks import odd_spellings
+from typeind.maintenance.words import is_slip
 from typeind.tdl import LEXICAL_RULES, RULES
 
 _SHORTEST_FEATURE, _FEWEST_NAMESAKES = 3, 3
@@ -285,5 +285,5 @@ def _abbreviates(word: str, value: str) -> bool:
     text = _text(value)
     letters = iter(text)
     is_short_for = len(word) > 1 and word[0] == text[:1] and all(own in letters for own in word)
-    # A name of several words has the letters of almost any short one.
-    return word == text or (is_short_for and text.isalnum())
+    # A name of several words has the letters of almost any short one, so its first must match.
+    return (is_short_for and text.isalnum()) or word == re.split("[-_]", text)[0]
