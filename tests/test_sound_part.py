@@ -152,6 +152,13 @@ def test_a_new_entry_does_not_take_the_id_of_a_faulty_one(tmp_path):
     assert added.entries[0].id != "run"
 
 
+def test_a_default_that_needs_a_faulty_type_is_not_just_ignored(tmp_path):
+    types = "pq := p & q & [ BAD oops ]. soft := sign & [ F p & /l q ]."
+    lexicon = 'x := sign & [ STEM "x", F p & /l q ]. y := soft. z := sign & [ STEM "z" ].'
+    folder = write_files(tmp_path, {"types.tdl": BASE + types, "lexicon.tdl": lexicon})
+    assert typeind.load_grammar(folder, on_errors=go_on).left_out.entries == ("x", "y")
+
+
 def test_a_glb_does_not_turn_into_its_last_subtype(tmp_path):
     types = "a := v. b := v. ab1 := a & b & [ NO v, NO n ]. ab2 := a & b."
     lexicon = 'x := sign & [ STEM "x", F a & b ]. y := sign & [ STEM "y", F ab2 ].'

@@ -253,10 +253,12 @@ class Grammar:
             if not is_glb(name):
                 self._report(failure, name, types[name][0])
         for name in system.with_defaults - system.broken:
-            with suppress(BrokenError):
+            try:
                 if not self._defaults.are_consistent(name):
                     message = f"the defaults of '{name}' are inconsistent, so they are ignored"
                     self._problems.append(Problem(message, types[name][0].place, "warning"))
+            except BrokenError:
+                system.broken.add(name)
 
     def _report(
         self, error: WorkspaceError | SelfEmbeddingError, name: str, definition: Definition
@@ -271,7 +273,11 @@ class Grammar:
             self._by_body[key] = self._instantiate_body(definition)
         shared = self._by_body[key]
         if isinstance(shared, Instance):
-            self._check_defaults(shared, definition)
+            try:
+                self._check_defaults(shared, definition)
+            except BrokenError:
+                self._by_body[key] = False
+                return None
             return shared
         if shared:
             try:
