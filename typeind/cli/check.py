@@ -6,28 +6,54 @@ import click
 
 import typeind
 from typeind.cli import options, terminal
+from typeind.errors import printable
 
 
 @click.command()
 @options.files("grammar", "GRAMMAR...")
+@click.option("--strict", is_flag=True, help="Exit with 1 on a warning too.")
 @options.as_json
 @options.grammar_options
-def check(grammar: tuple[str, ...], as_json: bool, **reading: Any) -> None:
+def check(grammar: tuple[str, ...], strict: bool, as_json: bool, **reading: Any) -> None:
     """Load and expand a grammar, and report every error.
 
     GRAMMAR is an LKB script, an ACE config.tdl, TDL files, or a folder that holds one of these.
+    Of a folder, each script and configuration is tried.
     """
     with terminal.progress() as step:
         step("Expanding")
         result = typeind.check(grammar, **reading)
     terminal.show_problems([*result.warnings, *result.errors])
-    counts = {"types": result.types, "glbs": result.glbs, "entries": result.entries}
-    problems = {"errors": result.errors, "warnings": result.warnings}
     if as_json:
-        listed = {name: list(map(terminal.problem_data, own)) for name, own in problems.items()}
-        terminal.show_json(counts | listed)
+        terminal.show_json(_data(result))
     else:
-        counts |= {name: len(own) for name, own in problems.items()}
-        click.echo(", ".join(f"{name}: {count:,}" for name, count in counts.items()))
-    if result.errors:
+        for file, own in result.configurations.items():
+            click.echo(f"{printable(file)}: {_summary(own)}")
+        click.echo(_summary(result))
+    if result.errors or (strict and result.warnings):
         raise click.exceptions.Exit(1)
+
+
+def _summary(result: typeind.Check) -> str:
+    from typeind.core import shown_glbs
+
+    return (
+        f"types: {result.types:,}, glbs: {shown_glbs(result.glbs)}, entries: {result.entries:,}, "
+        f"errors: {len(result.errors):,}, warnings: {len(result.warnings):,}"
+    )
+
+
+def _data(result: typeind.Check) -> dict[str, object]:
+    data: dict[str, object] = {
+        "types": result.types,
+        "glbs": result.glbs,
+        "entries": result.entries,
+        "errors": list(map(terminal.problem_data, result.errors)),
+        "warnings": list(map(terminal.problem_data, result.warnings)),
+    }
+    if not result.are_glbs_exact:
+        data["are_glbs_exact"] = False
+    if result.configurations:
+        each = result.configurations.items()
+        data["configurations"] = [{"file": f, "engine": r.engine, **_data(r)} for f, r in each]
+    return data

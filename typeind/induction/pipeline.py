@@ -10,7 +10,6 @@ from typing import Unpack
 from immutabledict import immutabledict
 
 from typeind.core import (
-    GLB_LIMIT,
     FileName,
     Grammar,
     Lexicon,
@@ -22,6 +21,7 @@ from typeind.core import (
     ignore_progress,
     public,
     read_source,
+    shown_glbs,
     write_folder,
 )
 from typeind.errors import Problem, UsageError, keyword, nesting_limit
@@ -196,7 +196,7 @@ def _line_breaks(strings: int) -> Iterator[Problem]:
 
 def _warnings(lexicon: Lexicon, size: Size, method: str) -> Iterator[Problem]:
     if size.types + size.glbs > SLOW_TO_LOAD:
-        glbs = f"{'over ' * (size.glbs >= GLB_LIMIT)}{size.glbs:,}"
+        glbs = shown_glbs(size.glbs)
         message = (
             f"{size.types:,} types and {glbs} glbs are more than the LKB loads in reasonable time"
         )

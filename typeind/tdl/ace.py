@@ -100,7 +100,7 @@ def _included(
     statement: TdlStatement, plan: LoadPlan, above: tuple[Path, ...]
 ) -> Iterator[TdlStatement]:
     try:
-        path = joined(Path(), str(included_file(statement)))
+        path = included_file(statement)
         if path in above or len(above) >= INCLUDE_LIMIT:
             raise InputError(f"{path} includes itself", statement.place)
         if path not in plan.setup_files:

@@ -320,7 +320,7 @@ class _DefinitionReader:
             self.written.garbled |= statement.words()
             description, quirks, is_malformed = _salvage(statement.body), (), True
         for quirk in quirks:
-            self.warn(f"'{statement.name}' has {quirk}, which the LKB may refuse", statement)
+            self.warn(f"'{statement.name}' has {quirk}, which the LKB refuses", statement)
         return Definition(
             statement.name,
             description,

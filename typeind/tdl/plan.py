@@ -91,9 +91,9 @@ def included_file(statement: TdlStatement) -> Path:
     if "".join(statement.body.split()) != '"".':
         raise InputError("expected ':include \"FILE\".'", statement.place)
     folder, name = Path(statement.source.name).parent, statement.strings[0]
-    path = folder / name
+    path = joined(folder, name)
     is_whole = path.suffix == ".tdl" or (path.suffix and os.path.isfile(path))  # noqa: PTH113
-    return path if is_whole else folder / f"{name}.tdl"
+    return path if is_whole else joined(folder, f"{name}.tdl")
 
 
 def joined(folder: Path, name: str) -> Path:
