@@ -102,7 +102,7 @@ def test_scripts_are_read_as_data(folder, lisp):
 )
 def test_unusable_scripts(folder, script, expected):
     with pytest.raises(InputError, match=expected):
-        typeind.check(write_files(folder, {"lkb/script": script}))
+        typeind.check(write_files(folder, {"lkb/script": script}) / "lkb/script")
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_faulty_top_files(tmp_path, text, expected):
     ],
 )
 def test_what_a_script_cannot_load(folder, lexicon, expected):
-    result = typeind.check(write_files(folder, {"lexicon.tdl": lexicon}))
+    result = typeind.check(write_files(folder, {"lexicon.tdl": lexicon}) / "lkb/script")
     assert (result.entries, result.errors) == (1, ())
     assert [warning.message for warning in result.warnings] == [f"the LKB cannot read {expected}"]
 
@@ -168,7 +168,8 @@ def test_half_a_character_of_utf16_has_a_place(folder):
 
 
 def test_an_unknown_coding_is_the_files_fault(folder):
-    (error,) = typeind.check(write_files(folder, {"lexicon.tdl": "; coding: klingon"})).errors
+    write_files(folder, {"lexicon.tdl": "; coding: klingon"})
+    (error,) = typeind.check(folder / "lkb/script").errors
     assert error.message.endswith("lexicon.tdl: unknown encoding: klingon")
 
 
@@ -181,7 +182,7 @@ def test_a_loaded_grammar_stands_for_its_files(folder):
     grammar = typeind.load_grammar(folder)
     assert typeind.load_grammar(grammar) is typeind.load_grammar(grammar.lexicon) is grammar
     result = typeind.check(grammar)
-    assert result == typeind.check(folder) == pickle.loads(pickle.dumps(result))
+    assert result == typeind.check(folder / "lkb/script") == pickle.loads(pickle.dumps(result))
 
 
 def test_rules_that_were_left_out_are_read_when_needed(folder):

@@ -31,6 +31,8 @@ def evaluate(grammars: tuple[str, ...], as_json: bool, **choices: Any) -> None:
             }
         )
         return
+    from typeind.core import shown_glbs
+
     numbers = (">Precision", ">Recall", ">Typed F", ">Flat F", ">Types", ">Glbs", ">Statements")
     table = terminal.table("Grammar", "Method", *numbers)
     notes = []
@@ -38,7 +40,8 @@ def evaluate(grammars: tuple[str, ...], as_json: bool, **choices: Any) -> None:
         scores = (
             "-" if n is None else f"{n:.2f}" for n in (row.precision, row.recall, row.f, row.flat_f)
         )
-        sizes = ("-" if n is None else f"{n:,}" for n in (row.types, row.glbs, row.statements))
+        types, statements = ("-" if n is None else f"{n:,}" for n in (row.types, row.statements))
+        sizes = types, "-" if row.glbs is None else shown_glbs(row.glbs), statements
         table.add_row(row.grammar, row.method, *scores, *sizes)
         notes += [f"{row.method} on {row.grammar}: {row.note}"] * bool(row.note)
     table.add_section()

@@ -163,7 +163,10 @@ def _changes(changes: typeind.Changes) -> Iterator[str]:
 
 
 def _counts(result: typeind.Induction) -> Table:
+    from typeind.core import shown_glbs
+
     table = terminal.table("", ">Entries", ">Types", ">Glbs", ">Statements")
     for name, size in (("Before", result.before), ("After", result.after)):
-        table.add_row(name, *(f"{count:,}" for count in asdict(size).values()))
+        counts = {key: f"{count:,}" for key, count in asdict(size).items()}
+        table.add_row(name, *(counts | {"glbs": shown_glbs(size.glbs)}).values())
     return table

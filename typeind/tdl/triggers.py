@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from typeind.core import Slot, WrittenGrammar, leaves
 from typeind.errors import Problem
-from typeind.fca import not_found
 from typeind.tdl.plan import TRIGGERS
 
 _TRIGGER = ("FLAGS", "TRIGGER")
@@ -25,7 +25,12 @@ def idle_triggers(written: WrittenGrammar) -> Iterator[Problem]:
         if name.lower() not in written.entries and name.lower() not in written.garbled
     ]
     for rule, name in unknown[:_MOST_LISTED]:
-        cause = not_found(name, "entry", written.entries)
+        # Ids share long endings, so only a small change after the same start makes a hint.
+        alike = [own for own in written.entries if own[:2] == name[:2].lower()]
+        close = [
+            own for own in get_close_matches(name.lower(), alike) if abs(len(own) - len(name)) < 3
+        ]
+        cause = f"'{name}' is no entry" + (f"; did you mean '{close[0]}'?" if close else "")
         yield Problem(f"'{rule.name}' triggers nothing: {cause}", rule.place, "warning")
     if rest := unknown[_MOST_LISTED:]:
         message = f"from here on, trigger rules that name no entry: {len(rest):,} more"
