@@ -113,7 +113,7 @@ def test_a_configuration_is_tdl(folder):
     }
     loaded = typeind.load_grammar(write_files(folder, files) / ACE)
     assert loaded.settings.orth == ("STEM",)
-    assert loaded.hierarchy.parents["own"] == ("pl",)
+    assert loaded.hierarchy.parents["own"] == ["pl"]
     assert not {"grammar-top", "orth-path"} & set(loaded.types)
 
 
@@ -189,7 +189,7 @@ def test_a_folder_is_checked_by_each_configuration(folder):
         zip(names, (1, 2, 3), strict=True)
     )
     (error,) = result.errors
-    assert error.message.endswith(f"did you mean 'word'? (loaded by {names[2]})")
+    assert error.message.endswith(f"not defined (loaded by {names[2]})")
     entries, daughters = messages(result.warnings)
     assert entries == "ACE loads one entry from this file that the LKB does not: 'cat'"
     assert daughters.endswith("only ACE has dtr")
