@@ -68,7 +68,7 @@ def test_includes(tmp_path, files, cause):
 def test_script_variables_that_double(file):
     doubling = "".join(f"(setf v{n + 1} (list v{n} v{n}))" for n in range(40))
     with pytest.raises(LimitError, match="uses variables"):
-        typeind.check(file("script", f"{doubling} (read-tdl-type-files-aux v40)"))
+        typeind.check(file("script", f"(setf v0 nil) {doubling} (read-tdl-type-files-aux v40)"))
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,9 @@ from itertools import pairwise
 
 from typeind.core import Default, Definition, WrittenGrammar, terms_of
 from typeind.errors import Place, Problem
-from typeind.tdl.scanner import TDL_SCANNER, aligned
+from typeind.tdl.scanner import TDL_SCANNER, aligned, comments
 
 _STATUS_CLAUSE = re.compile(r",\s*status\s*:", re.I)
-_OPENER_IN_COMMENT = re.compile(r";[^\n]*#\|")
 
 
 def refusals(written: WrittenGrammar, *, is_named: bool) -> Iterator[Problem]:
@@ -69,8 +68,8 @@ def _quoted_symbols(definitions: list[Definition]) -> Iterator[Place]:
 def _openers(definitions: list[Definition]) -> Iterator[Place]:
     """Those in a line comment that the line does not close."""
     for source in dict.fromkeys(own.source for own in definitions):
-        if "#|" in source.text and _OPENER_IN_COMMENT.search(source.text):
-            for piece in TDL_SCANNER.finditer(source.text):
+        if "#|" in source.text:
+            for piece in comments(source.text, TDL_SCANNER):
                 if piece[0][0] == ";" and piece[0].count("#|") > piece[0].count("|#"):
                     yield source.place(piece.start() + piece[0].index("#|"))
 

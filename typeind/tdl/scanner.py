@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from typeind.core import NAME, Regex
 from typeind.errors import InputError, Place, Source
@@ -162,10 +163,16 @@ def scan(source: Source, pieces: re.Pattern[str]) -> Iterator[TdlStatement]:
         yield current
 
 
+def comments(text: str, pieces: re.Pattern[str]) -> Iterator[re.Match[str]]:
+    """Line and block comments, up to the first that is never closed."""
+    closed = takewhile(lambda piece: piece[0] != "#|", pieces.finditer(text))
+    return (piece for piece in closed if piece[0][0] in ";#")
+
+
 def nested_comments(text: str, pieces: re.Pattern[str]) -> Iterator[tuple[int, bool]]:
     """Where each block comment with a `#|` in it starts, and whether it has a `|#` for each."""
     if re.search(r"#\|(?:[^#|]++|#(?!\|)|\|(?!#))*+#\|", text):
-        for piece in pieces.finditer(text):
+        for piece in comments(text, pieces):
             if piece[0].startswith("#|") and "#|" in piece[0][2:-2]:
                 yield piece.start(), bool(re.compile(_BALANCED_COMMENT).match(text, piece.start()))
 
