@@ -194,6 +194,8 @@ def test_no_new_type_becomes_the_glb_of_old_ones(tmp_path, transitives):
     assert not refactored(tmp_path / "glb", types, lexicon).new_types
     (new,) = refactored(tmp_path / "below", f"{types}e := a & b.\n", lexicon).new_types
     assert (new.parents, len(new.members)) == (("a", "b"), 3)
+    written = (tmp_path / "below" / "out" / "types.tdl").read_text()
+    assert "refl-trans-verb := transitive-verb &\n  [ I.X q ]." in written
 
 
 def test_entries_get_a_type_unless_a_rule_could_narrow_theirs(tmp_path):

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from typeind.core import Lexicon
 from typeind.fca import mask_of
 from typeind.induction.inducer import Inducer
+from typeind.induction.naming.lexical import plain_term
 from typeind.induction.naming.names import LEXICAL_ENDING, name_types
+from typeind.induction.selection.context import BasicClass
 from typeind.induction.selection.options import SelectionOptions
 from typeind.induction.types.draft import LEXICAL_TOP
 
+_MOST_OWN_WORDS = 1
+"""A name with more words that are no terms lists what its entries happen to share. Judged from the
+names for the corpus."""
 _MAKESHIFTS = {"like", "other", "ordinary", "or"}
 """Naming falls back on these words where it cannot say what a class is."""
-_MOST_WORDS = 3
-"""A longer name lists what the entries happen to share; judged from the names for the corpus."""
 
 
 class LinguisticUnit(NamedTuple):
@@ -35,11 +39,17 @@ def linguistic_units(lexicon: Lexicon) -> list[LinguisticUnit]:
         if type_ != LEXICAL_TOP and names.get(type_, "").endswith(LEXICAL_ENDING):
             stem = names[type_].removesuffix(LEXICAL_ENDING)
             entries = mask_of(entry for shape in shapes for entry in inducer.packed.entries[shape])
-            words = re.split("[-_]", stem)
-            if (
-                entries.bit_count() > 1
-                and len(words) <= _MOST_WORDS
-                and _MAKESHIFTS.isdisjoint(words)
-            ):
+            rows = draft.extents[type_]
+            terms = [own for own in inducer.context.basic if own.term and own.extent & rows == rows]
+            if entries.bit_count() > 1 and _is_telling(stem, terms):
                 units.append(LinguisticUnit(stem, entries))
     return units
+
+
+def _is_telling(stem: str, terms: Sequence[BasicClass]) -> bool:
+    """Is it made of terms that are true of the class, as `mass-noun` and `nom-pronoun` are?"""
+    words = re.split("[-_]", stem)
+    known = {word for own in terms for word in plain_term(own.term).split("-")}
+    has_head = any(own.can_end_name and stem.endswith(plain_term(own.term)) for own in terms)
+    is_short = sum(word not in known for word in words) <= _MOST_OWN_WORDS
+    return has_head and is_short and _MAKESHIFTS.isdisjoint(words)

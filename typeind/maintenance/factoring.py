@@ -25,8 +25,8 @@ _CONVENTION = 0.2
 _FEW = 5
 """So many names may share a word by chance. Chosen by judgement."""
 _ENDING = re.compile(r"[-_][^-_]+$")
-_LEAF_ENDING = "_le"
-"""Treebanks and lexical databases know the types of entries by it, so no supertype has it."""
+_LEAF_ENDINGS = ("_le", "-le")
+"""Treebanks and lexical databases know the types of entries by these, so no supertype has one."""
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class Factorer:
                 return None
             parents = sorted(hierarchy.most_specific(hierarchy.common_ancestors(children)))
             name = _named(unit.stem, children, self._entry_types)
-            if name.endswith(_LEAF_ENDING):
+            if name.endswith(_LEAF_ENDINGS):
                 name = _named(unit.stem, parents, self._types.keys() - self._entry_types)
         if not is_legal(name) or self._fits_others(unit, parents, facts):
             return None

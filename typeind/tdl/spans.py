@@ -159,7 +159,7 @@ class BodyEditor:
                 self._replaced[lost.pop(0).first] = new
             else:
                 self._appended[list(body.parents)[-1].first] = f" & {new}"
-        self._dropped = {*dropped, *lost}
+        self._parents, self._dropped = body.parents, {*dropped, *lost}
         self._cut(body.root)
 
     def _cut(self, span: Span) -> None:
@@ -170,10 +170,16 @@ class BodyEditor:
             elif span.kind is SpanKind.LIST:
                 self._replaced[part.first] = "[ ]"
                 self._removed.update(range(part.first + 1, part.last + 1))
-            elif part.first < kept[-1].first:
+            elif part.first < kept[-1].first and not self._is_later_parent(span, position):
                 self._removed.update(range(part.first, span.parts[position + 1].first))
             else:
                 self._removed.update(range(span.parts[position - 1].last + 1, part.last + 1))
+
+    def _is_later_parent(self, span: Span, position: int) -> bool:
+        """It goes with the `&` before it, so that a line break after the parents stays."""
+        up_to = span.parts[: position + 1]
+        is_parent = all(part in self._parents for part in up_to)
+        return is_parent and any(part not in self._dropped for part in up_to)
 
     def edit(self, definition: Definition) -> Edit:
         tokens = tokens_of(definition)[: self._last + 1]
