@@ -13,6 +13,7 @@ from typeind.induction.naming.lexical import plain_term
 from typeind.induction.naming.names import LEXICAL_ENDING, name_types
 from typeind.induction.selection.context import BasicClass
 from typeind.induction.selection.options import SelectionOptions
+from typeind.induction.terms.roles import POS
 from typeind.induction.types.draft import LEXICAL_TOP
 
 _MOST_OWN_WORDS = 1
@@ -50,6 +51,8 @@ def _is_telling(stem: str, terms: Sequence[BasicClass]) -> bool:
     """Is it made of terms that are true of the class, as `mass-noun` and `nom-pronoun` are?"""
     words = re.split("[-_]", stem)
     known = {word for own in terms for word in plain_term(own.term).split("-")}
-    has_head = any(own.can_end_name and stem.endswith(plain_term(own.term)) for own in terms)
+    heads = {plain_term(own.term).rpartition("-")[2] for own in terms if own.can_end_name}
+    # Pronouns are nouns too, but a name that calls them so misleads.
+    heads = heads - {plain_term(own.term) for own in terms if own.dimension == POS} or heads
     is_short = sum(word not in known for word in words) <= _MOST_OWN_WORDS
-    return has_head and is_short and _MAKESHIFTS.isdisjoint(words)
+    return words[-1] in heads and is_short and _MAKESHIFTS.isdisjoint(words)
