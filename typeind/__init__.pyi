@@ -60,6 +60,7 @@ from .maintenance import GrammarSize as GrammarSize
 from .maintenance import Lint as Lint
 from .maintenance import NewType as NewType
 from .maintenance import Refactoring as Refactoring
+from .maintenance import RefactoringStep as RefactoringStep
 from .maintenance import lint as lint
 from .maintenance import refactor as refactor
 from .tdl import Check as Check

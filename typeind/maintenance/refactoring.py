@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Unpack, cast
@@ -23,23 +22,14 @@ from typeind.core import (
     refuse,
     write_folder,
 )
-from typeind.errors import (
-    InputError,
-    LimitError,
-    OutputError,
-    Place,
-    Problem,
-    UsageError,
-    VerificationError,
-)
+from typeind.errors import InputError, OutputError, Place, Problem, UsageError, VerificationError
 from typeind.maintenance.folder import COPYING_COMMAND, GrammarFolder
 from typeind.maintenance.patching import PatchableFile
-from typeind.maintenance.renaming import Renaming
-from typeind.maintenance.rewriting import NewType, Rewriter
-from typeind.maintenance.steps import IMPLIED, NEW, RENAME, RefactoringStep, steps_named
+from typeind.maintenance.planning import RefactoringPlan, plan_renaming, plan_tidying
+from typeind.maintenance.rewriting import NewType
+from typeind.maintenance.steps import IMPLIED, RefactoringStep
 from typeind.maintenance.verification import differences
 from typeind.tdl import (
-    Edit,
     GrammarFromFiles,
     GrammarLike,
     GrammarOptions,
@@ -48,11 +38,9 @@ from typeind.tdl import (
     loaders_in,
     open_grammar,
     read_again,
-    read_grammar_file,
 )
 
 PATCH_FILE = "refactor.patch"
-_UNEDITABLE = "this file's encoding does not allow edits in place"
 
 
 @dataclass(frozen=True)
@@ -79,17 +67,6 @@ class Refactoring:
     warnings: tuple[Problem, ...]
     steps: tuple[RefactoringStep, ...] = field(default=(), repr=False)
     """Those that were taken."""
-
-
-@dataclass
-class _Plan:
-    """The chosen steps, their edits by file, and how to tell that nothing else has changed."""
-
-    steps: list[RefactoringStep]
-    edits: dict[str, list[Edit]]
-    compare: Callable[[Grammar, Grammar], Iterator[str]]
-    new_types: Sequence[NewType] = ()
-    warnings: Sequence[Problem] = ()
 
 
 @public(GrammarOptions)
@@ -140,7 +117,7 @@ def refactor(
     if rename:
         refuse({"only": only, "steps": steps, "skip": skip}, "does not go with `rename`")
         progress("Renaming")
-        plan = _renaming(old, folder, rename, fixed)
+        plan = plan_renaming(old, folder, contents, rename, fixed)
     else:
         progress("Finding steps")
         files = {
@@ -148,7 +125,7 @@ def refactor(
             for name in folder.chosen(only)
             if name not in fixed
         }
-        plan = _tidying(old, folder, files, steps, skip, min_saving)
+        plan = plan_tidying(old, folder, files, steps, skip, min_saving)
     changed, patch = {}, b""
     for name, edits in sorted(plan.edits.items()):
         file = PatchableFile(contents[name], encoding)
@@ -175,69 +152,6 @@ def refactor(
         (*folder.warnings, *plan.warnings, *warnings),
         tuple(plan.steps),
     )
-
-
-def _tidying(
-    grammar: Grammar,
-    folder: GrammarFolder,
-    files: Mapping[str, bool],
-    steps: Sequence[str],
-    skip: Sequence[str],
-    min_saving: int,
-) -> _Plan:
-    """`files` says of each that may change whether it can."""
-    loading = cast(GrammarFromFiles, grammar.written).plan
-    leaf_paths = folder.leaf_files(loading.encoding) | set(map(absolute, loading.leaf_files))
-    leaf_files = {name for name in files if absolute(name) in leaf_paths}
-    try:
-        rewriter = Rewriter(grammar, set(filter(files.get, files)), folder.name_of)
-        if NEW not in skip and (not steps or any(s.startswith(NEW) for s in (*steps, *skip))):
-            rewriter.find_new_types(leaf_files, folder.words_elsewhere(), min_saving)
-        found = rewriter.steps
-        wanted = steps_named(found, steps or [IMPLIED, NEW]) - steps_named(found, skip)
-        taken = rewriter.completed(wanted)
-        edits = rewriter.edits(taken)
-    except RecursionError:
-        raise LimitError("a definition nests too deeply to be edited") from None
-    warnings = [Problem(_UNEDITABLE, Place(name), "warning") for name in files if not files[name]]
-    return _Plan(taken, edits, differences, rewriter.new_types(taken), warnings)
-
-
-def _renaming(
-    grammar: Grammar, folder: GrammarFolder, names: Mapping[str, str], fixed: set[str]
-) -> _Plan:
-    """A step for each name and file. They only work together."""
-    if not isinstance(names, Mapping) or not all(isinstance(n, str) for n in chain(*names.items())):
-        raise UsageError("`rename` takes a new name for each old one, such as {'NUM': 'NUMBER'}")
-    renaming = Renaming(grammar, names)
-    encoding = cast(GrammarFromFiles, grammar.written).plan.encoding
-    loaded = {absolute(own.name): own for own in {d.source for d in grammar.written.definitions}}
-    steps, edits, warnings = [], {}, []
-    for path in folder.code_files:
-        try:
-            source = loaded.get(path) or read_grammar_file(path, encoding)
-            found, doubts = renaming.changes(source)
-        except InputError:
-            if any(old.lower().encode() in _read(path).lower() for old in names):
-                message = "nothing is renamed in this file, since it cannot be read"
-                warnings.append(Problem(message, Place(str(path)), "warning"))
-            continue
-        warnings += doubts
-        file = folder.name_of(path)
-        for (old, new), own in found.items():
-            place = source.place(own[0].start)
-            if source.name in fixed:
-                raise UsageError(
-                    f"`rename`: the Grammar Matrix uses '{old}', at {place}; "
-                    "with `library` its files change too"
-                )
-            text = f"rename {old} to {new}" + f", in {len(own):,} places" * (len(own) > 1)
-            steps.append(RefactoringStep(f"{RENAME}:{old}", file, place.line, text, 0))
-        if found:
-            if not PatchableFile(_read(path), encoding).is_editable:
-                raise InputError(_UNEDITABLE, Place(str(path)))
-            edits[file] = sorted(chain(*found.values()))
-    return _Plan(steps, edits, renaming.differences, (), warnings)
 
 
 def _from_files(grammar: GrammarLike, options: GrammarOptions) -> tuple[Grammar, GrammarFromFiles]:
@@ -270,7 +184,7 @@ def _verified(
     written: GrammarFromFiles,
     folder: GrammarFolder,
     contents: Mapping[str, bytes],
-    plan: _Plan,
+    plan: RefactoringPlan,
 ) -> tuple[Grammar, list[Problem]]:
     """The copy as it loads, and warnings about the other ways to load it."""
     paths, options = written.paths, written.options
@@ -299,7 +213,7 @@ def _moved(paths: Sequence[Path], folder: GrammarFolder, copy: Path) -> list[Pat
 
 
 def _other_loaders(
-    folder: GrammarFolder, copy: Path, options: GrammarOptions, plan: _Plan
+    folder: GrammarFolder, copy: Path, options: GrammarOptions, plan: RefactoringPlan
 ) -> Iterator[Problem]:
     """Another loader may read other files, whose definitions the search has not seen."""
     seen = set(folder.loaded)

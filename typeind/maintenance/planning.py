@@ -1,0 +1,98 @@
+"""Choose the steps of a refactoring, and gather their edits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import cast
+
+from typeind.core import Grammar
+from typeind.errors import InputError, LimitError, Place, Problem, UsageError
+from typeind.maintenance.folder import GrammarFolder
+from typeind.maintenance.patching import PatchableFile
+from typeind.maintenance.renaming import Renaming
+from typeind.maintenance.rewriting import NewType, Rewriter
+from typeind.maintenance.steps import IMPLIED, NEW, RENAME, RefactoringStep, steps_named
+from typeind.maintenance.verification import differences
+from typeind.tdl import Edit, GrammarFromFiles, absolute, read_grammar_file
+
+_UNEDITABLE = "this file's encoding does not allow edits in place"
+
+
+@dataclass
+class RefactoringPlan:
+    """The chosen steps, their edits by file, and how to tell that nothing else has changed."""
+
+    steps: list[RefactoringStep]
+    edits: dict[str, list[Edit]]
+    compare: Callable[[Grammar, Grammar], Iterator[str]]
+    new_types: Sequence[NewType] = ()
+    warnings: Sequence[Problem] = ()
+
+
+def plan_tidying(
+    grammar: Grammar,
+    folder: GrammarFolder,
+    files: Mapping[str, bool],
+    steps: Sequence[str],
+    skip: Sequence[str],
+    min_saving: int,
+) -> RefactoringPlan:
+    """`files` says of each that may change whether it can."""
+    loading = cast(GrammarFromFiles, grammar.written).plan
+    leaf_paths = folder.leaf_files(loading.encoding) | set(map(absolute, loading.leaf_files))
+    leaf_files = {name for name in files if absolute(name) in leaf_paths}
+    try:
+        rewriter = Rewriter(grammar, set(filter(files.get, files)), folder.name_of)
+        if NEW not in skip and (not steps or any(s.startswith(NEW) for s in (*steps, *skip))):
+            rewriter.find_new_types(leaf_files, folder.words_elsewhere(), min_saving)
+        found = rewriter.steps
+        wanted = steps_named(found, steps or [IMPLIED, NEW]) - steps_named(found, skip)
+        taken = rewriter.completed(wanted)
+        edits = rewriter.edits(taken)
+    except RecursionError:
+        raise LimitError("a definition nests too deeply to be edited") from None
+    warnings = [Problem(_UNEDITABLE, Place(name), "warning") for name in files if not files[name]]
+    return RefactoringPlan(taken, edits, differences, rewriter.new_types(taken), warnings)
+
+
+def plan_renaming(
+    grammar: Grammar,
+    folder: GrammarFolder,
+    contents: Mapping[str, bytes],
+    names: Mapping[str, str],
+    fixed: set[str],
+) -> RefactoringPlan:
+    """A step for each name and file. They only work together."""
+    if not isinstance(names, Mapping) or not all(isinstance(n, str) for n in chain(*names.items())):
+        raise UsageError("`rename` takes a new name for each old one, such as {'NUM': 'NUMBER'}")
+    renaming = Renaming(grammar, names)
+    encoding = cast(GrammarFromFiles, grammar.written).plan.encoding
+    loaded = {absolute(own.name): own for own in {d.source for d in grammar.written.definitions}}
+    steps, edits, warnings = [], {}, []
+    for path in folder.code_files:
+        try:
+            source = loaded.get(path) or read_grammar_file(path, encoding)
+            found, doubts = renaming.changes(source)
+        except InputError:
+            if any(old.lower().encode() in contents[folder.name_of(path)].lower() for old in names):
+                message = "nothing is renamed in this file, since it cannot be read"
+                warnings.append(Problem(message, Place(str(path)), "warning"))
+            continue
+        warnings += doubts
+        file = folder.name_of(path)
+        for (old, new), own in found.items():
+            place = source.place(own[0].start)
+            if source.name in fixed:
+                raise UsageError(
+                    f"`rename`: the Grammar Matrix uses '{old}', at {place}; "
+                    "with `library` its files change too"
+                )
+            text = f"rename {old} to {new}" + f", in {len(own):,} places" * (len(own) > 1)
+            steps.append(RefactoringStep(f"{RENAME}:{old}", file, place.line, text, 0))
+        if found:
+            if not PatchableFile(contents[folder.name_of(path)], encoding).is_editable:
+                raise InputError(_UNEDITABLE, Place(str(path)))
+            edits[file] = sorted(chain(*found.values()))
+    return RefactoringPlan(steps, edits, renaming.differences, (), warnings)
