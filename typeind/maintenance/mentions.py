@@ -24,7 +24,7 @@ class Meaning(Enum):
     UNCLEAR = auto()
 
 
-class Mention(NamedTuple):
+class NameUse(NamedTuple):
     start: int
     text: str
     meaning: Meaning
@@ -59,11 +59,11 @@ class MentionFinder:
         for parts in written.types.values():
             self._defines_type.update({(own.source, own.start): True for own in parts})
 
-    def in_source(self, source: Source) -> Iterator[Mention]:
+    def in_source(self, source: Source) -> Iterator[NameUse]:
         suffix = PurePath(source.name).suffix.lower()
         if "QC_SIZE" in source.text:
             pushes = _QUICK_CHECK_PUSH.finditer(source.text)
-            return (Mention(own.start(1), own[1], Meaning.FEATURE) for own in pushes)
+            return (NameUse(own.start(1), own[1], Meaning.FEATURE) for own in pushes)
         if suffix == ".vpm":
             return self._in_vpm(source.text)
         if suffix == ".smi":
@@ -75,14 +75,14 @@ class MentionFinder:
         is_lisp = suffix in (".lsp", ".lisp") or "script" in PurePath(source.name).name.lower()
         return self._in_settings(source.text, _LISP_FORM) if is_lisp else iter(())
 
-    def _in_tdl(self, source: Source) -> Iterator[Mention]:
+    def _in_tdl(self, source: Source) -> Iterator[NameUse]:
         statements = [own for own in scan(source, TDL_SCANNER) if own.name]
         # A definition that was not loaded, or was replaced, is of the kind of most in its file.
         types = sum(own.name.lower() in self._types for own in statements)
         is_of_types = 2 * types > len(statements) and not source.name.endswith(".mtr")
         for own in statements:
             if self._defines_type.get((source, own.start), is_of_types or own.operator == ":+"):
-                yield Mention(own.start, own.name, Meaning.TYPE)
+                yield NameUse(own.start, own.name, Meaning.TYPE)
             brackets: list[str] = []
             before = ""
             for token in _TDL_TOKEN.finditer(aligned(own.text, TDL_SCANNER)):
@@ -94,10 +94,10 @@ class MentionFinder:
                 elif NAME.fullmatch(word):
                     is_feature = brackets[-1:] == ["["] and before in "[,."
                     meaning = Meaning.FEATURE if is_feature else Meaning.TYPE
-                    yield Mention(own.body_start + token.start(), word, meaning)
+                    yield NameUse(own.body_start + token.start(), word, meaning)
                 before = word
 
-    def _in_settings(self, text: str, setting: re.Pattern[str]) -> Iterator[Mention]:
+    def _in_settings(self, text: str, setting: re.Pattern[str]) -> Iterator[NameUse]:
         """A setting's name says what its values are. Elsewhere only a quoted path is clear."""
         keys = list(setting.finditer(text))
         starts = [key.start() for key in keys]
@@ -123,10 +123,10 @@ class MentionFinder:
                 meaning = Meaning.FEATURE
             if not position or start >= keys[position - 1].end():
                 yield from (
-                    Mention(w.start(), w[0], meaning) for w in NAME.finditer(text, start, end)
+                    NameUse(w.start(), w[0], meaning) for w in NAME.finditer(text, start, end)
                 )
 
-    def _in_vpm(self, text: str) -> Iterator[Mention]:
+    def _in_vpm(self, text: str) -> Iterator[NameUse]:
         """The left side has the grammar's names, unless this maps between other interfaces."""
         is_own = True
         for line in _VPM_LEFT_SIDE.finditer(text):
@@ -134,10 +134,10 @@ class MentionFinder:
             if is_header := line[2] == ":":
                 is_own = all(feature_name(word[0]) in self._features for word in words)
             meaning = Meaning.FEATURE if is_header else Meaning.TYPE
-            yield from (Mention(word.start(), word[0], meaning) for word in words if is_own)
+            yield from (NameUse(word.start(), word[0], meaning) for word in words if is_own)
 
 
-def _in_semi(text: str) -> Iterator[Mention]:
+def _in_semi(text: str) -> Iterator[NameUse]:
     """Roles and predicates are the grammar's. The other names come from the VPM's right side."""
     section, start = "", 0
     for line in text.split("\n"):
@@ -149,8 +149,8 @@ def _in_semi(text: str) -> Iterator[Mention]:
                 ":"
             )
             meaning = Meaning.FEATURE if section == "roles" else Meaning.TYPE
-            yield from (Mention(start + w.start(), w[0], meaning) for w in NAME.finditer(names))
+            yield from (NameUse(start + w.start(), w[0], meaning) for w in NAME.finditer(names))
             after = start + len(names) + 1
             roles = (word for word in NAME.finditer(synopsis) if word[0].isupper())
-            yield from (Mention(after + w.start(), w[0], Meaning.FEATURE) for w in roles)
+            yield from (NameUse(after + w.start(), w[0], Meaning.FEATURE) for w in roles)
         start += len(line) + 1

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typeind.core import Default, Definition, Grammar, feature_name, terms_of
 from typeind.errors import Problem, Source, UnknownNameError, UsageError
 from typeind.fca import not_found
-from typeind.maintenance.mentions import Meaning, Mention, MentionFinder
+from typeind.maintenance.mentions import Meaning, MentionFinder, NameUse
 from typeind.tdl import Edit, is_legal
 
 _ENGINE_FEATURES = {
@@ -132,7 +132,7 @@ class Renaming:
         return found
 
 
-def _in_style(name: str, mention: Mention) -> str:
+def _in_style(name: str, mention: NameUse) -> str:
     """Lisp settings write types in capitals and features in small letters, as TDL does not."""
     if mention.meaning is Meaning.FEATURE:
         return name.lower() if mention.text.islower() else feature_name(name)
