@@ -99,12 +99,17 @@ def _report(result: typeind.Refactoring, output: str | None, most: int) -> None:
 
 
 def _show_sizes(result: typeind.Refactoring) -> None:
+    from typeind.core import GLB_LIMIT, shown_glbs
+
     sizes = terminal.table("", ">Before", ">After", ">Change")
     for (name, old), now in zip(
         asdict(result.before).items(), asdict(result.after).values(), strict=True
     ):
         change = f"{now / old - 1:+.1%}" if old and now != old else ""
-        sizes.add_row(name.replace("_", " "), f"{old:,}", f"{now:,}", change)
+        if name == "glbs" and max(old, now) >= GLB_LIMIT:
+            sizes.add_row(name, shown_glbs(old), shown_glbs(now), "")
+        else:
+            sizes.add_row(name.replace("_", " "), f"{old:,}", f"{now:,}", change)
     click.echo()
     terminal.console().print(sizes, "")
     click.echo(f"implied statements: {result.implied:,}, new types: {len(result.new_types):,}")

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from typeind.core import (
+    GLB_LIMIT,
     Fact,
     Hierarchy,
     Path,
@@ -189,7 +190,11 @@ def costly_parents(index: GrammarIndex) -> Iterator[Finding]:
             definition = next(part for part in index.types[name] if parent in part.parents)
             parent = index.spelled(parent)
             message = f"the link from '{definition.name}' to '{parent}' costs "
-            message += f"{saved:,} of the {total:,} glbs"
+            message += (
+                f"{saved:,} of the {total:,} glbs"
+                if total < GLB_LIMIT
+                else f"at least {saved:,} glbs"
+            )
             fix = f"unless it must stay below '{parent}', state what it needs of that type instead"
             yield finding("costly-parent", definition, message, fix, saved, [parent], level="minor")
 
