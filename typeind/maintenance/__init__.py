@@ -1,7 +1,8 @@
-"""Keeping a hand-written grammar short.
+"""Keeping a hand-written grammar sound and short.
 
-Over the years a grammar comes to state what it inherits anyway, and to repeat in several
-definitions what one supertype could say. `lint` reports such places. `refactor` mends those that
+`check` reports a grammar's certain faults, and `lint` its likely ones. Over the years a grammar
+also comes to state what it inherits anyway, and to repeat in several definitions what one
+supertype could say. `lint` reports such places too, and `refactor` mends those that
 can be mended without changing what the grammar means, and renames types and features: it edits the
 text of the definitions, loads the result, and compares it with the original.
 

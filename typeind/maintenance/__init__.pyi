@@ -1,3 +1,5 @@
+from .checking import Check as Check
+from .checking import check as check
 from .findings import Finding as Finding
 from .linting import Lint as Lint
 from .linting import lint as lint

@@ -7,7 +7,7 @@ lets any gap in. Which lists should be closed is learned from the grammar's othe
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from typeind.core import Path, dotted, reached
 from typeind.maintenance.findings import Finding, GrammarIndex, finding, listed, quoted
@@ -25,11 +25,17 @@ def open_lists(index: GrammarIndex) -> Iterator[Finding]:
     closing = Counter(path for own in lists.values() for path in own.closed)
     having = closing + Counter(path for own in lists.values() for path in own.gaps)
     usual = {path for path, count in closing.items() if count >= max(2, _USUAL * having[path])}
-    by_paths: dict[tuple[Path, ...], list[GrammarRule]] = {}
-    for rule in rules.rules:
-        if rule in lists and (paths := lists[rule].causes(usual)):
-            by_paths.setdefault(paths, []).append(rule)
-    for paths, faulty in by_paths.items():
+    # Deeper down, a list of the same name belongs to another sign, which this rule only selects.
+    shortest = {path[-2:]: path for path in sorted(usual, key=len, reverse=True)}
+    usual = {path for path in usual if len(path) == len(shortest[path[-2:]])}
+    by_path: dict[Path, list[GrammarRule]] = {}
+    for rule in filter(lists.__contains__, rules.rules):
+        for path in lists[rule].causes(usual):
+            by_path.setdefault(path, []).append(rule)
+    by_rules: dict[tuple[GrammarRule, ...], list[Path]] = {}
+    for path, leaving in by_path.items():
+        by_rules.setdefault(tuple(leaving), []).append(path)
+    for faulty, paths in by_rules.items():
         names, path = [rule.name for rule in faulty], paths[0]
         message = (
             f"{quoted(names)} leave{'s' * (len(names) == 1)} {listed(list(map(dotted, paths)))} "
@@ -42,7 +48,7 @@ def open_lists(index: GrammarIndex) -> Iterator[Finding]:
 
 
 def _types_to_mend(
-    index: GrammarIndex, faulty: list[GrammarRule], sound: list[GrammarRule]
+    index: GrammarIndex, faulty: Sequence[GrammarRule], sound: list[GrammarRule]
 ) -> list[str]:
     """For each faulty rule, the type above it that takes in most of them and no sound one."""
     ancestors, rank = index.hierarchy.ancestors, index.hierarchy.rank

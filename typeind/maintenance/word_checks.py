@@ -11,7 +11,7 @@ from typeind.maintenance.words import (
     NAME_ENDING,
     PARTS_OF_SPEECH,
     SUFFIX,
-    Word,
+    EntryStrings,
     Words,
     difference,
     is_misspelled,
@@ -33,7 +33,7 @@ class _Oddity(NamedTuple):
     cause: str = ""
     level: Level = "bug"
 
-    def at(self, word: Word, code: str) -> Finding:
+    def at(self, word: EntryStrings, code: str) -> Finding:
         message = f"'{word.definition.name}' {self.message}"
         return finding(
             code,
@@ -65,7 +65,7 @@ def odd_predicates(index: GrammarIndex) -> Iterator[Finding]:
             yield oddity.at(word, "odd-predicate")
 
 
-def _stray_space(words: Words, word: Word) -> _Oddity | None:
+def _stray_space(words: Words, word: EntryStrings) -> _Oddity | None:
     if any(token != token.strip() and token.strip() for token in word.tokens):
         mended = ", ".join(f'"{token.strip()}"' for token in word.tokens)
         message = f'has a space at the edge of its spelling "{word.written}", so no word finds it'
@@ -77,7 +77,7 @@ def _stray_space(words: Words, word: Word) -> _Oddity | None:
     return None
 
 
-def _misspelling(words: Words, word: Word) -> _Oddity | None:
+def _misspelling(words: Words, word: EntryStrings) -> _Oddity | None:
     if word.is_named_as_spelled or not word.spelling or not words.names_follow_spelling:
         return None
     spelled, wrong = f'is spelled "{word.written}"', "the spelling is probably wrong"
@@ -104,7 +104,7 @@ def _misspelling(words: Words, word: Word) -> _Oddity | None:
     return None
 
 
-def _no_predicate(words: Words, word: Word) -> _Oddity | None:
+def _no_predicate(words: Words, word: EntryStrings) -> _Oddity | None:
     count, total = words.stating_predicates[word.type_], words.sizes[word.type_]
     if word.has_predicate or count < total - 1 or not is_usual(count, total):
         return None
@@ -112,7 +112,7 @@ def _no_predicate(words: Words, word: Word) -> _Oddity | None:
     return _Oddity(message, "give it one, or a type for words without meaning", 6)
 
 
-def _wrong_form(words: Words, word: Word) -> _Oddity | None:
+def _wrong_form(words: Words, word: EntryStrings) -> _Oddity | None:
     predicate = word.predicate
     has = f'has the predicate "{predicate}"'
     if predicate.split() != [predicate]:
@@ -136,7 +136,7 @@ def _wrong_form(words: Words, word: Word) -> _Oddity | None:
     return None
 
 
-def _wrong_field(words: Words, word: Word) -> _Oddity | None:
+def _wrong_field(words: Words, word: EntryStrings) -> _Oddity | None:
     """The lemma runs into the field for the part of speech, or that field is not its type's."""
     own, has = word.part_of_speech, f'has the predicate "{word.predicate}"'
     lemma, *fields = word.fields
@@ -166,7 +166,7 @@ def _wrong_field(words: Words, word: Word) -> _Oddity | None:
     return _Oddity(message, fix, 4, cause=f"{word.type_[0]} {own}")
 
 
-def _wrong_lemma(words: Words, word: Word) -> _Oddity | None:
+def _wrong_lemma(words: Words, word: EntryStrings) -> _Oddity | None:
     if word.lemma == word.spelling or not words.lemma_is_spelling[word.type_]:
         return None
     if len(word.tokens) != 1 or not word.is_named_as_spelled:

@@ -28,7 +28,7 @@ NAME_ENDING = re.compile(r"(?:[-_]?(?:[a-z]{1,3}\d+|[a-z]|\d+))?(?:_\d+)?")
 
 
 @dataclass
-class Word:
+class EntryStrings:
     """An entry with the strings that it states itself."""
 
     definition: Definition
@@ -139,8 +139,8 @@ class Words:
         return {(word.spelling, word.predicate) for word in self.with_predicates}
 
     @cached_property
-    def named_as_spelled(self) -> dict[str, list[Word]]:
-        found: dict[str, list[Word]] = {}
+    def named_as_spelled(self) -> dict[str, list[EntryStrings]]:
+        found: dict[str, list[EntryStrings]] = {}
         for word in (own for own in self.all if own.is_named_as_spelled):
             found.setdefault(word.written, []).append(word)
         return found
@@ -169,7 +169,7 @@ class Words:
         return {text: part.name for part in parts for text in part.strings}
 
     @cached_property
-    def previous(self) -> dict[int, Word | None]:
+    def previous(self) -> dict[int, EntryStrings | None]:
         return dict(zip(map(id, self.all), [None, *self.all], strict=False))
 
 
@@ -196,7 +196,7 @@ def is_slip(one: str, other: str) -> bool:
     return max(len(one), len(other)) == 1 or (len(one) == 2 and one == other[::-1])
 
 
-def _read(grammar: Grammar) -> Iterator[Word]:
+def _read(grammar: Grammar) -> Iterator[EntryStrings]:
     orth = grammar.lexicon.orthography
     holder = holder_of(orth) if orth else (None,)
     entries = grammar.written.entries.values()
@@ -213,10 +213,12 @@ def _read(grammar: Grammar) -> Iterator[Word]:
         spelling, predicates, has_predicate = slots[id(entry.description)]
         if entry.parents and not any(isinstance(text, Regex) for text in entry.strings):
             predicate = entry.strings[predicates[0]] if predicates else ""
-            yield Word(entry, [entry.strings[slot] for slot in spelling], predicate, has_predicate)
+            yield EntryStrings(
+                entry, [entry.strings[slot] for slot in spelling], predicate, has_predicate
+            )
 
 
-def _usual_by_type(tests: Iterable[tuple[Word, bool]]) -> dict[tuple[str, ...], bool]:
+def _usual_by_type(tests: Iterable[tuple[EntryStrings, bool]]) -> dict[tuple[str, ...], bool]:
     """Whether the test is usual for each type. One with few entries goes by all entries."""
     by_type: dict[tuple[str, ...], list[bool]] = {}
     for word, passes in tests:

@@ -5,9 +5,9 @@ each distinct body into a description, or, for lint and refactor, into spans of 
 grammar, a script or top file is first read into a plan of its files; their statements are sorted
 into types, entries and rules, and the core expands them. AVM files use the same scanner and parser.
 
->>> from typeind.tdl import check, load_grammar
+>>> from typeind.tdl import load_grammar
 >>> garden = load_grammar("grammars/garden")
->>> garden.hierarchy.subsumes("*top*", "modal-lex"), check(garden).errors
+>>> garden.hierarchy.subsumes("*top*", "modal-lex"), garden.errors
 (True, ())
 """
 

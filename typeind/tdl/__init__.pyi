@@ -1,10 +1,9 @@
 from .avm_reader import parse_avm as parse_avm
 from .avm_reader import parse_value as parse_value
 from .avm_reader import read_avms as read_avms
-from .checking import Check as Check
-from .checking import check as check
 from .configuration import ace_files as ace_files
 from .configuration import pet_files as pet_files
+from .engine_rules import refusals as refusals
 from .library import dismissed as dismissed
 from .library import library_files as library_files
 from .loader import GrammarFromFiles as GrammarFromFiles
@@ -18,6 +17,7 @@ from .loader import read_again as read_again
 from .loader import read_grammar as read_grammar
 from .loader import read_grammar_texts as read_grammar_texts
 from .loader import require_grammar as require_grammar
+from .locating import configurations_in as configurations_in
 from .locating import is_grammar as is_grammar
 from .locating import loaders_in as loaders_in
 from .locating import locate as locate
@@ -49,3 +49,4 @@ from .spans import SpanKind as SpanKind
 from .spans import SpannedBody as SpannedBody
 from .spans import apply_edits as apply_edits
 from .spans import tokens_of as tokens_of
+from .triggers import idle_triggers as idle_triggers

@@ -10,11 +10,17 @@ from typing import Unpack, cast
 
 from typeind.core import GLB_LIMIT, Engine, Files, Grammar, WrittenGrammar, as_paths, public
 from typeind.errors import InputError, Problem
-from typeind.tdl.divergence import divergences
-from typeind.tdl.loader import GrammarLike, GrammarOptions, is_loaded, open_whole
-from typeind.tdl.locating import configurations_in
-from typeind.tdl.refusals import refusals
-from typeind.tdl.triggers import idle_triggers
+from typeind.maintenance.divergence import divergences
+from typeind.parsing import find_faults
+from typeind.tdl import (
+    GrammarLike,
+    GrammarOptions,
+    configurations_in,
+    idle_triggers,
+    is_loaded,
+    open_whole,
+    refusals,
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,7 @@ def check(grammar: GrammarLike, **options: Unpack[GrammarOptions]) -> Check:
 def _check(grammar: Grammar, *, is_named: bool) -> Check:
     written = grammar.written
     problems = [*grammar.problems, *refusals(written, is_named=is_named), *idle_triggers(written)]
+    problems += find_faults(grammar)
     size = len(grammar.hierarchy.parents), grammar.glbs, len(written.entries)
     return Check(*size, *_by_severity(problems), written.engine)
 

@@ -9,7 +9,7 @@ from functools import cache
 
 from typeind.core import Definition, WrittenGrammar
 from typeind.errors import Place, Problem
-from typeind.tdl.plan import LEXICAL_RULES, RULES
+from typeind.tdl import LEXICAL_RULES, RULES
 
 _ENGINE_NAMES = {"lkb": "the LKB", "ace": "ACE"}
 _RULES = {RULES: "rule", LEXICAL_RULES: "lexical rule"}
