@@ -15,7 +15,7 @@ from typeind.fca.context import Context
 from typeind.fca.logic import Implication
 from typeind.fca.methods import ORDER_METHODS, order_of
 from typeind.fca.sets import mask_of, members
-from typeind.fca.theories import canonical_basis, near_rules, theory_of
+from typeind.fca.theories import Effort, canonical_basis, near_rules, theory_of
 from typeind.fca.universe import canonical_universe
 from typeind.formats.theory_reader import read_theory
 
@@ -207,7 +207,7 @@ def test_empty_contexts_have_at_most_one_concept(method, rows, width):
 def test_a_search_that_is_too_long_is_given_up():
     rows = [reduce(or_, (1 << m for m in own)) for own in combinations(range(10), 5)]
     with (
-        patch.multiple("typeind.fca.theories", _SMALL_STEPS=9, _MAX_COMPILED_WORD_STEPS=99),
+        patch.multiple("typeind.fca.theories", _SMALL_STEPS=9),
         pytest.raises(LimitError, match="`min_entries`"),
     ):
-        canonical_basis(context_of(rows, 10))
+        canonical_basis(context_of(rows, 10), effort=Effort(9, 99, 9))

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from random import Random
 
 import pytest
 from click.testing import CliRunner
@@ -16,7 +17,7 @@ from typeind.core.facts import Fact
 from typeind.core.labels import Mark
 from typeind.errors import InputError, LimitError, Source, UsageError
 from typeind.fca.logic import And, Conditional
-from typeind.fca.theories import canonical_basis
+from typeind.fca.theories import Effort, canonical_basis
 from typeind.fca.universe import canonical_universe
 from typeind.formats.theory import fact_text
 from typeind.formats.theory_reader import read_facts, read_theory
@@ -238,3 +239,24 @@ def test_output_does_not_depend_on_hashing(samples):
         for seed in "12"
     )
     assert first == second
+
+
+def test_a_long_search_gives_the_best_supported_rules_and_says_so(tmp_path, monkeypatch):
+    random = Random(0)
+    rows = [[f"w{n}", *(random.choice("aaaaab") for _ in range(9))] for n in range(30)]
+    table = tmp_path / "wide.csv"
+    table.write_text("\n".join(map(",".join, [["word", *(f"c{n}" for n in range(9))], *rows])))
+    whole = typeind.rules(table)
+    assert whole.unsearched_below is None
+    for name in ("BRIEF", "GLANCE"):
+        monkeypatch.setattr(f"typeind.implications.theories.{name}", Effort(3_000, 0, 99))
+    part = typeind.rules(table)
+    least = part.unsearched_below
+    assert 0 < len(part.rules) < len(whole.rules)
+    assert set(part.rules) == {rule for rule in whole.rules if rule.support >= least}
+    note = f"; Rules of fewer than {least} entries were not searched for"
+    assert note in str(part)
+    assert note in run("rules", table).stdout
+    assert json.loads(run("rules", table, "--json").stdout)["unsearched_below"] == least
+    with pytest.raises(LimitError, match="given up"):
+        typeind.rules(table, complete=True)

@@ -65,7 +65,7 @@ def rules(inputs: tuple[str, ...], top: int | None, as_json: bool, **asked: Any)
     if as_json:
         listed = [rule_data(rule) for own in kinds.values() for rule in own[: top or None]]
         counts = {"method": result.method, "entries": result.entries, "count": len(result.rules)}
-        terminal.show_json(counts | {"rules": listed})
+        terminal.show_json(counts | {"unsearched_below": result.unsearched_below, "rules": listed})
     else:
         click.echo("\n".join(_lines(result, kinds, top, asked["complete"])))
 
@@ -86,6 +86,7 @@ def evidence(rule: Rule) -> str:
 def _lines(result: Rules, kinds: dict[Any, list[Rule]], top: int, complete: bool) -> Iterator[str]:
     """A theory file, with all that is not a rule in comments."""
     yield f"; Rules ({result.method}) of {terminal.counted(result.entries)}: {len(result.rules):,}"
+    yield from result.caveats
     for kind, own in kinds.items():
         shown = own[: top or None]
         cut = f"the best {len(shown):,} of {len(own):,}; --top 0 shows all"

@@ -38,6 +38,10 @@ from .sets import neighbour_meets as neighbour_meets
 from .sets import neighbours as neighbours
 from .sets import transpose as transpose
 from .sets import upper_covers as upper_covers
+from .theories import BRIEF as BRIEF
+from .theories import GLANCE as GLANCE
+from .theories import PATIENT as PATIENT
+from .theories import Effort as Effort
 from .theories import conjectures as conjectures
 from .theories import near_rules as near_rules
 from .theories import shortened as shortened

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from typeind.errors import LimitError, UsageError
 from typeind.fca.context import Context
@@ -23,21 +24,33 @@ RULE_METHODS = (
     "observational",
     "disjunctive",
 )
-MAX_EXAMINED = 100_000
-"""The most concepts that rules are read off, one by one: a bound on time, chosen by judgement."""
-
-
-# A step is one test of a row or a rule. The first budget takes about as long as loading Numba;
-# the largest ones bound the wait before giving up. All are rough, and were chosen by judgement.
+_MAX_COMPILED_ATTRIBUTES = 2_048
 _SMALL_STEPS = 5_000_000
 _SMALL_ROWS = 2_000
-_MAX_INTERPRETED_STEPS = 30_000_000
-_MAX_COMPILED_WORD_STEPS = 40_000_000_000
-_MAX_COMPILED_ATTRIBUTES = 2_048
+"""Within these, the search is over sooner than Numba is loaded. Chosen by judgement."""
+
+
+class Effort(NamedTuple):
+    """The work after which a search for rules is given up. A step tests one row or one rule."""
+
+    interpreted_steps: int
+    compiled_word_steps: int
+    concepts: int
+    """The most that rules are read off, one by one."""
+
+
+# These take about half a second, five seconds and a minute on a table of 300 random columns.
+GLANCE = Effort(3_000_000, 0, 5_000)
+BRIEF = Effort(10_000_000, 2_000_000_000, 100_000)
+PATIENT = Effort(30_000_000, 40_000_000_000, 100_000)
 
 
 def theory_of(
-    context: Context, method: str, weights: Sequence[int] | None = None, min_weight: int = 0
+    context: Context,
+    method: str,
+    weights: Sequence[int] | None = None,
+    min_weight: int = 0,
+    effort: Effort = PATIENT,
 ) -> list[Implication]:
     """The rules of a class whose premises' objects weigh at least `min_weight`.
 
@@ -55,10 +68,10 @@ def theory_of(
     if method.endswith("exclusion"):
         rules += _exclusions(context, inherits=method != "exclusion")
     if method in ("aoc", "observational", "disjunctive"):
-        order = _inhabited_concepts(context, weights, min_weight)
+        order = _inhabited_concepts(context, weights, min_weight, effort)
         rules += _disjunctions(order, with_attribute_concepts=method == "observational")
     if method in ("horn", "lattice", "aoc", "observational"):
-        for premise, closure in canonical_basis(context, weights, min_weight):
+        for premise, closure in canonical_basis(context, weights, min_weight, effort):
             is_false = method != "lattice" and not context.extent_mask(premise)
             rules.append(Implication(premise, () if is_false else (closure ^ premise,)))
         # No pseudo-intent says that nothing has all attributes, if the rules leave that open.
@@ -89,14 +102,18 @@ def shortened(context: Context, premise: int) -> int:
 
 # After Luxenburger 1991.
 def near_rules(
-    context: Context, weights: Sequence[int], confidence: float, min_weight: int = 0
+    context: Context,
+    weights: Sequence[int],
+    confidence: float,
+    min_weight: int = 0,
+    effort: Effort = PATIENT,
 ) -> Iterator[Implication]:
     """The rules that have exceptions, yet hold of at least this share of their premise's weight.
 
     Each attribute is concluded only from the most general premises that will do: a narrower one
     would have no new exceptions. Attributes with the same exceptions share a rule.
     """
-    order = _inhabited_concepts(context, weights, min_weight)
+    order = _inhabited_concepts(context, weights, min_weight, effort)
     extents, intents, lowers = order.extent_masks, order.intent_masks, order.child_indices
     weigh = Weigher(weights)
     sizes = list(map(weigh, extents))
@@ -119,7 +136,10 @@ def near_rules(
 
 
 def canonical_basis(
-    context: Context, weights: Sequence[int] | None = None, min_weight: int = 0
+    context: Context,
+    weights: Sequence[int] | None = None,
+    min_weight: int = 0,
+    effort: Effort = PATIENT,
 ) -> list[HornRule]:
     """Each pseudo-intent whose objects weigh at least `min_weight`, with its closure.
 
@@ -145,6 +165,7 @@ def canonical_basis(
         [1 << bit for bit in rare_first],
         (1 << len(kept)) - 1,
         max(min_weight, 0),
+        effort,
     )
     if len(kept) == len(columns):
         return sorted(found)
@@ -177,10 +198,13 @@ def conjectures(
 
 
 def _inhabited_concepts(
-    context: Context, weights: Sequence[int] | None = None, min_weight: int = 0
+    context: Context,
+    weights: Sequence[int] | None = None,
+    min_weight: int = 0,
+    effort: Effort = PATIENT,
 ) -> ConceptOrder:
     try:
-        return lattice(context, MAX_EXAMINED, weights, max(min_weight, 1))
+        return lattice(context, effort.concepts, weights, max(min_weight, 1))
     except LimitError as error:
         raise LimitError(f"{error}; leave out rare ones with `min_entries`") from None
 
@@ -246,17 +270,18 @@ def _exclusions(context: Context, *, inherits: bool) -> list[Implication]:
 
 
 def _search(
-    rows: list[WeightedRow], attributes: list[int], everything: int, least: int
+    rows: list[WeightedRow], attributes: list[int], everything: int, least: int, effort: Effort
 ) -> list[HornRule]:
-    can_compile = bool(rows) and 0 < len(attributes) <= _MAX_COMPILED_ATTRIBUTES
+    fits = 0 < len(attributes) <= _MAX_COMPILED_ATTRIBUTES
+    can_compile = bool(rows and effort.compiled_word_steps) and fits
     is_complete = False
     if len(rows) <= _SMALL_ROWS or not can_compile:
-        steps = _SMALL_STEPS if can_compile else _MAX_INTERPRETED_STEPS
+        steps = _SMALL_STEPS if can_compile else effort.interpreted_steps
         found, is_complete = search(rows, attributes, everything, least, steps)
     if can_compile and not is_complete:
         from typeind.fca.compiled import search_compiled
 
-        steps = _MAX_COMPILED_WORD_STEPS // max(len(attributes) // 64, 4)
+        steps = effort.compiled_word_steps // max(len(attributes) // 64, 4)
         found, is_complete = search_compiled(rows, attributes, everything, least, steps)
     if not is_complete:
         raise LimitError(

@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
-from math import prod
+from functools import partial, reduce
+from math import isqrt, prod
 from operator import or_
 from typing import Literal, NamedTuple, Unpack, overload
 
 from typeind.core import FileName, as_path, as_paths, public, read_source
-from typeind.errors import Place, Problem, UsageError
-from typeind.fca import Implication, members, near_rules, shortened, theory_of
+from typeind.errors import LimitError, Place, Problem, UsageError
+from typeind.fca import (
+    BRIEF,
+    GLANCE,
+    PATIENT,
+    Effort,
+    Implication,
+    members,
+    near_rules,
+    shortened,
+    theory_of,
+)
 from typeind.formats import InputOptions, Theory, rule_text
 from typeind.implications.observations import Observable, Observations, as_input, observe
 
 Kind = Literal["near", "disjunction", "implication", "exclusion"]
 _KINDS: tuple[Kind, ...] = ("near", "disjunction", "implication", "exclusion")
+_BISECTIONS = 8
+"""Enough to come within 5% of the least support that is feasible, for 100,000 entries."""
 
 
 class Outlier(NamedTuple):
@@ -69,13 +83,26 @@ class Rules:
     free: tuple[str, ...]
     """The facts that none of the rules names."""
     warnings: tuple[Problem, ...] = ()
+    unsearched_below: int | None = None
+    """If the search had to be cut: rules whose premise has fewer entries were not searched for."""
 
     def __repr__(self) -> str:
-        return f"<{len(self.rules)} {self.method} rules of {self.entries} entries>"
+        cut = f", none with under {self.unsearched_below}" if self.unsearched_below else ""
+        return f"<{len(self.rules)} {self.method} rules of {self.entries} entries{cut}>"
 
     def __str__(self) -> str:
         """The text of a theory file."""
-        return "".join(f"{rule}\n" for rule in (*self.rules, *self.declarations))
+        lines = (*self.caveats, *self.rules, *self.declarations)
+        return "".join(f"{line}\n" for line in lines)
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """Comments for a theory file, on what was not searched for."""
+        if not (least := self.unsearched_below):
+            return ()
+        return (
+            f"; Rules of fewer than {least:,} entries were not searched for: it takes too long.",
+        )
 
     @property
     def declarations(self) -> tuple[Rule, ...]:
@@ -142,12 +169,14 @@ def rules(
         complete: Add the rules that no entry supports.
         confidence: Below 1, add the rules that hold of this share of the entries that meet their
             premise.
-        min_entries: The least support of a rule.
+        min_entries: The least support of a rule. Without it, a search that would take long is
+            cut to the best supported rules, and `unsearched_below` says where.
         check: A theory file. The result is then a `TheoryCheck`.
         **options: How to read the input; see `read_lexicon`.
 
     Raises:
-        LimitError: If the search for rules is too long.
+        LimitError: If the search for the rules that `complete` or `min_entries` asks for is too
+            long.
     """
     source = as_input(source)
     if complete and min_entries > 0:
@@ -163,10 +192,15 @@ def rules(
         theory = read_theory(read_source(as_paths(as_path(check))[0]))
         return _check_theory(observe(source, options, warnings.append), theory, warnings)
     data = observe(source, options, warnings.append)
-    found = _find_rules(
-        data, method, complete=complete, min_entries=min_entries, confidence=confidence
-    )
-    return Rules(method, len(data.ids), tuple(found), _free_facts(data, found), tuple(warnings))
+    search, least = partial(_search, data, method, confidence), 1
+    if complete or min_entries > 0:
+        found = search(max(min_entries, 0), PATIENT if min_entries > 1 else BRIEF)
+    else:
+        found, least = _best_supported(search, len(data.ids))
+    ranked = _best_first(data, found, method)
+    free = _free_facts(data, ranked)
+    unsearched = least if least > 1 else None
+    return Rules(method, len(data.ids), tuple(ranked), free, tuple(warnings), unsearched)
 
 
 def with_evidence(data: Observations, rule: Implication, premise: int) -> Rule:
@@ -190,24 +224,53 @@ def with_evidence(data: Observations, rule: Implication, premise: int) -> Rule:
     )
 
 
-def _find_rules(
-    data: Observations, method: str, *, complete: bool, min_entries: int, confidence: float
-) -> list[Rule]:
-    context = data.context
-    least = max(min_entries, 0 if complete else 1)
-    # Exclusions read off single attributes are as short as they can be.
-    is_simple = method.startswith(("inheritance", "exclusion"))
-    found = theory_of(context, method, data.weights, least)
-    if not complete:
+def _search(
+    data: Observations, method: str, confidence: float, least: int, effort: Effort
+) -> list[Implication]:
+    found = theory_of(data.context, method, data.weights, least, effort)
+    if least:
         found = [rule for rule in found if not _is_obvious(data, rule)]
-    ranked = [
-        _ranked(data, rule, rule.premise if is_simple else shortened(context, rule.premise))
-        for rule in found
-    ]
-    for rule in near_rules(context, data.weights, confidence, least) if confidence < 1 else ():
-        premise = shortened(context, rule.premise)
-        if not is_simple or premise.bit_count() <= 1:
-            ranked.append(_ranked(data, rule, premise))
+    near = near_rules(data.context, data.weights, confidence, least, effort)
+    for rule in near if confidence < 1 else ():
+        if not _is_simple(method) or shortened(data.context, rule.premise).bit_count() <= 1:
+            found.append(rule)
+    return found
+
+
+def _best_supported(
+    search: Callable[[int, Effort], list[Implication]], entries: int
+) -> tuple[list[Implication], int]:
+    """All rules with support or, if that takes long, those down to the support that is returned."""
+    with suppress(LimitError):
+        return search(1, BRIEF), 1
+    too_low, least = 1, entries
+    found = search(least, BRIEF)
+    for _ in range(_BISECTIONS):
+        middle = max(isqrt(too_low * least), too_low + 1)
+        if middle >= least:
+            break
+        try:
+            found, least = search(middle, GLANCE), middle
+        except LimitError:
+            too_low = middle
+    return found, least
+
+
+def _is_simple(method: str) -> bool:
+    """Are its rules read off single attributes? Then they are as short as they can be."""
+    return method.startswith(("inheritance", "exclusion"))
+
+
+def _best_first(data: Observations, found: list[Implication], method: str) -> list[Rule]:
+    context = data.context
+
+    def shown(rule: Implication) -> int:
+        extent = context.extent_mask(rule.premise)
+        is_near = any(extent & ~context.extent_mask(own) for own in rule.alternatives)
+        is_short = _is_simple(method) and not is_near
+        return rule.premise if is_short else shortened(context, rule.premise)
+
+    ranked = (_ranked(data, rule, shown(rule)) for rule in found)
     return [rule for _, rule in sorted(ranked, key=lambda pair: pair[0])]
 
 
