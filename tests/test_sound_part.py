@@ -177,3 +177,15 @@ def test_a_damaged_grammar_has_a_sound_part(tmp_path, seed):
     result = typeind.diff(GARDEN, folder, on_errors=go_on)
     assert {*part.left_out.entries}.isdisjoint(result.entries.only_in_a)
     assert typeind.lint(part).left_out == part.left_out
+
+
+@pytest.mark.parametrize("script", [SCRIPT.replace("types.tdl", "gone.tdl"), "(", SCRIPT])
+def test_a_folder_is_loaded_by_a_configuration_that_works(tmp_path, caplog, script):
+    top = """:begin :type. :include "types". :include "more". :end :type.
+    :begin :instance :status lex-entry. :include "lexicon". :end :instance."""
+    files = {"script": script, "top.tdl": top, "config.tdl": 'grammar-top := "top.tdl".'}
+    write_files(tmp_path, FILES | files)
+    is_broken = script != SCRIPT
+    assert len(typeind.load_grammar(tmp_path).entries) == (2 if is_broken else 4)
+    assert (f"using {tmp_path / 'config.tdl'}" in caplog.text) == is_broken
+    assert bool(typeind.check(tmp_path).errors) == is_broken

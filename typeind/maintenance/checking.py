@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,7 +14,7 @@ from typeind.parsing import find_faults
 from typeind.tdl import (
     GrammarLike,
     GrammarOptions,
-    configurations_in,
+    configurations_of,
     idle_triggers,
     is_loaded,
     open_whole,
@@ -57,8 +56,7 @@ def check(grammar: GrammarLike, **options: Unpack[GrammarOptions]) -> Check:
         **options: `encoding` and `settings`, as for `load_grammar`.
     """
     paths = [] if is_loaded(grammar) else as_paths(cast(Files, grammar))
-    is_folder = len(paths) == 1 and os.path.isdir(paths[0])  # noqa: PTH112
-    if is_folder and len(files := configurations_in(paths[0])) > 1:
+    if len(files := configurations_of(paths)) > 1:
         return _check_each(files, options)
     return _check(open_whole(paths or grammar, options), is_named=True)
 

@@ -17,7 +17,7 @@ from .loader import read_again as read_again
 from .loader import read_grammar as read_grammar
 from .loader import read_grammar_texts as read_grammar_texts
 from .loader import require_grammar as require_grammar
-from .locating import configurations_in as configurations_in
+from .locating import configurations_of as configurations_of
 from .locating import is_grammar as is_grammar
 from .locating import loaders_in as loaders_in
 from .locating import locate as locate

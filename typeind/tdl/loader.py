@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Protocol, TypeAlias, TypedDict, Unpack, cast
@@ -31,6 +32,7 @@ from typeind.core import (
 )
 from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.tdl.affixes import read_spelling
+from typeind.tdl.fallback import first_that_works
 from typeind.tdl.locating import is_grammar, locate
 from typeind.tdl.parser import BodyParser
 from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, LoadPlan, absolute
@@ -122,14 +124,14 @@ def open_grammar(
     paths = as_paths(cast(Files, grammar))
     if STANDARD_STREAM in paths:
         raise UsageError("a grammar cannot come from standard input; name its file or folder")
-    written = read_grammar(
-        paths,
+    read = partial(
+        read_grammar,
         encoding=encoding,
         settings=settings,
         with_rules=with_rules,
         may_lack_rules=may_lack_rules,
     )
-    return Grammar(written)
+    return first_that_works(paths, lambda own: Grammar(read(own)))
 
 
 def is_loaded(source: object) -> bool:

@@ -43,7 +43,13 @@ def _is_script(path: Path) -> bool:
     return path.suffix.lower() in ("", ".lsp", ".lisp", ".common") and "script" in path.name.lower()
 
 
-def configurations_in(folder: Path) -> list[Path]:
+def configurations_of(paths: Sequence[Path]) -> list[Path]:
+    """Those to choose from, if the paths name one folder."""
+    is_folder = len(paths) == 1 and os.path.isdir(paths[0])  # noqa: PTH112
+    return _configurations_in(paths[0]) if is_folder else []
+
+
+def _configurations_in(folder: Path) -> list[Path]:
     """The LKB scripts and ACE configurations of the folder's grammar, the usual ones first."""
     folder = _grammar_folder(folder)
     usual = _usual_files(folder)
@@ -75,7 +81,7 @@ def _grammar_folder(folder: Path) -> Path:
 
 def _inside(folder: Path) -> list[Path]:
     folder = _grammar_folder(folder)
-    if found := _usual_files(folder) or configurations_in(folder):
+    if found := _usual_files(folder) or _configurations_in(folder):
         return found[:1]
     files = sorted(folder.glob("*.tdl"))
     if not files:
