@@ -144,3 +144,15 @@ def test_the_suggestions_change_no_entry():
 @pytest.mark.parametrize(("name", "encoding"), [("textbook", None), ("spanish", "latin-1")])
 def test_those_for_real_grammars_change_no_entry(corpus, name, encoding):
     assert_harmless(typeind.load_grammar(corpus / "grammars" / name, encoding=encoding))
+
+
+def test_a_word_from_the_middle_makes_no_name_and_lists_are_written_as_by_hand(tmp_path):
+    body = "[ SUBJ.REST.FIRST #x, COMPS < noun, #x, ... >, HEAD.FORM fin, HEAD.CASE nom"
+    names = ["adj-mod-link-lex", "adv-mod-link-lex", "adv-mod-iti-lex"]
+    types = [
+        f"{name} := verb-lex & {body}, FLAG v{n} ]. v{n} := value." for n, name in enumerate(names)
+    ]
+    (found,) = suggestions(tmp_path, [*types, "other-lex := verb-lex & [ HEAD.FORM inf ]."])
+    assert found.induced_type == "adv-mod-link-lex-super"
+    assert "SUBJ.REST.FIRST #" in found.tdl
+    assert "COMPS < noun, #subj2, ... >" in found.tdl.replace("#comp2", "#subj2")

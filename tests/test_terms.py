@@ -57,3 +57,11 @@ def test_a_file_adds_features_atoms_and_terms(induce):
 def test_a_bad_file_is_refused_with_its_place(induce, terms, message):
     with pytest.raises(typeind.InputError, match=message):
         induce(terms)
+
+
+def test_a_pronoun_with_a_specifier_is_no_common_noun(tmp_path):
+    pronouns = {"she": "+", "they": "+", "cat": "-", "dog": "-"}
+    text = "".join(f"{w} := [ HEAD noun, SPR < det >, PRON {v} ].\n" for w, v in pronouns.items())
+    (tmp_path / "words.avm").write_text(text + "go := [ HEAD verb, SPR < > ].")
+    examples = {own.name: set(own.examples) for own in typeind.induce(tmp_path / "words.avm").types}
+    assert examples["common-noun-lex"] == {"cat", "dog"}

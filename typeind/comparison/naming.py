@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import takewhile
+from statistics import fmean
 
 from typeind.core import Fact, Grammar, Path, is_literal
 from typeind.induction import Wording
@@ -65,7 +67,9 @@ class NameProposer:
         if telling and 2 * namesakes <= len(types):
             kept = common if ending in self.endings else common - {ending}
             name = "".join(mark + w for mark, w in _WORD.findall(model) if w in kept).strip("-_")
-            if ending in kept:
+            if not _are_outer_words(kept - {ending}, common, types):
+                name = max(types, key=lambda own: _typicality(own, counts))
+            elif ending in kept:
                 yield name
             yield f"{name}{_separator(name)}super"
 
@@ -86,6 +90,25 @@ class NameProposer:
         is_atom = path[-1] == "HEAD" or not grammar.system.features_of(value)
         is_hpsg = "HEAD" in grammar.system.introducers
         return is_atom and not (is_hpsg and _CLASSIFYING.isdisjoint(path[-3:]))
+
+
+def _are_outer_words(words: set[str], common: set[str], names: Sequence[str]) -> bool:
+    """Do most names begin or end with them? Words from the middle say nothing by themselves.
+
+    >>> _are_outer_words({"cop"}, {"cop", "lex"}, ["cop-pp-lex", "cop-adj-lex"])
+    True
+    >>> _are_outer_words({"np"}, {"np", "lex"}, ["np-xp-verb-lex", "v_np-s_lex"])
+    False
+    """
+
+    def outer(own: list[str]) -> set[str]:
+        return {*takewhile(common.__contains__, own), *takewhile(common.__contains__, own[-2::-1])}
+
+    return 2 * sum(words <= outer(words_of(name)) for name in names) > len(names)
+
+
+def _typicality(name: str, counts: Counter[str]) -> tuple[float, int]:
+    return fmean(counts[word] for word in words_of(name)), -len(name)
 
 
 def _from_linking(facts: Iterable[Fact[str]]) -> list[str]:

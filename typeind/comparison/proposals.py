@@ -11,7 +11,7 @@ from math import log2
 from typeind.comparison.alignment import ComparedGrammar
 from typeind.comparison.findings import Action, Mention, Suggestion
 from typeind.comparison.movable import Heir, Piece
-from typeind.core import Fact, Writer, describe_facts
+from typeind.core import Fact, Grammar, Writer, describe_facts
 from typeind.fca import mask_of, members
 
 _COST_OF_A_TYPE = 2
@@ -63,6 +63,19 @@ def _places(heirs: Collection[Heir]) -> float:
     return types + log2(1 + size_of(heirs) - types)
 
 
+def _lists_go_on(proposal: Proposal, grammar: Grammar) -> bool:
+    """Does every heir have a list after each item that is named? Then `...` adds nothing."""
+    first, rest = grammar.lists.first, grammar.lists.rest
+    paths = (path for fact in proposal.facts for path in fact.paths)
+    tails = {(*path[:n], rest) for path in paths for n, step in enumerate(path) if step == first}
+    return all(
+        (node := heir.workspace.reach(tail))
+        and grammar.settings.list in grammar.hierarchy.ancestors[heir.workspace.types[node]]
+        for heir in proposal.heirs
+        for tail in tails
+    )
+
+
 def suggestion_of(
     proposal: Proposal,
     written: ComparedGrammar,
@@ -75,8 +88,8 @@ def suggestion_of(
     extent = mask_of(positions[id_] for id_ in ids if id_ in positions)
     for type_ in (*types, name):
         extent |= written.extent(type_)
-    is_rest_a_list = grammar.system.appropriate.get(grammar.settings.rest) == grammar.settings.list
-    writer = Writer(grammar.lists, may_open_lists=is_rest_a_list, tells_tags_apart=True)
+    may_open = grammar.may_open_lists or _lists_go_on(proposal, grammar)
+    writer = Writer(grammar.lists, may_open_lists=may_open, tells_tags_apart=True, is_advice=True)
     description = describe_facts(proposal.facts)
     layout = writer.body([*proposal.parents, *description]) if is_new else writer.value(description)
     own_types = Counter(map(written.own_type, members(extent)))

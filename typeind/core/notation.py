@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import NamedTuple, TypeAlias
 
 from typeind.core.description import (
@@ -73,6 +74,8 @@ class Writer:
     may_use_diff_lists: bool = True
     tells_tags_apart: bool = False
     """Name tags that have one feature after another of theirs: `#arg1`, not `#index-2`."""
+    is_advice: bool = False
+    """Write a part of a list as in a hand-made type: `ARG-ST.REST.FIRST #comp`."""
 
     def body(self, description: Description) -> Layout:
         """What follows `name :=`, with the final dot."""
@@ -105,6 +108,22 @@ def _own_features(description: Description) -> dict[Tag, str]:
     }
 
 
+def _item_names(description: Description, lists: ListNotation) -> dict[Tag, str]:
+    """For each tag on a list item: `comp` or `comp2` or, only if there is no other, `arg2`."""
+    names: dict[Tag, str] = {}
+    for path, term in leaves(description, as_written=True):
+        if isinstance(term, Tag) and path[-1:] == (lists.first,):
+            owners = [*dropwhile(lists.rest.__eq__, reversed(path[:-1]))]
+            position = len(path) - len(owners)
+            if not owners or owners[0] in (lists.first, lists.items):
+                continue
+            if owners[0].startswith("ARG"):
+                names.setdefault(term, f"arg{position}")
+            else:
+                names[term] = owners[0].removesuffix("S") + str(position) * (position > 1)
+    return names
+
+
 class _Printer:
     def __init__(self, writer: Writer, description: Description) -> None:
         self.writer = writer
@@ -116,6 +135,8 @@ class _Printer:
         self.uses = Counter(term for term in terms_of(description) if isinstance(term, Tag))
         self.tag_names = {tag: tag.name for tag in self.uses if tag.is_written}
         self.own_features = _own_features(description) if writer.tells_tags_apart else {}
+        if writer.is_advice:
+            self.own_features |= _item_names(description, self.lists)
 
     def laid_out(self, first: _Step) -> Layout:
         steps = [first]
@@ -199,7 +220,9 @@ class _Printer:
                 self.put(",")
                 self.break_line(column)
             path, node = [feature], self.node(description)
-            while not node.heads and len(node.arcs) == 1 and self.lists.rest not in node.arcs:
+            while not node.heads and len(node.arcs) == 1:
+                if self.lists.rest in node.arcs and not self.writer.is_advice:
+                    break
                 if path[-1].isdigit():  # PET would read the path 1.2 as a number
                     break
                 ((inner, description),) = node.arcs.items()
@@ -225,7 +248,9 @@ class _Printer:
             return self.sequence("<", items, None, " >", owner)
         if tail == ([lists.open_list], {}) or (tail == ([], {}) and self.writer.may_open_lists):
             return self.sequence("<", items, None, ", ... >", owner)
-        return self.sequence("<", items, tail, " >", owner) if tail != ([], {}) else None
+        if not tail.heads and (self.writer.is_advice or not tail.arcs):
+            return None
+        return self.sequence("<", items, tail, " >", owner)
 
     def spine(self, node: _Conjunction) -> tuple[list[_Conjunction], _Conjunction]:
         """The items of the plain cells that a list starts with, and what follows them."""
