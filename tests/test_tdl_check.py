@@ -1,7 +1,11 @@
 """What TDL allows, and what is reported where it is broken."""
 
+from random import Random
+
 import pytest
 from tdl_support import entry_view, grammar, view
+
+from typeind.core import Hierarchy, find_glbs
 
 # Types, entries, and the only error. The LKB refuses each of these.
 LKB_ERRORS = [
@@ -225,3 +229,15 @@ def test_each_entry_with_a_clash_is_reported():
 def test_defaults(types, entry, expected):
     plain, found = map(entry_view, grammar(types, f"s := sign. e := {entry}.").lexicon.entries)
     assert {path: value for path, value in found.items() - plain.items() if path} == expected
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_glbs_are_the_same_with_the_index_for_large_hierarchies(seed, monkeypatch):
+    random, upper = Random(seed), [f"u{n}" for n in range(9)]
+    lower = {f"l{n}": random.sample(upper, random.randint(2, 5)) for n in range(20)}
+    hierarchy = Hierarchy({"top": [], **{name: ["top"] for name in upper}, **lower})
+    plain = find_glbs(hierarchy)
+    monkeypatch.setattr("typeind.core.hierarchy._MANY_OVERLAPS", 0)
+    assert plain
+    assert find_glbs(hierarchy) == plain
+    assert find_glbs(hierarchy, len(plain)) is None

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from typeind.core.labels import conjuncts, glb_name, is_glb, is_literal, is_pattern
 from typeind.errors import UnknownNameError
-from typeind.fca import not_found
+from typeind.fca import members, not_found
 
 _Value = TypeVar("_Value")
 _Node = TypeVar("_Node", bound=Hashable)
@@ -219,6 +219,8 @@ class Hierarchy:
 
 GLB_LIMIT = 100_000
 """Counting stops here; the LKB gives up far sooner."""
+_MANY_OVERLAPS = 300
+"""From here on, an index pays. Timed on a grammar of 33,000 types."""
 
 
 def count_glbs(hierarchy: Hierarchy, limit: int = GLB_LIMIT) -> int:
@@ -264,14 +266,38 @@ def find_glbs(hierarchy: Hierarchy, limit: int = GLB_LIMIT) -> set[int] | None:
         other = -1
         while (other := earlier.find("1", other + 1)) >= 0:
             shared.add(masks[bit] & masks[other])
-        closed: set[int] = set()
-        for mask in sorted(shared, key=int.bit_count, reverse=True):
-            if mask not in closed:
-                closed |= {mask, *[mask & known for known in closed]}
-                if len(closed) > limit + written:
-                    return None
-        found |= closed
+        close = _intersections if len(shared) < _MANY_OVERLAPS else _sparse_intersections
+        found |= close(shared, limit + written)
         found.discard(0)
         if len(found) - written >= limit:
             return None
     return found - junctions
+
+
+def _intersections(masks: Iterable[int], most: int) -> set[int]:
+    """The masks and all their intersections or, if these are too many, more than `most` of them."""
+    closed: set[int] = set()
+    for mask in sorted(masks, key=int.bit_count, reverse=True):
+        if mask not in closed:
+            closed |= {mask, *[mask & known for known in closed]}
+            if len(closed) > most:
+                break
+    return closed
+
+
+def _sparse_intersections(masks: Iterable[int], most: int) -> set[int]:
+    """The same where few masks overlap, as with a type for each predicate: only those meet."""
+    closed: set[int] = set()
+    earlier: list[int] = []
+    holders: dict[int, list[int]] = {}
+    for mask in sorted(masks, key=int.bit_count, reverse=True):
+        if mask not in closed:
+            lists = [holders.setdefault(bit, []) for bit in members(mask)]
+            overlaps = {mask & earlier[n] for n in set().union(*lists)}
+            closed |= {mask, *_intersections(overlaps, most)}
+            if len(closed) > most:
+                break
+            for own in lists:
+                own.append(len(earlier))
+            earlier.append(mask)
+    return closed
