@@ -200,3 +200,9 @@ def test_the_matrix_is_left_out_unless_asked_for(corpus):
 )
 def test_the_cases_of_the_corpus(corpus, case, expected):
     assert [(own.code, own.name, own.line) for own in bugs(corpus / "cases" / case)] == expected
+
+
+def test_the_redefinitions_of_one_file_are_one_cause(grammar):
+    folder = grammar(entries="".join(entry(name, type_="verb") for name in NOUNS))
+    causes = typeind.lint(folder, select=["redefined"]).by_cause
+    assert list(map(len, causes)) == [len(NOUNS)]

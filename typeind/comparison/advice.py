@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from typeind.comparison.findings import Detail, DiffFinding, Suggestion, grouped
+from typeind.comparison.findings import Detail, DiffFinding, Suggestion
+from typeind.core import grouped
 from typeind.errors import counted
 
 

@@ -30,12 +30,11 @@ from typeind.comparison.findings import (
     PartialScore,
     Scope,
     Unmatched,
-    grouped,
 )
 from typeind.comparison.matching import TypePairing, best_matching, jaccard, match_types
 from typeind.comparison.rules import ComparedRules, compare_rules
 from typeind.comparison.suggestions import suggest
-from typeind.core import Fact, Progress, comparable_parts, ignore_progress, public
+from typeind.core import Fact, Progress, comparable_parts, grouped, ignore_progress, public
 from typeind.errors import UsageError
 from typeind.induction import induce
 from typeind.tdl import GrammarLike, GrammarOptions, is_loaded, require_grammar, respellings_of

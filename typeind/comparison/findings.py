@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Literal, NamedTuple, TypeVar
@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple, TypeVar
 from typeind.comparison.classes import Score
 from typeind.core import NOTHING_LEFT_OUT, LeftOut
 
-_Item = TypeVar("_Item")
 _Key = TypeVar("_Key", bound=Hashable)
 Names = tuple[str, ...]
 Kind = Literal[
@@ -237,10 +236,3 @@ class DiffFinding:
     types_in_a: Names = ()
     types_in_b: Names = ()
     entries: Names = ()
-
-
-def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
-    groups: dict[_Key, list[_Item]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups

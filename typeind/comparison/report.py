@@ -23,8 +23,8 @@ from typeind.comparison.findings import (
     Names,
     Regrouping,
     Unmatched,
-    grouped,
 )
+from typeind.core import grouped
 from typeind.errors import counted
 
 Role = Literal["advice", "difference", "background"]

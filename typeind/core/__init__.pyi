@@ -48,6 +48,7 @@ from .grammar import Instance as Instance
 from .grammar import Template as Template
 from .grammar import TypedLexicon as TypedLexicon
 from .grammar import grammar_of as grammar_of
+from .grouping import grouped as grouped
 from .hierarchy import GLB_LIMIT as GLB_LIMIT
 from .hierarchy import Hierarchy as Hierarchy
 from .hierarchy import children_of as children_of
@@ -56,6 +57,7 @@ from .hierarchy import find_glbs as find_glbs
 from .hierarchy import parents_first as parents_first
 from .hierarchy import reached as reached
 from .hierarchy import shown_glbs as shown_glbs
+from .hints import did_you_mean as did_you_mean
 from .labels import FIRST as FIRST
 from .labels import LAST as LAST
 from .labels import LIST as LIST

@@ -6,14 +6,13 @@ Each cause is reported once.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice, permutations
 
 from typeind.core.definitions import Definition, WrittenGrammar
 from typeind.core.description import Default, Description, Slot
 from typeind.core.hierarchy import Hierarchy, parents_first
-from typeind.core.hints import path_between
+from typeind.core.hints import did_you_mean, path_between
 from typeind.core.labels import Path, dotted, is_literal
 from typeind.core.structure import cyclic
 from typeind.core.unification import (
@@ -114,8 +113,7 @@ class Conditions:
             # Neither a type nor one of its subtypes can stand in its definition.
             own, above = definition.name.lower(), self._hierarchy.ancestors
             known = [type_ for type_ in self._hierarchy.parents if own not in above[type_]]
-        close = get_close_matches(name, known, 1, 0.8)
-        return f"{complaint}; did you mean '{close[0]}'?" if close else complaint
+        return complaint + did_you_mean(name, known, 0.8)
 
     def _parents(self) -> dict[str, list[str]]:
         top, types = self._written.settings.top, self._written.types

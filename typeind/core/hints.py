@@ -1,8 +1,9 @@
-"""What a path that is too short may have been meant to be."""
+"""What a mistyped name, or a path that is too short, may have been meant to be."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from heapq import heappop, heappush
 
 from typeind.core.description import Part
@@ -11,6 +12,12 @@ from typeind.core.labels import Path, is_literal
 
 _LONGEST_PATH = 4
 """Enough for SYNSEM.LOCAL.CAT.VAL. Chosen by judgement."""
+
+
+def did_you_mean(name: str, known: Iterable[str], least_likeness: float = 0.6) -> str:
+    """The end of a message about an unknown name; empty if no known one is close."""
+    close = get_close_matches(name, list(known), 1, least_likeness)
+    return f"; did you mean '{close[0]}'?" if close else ""
 
 
 def path_between(

@@ -28,6 +28,8 @@ _NUMBER = re.compile(r"\d+")
 _LONGEST_AVM = 120
 _MOST_LINKS = 30
 """Each link takes a count of all glbs, so only the likeliest are tried. Chosen by judgement."""
+_MOST_GLBS = 2_500
+"""With n times as many, an nth of the glbs and of the links is looked at. Chosen by judgement."""
 _BLAME = 120
 """What a glb's subtypes share out; it divides by 1 to 6, so that most shares are exact."""
 _FEWEST_REPEATS, _LEAST_SAVING, _LARGE_TWINS, _LARGE_SAVING = 4, 3, 5, 8
@@ -354,7 +356,9 @@ def _source(index: GrammarIndex, revision: Revision, fact: Fact[str]) -> str:
 def _likeliest_links(hierarchy: Hierarchy) -> list[tuple[str, str]]:
     """A glb is blamed on the links that alone put one of its few subtypes below it."""
     blame: Counter[tuple[str, str]] = Counter()
-    for glb in sorted(find_glbs(hierarchy) or ()):
+    glbs = sorted(find_glbs(hierarchy) or ())
+    thinning = 1 + len(glbs) // _MOST_GLBS
+    for glb in glbs[::thinning]:
         subtypes = hierarchy.greatest_junctions(glb)
         above = hierarchy.common_ancestors(subtypes)
         for name in subtypes:
@@ -363,4 +367,4 @@ def _likeliest_links(hierarchy: Hierarchy) -> list[tuple[str, str]]:
                 rest = (hierarchy.ancestors[other] for other in parents if other != parent)
                 if above.difference(*rest):
                     blame[name, parent] += max(_BLAME // (len(subtypes) - 1), 1)
-    return [link for link, _ in blame.most_common(_MOST_LINKS)]
+    return [link for link, _ in blame.most_common(max(_MOST_LINKS // thinning, 1))]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
-from typing import Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias
 
 from typeind.core import Definition, Fact, Grammar, children_of, count_statements, terms_of
 from typeind.maintenance.revisions import DefinitionKind, Revision, revisions_of, value_types
@@ -18,8 +18,6 @@ from typeind.tdl import LEXICAL_RULES, RULES, library_files
 Level: TypeAlias = Literal["bug", "advice", "minor"]
 
 _HEADER_LENGTH = 1000
-_Item = TypeVar("_Item")
-_Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True)
@@ -69,13 +67,6 @@ def where(other: Definition, seen_from: Definition) -> str:
     if other.source.name == seen_from.source.name:
         return f"line {other.place.line}"
     return f"{PurePath(other.source.name).name}:{other.place.line}"
-
-
-def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
-    groups: dict[_Key, list[_Item]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
 
 
 def listed(items: Sequence[object], most: int = 3) -> str:

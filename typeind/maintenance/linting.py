@@ -15,6 +15,8 @@ from typeind.core import (
     LeftOut,
     WrittenGrammar,
     check_choice,
+    grouped,
+    paused_collector,
     public,
     sound_part,
 )
@@ -28,7 +30,7 @@ from typeind.maintenance import (
     word_checks,
 )
 from typeind.maintenance.doubts import beyond_doubt
-from typeind.maintenance.findings import Finding, GrammarIndex, Level, grouped
+from typeind.maintenance.findings import Finding, GrammarIndex, Level
 from typeind.maintenance.folder import GrammarFolder
 from typeind.tdl import (
     GrammarFromFiles,
@@ -82,6 +84,7 @@ class Lint:
 
 
 @public(GrammarOptions)
+@paused_collector()
 def lint(
     grammar: GrammarLike,
     *,

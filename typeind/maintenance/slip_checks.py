@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from typeind.core import (
@@ -17,20 +18,13 @@ from typeind.core import (
     canonical_facts,
     count_statements,
     dotted,
+    grouped,
     is_literal,
     leaves,
     terms_of,
     text_of,
 )
-from typeind.maintenance.findings import (
-    Finding,
-    GrammarIndex,
-    Level,
-    finding,
-    grouped,
-    listed,
-    where,
-)
+from typeind.maintenance.findings import Finding, GrammarIndex, Level, finding, listed, where
 from typeind.maintenance.word_checks import odd_spellings
 from typeind.maintenance.words import is_slip
 from typeind.tdl import LEXICAL_RULES, RULES
@@ -108,9 +102,7 @@ def redefinitions(index: GrammarIndex) -> Iterator[Finding]:
             # A later file overrides a type or a rule on purpose, above all one of a library.
             level = "bug" if len(files) == 1 or is_entry else "minor"
         weight, cause = count_statements(first.description), " ".join(sorted(files))
-        yield finding(
-            "redefined", second, message, fix, weight, level=level, cause=cause * (len(files) > 1)
-        )
+        yield finding("redefined", second, message, fix, weight, level=level, cause=cause)
 
 
 def duplicate_entries(index: GrammarIndex) -> Iterator[Finding]:
@@ -183,6 +175,7 @@ class _Use(NamedTuple):
 
 def odd_values(index: GrammarIndex) -> Iterator[Finding]:
     """Types whose name says one value, while the body, copied from a sibling, says another."""
+    rival = cache(partial(_rival, index))
     for path, uses in _uses_of_atoms(index).items():
         named = [use for use in uses if use.is_named_for_it]
         by_gap = {
@@ -194,7 +187,7 @@ def odd_values(index: GrammarIndex) -> Iterator[Finding]:
         for use in (own for own in uses if named and not own.is_named_for_it):
             for word, gap in _gaps(use):
                 sibling, others = by_gap.get(gap), by_word[word]
-                meant = _rival(index, use.value, word)
+                meant = rival(use.value, word)
                 if not meant or meant in {value for _, value in _values(use.definition)}:
                     continue
                 message = f"'{use.definition.name}' states {dotted(path)} {use.value}, "
@@ -246,7 +239,10 @@ def _values(definition: Definition) -> Iterator[tuple[Path, str]]:
 
 def _uses_of_atoms(index: GrammarIndex) -> dict[Path, list[_Use]]:
     uses: dict[Path, list[_Use]] = {}
-    for definition in (*(parts[0] for parts in index.types.values()), *index.grammar.written.rules):
+    # Other instances, such as trigger rules, are named for what they act on, not for what they say.
+    instances = index.grammar.written.instances
+    rules = (own for status in (RULES, LEXICAL_RULES) for own in instances.get(status, {}).values())
+    for definition in (*(parts[0] for parts in index.types.values()), *rules):
         words = tuple(_NAME_WORD.findall(_NEGATED.sub("", definition.name.lower())))
         for path, value in _values(definition):
             if is_literal(value) or not index.grammar.system.features_of(value):
@@ -266,6 +262,7 @@ def _rival(index: GrammarIndex, value: str, word: str) -> str | None:
         return f'"{word}"' if word.isdigit() and text_of(value).isdigit() else None
     hierarchy = index.hierarchy
     siblings = (own for parent in hierarchy.parents[value] for own in index.children[parent])
+    siblings = (own for own in siblings if own[0] == word[0])
     rivals = (
         own for own in siblings if _abbreviates(word, own) and not hierarchy.meets[own, value]
     )

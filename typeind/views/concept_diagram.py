@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pydot
 
-from typeind.errors import LimitError, UsageError
+from typeind.errors import LimitError, UsageError, counted
 from typeind.fca import (
     ConceptOrder,
     Context,
@@ -34,7 +34,6 @@ from typeind.views.dot import (
     arranged,
     caption,
     cell,
-    counted,
     finish,
     listed,
     stack,
@@ -104,7 +103,7 @@ def line_diagram(
         above = _attribute_lines(attributes, _FEW if is_part else _MOST_ATTRIBUTES)
         below = _word_lines(order.context.objects, words, sides, _FEW if is_part else _MOST_WORDS)
         if is_part and extent:
-            size = counted(extent.bit_count(), "word")
+            size = counted(extent.bit_count(), "words")
             more = " …" * any(links.hidden(index, shown))
             below.append(caption(size + more))
         is_gap = bool(sides) and {sides[word] for word in words} in ({"A"}, {"B"})

@@ -11,6 +11,7 @@ import pydot
 
 from typeind.comparison import Diff, Match
 from typeind.core import Grammar
+from typeind.errors import counted
 from typeind.views.cut import PART, Cut, Poset
 from typeind.views.dot import (
     AMBER,
@@ -26,7 +27,6 @@ from typeind.views.dot import (
     arranged,
     caption,
     cell,
-    counted,
     finish,
     listed,
     stack,
@@ -205,8 +205,8 @@ def _label(finding: _DiffNode, *, is_centre: bool) -> str:
     for detail in finding.details[:_MOST_DETAILS]:
         lines += [text(line, size=SMALL) for line in wrapped(detail)]
     more = len(finding.details) - _MOST_DETAILS
-    notes = [counted(more, "more change")] * (more > 0)
-    notes += [counted(finding.entries, "entry", "entries")] * bool(finding.entries)
+    notes = [counted(more, "more changes")] * (more > 0)
+    notes += [counted(finding.entries)] * bool(finding.entries)
     if notes:
         lines.append(caption(", ".join(notes)))
     inner = cell(stack(map(cell, lines)))

@@ -140,10 +140,6 @@ def wrapped(sentence: str, width: int = 44) -> list[str]:
     return textwrap.wrap(sentence, width, max_lines=3, placeholder="…", break_on_hyphens=False)
 
 
-def counted(number: int, singular: str, plural: str = "") -> str:
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
-
-
 def arranged(
     parents: Mapping[str, Sequence[str]], most_abreast: int = 6, gap: float = 0.3
 ) -> pydot.Dot:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import pydot
 
 from typeind.core import Grammar, outline_of
+from typeind.errors import counted
 from typeind.views.cut import WHOLE, Cut, Poset
 from typeind.views.dot import (
     AMBER,
@@ -19,7 +20,6 @@ from typeind.views.dot import (
     arranged,
     caption,
     cell,
-    counted,
     finish,
     listed,
     stack,
@@ -133,7 +133,7 @@ class _TypeDiagram:
         words = listed(self._words.get(name, ()), _MOST_WORDS)
         lines += [text(line, size=SMALL, colour=BLUE) for line in words]
         above, below = self._order.hidden(name, self._chosen)
-        hidden = [counted(n, kind) for n, kind in ((above, "supertype"), (below, "subtype")) if n]
+        hidden = [counted(n, kind) for n, kind in ((above, "supertypes"), (below, "subtypes")) if n]
         if hidden:
             lines.append(caption("+ " + ", ".join(hidden)))
         # In a part, a shade shows where the many edges end.

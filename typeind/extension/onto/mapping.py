@@ -6,9 +6,8 @@ A mapping file says which type each kind of row has, and which path each column 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -23,6 +22,7 @@ from typeind.core import (
     Path,
     Slot,
     Structure,
+    did_you_mean,
     feature_name,
     read_toml,
 )
@@ -176,7 +176,7 @@ class ColumnMapping:
     def _column(self, header: str) -> Path:
         """A mapping may serve several sheets, so a column that this one lacks is no error."""
         if _path(header) not in self._headers:
-            close = _suggestion(header, (c.header for c in self._table.columns.values()))
+            close = did_you_mean(header, (c.header for c in self._table.columns.values()))
             message = f"the sheet has no values in a column '{header}'{close}"
             self.warnings[header] = Problem(message, self.place(header), "warning")
         return self._headers.get(_path(header), _path(header))
@@ -184,7 +184,7 @@ class ColumnMapping:
     def _rule(self, key: str, type_: str) -> TypeRule:
         types = self._grammar.written.types
         if type_ and type_.lower() not in types:
-            close = _suggestion(type_.lower(), types)
+            close = did_you_mean(type_.lower(), types)
             raise self._error(f"the grammar has no type '{type_}'{close}", type_)
         cells = {}
         for cell in re.split(r",(?=[^,=]+=)", key) if key.strip() != ANY_ROW else ():
@@ -210,8 +210,3 @@ class ColumnMapping:
 
 def _path(text: str) -> Path:
     return tuple(feature_name(" ".join(step.split())) for step in re.split(r"[.|]", text))
-
-
-def _suggestion(name: str, known: Iterable[str]) -> str:
-    close = get_close_matches(name, list(known), 1)
-    return f"; did you mean '{close[0]}'?" if close else ""
