@@ -7,16 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from typeind.core import (
-    GLB_LIMIT,
     Fact,
-    Hierarchy,
     Path,
     TypeSystem,
     Workspace,
     WorkspaceError,
     are_alike,
-    count_glbs,
-    find_glbs,
     holds,
     mothers_first,
 )
@@ -26,12 +22,6 @@ from typeind.tdl import Span
 
 _NUMBER = re.compile(r"\d+")
 _LONGEST_AVM = 120
-_MOST_LINKS = 30
-"""Each link takes a count of all glbs, so only the likeliest are tried. Chosen by judgement."""
-_MOST_GLBS = 2_500
-"""With n times as many, an nth of the glbs and of the links is looked at. Chosen by judgement."""
-_BLAME = 120
-"""What a glb's subtypes share out; it divides by 1 to 6, so that most shares are exact."""
 _FEWEST_REPEATS, _LEAST_SAVING, _LARGE_TWINS, _LARGE_SAVING = 4, 3, 5, 8
 """What makes a finding advice: the definitions that repeat something, and the statements that a fix
 saves. Chosen by reading the findings on a dozen grammars."""
@@ -178,27 +168,6 @@ def implied(index: GrammarIndex) -> Iterator[Finding]:
             fix = "delete it" if len(facts) == 1 else f"delete these {len(facts)} statements"
             fix += ", or have 'typeind refactor' do so"
             yield finding("implied", definition, message, fix, weight, level=level, cause=cause)
-
-
-def costly_parents(index: GrammarIndex) -> Iterator[Finding]:
-    """The parent links without which a loader would add far fewer glb types."""
-    hierarchy, total = index.hierarchy, index.grammar.glbs
-    # Only types with several parents, and those above them, have a part in glbs.
-    involved = {t: own for t, own in hierarchy.parents.items() if hierarchy.junctions_below[t]}
-    for name, parent in _likeliest_links(hierarchy):
-        others = [other for other in hierarchy.parents[name] if other != parent]
-        saved = total - count_glbs(Hierarchy({**involved, name: others}))
-        if saved > 0:
-            definition = next(part for part in index.types[name] if parent in part.parents)
-            parent = index.spelled(parent)
-            message = f"the link from '{definition.name}' to '{parent}' costs "
-            message += (
-                f"{saved:,} of the {total:,} glbs"
-                if total < GLB_LIMIT
-                else f"at least {saved:,} glbs"
-            )
-            fix = f"unless it must stay below '{parent}', state what it needs of that type instead"
-            yield finding("costly-parent", definition, message, fix, saved, [parent], level="minor")
 
 
 def _stated_word_by_word(index: GrammarIndex) -> set[Path]:
@@ -351,20 +320,3 @@ def _source(index: GrammarIndex, revision: Revision, fact: Fact[str]) -> str:
     if source:
         return quoted([index.spelled(source)])
     return "its parents together" if holds(revision.given.copy(), fact) else "its own statements"
-
-
-def _likeliest_links(hierarchy: Hierarchy) -> list[tuple[str, str]]:
-    """A glb is blamed on the links that alone put one of its few subtypes below it."""
-    blame: Counter[tuple[str, str]] = Counter()
-    glbs = sorted(find_glbs(hierarchy) or ())
-    thinning = 1 + len(glbs) // _MOST_GLBS
-    for glb in glbs[::thinning]:
-        subtypes = hierarchy.greatest_junctions(glb)
-        above = hierarchy.common_ancestors(subtypes)
-        for name in subtypes:
-            parents = hierarchy.parents[name]
-            for parent in parents:
-                rest = (hierarchy.ancestors[other] for other in parents if other != parent)
-                if above.difference(*rest):
-                    blame[name, parent] += max(_BLAME // (len(subtypes) - 1), 1)
-    return [link for link, _ in blame.most_common(max(_MOST_LINKS // thinning, 1))]

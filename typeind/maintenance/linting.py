@@ -23,6 +23,7 @@ from typeind.core import (
 from typeind.errors import LimitError, Problem
 from typeind.maintenance import (
     checks,
+    costly_parents,
     open_lists,
     rule_checks,
     slip_checks,
@@ -57,7 +58,7 @@ CHECKS: dict[str, Callable[[GrammarIndex], Iterator[Finding]]] = {
     "spelled-out": checks.spelled_out,
     "implied": checks.implied,
     "same-type": checks.same_types,
-    "costly-parent": checks.costly_parents,
+    "costly-parent": costly_parents.costly_parents,
     "unused-type": unused_types.unused_types,
 }
 """By code, the most pressing first."""
