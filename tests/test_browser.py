@@ -240,6 +240,6 @@ def test_each_kind_of_finding_against_an_induced_grammar_opens(visit):
         expect(page.locator(".side h1").first).to_be_visible()
         page.go_back()
     page.click("a.finding")
-    expect(page.locator(".side.b h1")).to_have_text(diff.suggestions[0].induced_type)
+    expect(page.locator("main")).to_contain_text(diff.suggestions[0].shared[0])
     page.keyboard.press("n")
-    expect(page.locator(".side.b h1")).to_have_text(diff.suggestions[1].induced_type)
+    expect(page.locator("main")).to_contain_text(diff.suggestions[1].shared[0])

@@ -110,9 +110,11 @@ def _without_spelling(rules: RuleSet) -> Iterator[Problem]:
     engine, path = rules.grammar.written.engine, ".".join(rules.orth)
     spellings = list(_spellings(rules)) if engine and path else []
     spelled = {definition.source for definition, words in spellings if words}
+    # For the LKB, a file without any spelling holds generic entries for unknown words. For ACE, a
+    # lexicon without any is one of structures that are no words.
+    applies_to_all = bool(spelled) == (engine == "ace")
     for definition, words in spellings:
-        # For the LKB, a file without any spelling holds generic entries for unknown words.
-        if not words and (definition.source in spelled or not spelled or engine == "ace"):
+        if not words and (applies_to_all or definition.source in spelled):
             message = f"the entry '{definition.name}' has no spelling: no string at {path}"
             yield Problem(message, definition.place)
 
