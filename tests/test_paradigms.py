@@ -103,7 +103,7 @@ def test_forms_come_back_from_the_written_grammar(tmp_path_factory, given):
         for form in sorted(forms) or ["--"]
     )
     folder = tmp_path_factory.mktemp("grammar")
-    typeind.induce(read_unimorph(Source("forms", "".join(lines)), ReadOptions()), folder)
+    typeind.induce(read_unimorph([Source("forms", "".join(lines))], ReadOptions()), folder)
     assert as_sets(word_forms(folder)) == given
 
 

@@ -7,9 +7,9 @@ import pytest
 from typeind import read_lexicon
 from typeind.core.text import read_source
 from typeind.errors import InputError, Source, UsageError
+from typeind.formats.form_tables import has_word_forms, read_forms
 from typeind.formats.grid import split_rows
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms import has_word_forms, read_forms
 from typeind.formats.paralex import is_paralex, paralex_files, read_paralex
 from typeind.formats.unimorph import is_unimorph, read_unimorph
 
@@ -28,7 +28,7 @@ def tabbed(text):
 
 
 def unimorph(text, **options):
-    return read_unimorph(tabbed(text), ReadOptions(**options))
+    return read_unimorph([tabbed(text)], ReadOptions(**options))
 
 
 def grid(text):
@@ -111,7 +111,7 @@ def test_unimorph_is_told_from_tables(text, expected):
 def test_wide_tables_keep_their_values(samples):
     table = split_rows(read_source(samples / "german-forms.csv"))
     assert has_word_forms(table)
-    entries = {entry.id: entry for entry in read_forms(table, ReadOptions()).entries}
+    entries = {entry.id: entry for entry in read_forms([table], ReadOptions()).entries}
     assert entries["Vater"].shape is entries["Apfel"].shape
     assert atoms(entries["Obst"]) == {
         "GENDER": "neut",
@@ -124,7 +124,7 @@ def test_wide_tables_keep_their_values(samples):
 
 def test_the_first_column_may_be_the_only_place_of_the_lemma():
     table = grid("verb,past,ptcp,gloss|sing,sang,sung,singen|walk,walked,,gehen|walk,walked,,gehen")
-    sing, walk = read_forms(table, ReadOptions()).entries
+    sing, walk = read_forms([table], ReadOptions()).entries
     assert (atoms(sing), atoms(walk)) == ({"PAST": "*@i+a", "PTCP": "*@i+u"}, {"PAST": "*_ed"})
     assert set(sing.strings) == {"sing", "singen"}
 
@@ -132,13 +132,13 @@ def test_the_first_column_may_be_the_only_place_of_the_lemma():
 def test_ids_may_be_numbers():
     table = grid("no,sg,pl,class|1,kitabu,vitabu,7|2,kikombe,vikombe,7")
     assert has_word_forms(table)
-    book, cup = read_forms(table, ReadOptions()).entries
+    book, cup = read_forms([table], ReadOptions()).entries
     assert (book.id, book.strings, book.shape) == ("1", ("itabu",), cup.shape)
 
 
 def test_atoms_keeps_a_column_of_forms():
     table = grid("word,pl,gen|dog,dogs,dog's|cat,cats,cat's")
-    dog, _ = read_forms(table, ReadOptions(atoms=("gen",))).entries
+    dog, _ = read_forms([table], ReadOptions(atoms=("gen",))).entries
     assert atoms(dog) == {"PL": "*_s", "GEN": "dog's"}
 
 
@@ -162,7 +162,7 @@ def test_the_german_patterns_are_no_word_forms(corpus):
 
 def test_a_table_without_forms_is_refused():
     with pytest.raises(InputError, match="table:1:1: no column holds forms"):
-        read_forms(grid("word,pos|dog,noun|cat,noun"), ReadOptions())
+        read_forms([grid("word,pos|dog,noun|cat,noun")], ReadOptions())
 
 
 FORMS = (
@@ -183,7 +183,7 @@ def test_a_paralex_package(tmp_path):
     folder = package(tmp_path)
     assert all(is_paralex(folder / name) for name in ("", "x.package.json", "f.csv"))
     assert paralex_files(folder) == [folder / "f.csv", folder / "l.csv"]
-    lexicon = read_paralex(folder, ReadOptions())
+    lexicon = read_paralex([folder], ReadOptions())
     assert [(entry.id, entry.strings, atoms(entry)) for entry in lexicon.entries] == [
         ("L1", ("kat",), {"GENDER": "f", "NOM-SG": "*", "NOM-PL": "*_s"}),
         ("L2", ("mʌd",), {"GENDER": "n", "NOM-SG": "*", "NOM-PL": "defective"}),
@@ -195,13 +195,13 @@ def test_a_paralex_package(tmp_path):
 def test_headers_may_be_typed_as_words(tmp_path):
     (tmp_path / "f.csv").write_text("Lexeme;Cell;Orth Form\nox;sg;ox\nox;pl;oxen\n", "utf-16")
     assert is_paralex(tmp_path / "f.csv")
-    [ox] = read_paralex(tmp_path / "f.csv", ReadOptions()).entries
+    [ox] = read_paralex([tmp_path / "f.csv"], ReadOptions()).entries
     assert atoms(ox) == {"SG": "*", "PL": "*_en"}
 
 
 def test_a_table_in_parts(tmp_path):
     (tmp_path / "g.csv").write_text(FORMS.splitlines()[0] + "\n6,L3,nom.sg,o k s,1\n")
-    lexicon = read_paralex(package(tmp_path, ["f.csv", "g.csv"]), ReadOptions())
+    lexicon = read_paralex([package(tmp_path, ["f.csv", "g.csv"])], ReadOptions())
     assert [entry.id for entry in lexicon.entries] == ["L1", "L2", "L3"]
 
 
@@ -217,7 +217,7 @@ def test_a_table_in_parts(tmp_path):
 )
 def test_bad_packages(tmp_path, change, message):
     with pytest.raises(InputError, match=message):
-        read_paralex(package(tmp_path, **change), ReadOptions())
+        read_paralex([package(tmp_path, **change)], ReadOptions())
 
 
 @pytest.mark.parametrize(
@@ -226,7 +226,7 @@ def test_bad_packages(tmp_path, change, message):
 def test_bad_descriptors(tmp_path, text, message):
     (tmp_path / "x.package.json").write_text(text)
     with pytest.raises(InputError, match=message):
-        read_paralex(tmp_path, ReadOptions())
+        read_paralex([tmp_path], ReadOptions())
 
 
 def test_grammars_and_tables_are_not_paralex(samples):
@@ -237,7 +237,7 @@ def test_grammars_and_tables_are_not_paralex(samples):
 def test_segmentations_are_unimorph():
     source = Source("", "walk\twalks\tN|PL\twalk|s\nwalk\twalked\tV|PST\twalk|ed\n")
     assert is_unimorph(source)
-    noun, verb = read_unimorph(source, ReadOptions())
+    noun, verb = read_unimorph([source], ReadOptions())
     assert (atoms(noun), atoms(verb)) == ({"POS": "n", "PL": "*_s"}, {"POS": "v", "PST": "*_ed"})
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import typeind
 from typeind.core import FieldRole, FieldUse, Reading
 from typeind.errors import InputError, Source, UsageError
-from typeind.formats import paradigms
+from typeind.formats import form_tables, paradigms
 from typeind.formats.grid import split_rows
 from typeind.formats.options import ReadOptions
 from typeind.formats.table import read_grid
@@ -29,8 +29,8 @@ TABLES = {
     "verb,root,pos|kataba,ktb,v|darasa,drs,v": "word class class",
     "morph,word|un,no|do,yes|ing,no|go,yes": "word class",
     "pos,word,id|n,dog,1|v,run,2": "class word text",
-    "inf,prs1sg,prs2sg|hablar,hablo,hablas|vender,vendo,vendes": "word form form",
-    "inf,yo,prs,pst|sacar,saco,saca,saqué|tomar,tomo,toma,tomé": "word form form form",
+    "inf,prs1sg,prs2sg|hablar,hablo,hablas|vender,vendo,vendes": "form form form",
+    "inf,yo,prs,pst|sacar,saco,saca,saqué|tomar,tomo,toma,tomé": "form form form form",
     "id,pos|dog,n|run,v": "word class",
     "id,stem,pos|d1,dog,n|r1,run,v": "id word class",
     "word,pl,gen|dog,dogs,dog's|km/h,km/hs,km/h's": "word form form",
@@ -54,8 +54,8 @@ TABLES = {
 
 def read_text(text, **options):
     grid, options = split_rows(Source("t.csv", text)), ReadOptions(**options)
-    has_forms = paradigms.has_word_forms(grid, options)
-    return (paradigms.read_forms if has_forms else read_grid)(grid, options)
+    has_forms = form_tables.has_word_forms(grid, options)
+    return form_tables.read_forms([grid], options) if has_forms else read_grid(grid, options)
 
 
 def read(text, **options):

@@ -23,10 +23,15 @@ from typeind.morphology import read_cell, resembles
 # These bound the effort: the rows that are compared, from all over the table, and the columns that
 # the others are compared with. Chosen by judgement, not fitted.
 _SAMPLE, _ANCHORS = 100, 6
+_COMPARED = 16
+"""How many columns are compared with each of those, to choose one."""
 # The shares of a column's cells that resemble another form of their row: enough to take the table
 # for one of forms, and then enough to take a column for one. Chosen by judgement, not fitted.
 _SURELY_FORMS, _MAYBE_FORMS = 0.6, 0.3
-_DASHES = frozenset(["-", "--", "–", "—", "#DEF#"])
+NO_FORM = frozenset(["-", "--", "–", "—", "#DEF#"])
+UNKNOWN_FORM = frozenset(["", "#MISSING#"])
+_NOT_FORMS = NO_FORM | UNKNOWN_FORM
+_IPA_LETTER = re.compile("[\u0250-\u02af\u02c8\u02d0]")
 _BETWEEN_FORMS = ",;/~|\n"
 _WORD = re.compile(r"(?![<\[⟨_#])(?!.*: ).*[^\W\d_].*", re.DOTALL)
 _Item = TypeVar("_Item")
@@ -38,9 +43,11 @@ def forms_in(cell: str, word: str = "") -> list[str]:
     >>> forms_in("Tages/Tags", "Tag"), forms_in("km/hs", "km/h")
     (['Tages', 'Tags'], ['km/hs'])
     """
+    if cell.isalpha():
+        return [cell]
     marks = [mark for mark in _BETWEEN_FORMS if mark in cell and mark not in word]
     parts = re.split(f"[{''.join(marks)}]", cell) if marks else [cell]
-    return [form for form in dict.fromkeys(map(trim, parts)) if form and form not in _DASHES]
+    return [form for form in dict.fromkeys(map(trim, parts)) if form not in _NOT_FORMS]
 
 
 def find_forms(words: Column, columns: Sequence[Column], *, is_known: bool) -> list[Column]:
@@ -59,7 +66,11 @@ def find_forms(words: Column, columns: Sequence[Column], *, is_known: bool) -> l
         ]
         # Headers in another language tell nothing, and the irregular columns are cells too.
         is_unnamed = not any(names_cell(column.header) for column in cells)
-        return alike if is_unnamed and 2 * len(cells) > len(alike) + 1 else cells
+        found = alike if is_unnamed and 2 * len(cells) > len(alike) + 1 else cells
+        # Among other cells, the header is enough: the forms may be suppletive, or all lacking.
+        named = (c for c in columns if c in candidates or _NOT_FORMS.issuperset(c.cells))
+        positions = {c.position for c in (*found, *(c for c in named if names_cell(c.header)))}
+        return [column for column in columns if column.position in positions]
     return alike if is_known else []
 
 
@@ -69,7 +80,7 @@ def are_forms_of(words: Column, forms: Sequence[Column]) -> bool:
 
 
 def _rules_out_forms(column: Column) -> bool:
-    cells = _sampled(column.cells)
+    cells = sampled(column.cells)
     patterns = sum("*" in cell and bool(read_cell(cell)) for cell in cells)
     return is_marked(column.header) or 2 * patterns > len(cells)
 
@@ -77,16 +88,29 @@ def _rules_out_forms(column: Column) -> bool:
 def _anchor(words: Column, candidates: Sequence[Column]) -> Column:
     """The words, unless far more columns resemble one of the others."""
 
+    compared = candidates[:: -(-len(candidates) // _COMPARED) or 1]
+
     @cache
     def count(position: int) -> int:
         anchor = candidates[position] if position >= 0 else words
-        return sum(_share_alike(anchor, column) >= _MAYBE_FORMS for column in candidates)
+        return sum(_share_alike(anchor, column) >= _MAYBE_FORMS for column in compared)
 
-    if 2 * count(-1) >= len(candidates):
+    if _are_transcribed(words, candidates):
+        return candidates[max(range(min(len(candidates), _ANCHORS)), key=count)]
+    if 2 * count(-1) >= len(compared):
         return words
     best = max(range(min(len(candidates), _ANCHORS)), key=count)
     # A column always resembles itself.
     return candidates[best] if count(best) > max(1, 2 * count(-1)) else words
+
+
+def _are_transcribed(words: Column, candidates: Sequence[Column]) -> bool:
+    """Whether most columns have IPA letters in many rows, and the words have none."""
+    if _IPA_LETTER.search("".join(words.cells)):
+        return False
+    columns = [[bool(_IPA_LETTER.search(own)) for own in sampled(c.distinct)] for c in candidates]
+    shown = sum(sum(column) >= _MAYBE_FORMS * len(column) for column in columns)
+    return shown > 1 and 2 * shown > len(columns)
 
 
 def _may_hold_forms(column: Column, words: Column) -> bool:
@@ -121,9 +145,9 @@ def _change(word: str, form: str) -> tuple[str, str]:
 
 
 def _filled(first: Column, second: Column) -> Collection[tuple[str, str]]:
-    pairs = ((first.cells[row], second.cells[row]) for row in _sampled(second.filled))
-    return [pair for pair in pairs if pair[0] and _DASHES.isdisjoint(pair)]
+    pairs = ((first.cells[row], second.cells[row]) for row in sampled(second.filled))
+    return [pair for pair in pairs if _NOT_FORMS.isdisjoint(pair)]
 
 
-def _sampled(items: Sequence[_Item]) -> Sequence[_Item]:
+def sampled(items: Sequence[_Item]) -> Sequence[_Item]:
     return items[:: -(-len(items) // _SAMPLE) or 1]

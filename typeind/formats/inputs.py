@@ -31,6 +31,7 @@ from typeind.errors import Source, UsageError
 from typeind.formats.avm import check_values_named, reshaped
 from typeind.formats.cldf import cldf_files, is_cldf
 from typeind.formats.grid import DataFrame, grid_of_frame, is_frame
+from typeind.formats.lexeme_tables import joined_readings
 from typeind.formats.options import ReadOptions
 from typeind.formats.paralex import is_paralex, paralex_files
 from typeind.formats.paths import existing_path
@@ -179,12 +180,21 @@ def _read_paths(paths: Sequence[Path], options: InputOptions) -> Read:
         return Read(grammar.lexicon, grammar, grammar.written.files)
     refuse({"settings": options.get("settings")}, "is for grammars, but this is a flat lexicon")
     files = [InputFile(path, reading, format_) for path in paths]
+    _share_forms(files)
     _check_options(files, reading)
     parts = list(_lexicons(files))
     packages = (file.path for file in files if file.format.name == "paralex")
     tables = [table for path in packages for table in paralex_files(path)]
     tables += (t for file in files if file.format.name == "cldf" for t in cldf_files(file.path))
     return Read(parts[0] if len(parts) == 1 else _joined(parts), None, [*paths, *tables])
+
+
+def _share_forms(files: Sequence[InputFile]) -> None:
+    """A part of a table of forms may be too short to be recognised, but it has the same header."""
+    headers = [file.grid.rows[:1] for file in files if file.format.name == "forms"]
+    for file in files if headers else ():
+        if file.format.has_cells and file.grid.rows[:1] in headers:
+            file.format = FORMATS["forms"]
 
 
 def _refuse_for_grammars(reading: ReadOptions) -> None:
@@ -226,10 +236,7 @@ def _joined(parts: list[Lexicon]) -> Lexicon:
         next((part.orth for part in parts if part.orth), None),
         spellings,
         tuple(warning for part in parts for warning in part.warnings),
-        reading=Reading(
-            tuple({use[:2]: use for part in parts for use in part.reading.fields}.values()),
-            next(filter(None, (part.reading.writing_system for part in parts)), None),
-        ),
+        reading=joined_readings([part.reading for part in parts]),
     )
 
 
@@ -262,10 +269,10 @@ def _read_object(source: object, options: InputOptions) -> Read:
 
 def _read_frame(frame: DataFrame, reading: ReadOptions, format_: str | None) -> Lexicon:
     """As in a file, `format` says whether the cells are values or word forms."""
-    from typeind.formats.paradigms import has_word_forms, read_forms
+    from typeind.formats.form_tables import has_word_forms, read_forms
 
     known = [name for name, record in FORMATS.items() if record.has_cells]
     chosen = format_ and chosen_format("`format`", format_, known)
     grid = grid_of_frame(frame)
     has_forms = chosen == "forms" if chosen else has_word_forms(grid, reading)
-    return read_forms(grid, reading) if has_forms else read_grid(grid, reading)
+    return read_forms([grid], reading) if has_forms else read_grid(grid, reading)

@@ -1,7 +1,7 @@
 """From word forms to patterns relative to a stem, and back.
 
-A wide table has a row for each lexeme and a column for each cell. Like the lines of UniMorph and
-Paralex, it becomes a table of patterns such as people write, which is then read as any table is.
+The lexemes that a reader finds become a table of patterns such as people write, which is then read
+as any table is.
 """
 
 from __future__ import annotations
@@ -10,7 +10,6 @@ import pathlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import zip_longest
 from typing import NamedTuple, cast
 
 from typeind.core import (
@@ -24,12 +23,10 @@ from typeind.core import (
     public,
 )
 from typeind.errors import InputError, Place, Problem, Source, UsageError
-from typeind.formats.form_columns import forms_in
 from typeind.formats.grid import Grid
-from typeind.formats.options import ReadOptions
+from typeind.formats.lexeme_tables import LexemeTable
 from typeind.formats.paths import STEM, header_path, made_distinct
-from typeind.formats.roles import assign_roles
-from typeind.formats.table import check_cells, read_grid
+from typeind.formats.table import read_grid
 from typeind.morphology import (
     DEFECTIVE,
     Lexeme,
@@ -44,7 +41,7 @@ from typeind.tdl import NAMES_FILE, GrammarLike, open_grammar, read_grammar_file
 _Original = Callable[[str, str], str]
 """From a kind of name (id, feature or value) and a name to the input's spelling of it."""
 
-_OWN_ROLES = (FieldRole.WORD, FieldRole.ID, FieldRole.FORM)
+OWN_ROLES = (FieldRole.WORD, FieldRole.ID, FieldRole.FORM)
 """In a table of patterns, the stem is the word and the forms have become classes."""
 
 
@@ -84,78 +81,18 @@ def word_forms(source: Lexicon | GrammarLike) -> list[Paradigm]:
     return list(_paradigms(lexicon, _originals(grammar, names)))
 
 
-def has_word_forms(grid: Grid, options: ReadOptions | None = None) -> bool:
-    """Whether some columns hold forms of each row's word."""
-    try:
-        return bool(assign_roles(grid.table, options or ReadOptions(), has_forms=None).forms)
-    except (InputError, UsageError):
-        return False
-
-
-def read_forms(grid: Grid, options: ReadOptions) -> Lexicon:
-    """An entry for each row. Columns that hold no forms, such as gender, are read as in a table."""
-    table = grid.table
-    roles = assign_roles(table, options, has_forms=True)
-    check_cells(table, roles)
-    if not (cells := roles.forms):
-        cause = "no column holds forms of the words; `format='csv'` reads the cells as values"
-        raise InputError(cause, table.header_place(roles.ids))
-    others = {
-        roles.columns[path].header: (roles.columns[path], role)
-        for path, role in roles.roles.items()
-        if role not in (FieldRole.FORM, FieldRole.WORD)
-    }
-    words = roles.words or next(
-        (roles.columns[p] for p, role in roles.roles.items() if role is FieldRole.WORD), None
-    )
-    lexemes: dict[tuple[str, ...], Lexeme] = {}
-    spelled, repeats = [], []
-    texts = zip(*(column.cells for column in table.columns), strict=True)
-    for entry, (row, text) in enumerate(zip(table.entry_rows, texts, strict=True)):
-        if text in lexemes:
-            repeats.append(row)
-            continue
-        name = roles.ids.cells[entry]
-        spelled.append(word := words.cells[entry] if words else "")
-        forms = {c.header: forms_in(c.cells[entry], word or name) for c in cells if c.cells[entry]}
-        values = {header: column.cells[entry] for header, (column, _) in others.items()}
-        lexemes[text] = Lexeme(name, row, forms, values)
-    note = "read as word forms and turned into patterns (`format='csv'` keeps them): "
-    note += ", ".join(f"'{column.header}'" for column in cells)
-    remarks = [*table.warnings, Problem(note, Place(grid.name), "note")]
-    uses = tuple(FieldUse(header, role) for header, (_, role) in others.items())
-    lexicon = tabulate(
-        grid,
-        list(lexemes.values()),
-        [column.header for column in cells],
-        ReadOptions(reading=Reading(uses)),
-        [*remarks, *note_repeats(grid, repeats)],
-        words=spelled,
-    )
-    return replace(lexicon, reading=roles.reading)
-
-
-def tabulate(
-    grid: Grid,
-    lexemes: Sequence[Lexeme],
-    cells: Sequence[str],
-    options: ReadOptions,
-    remarks: Iterable[Problem],
-    *,
-    words: Sequence[str] = (),
-) -> Lexicon:
-    """An entry for each of the lexemes of a grid, with the `cells` in this order.
-
-    Where a lexeme has one of the `words`, that is its stem.
-    """
+def tabulate(table: LexemeTable) -> Lexicon:
+    """An entry for each lexeme, with its stem and a pattern for each cell."""
+    grid, lexemes, cells, options, remarks, reading = table
+    words = [lexeme.word for lexeme in lexemes]
     if not any(lexeme.forms for lexeme in lexemes):
         raise InputError("there are no word forms", Place(grid.name))
     properties = list(dict.fromkeys(name for lexeme in lexemes for name in lexeme.values))
     header = _distinct([*STEM, *properties, *cells])
-    stems = list(words)
-    if not (stems and all(stems)):
+    stems = words
+    if not all(stems):
         found = find_stems(lexemes)
-        stems = [word or stem for word, stem in zip_longest(words, found)]
+        stems = [word or stem for word, stem in zip(words, found, strict=True)]
     all_patterns = find_patterns(zip(stems, (lexeme.forms for lexeme in lexemes), strict=True))
     rows = [header]
     for lexeme, stem, patterns in zip(lexemes, stems, all_patterns, strict=True):
@@ -166,7 +103,7 @@ def tabulate(
         values = (lexeme.values.get(name, "") for name in properties)
         rows.append([stem, *values, *(atoms.get(cell, "") for cell in cells)])
     headers = dict(zip(cells, header[-len(cells) :], strict=True))
-    said = (use for use in options.reading.fields if use.role not in _OWN_ROLES)
+    said = (use for use in options.reading.fields if use.role not in OWN_ROLES)
     uses = (
         FieldUse(header[0], FieldRole.WORD),
         *said,
@@ -187,12 +124,13 @@ def tabulate(
         for cell, name in patterned.items()
     }
     named = zip(lexicon.entries, lexemes, strict=True)
-    notes = (Problem(text, Place(grid.name), "note") for text in _notes(lexemes, stems, words))
+    notes = (Problem(text, Place(grid.name), "note") for text in _notes(lexemes, stems))
     return replace(
         lexicon,
         entries=tuple(entry._replace(id=lexeme.lemma) for entry, lexeme in named),
         warnings=(*remarks, *notes, *lexicon.warnings),
-        reading=Reading(tuple(as_forms.get(use.field, use) for use in lexicon.reading.fields)),
+        reading=reading
+        or Reading(tuple(as_forms.get(use.field, use) for use in lexicon.reading.fields)),
     )
 
 
@@ -217,8 +155,11 @@ def _check_forms(
     for entry, lexeme in zip(lexicon.entries, lexemes, strict=True):
         stem, patterns = lexicon.word(entry), patterns_of(entry.shape)
         for cell, forms in lexeme.cells.items():
-            made = {pattern.apply(stem) or "" for pattern in patterns.get(cell, ())}
-            if cell in headers and made != set(forms) and _spaced(made) != _spaced(forms):
+            own = patterns.get(cell, ())
+            if len(own) == len(forms) == 1 and own[0].apply(stem) == forms[0]:
+                continue
+            made = {pattern.apply(stem) or "" for pattern in own}
+            if cell in headers and _spaced(made) != _spaced(forms):
                 raise InputError(
                     f"no pattern gives back {', '.join(forms)} as {cell} of '{lexeme.lemma}'; "
                     "`format='csv'` keeps the cells as they are",
@@ -229,10 +170,6 @@ def _check_forms(
 def _spaced(forms: Iterable[str]) -> set[str]:
     """In an atom, a run of white space is one space."""
     return {" ".join(form.split()) for form in forms}
-
-
-def note_repeats(grid: Grid, rows: Sequence[int]) -> list[Problem]:
-    return note_rows(grid, rows, "repeats an earlier one and counts once")
 
 
 def _names_file(grammar: Grammar) -> pathlib.Path:
@@ -279,12 +216,6 @@ def _form(pattern: Pattern, stem: str, cell: str) -> str:
     return form
 
 
-def note_rows(grid: Grid, rows: Sequence[int], what: str) -> list[Problem]:
-    """One note for all these rows, placed at the first."""
-    more = f" (and {len(rows) - 1:,} more like it)" * (len(rows) > 1)
-    return [Problem(f"this row {what}{more}", grid.place(row, 0), "note") for row in rows[:1]]
-
-
 def _distinct(headers: Sequence[str]) -> list[str]:
     """A cell may be called `stem`, or differ from another only in case."""
     folded = list(map(feature_name, headers))
@@ -292,10 +223,8 @@ def _distinct(headers: Sequence[str]) -> list[str]:
     return [header if name == distinct else distinct for header, name, distinct in numbered]
 
 
-def _notes(lexemes: Sequence[Lexeme], stems: Sequence[str], words: Sequence[str]) -> Iterator[str]:
-    pairs = (
-        pair for pair, word in zip_longest(zip(lexemes, stems, strict=True), words) if not word
-    )
+def _notes(lexemes: Sequence[Lexeme], stems: Sequence[str]) -> Iterator[str]:
+    pairs = (pair for pair in zip(lexemes, stems, strict=True) if not pair[0].word)
     if found := [f"'{stem}' for '{own.lemma}'" for own, stem in pairs if stem != own.lemma]:
         yield (
             f"the stem comes from the forms where the lemma is none of them ({len(found):,} of "

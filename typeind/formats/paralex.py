@@ -8,22 +8,31 @@ from __future__ import annotations
 import gzip
 import re
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from typeind.core import Lexicon, read_source
+from typeind.core import Lexicon, grouped, read_source
 from typeind.errors import InputError, Place, Problem
 from typeind.formats.descriptors import files_in, read_descriptor, table_file
-from typeind.formats.grid import Column, Grid, Table, find_table, split_rows
+from typeind.formats.form_columns import UNKNOWN_FORM
+from typeind.formats.grid import Column, Table, find_table, split_rows
+from typeind.formats.lexeme_tables import (
+    LexemeTable,
+    merged,
+    note_left_out,
+    note_repeats,
+    note_rows,
+    stacked,
+)
+from typeind.formats.long_tables import check_filled
 from typeind.formats.options import ReadOptions
 from typeind.formats.paths import made_distinct
 from typeind.morphology import Lexeme, cell_name
 
 _FORM_COLUMNS = ("orth_form", "phon_form")
-_DEFECTIVE, _UNKNOWN = "#DEF#", ("", "#MISSING#")
-_UNTELLING = re.compile(r"form_id|lexeme(_id)?|cell")
+_DEFECTIVE = "#DEF#"
+_UNTELLING = re.compile(r"form_id|lexeme(_id)?|cell|defectiveness_tag")
 _BOOKKEEPING = re.compile(r"(.*_)?(frequency|source|comment|tag|form|id)|label")
 _HEAD_BYTES = 4096
 
@@ -56,19 +65,33 @@ def paralex_files(path: Path) -> list[Path]:
     return [resource.path for table in _open_package(path) for resource in table]
 
 
-def read_paralex(path: Path, options: ReadOptions) -> Lexicon:
+def read_paralex(paths: Sequence[Path], options: ReadOptions) -> Lexicon:
     """An entry for each lexeme, from its orthographic forms or else its phonological ones."""
     # Every input is tested for this format, and few need the analysis of paradigms.
-    from typeind.formats.paradigms import note_repeats, tabulate
+    from typeind.formats.paradigms import tabulate
 
-    package = _open_package(path)
-    table = _read_table(package.forms, options)
+    parts = [
+        paralex_lexemes(_read_table(package.forms, options), options, package.lexemes)
+        for package in map(_open_package, paths)
+    ]
+    return tabulate(merged(parts))
+
+
+def has_paralex_headers(headers: Iterable[str]) -> bool:
+    names = set(map(_standard, headers))
+    return {"lexeme", "cell"} <= names and not names.isdisjoint(_FORM_COLUMNS)
+
+
+def paralex_lexemes(
+    table: Table, options: ReadOptions, about_lexemes: Sequence[Resource] = ()
+) -> LexemeTable:
     columns = _columns(table, ("lexeme",), ("cell",), _FORM_COLUMNS)
-    lexemes, repeats = _collect(table, *columns)
-    remarks = [*table.warnings, *note_repeats(table.grid, repeats)]
+    forms, notes = _chosen_forms(table, columns[0])
+    lexemes, repeats = _collect(table, columns[0], columns[1], forms)
+    remarks = [*table.warnings, *notes, *note_repeats(table.grid, repeats)]
     remarks += _add_values(table, columns[0], lexemes, columns)
-    if package.lexemes:
-        about = _read_table(package.lexemes, options)
+    if about_lexemes:
+        about = _read_table(about_lexemes, options)
         [ids] = _columns(about, ("lexeme_id",))
         remarks += [*about.warnings, *_add_values(about, ids, lexemes, [ids])]
         if formless := [name for name in ids.distinct if name not in lexemes]:
@@ -76,7 +99,7 @@ def read_paralex(path: Path, options: ReadOptions) -> Lexicon:
             place = about.place(ids.cells.index(formless[0]), ids)
             remarks.append(Problem(cause, place, "warning"))
     cells = list(dict.fromkeys(cell for lexeme in lexemes.values() for cell in lexeme.cells))
-    return tabulate(table.grid, list(lexemes.values()), cells, options, remarks)
+    return LexemeTable(table.grid, list(lexemes.values()), cells, options, remarks)
 
 
 def _has_forms_header(path: Path) -> bool:
@@ -87,8 +110,7 @@ def _has_forms_header(path: Path) -> bool:
         return False
     # The headers are ASCII, so without its zero bytes any Unicode encoding will do.
     lines = head.replace(b"\0", b"").decode("ascii", "ignore").splitlines()
-    headers = (set(map(_standard, re.split(r"[,;\t|]", line))) for line in lines)
-    return any({"lexeme", "cell"} <= names and names & {*_FORM_COLUMNS} for names in headers)
+    return any(has_paralex_headers(re.split(r"[,;\t|]", line)) for line in lines)
 
 
 def _standard(header: str) -> str:
@@ -102,21 +124,7 @@ def _standard(header: str) -> str:
 
 def _read_table(parts: Sequence[Resource], options: ReadOptions) -> Table:
     grids = [split_rows(read_source(path, options.encoding or own)) for path, own in parts]
-    if len(grids) == 1:
-        return find_table(grids[0])
-    origins = [
-        (grid, row)
-        for grid in grids
-        for row in range(
-            grid is not grids[0] and grid.rows[:1] == grids[0].rows[:1], len(grid.rows)
-        )
-    ]
-    rows = [grid.rows[row] for grid, row in origins]
-    return find_table(
-        Grid(
-            grids[0].name, rows, lambda row, column: origins[row][0].place(origins[row][1], column)
-        )
-    )
+    return find_table(stacked(grids, has_header=True))
 
 
 def _columns(table: Table, *wanted: Sequence[str]) -> list[Column]:
@@ -129,34 +137,69 @@ def _columns(table: Table, *wanted: Sequence[str]) -> list[Column]:
     return [next(filled[name] for name in names if name in filled) for names in wanted]
 
 
+def _chosen_forms(table: Table, ids: Column) -> tuple[list[str], list[Problem]]:
+    """The form of each row, and notes. One paradigm never mixes letters and sounds."""
+    given = {_standard(column.header): column.cells for column in table.columns}
+    blank = [""] * len(ids.cells)
+    spelled, sounds, tags = (given.get(n, blank) for n in (*_FORM_COLUMNS, "defectiveness_tag"))
+    forms, transcribed, tagged = list(spelled), [], []
+    for rows in grouped(range(len(forms)), ids.cells.__getitem__).values():
+        letters, phones = (
+            sum(own[row] not in UNKNOWN_FORM and own[row] != _DEFECTIVE for row in rows)
+            for own in (spelled, sounds)
+        )
+        if 2 * letters < phones:
+            transcribed += rows[: any(spelled[row] for row in rows)]
+            for row in rows:
+                forms[row] = "".join(sounds[row].split())
+        # A tag on all of a lexeme's rows does not say which of them are lacking.
+        marked = [row for row in rows if tags[row] not in UNKNOWN_FORM]
+        tagged += marked if len(marked) < len(rows) else []
+    unused = [row for row in sorted(tagged) if forms[row] not in (*UNKNOWN_FORM, _DEFECTIVE)]
+    for row in (*tagged, *(row for row, own in enumerate(sounds) if own == _DEFECTIVE)):
+        if tags[row] or forms[row] in UNKNOWN_FORM:
+            forms[row] = _DEFECTIVE
+    unspelled = [
+        row
+        for row, own in enumerate(forms)
+        if own in UNKNOWN_FORM and sounds[row] not in UNKNOWN_FORM
+    ]
+    notes = {
+        "begins a lexeme that lacks most of orth_form, and is read from phon_form": transcribed,
+        "has a defectiveness_tag, so its form does not count as a word": unused,
+        "has only a phon_form in a spelled paradigm, so its cell is unspecified": unspelled,
+    }
+    return forms, [
+        note
+        for what, rows in notes.items()
+        for note in note_rows(table.grid, [table.entry_rows[row] for row in rows], what)
+    ]
+
+
 def _collect(
-    table: Table, ids: Column, cells: Column, forms: Column
+    table: Table, ids: Column, cells: Column, forms: Sequence[str]
 ) -> tuple[dict[str, Lexeme], list[int]]:
     """The lexemes by their ids, and the rows that say nothing new."""
     for column in (ids, cells):
-        if "" in column.cells:
-            place = table.place(column.cells.index(""), column)
-            raise InputError(f"the row has no {column.header}", place)
-    if _standard(forms.header) == "phon_form":
-        forms = replace(forms, cells=["".join(form.split()) for form in forms.cells])
+        check_filled(table, column)
     hyphenated = made_distinct([cell_name([cell]) for cell in cells.distinct], "-")
     names = dict(zip(cells.distinct, hyphenated, strict=True))
     lexemes: dict[str, Lexeme] = {}
     repeats = []
-    rows = zip(table.entry_rows, ids.cells, cells.cells, forms.cells, strict=True)
+    rows = zip(table.entry_rows, ids.cells, cells.cells, forms, strict=True)
     for row, name, cell, form in rows:
         lexeme = lexemes.get(name) or lexemes.setdefault(name, Lexeme(name, row))
         if form == _DEFECTIVE:
             lexeme.cells.setdefault(names[cell], [])
-        elif form not in _UNKNOWN and not lexeme.add(names[cell], form):
+        elif form not in UNKNOWN_FORM and not lexeme.add(names[cell], form):
             repeats.append(row)
     return lexemes, repeats
 
 
 def _add_values(
     table: Table, ids: Column, lexemes: dict[str, Lexeme], used: Sequence[Column]
-) -> Iterator[Problem]:
-    """A column with one value for each lexeme describes it. Yields a note on the others."""
+) -> list[Problem]:
+    """A column with one value for each lexeme describes it. Returns a note on the others."""
     left_out = []
     for column in table.columns:
         name = _standard(column.header)
@@ -165,13 +208,11 @@ def _add_values(
         pairs = {pair for pair in zip(ids.cells, column.cells, strict=True) if pair[1]}
         values = dict(pairs)
         if len(values) < len(pairs) or _BOOKKEEPING.fullmatch(name):
-            left_out.append(f"'{column.header}'")
+            left_out.append(column.header)
             continue
         for lexeme in values.keys() & lexemes.keys():
             lexemes[lexeme].values[column.header] = values[lexeme]
-    if left_out:
-        note = f"columns that do not classify lexemes are left out: {', '.join(left_out)}"
-        yield Problem(note, Place(table.grid.name), "note")
+    return note_left_out(table.grid, left_out)
 
 
 def _is_descriptor(path: Path) -> bool:

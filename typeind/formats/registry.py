@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from typeind import core
-from typeind.errors import Source, UsageError
+from typeind.errors import InputError, Source, UsageError
 
 if TYPE_CHECKING:
     from typeind.core import Lexicon
@@ -27,6 +28,7 @@ _PATH_OPTIONS = ("strings", "atoms", "ignore")
 _TABLE_OPTIONS = (*ENTRY_OPTIONS, "sheet")
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _VAGUE_ENDINGS = ("", ".txt")
+_PART_OR_PACKED = re.compile(r"(\.[0-9]+)?(\.gz)?$")
 _FIELD_MARKER = re.compile(r"\s*\\\S")
 
 
@@ -41,7 +43,7 @@ class Format(NamedTuple):
     refusal: str = ""
     """What to say of the other `ENTRY_OPTIONS`; `{}` stands for the file."""
     reads_together: bool = False
-    """Are ids checked, or frames counted, across files?"""
+    """Are ids checked, frames counted or paradigms joined across files?"""
     writes_types: bool = False
     """Does the writer take a grammar's entries with their types?"""
 
@@ -91,7 +93,7 @@ class InputFile:
 
     def _detect_format(self) -> str:
         from typeind.formats.cldf import is_cldf
-        from typeind.formats.paradigms import has_word_forms
+        from typeind.formats.form_tables import has_word_forms
         from typeind.formats.paralex import is_paralex
         from typeind.formats.unimorph import is_unimorph
 
@@ -108,6 +110,12 @@ class InputFile:
         if (is_vague or named == "tsv") and is_unimorph(self.source):
             return "unimorph"
         if named is None:
+            # Paradigms come in files such as `fin.train` and `fin.segmentations`.
+            with suppress(InputError):
+                if self.path != core.STANDARD_STREAM and is_unimorph(self.source):
+                    return "unimorph"
+                if self.path != core.STANDARD_STREAM and has_word_forms(self.grid, self.options):
+                    return "forms"
             raise UsageError(
                 f"cannot tell the format of {self.name}; "
                 f"name it with `format`: {', '.join(FORMATS)}"
@@ -126,7 +134,7 @@ def is_lift_folder(path: Path) -> bool:
 
 
 def ending_of(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return Path(_PART_OR_PACKED.sub("", path.name.lower())).suffix
 
 
 def format_of(path: Path) -> str | None:
@@ -211,16 +219,16 @@ def _read_theory(file: InputFile) -> Lexicon:
     return read_theory_lexicon(file.source, file.options)
 
 
-def _read_unimorph(file: InputFile) -> Lexicon:
+def _read_unimorph(*files: InputFile) -> Lexicon:
     from typeind.formats.unimorph import read_unimorph
 
-    return read_unimorph(file.source, file.options)
+    return read_unimorph([file.source for file in files], files[0].options)
 
 
-def _read_paralex(file: InputFile) -> Lexicon:
+def _read_paralex(*files: InputFile) -> Lexicon:
     from typeind.formats.paralex import read_paralex
 
-    return read_paralex(file.path, file.options)
+    return read_paralex([file.path for file in files], files[0].options)
 
 
 def _read_cldf(file: InputFile) -> Lexicon:
@@ -229,10 +237,10 @@ def _read_cldf(file: InputFile) -> Lexicon:
     return read_cldf(file.path, file.options)
 
 
-def _read_forms(file: InputFile) -> Lexicon:
-    from typeind.formats.paradigms import read_forms
+def _read_forms(*files: InputFile) -> Lexicon:
+    from typeind.formats.form_tables import read_forms
 
-    return read_forms(file.grid, file.options)
+    return read_forms([file.grid for file in files], files[0].options)
 
 
 def _write_avm(lexicon: Lexicon) -> Written:
@@ -285,7 +293,11 @@ def _named_by(name: str, read: Callable[..., Lexicon], title: str, source_of_ids
     return Format(name, (f".{name}",), read, options=_PATH_OPTIONS, refusal=refusal)
 
 
-_BY_LEMMAS = "`id_column` does not apply to {}, whose lemmas name the entries"
+def _of_lemmas(name: str, read: Callable[..., Lexicon]) -> Format:
+    refusal = "`id_column` does not apply to {}, whose lemmas name the entries"
+    return Format(name, (), read, options=_PATH_OPTIONS, refusal=refusal, reads_together=True)
+
+
 _ALL = (
     Format(
         "avm",
@@ -329,10 +341,10 @@ _ALL = (
         options=(),
         refusal="`id_column`, `strings`, `atoms` and `ignore` do not apply to {}",
     ),
-    Format("unimorph", (), _read_unimorph, options=_PATH_OPTIONS, refusal=_BY_LEMMAS),
-    Format("paralex", (), _read_paralex, options=_PATH_OPTIONS, refusal=_BY_LEMMAS),
+    _of_lemmas("unimorph", _read_unimorph),
+    _of_lemmas("paralex", _read_paralex),
     Format("cldf", (), _read_cldf),
-    Format("forms", (), _read_forms, options=_TABLE_OPTIONS),
+    Format("forms", (), _read_forms, options=_TABLE_OPTIONS, reads_together=True),
     Format("reading", (".toml",), _refuse_reading, _write_reading, writes_types=True),
 )
 FORMATS = {format_.name: format_ for format_ in _ALL}

@@ -6,21 +6,21 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import filterfalse, groupby, islice
+from itertools import groupby, islice
 from typing import NamedTuple
-from unicodedata import combining, normalize
 
 from typeind.core import Lexicon, trim
 from typeind.errors import InputError, Place, Source
+from typeind.formats.form_columns import NO_FORM
 from typeind.formats.grid import Grid, split_rows
+from typeind.formats.lexeme_tables import LexemeTable, note_repeats, note_rows, stacked
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms import note_repeats, note_rows, tabulate
-from typeind.morphology import GENDERS, Lexeme, cell_name, cell_order, split_tags
+from typeind.formats.paradigms import tabulate
+from typeind.morphology import GENDERS, Lexeme, cell_name, cell_order, headword, split_tags
 
 _SAMPLE_LINES = 50
 """This bounds the effort of recognising UniMorph. Chosen by judgement, not fitted."""
 _HEADER = re.compile(r"(lemma|lexeme)\t\w* ?form\t(tags?|features?|msd)", re.IGNORECASE)
-_NO_FORM = ("", "-", "--", "—", "–")
 
 
 class _TaggedForm(NamedTuple):
@@ -38,20 +38,27 @@ def is_unimorph(source: Source) -> bool:
         rows = list(filter(None, map(_fields, _unimorph_grid(Source("", "".join(lines))).rows)))
     except InputError:
         return False
-    tagged = [len(row) > 2 and _are_tags(row[2]) for row in rows]
+    tagged = [len(row) > 2 and are_tags(row[2]) for row in rows]
     # Under a header of its own, a column of tags is a column of values.
     first = next((row for row in rows if len(row) > 2 and row[2]), None)
-    is_headed = first is not None and not (_split_tags(first[2])[0] or _is_header(first))
-    return 2 * sum(tagged) > len(tagged) and not is_headed
+    is_headed = first is not None and not (split_tags(first[2])[0] or _is_header(first))
+    # Further named columns, or the forms before their lemmas, make it a long table.
+    has_more = first is not None and _is_header(first) and any(first[3:])
+    lemmas, forms = ({row[n] for row in rows if len(row) > 2} for n in (0, 1))
+    is_turned = len(lemmas) >= 2 * len(forms) > 2
+    return 2 * sum(tagged) > len(tagged) and not (is_headed or has_more or is_turned)
 
 
-def read_unimorph(source: Source, options: ReadOptions) -> Lexicon:
-    """An entry for each lemma and part of speech.
+def read_unimorph(sources: Sequence[Source], options: ReadOptions) -> Lexicon:
+    """An entry for each lemma and part of speech, whichever files its lines are in.
 
-    >>> read_unimorph(Source("example", "ox\\tox\\tN;SG\\nox\\toxen\\tN;PL"), ReadOptions())
+    >>> read_unimorph([Source("example", "ox\\tox\\tN;SG\\nox\\toxen\\tN;PL")], ReadOptions())
     <Lexicon of 1 entries>
     """
-    grid = _unimorph_grid(source)
+    return tabulate(unimorph_lexemes(stacked(list(map(_unimorph_grid, sources))), options))
+
+
+def unimorph_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
     homonyms: dict[tuple[str, str], list[list[_TaggedForm]]] = {}
     for key, block in groupby(_tagged_forms(grid), lambda line: line[1:3] if line else None):
         if key:
@@ -73,19 +80,22 @@ def read_unimorph(source: Source, options: ReadOptions) -> Lexicon:
         lexeme = Lexeme(lines[0].lemma, lines[0].row, {}, {k: v for k, v in values.items() if v})
         for line in lines:
             cell = name(line.tags, gender)
-            if line.form in _NO_FORM and line.form != line.lemma:
+            if (line.form in NO_FORM or not line.form) and line.form != line.lemma:
                 lexeme.cells.setdefault(cell, [])
             elif not lexeme.add(cell, line.form):
                 repeats.append(line.row)
+        # Files of segmentations list only the forms that are made from the lemma.
+        is_segmented = any("|" in "".join(grid.rows[line.row][3:4]) for line in lines)
+        lexeme.word = headword(lexeme) or lexeme.lemma * is_segmented
         lexemes.append(lexeme)
     longer = [row for row, cells in enumerate(grid.rows) if len(cells) > 3 and any(cells[3:])]
     remarks = [
+        *grid.warnings,
         *note_repeats(grid, sorted(repeats)),
         *note_rows(grid, longer, "has more than lemma, form and tags; the rest is left out"),
     ]
     cells = sorted(set(names.values()), key=cell_order)
-    words = list(map(_headword, lexemes))
-    return tabulate(grid, lexemes, cells, options, remarks, words=words)
+    return LexemeTable(grid, lexemes, cells, options, remarks)
 
 
 def _unimorph_grid(source: Source) -> Grid:
@@ -106,24 +116,8 @@ def _fields(cells: Sequence[str]) -> list[str]:
     return fields if any(fields) else []
 
 
-def _headword(lexeme: Lexeme) -> str:
-    """The lemma if a form holds it; or else the plainest form that only adds accents to it."""
-    forms = lexeme.forms
-    if any(lexeme.lemma in form for form in forms):
-        return lexeme.lemma
-    decomposed = sorted((len(own := normalize("NFD", form)), own, form) for form in forms)
-    bare = (("".join(filterfalse(combining, own)), form) for _, own, form in decomposed)
-    return next((form for letters, form in bare if letters == lexeme.lemma), "")
-
-
-def _are_tags(text: str) -> bool:
-    return (";" in text or "|" in text) and bool(_split_tags(text)[0])
-
-
-def _split_tags(text: str) -> tuple[str, tuple[str, ...]]:
-    """Files of segmentations have a bar between the tags of two morphemes: `V|PST`."""
-    found = split_tags(text)
-    return found if found[0] else split_tags(text.replace("|", ";"))
+def are_tags(text: str) -> bool:
+    return (";" in text or "|" in text) and bool(split_tags(text)[0])
 
 
 def _is_header(fields: Sequence[str]) -> bool:
@@ -132,7 +126,7 @@ def _is_header(fields: Sequence[str]) -> bool:
 
 def _tagged_forms(grid: Grid) -> Iterator[_TaggedForm | None]:
     """`None` for a blank line."""
-    split = cache(_split_tags)
+    split = cache(split_tags)
     for row, fields in enumerate(map(_fields, grid.rows)):
         if not fields or _is_header(fields):
             yield None

@@ -4,6 +4,7 @@ from .lexemes import Lexeme as Lexeme
 from .lexemes import cell_name as cell_name
 from .lexemes import cell_order as cell_order
 from .lexemes import find_stems as find_stems
+from .lexemes import headword as headword
 from .lexemes import resembles as resembles
 from .lexemes import split_tags as split_tags
 from .pattern import DEFECTIVE as DEFECTIVE

@@ -10,7 +10,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import lru_cache
+from itertools import filterfalse, pairwise
+from unicodedata import combining, normalize
 
 from typeind.core import trim
 
@@ -31,7 +33,10 @@ _LATE = _words(
     "INDF DEF SG DU PL 1 2 3 4 NOM ACC ERG ABS DAT GEN INS ABL VOC ESS ALL LOC COM PRT TRANS"
 )
 _RANKS = {tag: rank for rank, tag in enumerate(_LATE, 1)}
-_TAG = re.compile(r"(?:[^;(]|\([^)]*\)?)+")
+_VERBAL = "IND|SBJV|IMP|COND|ACT|PASS|PRS|PST|FUT|PFV|IPFV|PRF"
+_SLIP = re.compile(rf"(?<=[A-Z]):(?=(?:{_VERBAL})\b)")
+"""A colon for a semicolon. Elsewhere, as in `SUBJ:1`, it binds a value to its feature."""
+_TAG = re.compile(r"(?:[^;|(]|\([^)]*\)?)+")
 
 
 @dataclass
@@ -45,6 +50,8 @@ class Lexeme:
     """A cell with no forms is defective; one of which nothing is known is absent."""
     values: dict[str, str] = field(default_factory=dict)
     """What is no form, such as gender, by its header."""
+    word: str = ""
+    """The stem, if the source settles it."""
 
     @property
     def forms(self) -> list[str]:
@@ -77,14 +84,29 @@ def find_stems(lexemes: Sequence[Lexeme]) -> list[str]:
     return [stem(lexeme, bool(cells)) for lexeme, cells in zip(lexemes, cited, strict=True)]
 
 
+def headword(lexeme: Lexeme) -> str:
+    """The lemma if a form holds it; or else the plainest form that only adds accents to it."""
+    forms = lexeme.forms
+    if any(lexeme.lemma in form for form in forms):
+        return lexeme.lemma
+    decomposed = sorted((len(own := normalize("NFD", form)), own, form) for form in forms)
+    bare = (("".join(filterfalse(combining, own)), form) for _, own, form in decomposed)
+    return next((form for letters, form in bare if letters == lexeme.lemma), "")
+
+
 def resembles(word: str, other: str) -> bool:
     """Whether half of the shorter word's pairs of letters, edges included, are in the other.
 
     >>> resembles("man", "men"), resembles("Mann", "masc")
     (True, False)
     """
-    pairs, others = (set(pairwise(f" {text.lower()} ")) for text in (word, other))
+    pairs, others = _letter_pairs(word), _letter_pairs(other)
     return len(pairs & others) >= max(2, min(len(pairs), len(others)) / 2)
+
+
+@lru_cache(maxsize=2**14)
+def _letter_pairs(word: str) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(f" {word.lower()} "))
 
 
 def shared_part(forms: Sequence[str]) -> str:
@@ -102,6 +124,8 @@ def shared_part(forms: Sequence[str]) -> str:
             having = [form for form in having if part in form]
             if (own := len(part) * len(having) ** _COVERAGE_POWER) > merit:
                 best, merit = part, own
+            elif (len(first) - start) * len(having) ** _COVERAGE_POWER <= merit:
+                break
     sides = [form.partition(best) for form in forms if best in form]
     before = _agreeing([left[::-1] for left, _, _ in sides])[::-1]
     return trim(before + best + _agreeing([right for _, _, right in sides])) or first
@@ -112,8 +136,14 @@ def split_tags(text: str) -> tuple[str, tuple[str, ...]]:
 
     >>> split_tags("N;DAT;PL;DEF"), split_tags("V.PTCP;PST")
     (('N', ('DEF', 'PL', 'DAT')), ('V', ('V.PTCP', 'PST')))
+
+    Files of segmentations have a bar between the tags of two morphemes.
+
+    >>> split_tags("V|IND:PASS"), split_tags("ADJ; MASC/FEM;")
+    (('V', ('IND', 'PASS')), ('ADJ', ('MASC+FEM',)))
     """
-    tags = list(dict.fromkeys(filter(None, map(str.strip, _TAG.findall(text.upper())))))
+    found = _TAG.findall(_SLIP.sub(";", text.upper().replace("MASC/FEM", "MASC+FEM")))
+    tags = list(dict.fromkeys(filter(None, map(str.strip, found))))
     heads = (tag.partition(".")[0] for tag in tags)
     part_of_speech = next((head for head in heads if head in _PARTS_OF_SPEECH), "")
     others = (tag for tag in tags if tag != part_of_speech)

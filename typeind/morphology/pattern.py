@@ -53,32 +53,30 @@ class Pattern(NamedTuple):
 
     def apply(self, stem: str) -> str | None:
         """The form, or `None` if the stem lacks what the pattern removes or changes."""
-        if not (stem.startswith(self.beginning) and stem.endswith(self.ending)):
+        prefix, beginning, (before, infix), ending, changes, done = self
+        if not (stem.startswith(beginning) and stem.endswith(ending)):
             return None
-        rest, done = stem.removeprefix(self.beginning).removesuffix(self.ending), self.suffix
-        for old, new, skip in self.changes:
+        rest = stem.removeprefix(beginning).removesuffix(ending)
+        for old, new, skip in changes:
             found = occurrences(old, rest)
             if skip >= len(found):
                 return None
             start = found[skip]
             cased = new if rest.startswith(old, start) else _capitalised(new)
             rest, done = rest[:start], cased + rest[start + len(old) :] + done
-        before, infix = self.infix
-        return self.prefix + rest[:before] + infix + rest[before:] + done
+        return prefix + (rest[:before] + infix + rest[before:] if infix else rest) + done
 
 
 def occurrences(part: str, text: str) -> list[int]:
     """From right to left. An initial capital counts, so that Apfel can inflect like Vater."""
-    return [
-        start
-        for start in range(len(text), -1, -1)
-        if text.startswith(part, start) or (start == 0 and text.startswith(_capitalised(part)))
-    ]
+    starts = [start for start in range(len(text), -1, -1) if text.startswith(part, start)]
+    is_capital = text.startswith(_capitalised(part)) and not text.startswith(part)
+    return [*starts, 0] if is_capital else starts
 
 
 def write_cell(patterns: Iterable[Pattern]) -> str:
     """One atom for all the forms of a cell, whatever their order."""
-    return _OR.join(sorted(map(str, patterns))) or DEFECTIVE
+    return _OR.join(sorted(map(_written, patterns))) or DEFECTIVE
 
 
 @lru_cache(maxsize=4096)

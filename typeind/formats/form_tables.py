@@ -1,0 +1,143 @@
+"""Tables of word forms: wide, with a row for each lexeme, or long, with a row for each form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from typeind.core import FieldRole, FieldUse, Lexicon, Reading, grouped
+from typeind.errors import InputError, Place, Problem, UsageError
+from typeind.formats.form_columns import UNKNOWN_FORM, forms_in
+from typeind.formats.grid import Grid
+from typeind.formats.headers import names_cell, word_rank, words_of
+from typeind.formats.lexeme_tables import LexemeTable, merged, note_repeats, stacked
+from typeind.formats.long_layout import LongLayout, find_layout
+from typeind.formats.long_tables import long_lexemes
+from typeind.formats.options import ReadOptions
+from typeind.formats.paradigms import OWN_ROLES, tabulate
+from typeind.formats.paralex import has_paralex_headers, paralex_lexemes
+from typeind.formats.roles import assign_roles
+from typeind.formats.table import check_cells
+from typeind.formats.unimorph import are_tags, unimorph_lexemes
+from typeind.morphology import Lexeme
+
+
+def has_word_forms(grid: Grid, options: ReadOptions | None = None) -> bool:
+    """Whether each row is a form, or some columns hold forms of each row's word."""
+    options = options or ReadOptions()
+    try:
+        return bool(_long_table(grid, options, is_known=False)) or _is_wide(grid, options)
+    except (InputError, UsageError):
+        return False
+
+
+def read_forms(grids: Sequence[Grid], options: ReadOptions) -> Lexicon:
+    """An entry for each lexeme of these tables, which may be long or wide."""
+    parts = []
+    for alike in grouped(grids, lambda grid: tuple(map(tuple, grid.rows[:1]))).values():
+        grid = stacked(alike, has_header=True)
+        read = _long_table(grid, options, is_known=False)
+        if not read and (by_headers := _long_table(grid, options, is_known=True)):
+            read = None if _is_wide(grid, options) else by_headers
+        parts.append(read() if read else _wide_lexemes(grid, _with_words(grid, options)))
+    return tabulate(merged(parts))
+
+
+def _long_table(
+    grid: Grid, options: ReadOptions, *, is_known: bool
+) -> Callable[[], LexemeTable] | None:
+    """The reader of a long table. To choose the words' column is to make each row an entry."""
+    headers = [column.header for column in grid.table.columns]
+    if options.id_column or any(options.role_of(header) in OWN_ROLES for header in headers):
+        return None
+    if has_paralex_headers(headers):
+        return partial(paralex_lexemes, grid.table, options)
+    layout = find_layout(grid, is_known=is_known)
+    if layout and (lines := _as_unimorph(layout)):
+        return partial(unimorph_lexemes, lines, options)
+    return partial(long_lexemes, layout, options) if layout else None
+
+
+def _as_unimorph(layout: LongLayout) -> Grid | None:
+    """The lines of a table that has only lemmas, forms and UniMorph's tags, in that order."""
+    table, [tags, *more] = layout.table, layout.features
+    if more or layout.others or layout.part_of_speech or not all(map(are_tags, tags.distinct)):
+        return None
+    rows: list[Sequence[str]] = [()] * len(table.grid.rows)
+    for row, *line in zip(
+        table.entry_rows, layout.lemmas.cells, layout.forms.cells, tags.cells, strict=True
+    ):
+        rows[row] = line
+    return replace(table.grid, rows=rows, warnings=table.warnings)
+
+
+def _is_wide(grid: Grid, options: ReadOptions) -> bool:
+    return bool(assign_roles(grid.table, _with_words(grid, options), has_forms=None).forms)
+
+
+def _with_words(grid: Grid, options: ReadOptions) -> ReadOptions:
+    """Where a reading calls the first column a form and none the word, that form is the word."""
+    roles = [options.role_of(column.header) for column in grid.table.columns]
+    if roles[0] is not FieldRole.FORM or FieldRole.WORD in roles or FieldRole.ID in roles:
+        return options
+    word = FieldUse(grid.table.columns[0].header, FieldRole.WORD)
+    return replace(options, reading=Reading((word, *options.reading.fields)))
+
+
+def _wide_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
+    """A lexeme for each row. Columns that hold no forms, such as gender, are read as in a table."""
+    table = grid.table
+    # Other spellings of a lemma classify nothing, however few the rows.
+    variants = (c.header for c in table.columns[1:] if words_of(c.header) == "variants")
+    said = (*options.reading.fields, *(FieldUse(header, FieldRole.TEXT) for header in variants))
+    options = replace(options, reading=Reading(said))
+    roles = assign_roles(table, options, has_forms=True)
+    check_cells(table, roles)
+    if not (cells := roles.forms):
+        cause = "no column holds forms of the words; `format='csv'` reads the cells as values"
+        raise InputError(cause, table.header_place(roles.ids))
+    others = {
+        roles.columns[path].header: (roles.columns[path], role)
+        for path, role in roles.roles.items()
+        if role not in (FieldRole.FORM, FieldRole.WORD)
+    }
+    words = roles.words or next(
+        (roles.columns[p] for p, role in roles.roles.items() if role is FieldRole.WORD), None
+    )
+    reading = roles.reading
+    if words and names_cell(words.header) and word_rank(words.header) is None:
+        cells = [words, *cells]
+        reading = Reading(
+            tuple(
+                use._replace(role=FieldRole.FORM) if use.field == words.header else use
+                for use in reading.fields
+            )
+        )
+    lexemes: dict[tuple[str, ...], Lexeme] = {}
+    repeats = []
+    texts = zip(*(column.cells for column in table.columns), strict=True)
+    for entry, (row, text) in enumerate(zip(table.entry_rows, texts, strict=True)):
+        if text in lexemes:
+            repeats.append(row)
+            continue
+        name, word = roles.ids.cells[entry], words.cells[entry] if words else ""
+        forms = {
+            column.header: forms_in(cell, word or name)
+            for column in cells
+            if (cell := column.cells[entry]) not in UNKNOWN_FORM
+        }
+        values = {header: column.cells[entry] for header, (column, _) in others.items()}
+        lexemes[text] = Lexeme(name, row, forms, values, word)
+    note = "read as word forms and turned into patterns (`format='csv'` keeps them): "
+    note += ", ".join(f"'{column.header}'" for column in cells)
+    remarks = [*table.warnings, Problem(note, Place(grid.name), "note")]
+    uses = tuple(FieldUse(header, role) for header, (_, role) in others.items())
+    return LexemeTable(
+        grid,
+        list(lexemes.values()),
+        [column.header for column in cells],
+        ReadOptions(reading=Reading(uses)),
+        [*remarks, *note_repeats(grid, repeats)],
+        reading,
+    )
