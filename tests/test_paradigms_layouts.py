@@ -132,7 +132,12 @@ def test_wide_tables_may_share_out_the_cells(read):
         "verb,prs1,prs2 / amar,amo,amas / temer,temo,temes",
         "verb,fut1,fut2 / temer,temeré,temerás / amar,amaré,amarás",
     )
-    assert [own for _, own in sorted(forms(lexicon)["amar"].items())] == [("amaré",), ("amarás",), ("amo",), ("amas",)]
+    assert [own for _, own in sorted(forms(lexicon)["amar"].items())] == [
+        ("amaré",),
+        ("amarás",),
+        ("amo",),
+        ("amas",),
+    ]
 
 
 def test_the_first_column_may_be_a_cell(read):

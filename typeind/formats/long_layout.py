@@ -73,7 +73,7 @@ def find_layout(grid: Grid, *, is_known: bool) -> LongLayout | None:
         if not ((is_known and is_headed) or _are_inflected(lemmas, forms)):
             continue
         layout = _layout(table, lemmas, forms)
-        if layout.features and (is_headed or any(map(_holds_tags, layout.features))):
+        if layout.features and (is_headed or _bears_out_guess(layout)):
             return layout
     return None
 
@@ -125,7 +125,8 @@ def _likely_pairs(
     columns = table.columns
     if len(columns) > _MOST_GUESSED or sum(bool(names_cell(c.header)) for c in columns) > 1:
         return []
-    if not any(map(_holds_tags, columns)):
+    has_words = any(c is not lemmas and word_rank(c.header) is not None for c in columns)
+    if (has_words and not forms) or not any(map(_holds_tags, columns)):
         return []
     free = [c for c in columns if not names_text(c.header) and not _holds_tags(c)]
     return [
@@ -134,6 +135,17 @@ def _likely_pairs(
         if one is (lemmas or one) and other is (forms or other)
         if len(one.distinct) < len(other.distinct) and word_rank(other.header) != 0
     ]
+
+
+def _bears_out_guess(layout: LongLayout) -> bool:
+    """Tags tell a lemma's forms apart, and these are spelled like it."""
+    lemmas, forms = layout.lemmas.cells, layout.forms.cells
+    if not (all(lemmas) and any(map(_holds_tags, layout.features))):
+        return False
+    cells = set(zip(lemmas, *(column.cells for column in layout.features), strict=True))
+    alike = [resembles(lemmas[row], forms[row]) for row in sampled(layout.forms.filled)]
+    is_varied = 2 * len(layout.forms.distinct) > len(layout.lemmas.distinct) * 3
+    return is_varied and 3 * len(cells) > 2 * len(lemmas) and 2 * sum(alike) > len(alike)
 
 
 def _are_inflected(lemmas: Column, forms: Column) -> bool:
@@ -166,6 +178,8 @@ def _lacks_header(table: Table) -> bool:
     """The first row has a tag above tags, and a value that comes again."""
     columns = table.columns
     if len(columns) > _MOST_GUESSED or (_headed(columns, _LEMMA) and _headed(columns, _FORM)):
+        return False
+    if any(word_rank(c.header) is not None and c.header not in c.cells for c in columns):
         return False
     has_tag = any(_is_tag(column.header) and _holds_tags(column) for column in columns)
     return has_tag and any(column.header in column.cells for column in columns)
