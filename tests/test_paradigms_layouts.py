@@ -60,6 +60,8 @@ def test_long_tables_in_any_order(read, header, order):
     ("header", "template"),
     [
         ("lemma,case,number,form", "{lemma},{case},{number},{form}"),
+        ("Wort,Fall,Zahl,Beleg", "{lemma},{case},{number},{form}"),
+        ("word,tag,inflection", "{lemma},{case}.{number},{form}"),
         ("word,case,number,form", "{lemma},{case},{number},{form}"),
         ("form;lemma;pos;case;number;gloss", "{form};{lemma};noun;{case};{number};a {lemma}"),
         ("lemma,form,feats,ipa", "{lemma},{form},Case={case}|Number={number},/{form}/"),
@@ -145,6 +147,16 @@ def test_the_first_column_may_be_a_cell(read):
     lexicon = read(text)
     assert forms(lexicon)["tocar"]["INF"] == ("tocar",)
     assert read(text, reading=lexicon.reading).entries == lexicon.entries
+
+
+def test_the_lemmas_may_come_last(read):
+    lexicon = read("sg,pl,du,lemma / rab,rabi,raba,raab / dom,domi,doma,doom")
+    assert forms(lexicon)["doom"] == {"SG": ("dom",), "PL": ("domi",), "DU": ("doma",)}
+
+
+def test_a_long_table_of_sounds_needs_no_header(read):
+    lexicon = read("jouer,sg,ʒuʁa / jouer,pl,ʒuʁɔ̃ / choir,sg,ʃwaʁa / choir,pl,ʃwaʁɔ̃")
+    assert forms(lexicon)["jouer"] == {"SG": ("ʒuʁa",), "PL": ("ʒuʁɔ̃",)}
 
 
 def test_sounds_beside_a_spelled_lemma(read):

@@ -95,7 +95,8 @@ def _anchor(words: Column, candidates: Sequence[Column]) -> Column:
         anchor = candidates[position] if position >= 0 else words
         return sum(_share_alike(anchor, column) >= _MAYBE_FORMS for column in compared)
 
-    if _are_transcribed(words, candidates):
+    transcribed = sum(is_transcription(column, words) for column in compared)
+    if transcribed > max(1, len(compared) / 2):
         return candidates[max(range(min(len(candidates), _ANCHORS)), key=count)]
     if 2 * count(-1) >= len(compared):
         return words
@@ -104,13 +105,11 @@ def _anchor(words: Column, candidates: Sequence[Column]) -> Column:
     return candidates[best] if count(best) > max(1, 2 * count(-1)) else words
 
 
-def _are_transcribed(words: Column, candidates: Sequence[Column]) -> bool:
-    """Whether most columns have IPA letters in many rows, and the words have none."""
-    if _IPA_LETTER.search("".join(words.cells)):
-        return False
-    columns = [[bool(_IPA_LETTER.search(own)) for own in sampled(c.distinct)] for c in candidates]
-    shown = sum(sum(column) >= _MAYBE_FORMS * len(column) for column in columns)
-    return shown > 1 and 2 * shown > len(columns)
+def is_transcription(column: Column, words: Column) -> bool:
+    """Whether many of the cells have IPA letters, and the words have none."""
+    shown = [bool(_IPA_LETTER.search(cell)) for cell in sampled(column.distinct)]
+    is_phonetic = sum(shown) >= _MAYBE_FORMS * len(shown)
+    return is_phonetic and not any(map(_IPA_LETTER.search, sampled(words.distinct)))
 
 
 def _may_hold_forms(column: Column, words: Column) -> bool:

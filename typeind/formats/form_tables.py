@@ -77,12 +77,19 @@ def _is_wide(grid: Grid, options: ReadOptions) -> bool:
 
 
 def _with_words(grid: Grid, options: ReadOptions) -> ReadOptions:
-    """Where a reading calls the first column a form and none the word, that form is the word."""
-    roles = [options.role_of(column.header) for column in grid.table.columns]
-    if roles[0] is not FieldRole.FORM or FieldRole.WORD in roles or FieldRole.ID in roles:
+    """A table may begin with a cell. Its lemmas are in a column headed so, or are that cell."""
+    headers = [column.header for column in grid.table.columns]
+    roles = list(map(options.role_of, headers))
+    if options.id_column or FieldRole.WORD in roles or FieldRole.ID in roles:
         return options
-    word = FieldUse(grid.table.columns[0].header, FieldRole.WORD)
-    return replace(options, reading=Reading((word, *options.reading.fields)))
+    lemmas = [own for own in headers if words_of(own) in ("lemma", "lexeme")]
+    if lemmas and names_cell(headers[0]):
+        use = FieldUse(lemmas[0], FieldRole.ID)
+    elif roles[0] is FieldRole.FORM:
+        use = FieldUse(headers[0], FieldRole.WORD)
+    else:
+        return options
+    return replace(options, reading=Reading((use, *options.reading.fields)))
 
 
 def _wide_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:

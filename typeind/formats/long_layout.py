@@ -12,7 +12,7 @@ from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from typeind.core import grouped, trim
-from typeind.formats.form_columns import NO_FORM, sampled
+from typeind.formats.form_columns import NO_FORM, is_transcription, sampled
 from typeind.formats.grid import Column, Grid, Table
 from typeind.formats.headers import names_cell, names_key, names_text, word_rank, words_of
 from typeind.formats.paths import is_marked
@@ -125,10 +125,12 @@ def _likely_pairs(
     columns = table.columns
     if len(columns) > _MOST_GUESSED or sum(bool(names_cell(c.header)) for c in columns) > 1:
         return []
-    has_words = any(c is not lemmas and word_rank(c.header) is not None for c in columns)
-    if (has_words and not forms) or not any(map(_holds_tags, columns)):
+    if not any(map(_holds_tags, columns)):
         return []
+    if not (lemmas or forms):
+        lemmas = next((c for c in columns if word_rank(c.header) is not None), None)
     free = [c for c in columns if not names_text(c.header) and not _holds_tags(c)]
+    free = [c for c in free if not _mostly(c, lambda cell: "|" in cell)]  # Segmentations.
     return [
         (one, other)
         for one, other in permutations(free, 2)
@@ -138,14 +140,15 @@ def _likely_pairs(
 
 
 def _bears_out_guess(layout: LongLayout) -> bool:
-    """Tags tell a lemma's forms apart, and these are spelled like it."""
+    """Tags tell a lemma's forms apart, and these are spelled like it or transcribed."""
     lemmas, forms = layout.lemmas.cells, layout.forms.cells
     if not (all(lemmas) and any(map(_holds_tags, layout.features))):
         return False
     cells = set(zip(lemmas, *(column.cells for column in layout.features), strict=True))
     alike = [resembles(lemmas[row], forms[row]) for row in sampled(layout.forms.filled)]
+    is_alike = 2 * sum(alike) > len(alike) or is_transcription(layout.forms, layout.lemmas)
     is_varied = 2 * len(layout.forms.distinct) > len(layout.lemmas.distinct) * 3
-    return is_varied and 3 * len(cells) > 2 * len(lemmas) and 2 * sum(alike) > len(alike)
+    return is_varied and 3 * len(cells) > 2 * len(lemmas) and is_alike
 
 
 def _are_inflected(lemmas: Column, forms: Column) -> bool:
