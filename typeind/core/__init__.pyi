@@ -2,6 +2,10 @@ from .affixes import Affix as Affix
 from .affixes import IrregularForm as IrregularForm
 from .affixes import Letters as Letters
 from .affixes import Spelling as Spelling
+from .affixes import capitalised as capitalised
+from .affixes import uncapitalised as uncapitalised
+from .affixes import folded as folded
+from .affixes import replace_ending as replace_ending
 from .checksums import unedited_outputs as unedited_outputs
 from .conditions import explain as explain
 from .defaults import Defaults as Defaults

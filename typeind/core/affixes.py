@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from typeind.errors import Place, Problem
@@ -28,6 +30,16 @@ class Affix(NamedTuple):
     def __str__(self) -> str:
         pairs = (f"({_written(stem)} {_written(form)})" for stem, form in self.patterns)
         return " ".join(["%prefix" if self.is_prefix else "%suffix", *pairs])
+
+    def apply(self, stem: str, sets: Mapping[str, str]) -> list[str]:
+        """Every string that the engines analyse as this stem with this affix."""
+        step = -1 if self.is_prefix else 1
+        forms = (
+            form[::step]
+            for old, new in self.patterns
+            for form in replace_ending(stem[::step], old[::step], new[::step], sets)
+        )
+        return list(dict.fromkeys(forms))
 
     @property
     def letter_sets(self) -> list[str]:
@@ -56,6 +68,40 @@ class Spelling:
     irregular_forms: list[IrregularForm] = field(default_factory=list)
     faults: list[Problem] = field(default_factory=list)
     """What could not be read. It concerns parsing alone, so the grammar loads nevertheless."""
+
+
+def folded(word: str) -> str:
+    """In lower case, letter by letter, as the engines compare words.
+
+    >>> folded("İzmir")
+    'izmir'
+    """
+    return word.lower() if word.isascii() else "".join([letter.lower()[0] for letter in word])
+
+
+def uncapitalised(word: str) -> str:
+    """Rules apply to a word without its initial capital, so that Apfel can inflect like Vater."""
+    return folded(word[:1]) + word[1:]
+
+
+def capitalised(word: str) -> str:
+    return word[:1].upper() + word[1:]
+
+
+def replace_ending(word: str, ending: Letters, by: Letters, sets: Mapping[str, str]) -> Iterator[str]:
+    """A letter set stands for the same letter throughout a pattern; a wild card for any."""
+    start = len(word) - len(ending)
+    if start < 0:
+        return
+    bound: dict[str, str] = {}
+    for item, letter in zip(ending, word[start:], strict=True):
+        if letter != item and (len(item) == 1 or folded(letter) not in sets[item]):
+            return
+        if len(item) > 1 and item[0] == "!" and bound.setdefault(item, letter) != letter:
+            return
+    choices = (bound.get(item, sets[item]) if len(item) > 1 else item for item in by)
+    for letters in product(*choices):
+        yield word[:start] + "".join(letters)
 
 
 def _written(letters: Letters) -> str:

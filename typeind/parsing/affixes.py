@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from itertools import product
+from collections.abc import Iterator
 
-from typeind.core import Letters, Spelling
+from typeind.core import Letters, Spelling, replace_ending
 
 
 class Affixes:
@@ -44,26 +43,10 @@ class Affixes:
             word = form[::step]
             for start in range(len(word), -1, -1):
                 for old, new, rule in self._patterns.get((is_prefix, word[start:]), ()):
-                    for stem in _replaced(word, new, old, self._letter_sets):
+                    for stem in replace_ending(word, new, old, self._letter_sets):
                         yield stem[::step], rule
 
 
 def _plain_ending(letters: Letters) -> str:
     start = max((n + 1 for n, item in enumerate(letters) if len(item) > 1), default=0)
     return "".join(letters[start:])
-
-
-def _replaced(word: str, ending: Letters, by: Letters, sets: Mapping[str, str]) -> Iterator[str]:
-    """A letter set stands for the same letter throughout a pattern; a wild card for any."""
-    start = len(word) - len(ending)
-    if start < 0:
-        return
-    bound: dict[str, str] = {}
-    for item, letter in zip(ending, word[start:], strict=True):
-        if letter not in (sets[item] if len(item) > 1 else item):
-            return
-        if len(item) > 1 and item[0] == "!" and bound.setdefault(item, letter) != letter:
-            return
-    choices = (bound.get(item, sets[item]) if len(item) > 1 else item for item in by)
-    for letters in product(*choices):
-        yield word[:start] + "".join(letters)

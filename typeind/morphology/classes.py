@@ -1,0 +1,131 @@
+"""From sets of endings to the classes and subclasses of a school grammar, and their names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from typeind.morphology.harmony import are_harmonic, without_vowels
+from typeind.morphology.letters import are_vowels
+from typeind.morphology.segmentation import Endings, agreement
+
+# A set is a subclass beside a larger one if they share the citation form's ending and a third of the
+# others (half, if that form has none), or if they share most and it is much smaller. By judgement:
+# Latin's i-stems belong to the third declension, but Spanish -er and -ir are two conjugations.
+_THIRD, _HALF, _MOST, _MUCH_SMALLER = 0.33, 0.5, 0.7, 1 / 3
+_SHORTEST_MODEL = 3
+
+
+@dataclass(eq=False)
+class EndingSet:
+    """A subclass, with its endings under each value of harmony, or under "" without harmony."""
+
+    by_harmony: dict[str, Endings]
+    words: list[int]
+    name: str = ""
+    """Empty if it is its class's only set."""
+
+    @property
+    def endings(self) -> Endings:
+        return next(iter(self.by_harmony.values()))
+
+
+@dataclass(eq=False)
+class InflectionClass:
+    part_of_speech: str
+    sets: list[EndingSet] = field(default_factory=list)
+    """The largest first."""
+    name: str = ""
+
+    @property
+    def words(self) -> list[int]:
+        return [word for own in self.sets for word in own.words]
+
+
+def group_sets(
+    sets: Sequence[tuple[Endings, str, list[int]]], part_of_speech: str, citation: str
+) -> list[InflectionClass]:
+    """Each of the sets has its harmony and its words. They come largest first."""
+    abstract: list[EndingSet] = []
+    for endings, harmony, words in sets:
+        lacking = [own for own in abstract if harmony and harmony not in own.by_harmony]
+        masked = without_vowels(endings)
+        lacking.sort(key=lambda own: -_share(without_vowels(own.endings), masked))
+        if own := next((own for own in lacking if are_harmonic(own.endings, endings)), None):
+            own.by_harmony[harmony] = endings
+            own.words += words
+        else:
+            abstract.append(EndingSet({harmony: endings}, list(words)))
+    classes: list[InflectionClass] = []
+    for own in sorted(abstract, key=lambda own: -len(own.words)):
+        kinship = {c: _kinship(own, c, citation) for c in classes}
+        if not any(kinship.values()):
+            classes.append(InflectionClass(part_of_speech, [own]))
+        else:
+            max(classes, key=kinship.__getitem__).sets.append(own)
+    return classes
+
+
+def _share(one: Endings, other: Endings) -> float:
+    same, shared = agreement(one, other)
+    return same / max(shared, 1)
+
+
+def _kinship(new: EndingSet, class_: InflectionClass, citation: str) -> float:
+    """How much the set shares with the class, if that is enough to join it; else 0."""
+    own, *others = (
+        its.endings if "" in new.by_harmony else without_vowels(its.endings)
+        for its in (new, *class_.sets)
+    )
+    share, most = _share(own, others[0]), max(_share(own, other) for other in others)
+    if citation in own and own[citation] == others[0].get(citation):
+        is_telling = any(map(any, own[citation]))
+        if share >= (_THIRD if is_telling else _HALF):
+            return most
+    return most * (most >= _MOST and len(new.words) <= _MUCH_SMALLER * len(class_.words))
+
+
+def model_word(words: Sequence[int], lemmas: Sequence[str], flaws: Sequence[int]) -> int:
+    """A short, ordinary word with few gaps, changes and exceptions."""
+
+    def rank(word: int) -> tuple[int, bool, int, str]:
+        lemma = lemmas[word]
+        return flaws[word], not lemma.isalpha() or len(lemma) < _SHORTEST_MODEL, len(lemma), lemma
+
+    return min(words, key=rank)
+
+
+def name_classes(
+    classes: Sequence[InflectionClass],
+    citation: str,
+    lemmas: Sequence[str],
+    stems: Sequence[str],
+    flaws: Sequence[int],
+) -> None:
+    """By the ending that dictionaries give, or by a model word."""
+
+    def like(words: Sequence[int]) -> str:
+        return f"{lemmas[model_word(words, lemmas, flaws)].lower()}-like"
+
+    def ending(class_: InflectionClass) -> str:
+        variants = class_.sets[0].by_harmony.values()
+        exponents = {exponent for own in variants for exponent in own.get(citation, ())}
+        text = "".join(exponents.pop()) if len(exponents) == 1 else ""
+        return text if text.isalpha() else ""
+
+    def share_of_vowels(own: EndingSet) -> float:
+        return sum(are_vowels(stems[word][-1:]) for word in own.words) / len(own.words)
+
+    def proposals(class_: InflectionClass) -> Iterator[str]:
+        if cited := ending(class_):
+            rivals = [c for c in classes if c is not class_ and ending(c) == cited]
+            if all(len(c.words) <= _MUCH_SMALLER * len(class_.words) for c in rivals):
+                yield cited
+        yield like(class_.sets[0].words)
+
+    for class_ in classes:
+        class_.name = next(proposals(class_))
+        vowel_final = [own for own in class_.sets if share_of_vowels(own) > _HALF]
+        for own in class_.sets if len(class_.sets) > 1 else ():
+            is_by_vowel = vowel_final == [own] and share_of_vowels(own) > _MOST
+            own.name = "vowel-stem" if is_by_vowel else like(own.words)

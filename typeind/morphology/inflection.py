@@ -1,0 +1,231 @@
+"""Analyse paradigms into stems, classes of endings, alternations and exceptions.
+
+The steps before only propose. Here each form is made again from its parts, and whatever comes out
+otherwise is listed on its word, so that nothing is lost and nothing is added.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from os.path import commonprefix
+
+from typeind.core import Affix, capitalised, folded, uncapitalised
+from typeind.morphology.alternations import StemAlternation, find_alternations
+from typeind.morphology.classes import (
+    EndingSet,
+    InflectionClass,
+    group_sets,
+    model_word,
+    name_classes,
+)
+from typeind.morphology.harmony import UsedSet, find_harmony
+from typeind.morphology.letters import bare, letter_sets
+from typeind.morphology.segmentation import Endings, Exponent, Fit, Forms, segment
+from typeind.morphology.templates import Templates
+
+_LEMMA = " lemma"
+"""A lemma that is none of the forms still shows where the stem ends, so it counts as a cell."""
+# By judgement, as is the size of the sample in which the lemma's cell is looked for.
+_LONGEST_CITED_ENDING, _NEARLY_ALL, _SAMPLE = 3, 0.9, 500
+
+
+@dataclass(eq=False)
+class InflectedWord:
+    lemma: str
+    part_of_speech: str
+    forms: Forms
+    """As given. A defective cell has none, and one of which nothing is known is absent."""
+    stem: str = ""
+    class_: InflectionClass | None = None
+    ending_set: EndingSet | None = None
+    harmony: str = ""
+    alternations: list[StemAlternation] = field(default_factory=list)
+    """In the order in which they apply."""
+    regular: set[str] = field(default_factory=set)
+    """The cells in which every form that the rules make is right."""
+    listed: dict[str, list[str]] = field(default_factory=dict)
+    """The forms of one word that the rules do not make."""
+
+    @property
+    def endings(self) -> Endings:
+        return self.ending_set.by_harmony[self.harmony] if self.ending_set else {}
+
+    @property
+    def phrases(self) -> dict[str, list[str]]:
+        """The forms of several words."""
+        found = ((cell, list(filter(is_phrase, own))) for cell, own in self.forms.items())
+        return {cell: own for cell, own in found if own}
+
+
+def is_phrase(form: str) -> bool:
+    return len(form.split()) > 1
+
+
+class Inflection:
+    """
+    >>> verbs = {"amar": "amo amas", "cantar": "canto cantas", "tocar": "toco tocas"}
+    >>> words = [
+    ...     InflectedWord(inf, "v", {c: (f,) for c, f in zip("I12", [inf, *forms.split()])})
+    ...     for inf, forms in verbs.items()
+    ... ]
+    >>> [class_.name for class_ in Inflection(words, "I12").classes], words[2].stem
+    (['ar'], 'toc')
+    """
+
+    def __init__(self, words: Sequence[InflectedWord], cells: Sequence[str]) -> None:
+        """Fills in the analysis of each word. `cells` has their order."""
+        self.words, self.cells = words, cells
+        self.templates = Templates()
+        self.classes: list[InflectionClass] = []
+        self.alternations: list[StemAlternation] = []
+        """In the order in which they apply: those inside the stem first."""
+        self.citations: dict[str, str] = {}
+        """For each part of speech, the cell that dictionaries give."""
+        self._fits: dict[int, Fit] = {}
+        parts: dict[str, list[int]] = {}
+        for position, word in enumerate(words):
+            parts.setdefault(word.part_of_speech, []).append(position)
+        sets = {part: self._segment(part, parts[part]) for part in sorted(parts)}
+        self._classify(sets)
+        self.letter_sets = letter_sets(
+            folded(form) for w in words for own in w.forms.values() for form in own if " " not in form
+        )
+        for part in sets:
+            self._find_alternations([n for n in parts[part] if words[n].ending_set])
+        self.alternations.sort(key=lambda own: (not own.change.tail, own.is_automatic))
+        for alternation in self.alternations:
+            for position in alternation.words:
+                words[position].alternations.append(alternation)
+        for word in words:
+            self._list_exceptions(word)
+        self._name()
+
+    def model(self, positions: Sequence[int]) -> InflectedWord:
+        """The word that shows best how these inflect."""
+        return self.words[model_word(positions, self._lemmas, self._flaws)]
+
+    def affixes(self, exponent: Exponent) -> Iterator[Affix]:
+        """The suffix and then the prefix, as far as there are any."""
+        if exponent.suffix:
+            yield Affix(False, (((), tuple(exponent.suffix)),))
+        if exponent.prefix:
+            yield Affix(True, self.templates.patterns(exponent.prefix))
+
+    def _segment(self, part: str, positions: list[int]) -> list[tuple[Endings, list[int]]]:
+        """The sets of endings with their words, the largest first."""
+        words = [self.words[n] for n in positions]
+        lemmas = [uncapitalised(word.lemma) for word in words]
+        forms = [_single_words(word.forms, lemma) for word, lemma in zip(words, lemmas, strict=True)]
+        citation = self.citations[part] = _citation([w.forms for w in words], lemmas, self.cells)
+        if citation == _LEMMA:
+            forms = [own and {_LEMMA: (lemma,), **own} for own, lemma in zip(forms, lemmas, strict=True)]
+        found = segment(self.templates.respell(forms, lemmas), citation)
+        members: dict[int, list[int]] = {}
+        for position, number, fit in zip(positions, found.set_of, found.fits, strict=True):
+            word = self.words[position]
+            if fit.stem and not self.templates.are_in(fit.stem):
+                self._fits[position] = fit
+                word.stem = capitalised(fit.stem) if _is_capitalised(word.forms) else fit.stem
+                members.setdefault(number, []).append(position)
+            else:
+                word.stem = (word.lemma.split() or ["-"])[0]
+        return [(found.sets[n], members[n]) for n in sorted(members, key=lambda n: (-len(members[n]), n))]
+
+    def _classify(self, sets: Mapping[str, list[tuple[Endings, list[int]]]]) -> None:
+        every = [(part, *own) for part in sets for own in sets[part]]
+        every.sort(key=lambda own: -len(own[2]))
+        used = [UsedSet(endings, [self._fits[n].stem for n in own]) for _, endings, own in every]
+        harmonies = list(zip(every, find_harmony(used), strict=True))
+        for part in sets:
+            own = [(e, harmony, words) for (p, e, words), harmony in harmonies if p == part]
+            for _, harmony, words in own:
+                for position in words:
+                    self.words[position].harmony = harmony
+            self.classes += group_sets(own, part, self.citations[part])
+        for class_ in self.classes:
+            for ending_set in class_.sets:
+                for word in map(self.words.__getitem__, ending_set.words):
+                    word.class_, word.ending_set = class_, ending_set
+
+    def _find_alternations(self, positions: list[int]) -> None:
+        fits, words = [self._fits[n] for n in positions], [self.words[n] for n in positions]
+        endings, classes = [word.endings for word in words], [word.class_ for word in words]
+        for alternation in find_alternations(fits, endings, classes):
+            alternation.words = [positions[n] for n in alternation.words]
+            self.alternations.append(alternation)
+
+    def _list_exceptions(self, word: InflectedWord) -> None:
+        endings, stem = word.endings, uncapitalised(word.stem)
+        shapes: dict[tuple[StemAlternation, ...], list[str]] = {(): [stem]}
+        for cell, given in word.forms.items():
+            made: set[str] = set()
+            exponents = endings.get(cell, ())
+            following = exponents[0].suffix if exponents else ""
+            active = tuple(a for a in word.alternations if a.environment.holds(cell, following))
+            if active not in shapes:
+                shapes[active] = self._applied([a.affix for a in active], stem)
+            for exponent in exponents:
+                for shape in shapes[active]:
+                    if exponent.prefix:
+                        made.update(self._applied(list(self.affixes(exponent)), shape))
+                    else:
+                        made.add(shape + exponent.suffix)
+            if stem != word.stem:
+                made = set(map(capitalised, made))
+            if is_regular := bool(made) and made.issubset(given):
+                word.regular.add(cell)
+            if rest := [f for f in given if not (is_regular and f in made) and not is_phrase(f)]:
+                word.listed[cell] = rest
+
+    def _applied(self, affixes: Sequence[Affix], stem: str) -> list[str]:
+        forms = [stem]
+        for affix in affixes:
+            forms = [new for form in forms for new in affix.apply(form, self.letter_sets)]
+        return forms
+
+    def _name(self) -> None:
+        self._lemmas = [word.lemma for word in self.words]
+        self._flaws = [len(word.alternations) - len(word.regular) for word in self.words]
+        stems = [word.stem for word in self.words]
+        for part, citation in self.citations.items():
+            classes = [own for own in self.classes if own.part_of_speech == part]
+            name_classes(classes, citation, self._lemmas, stems, self._flaws)
+
+
+def _single_words(forms: Forms, lemma: str) -> Forms:
+    """Of a phrase such as *me refiero*, the word that is most like the lemma shows the ending."""
+
+    def inflected(form: str) -> str:
+        if " " not in form:
+            return uncapitalised(form)
+        words = map(uncapitalised, form.split())
+        return max(words, key=lambda own: (len(commonprefix([own, lemma])), len(own)))
+
+    return {cell: tuple(dict.fromkeys(map(inflected, own))) for cell, own in forms.items() if own}
+
+
+def _citation(words: Sequence[Forms], lemmas: Sequence[str], cells: Sequence[str]) -> str:
+    """The cell whose forms are the lemmas; else `_LEMMA`, if these are spelled like the forms."""
+    votes: Counter[str] = Counter()
+    sample = list(zip(words, lemmas, strict=True))[:: len(words) // _SAMPLE + 1]
+    alike = 0
+    for forms, lemma in sample:
+        plain = "".join(map(bare, lemma))
+        firsts = {cell: uncapitalised(own[0]) for cell, own in forms.items() if own}
+        for cell, form in firsts.items():
+            votes[cell] += (form == lemma) + ("".join(map(bare, form)) == plain)
+        shared = (len(commonprefix([form, lemma])) for form in firsts.values())
+        alike += max(shared, default=0) >= max(2, len(lemma) - _LONGEST_CITED_ENDING)
+    most = max(votes.values(), default=0)
+    if most > len(sample) / 2:
+        return next(cell for cell in cells if votes[cell] >= _NEARLY_ALL * most)
+    if alike >= _NEARLY_ALL * len(sample):
+        return _LEMMA
+    return next((cell for cell in cells if cell.lower() in ("inf", "nfin")), "")
+
+
+def _is_capitalised(forms: Forms) -> bool:
+    initials = [form[:1].isupper() for own in forms.values() for form in own if not is_phrase(form)]
+    return 2 * sum(initials) > len(initials)

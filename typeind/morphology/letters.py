@@ -1,0 +1,62 @@
+"""What the analysis knows of sounds: which letters are vowels, in spelling and in IPA."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from itertools import filterfalse
+
+from typeind.core import Letters
+
+CONSONANT_SETS = ("!c", "!d", "!f", "!g", "!h")
+VOWEL_SETS = ("!v", "!w", "!x", "!y", "!z")
+"""A name stands for one letter throughout a pattern, so each place needs a name of its own."""
+_VOWELS = frozenset(
+    "aeiouyæøœıəɛɔɑɐɒɜɘɞɤɨɪɯɵɶʉʊʌʏːˑ"  # Latin and IPA
+    "αεηιουω"  # Greek
+    "аеиоуыэюяієәөұү"  # Cyrillic
+    "աեէըիոօ"  # Armenian
+    "აეიოუ"  # Georgian
+)
+
+
+@cache
+def bare(letter: str) -> str:
+    """Without accents, unless they make another sound of it, as in й."""
+    return letter if letter == "й" else unicodedata.normalize("NFD", letter)[:1]
+
+
+@cache
+def is_vowel(letter: str) -> bool:
+    """A mark counts as one: it is an accent, or the vowel sign of an Indic script."""
+    return bare(letter).lower() in _VOWELS or unicodedata.category(letter)[0] == "M"
+
+
+def are_vowels(text: str) -> bool:
+    return all(map(is_vowel, text))
+
+
+def skeleton(text: str) -> str:
+    """
+    >>> skeleton("piens")
+    'CVVCC'
+    """
+    return "".join(["V" if is_vowel(letter) else "C" for letter in text])
+
+
+def letter_sets(words: Iterable[str]) -> dict[str, str]:
+    """The vowels and the consonants of these words, under each of their names."""
+    letters = sorted(set("".join(words)))
+    vowels = "".join(filter(is_vowel, letters))
+    consonants = "".join(filterfalse(is_vowel, letters))
+    return dict.fromkeys(CONSONANT_SETS, consonants) | dict.fromkeys(VOWEL_SETS, vowels)
+
+
+def as_letter_sets(skeleton_: str) -> Letters:
+    """
+    >>> as_letter_sets("CVC")
+    ('!c', '!v', '!d')
+    """
+    names = {"C": iter(CONSONANT_SETS), "V": iter(VOWEL_SETS)}
+    return tuple(next(names[kind]) for kind in skeleton_)
