@@ -36,7 +36,6 @@ from .formats import Conversion as Conversion
 from .formats import Paradigm as Paradigm
 from .formats import convert as convert
 from .formats import read_lexicon as read_lexicon
-from .formats import word_forms as word_forms
 from .implications import Counterexample as Counterexample
 from .implications import Exploration as Exploration
 from .implications import Question as Question
@@ -65,6 +64,7 @@ from .maintenance import RefactoringStep as RefactoringStep
 from .maintenance import check as check
 from .maintenance import lint as lint
 from .maintenance import refactor as refactor
+from .parsing import word_forms as word_forms
 from .tdl import load_grammar as load_grammar
 from .tdl import parse_avm as parse_avm
 from .views import Drawing as Drawing

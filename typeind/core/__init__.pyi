@@ -3,9 +3,10 @@ from .affixes import IrregularForm as IrregularForm
 from .affixes import Letters as Letters
 from .affixes import Spelling as Spelling
 from .affixes import capitalised as capitalised
-from .affixes import uncapitalised as uncapitalised
 from .affixes import folded as folded
+from .affixes import letter_set_line as letter_set_line
 from .affixes import replace_ending as replace_ending
+from .affixes import uncapitalised as uncapitalised
 from .checksums import unedited_outputs as unedited_outputs
 from .conditions import explain as explain
 from .defaults import Defaults as Defaults
@@ -64,7 +65,9 @@ from .hierarchy import shown_glbs as shown_glbs
 from .hints import did_you_mean as did_you_mean
 from .labels import FIRST as FIRST
 from .labels import LAST as LAST
+from .labels import LEMMA as LEMMA
 from .labels import LIST as LIST
+from .labels import PARADIGM as PARADIGM
 from .labels import REST as REST
 from .labels import Label as Label
 from .labels import Mark as Mark

@@ -68,6 +68,25 @@ class Spelling:
     irregular_forms: list[IrregularForm] = field(default_factory=list)
     faults: list[Problem] = field(default_factory=list)
     """What could not be read. It concerns parsing alone, so the grammar loads nevertheless."""
+    as_written: Spelling | None = None
+    """With the capitals, which a phonetic transcription needs to be given back."""
+
+    @property
+    def exact(self) -> Spelling:
+        return self.as_written or self
+
+    def in_lower_case(self) -> Spelling:
+        def lower(affix: Affix) -> Affix:
+            pairs = ((tuple(map(folded, a)), tuple(map(folded, b))) for a, b in affix.patterns)
+            return Affix(affix.is_prefix, tuple(pairs))
+
+        forms = (f._replace(form=folded(f.form), stem=folded(f.stem)) for f in self.irregular_forms)
+        affixes = {name: lower(affix) for name, affix in self.affixes.items()}
+        return Spelling(affixes, self.letter_sets, list(forms), self.faults, self)
+
+
+def letter_set_line(name: str, letters: str) -> str:
+    return f"%(letter-set ({name} {_written(tuple(letters))}))"
 
 
 def folded(word: str) -> str:
@@ -88,7 +107,9 @@ def capitalised(word: str) -> str:
     return word[:1].upper() + word[1:]
 
 
-def replace_ending(word: str, ending: Letters, by: Letters, sets: Mapping[str, str]) -> Iterator[str]:
+def replace_ending(
+    word: str, ending: Letters, by: Letters, sets: Mapping[str, str]
+) -> Iterator[str]:
     """A letter set stands for the same letter throughout a pattern; a wild card for any."""
     start = len(word) - len(ending)
     if start < 0:

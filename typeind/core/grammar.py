@@ -14,7 +14,16 @@ from typeind.core.defaults import Defaults
 from typeind.core.definitions import Definition, WrittenGrammar
 from typeind.core.description import ListNotation, Part, count_statements
 from typeind.core.hierarchy import count_glbs
-from typeind.core.labels import Label, Mark, filler_of, is_glb, is_literal, stand_in
+from typeind.core.labels import (
+    LEMMA,
+    PARADIGM,
+    Label,
+    Mark,
+    filler_of,
+    is_glb,
+    is_literal,
+    stand_in,
+)
 from typeind.core.left_out import NOTHING_LEFT_OUT
 from typeind.core.lexicon import Entry, Lexicon
 from typeind.core.structure import Structure, describe
@@ -96,6 +105,11 @@ class Grammar:
     def entries(self) -> tuple[Entry, ...]:
         """The entries of `lexicon`."""
         return self.lexicon.entries
+
+    @property
+    def lemma(self) -> str | None:
+        """As for a `Lexicon`."""
+        return LEMMA if {LEMMA, PARADIGM} <= self.system.introducers.keys() else None
 
     @property
     def lists(self) -> ListNotation:
@@ -195,7 +209,9 @@ class Grammar:
                 template.shape = shapes.setdefault(template.shape, template.shape)
             entries.append(templates[instance].fill(definition))
         features = {feature: feature for feature in self.system.introducers}
-        return TypedLexicon(tuple(entries), self.settings.orth, features, grammar=self)
+        return TypedLexicon(
+            tuple(entries), self.settings.orth, features, grammar=self, lemma=self.lemma
+        )
 
     @cached_property
     def extents(self) -> Mapping[str, int]:

@@ -17,6 +17,9 @@ from enum import IntEnum
 
 FIRST, REST, LIST, LAST = "FIRST", "REST", "LIST", "LAST"
 
+LEMMA, PARADIGM = "LEMMA", "PARADIGM"
+"""By these features a grammar that was induced from paradigms is known."""
+
 
 class Mark(IntEnum):
     """The labels that are not atoms."""

@@ -57,6 +57,8 @@ class Lexicon:
     warnings: tuple[Problem, ...] = ()
     reading: Reading = field(default=Reading(), compare=False, kw_only=True)
     """What each column or field of the input was taken for."""
+    lemma: str | None = field(default=None, kw_only=True)
+    """Where entries are spelled by their stems, the feature that has their lemmas."""
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self)} {'typed ' * self.is_typed}entries>"
@@ -116,8 +118,8 @@ class Lexicon:
         return self.orth or _find_orthography(self)
 
     def word(self, entry: Entry) -> str:
-        """The entry's spelling, or its id if it has none."""
-        slots = word_slots(entry.shape, self.orthography)
+        """The entry's lemma or spelling, or its id if it has none."""
+        slots = word_slots(entry.shape, (self.lemma,) if self.lemma else self.orthography)
         return " ".join(entry.strings[slot] for slot in slots) or entry.id
 
     def examples(self, entries: Sequence[Entry] | None = None, count: int = 4) -> tuple[str, ...]:

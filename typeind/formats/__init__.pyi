@@ -7,6 +7,7 @@ from .conversion import convert as convert
 from .exports import ale_signature as ale_signature
 from .exports import trale_signature as trale_signature
 from .grid import split_rows as split_rows
+from .headers import names_cell as names_cell
 from .inputs import Input as Input
 from .inputs import InputOptions as InputOptions
 from .inputs import Read as Read
@@ -17,7 +18,7 @@ from .inputs import read_lexicon as read_lexicon
 from .inputs import reading_options as reading_options
 from .options import ReadOptions as ReadOptions
 from .paradigms import Paradigm as Paradigm
-from .paradigms import word_forms as word_forms
+from .paradigms import pattern_forms as pattern_forms
 from .paths import header_path as header_path
 from .paths import paths_named as paths_named
 from .paths import without_list_steps as without_list_steps

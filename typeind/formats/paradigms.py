@@ -6,23 +6,13 @@ as any table is.
 
 from __future__ import annotations
 
-import pathlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from typeind.core import (
-    FieldRole,
-    FieldUse,
-    Grammar,
-    Lexicon,
-    Reading,
-    Structure,
-    feature_name,
-    public,
-)
-from typeind.errors import InputError, Place, Problem, Source, UsageError
+from typeind.core import FieldRole, FieldUse, Lexicon, Reading, Structure, feature_name
+from typeind.errors import InputError, Place, Problem
 from typeind.formats.grid import Grid
 from typeind.formats.lexeme_tables import LexemeTable
 from typeind.formats.paths import STEM, header_path, made_distinct
@@ -36,7 +26,6 @@ from typeind.morphology import (
     read_cell,
     write_cell,
 )
-from typeind.tdl import NAMES_FILE, GrammarLike, open_grammar, read_grammar_file, read_respellings
 
 _Original = Callable[[str, str], str]
 """From a kind of name (id, feature or value) and a name to the input's spelling of it."""
@@ -53,32 +42,12 @@ class Paradigm(NamedTuple):
     """By the path of their cell, in upper case. A defective cell has none."""
 
 
-@public()
-def word_forms(source: Lexicon | GrammarLike) -> list[Paradigm]:
-    """The word forms of each entry, made from its stem and its patterns.
-
-    Args:
-        source: A lexicon with patterns; or what `induce` made of one, as its result or as the
-            folder that it wrote; or the grammar, or some of the entries, loaded from that folder.
-
-    Raises:
-        InputError: If the grammar has errors, or a pattern does not fit its entry's stem.
-    """
-    if isinstance(source, Lexicon) and not source.is_typed:
-        return list(_paradigms(source, lambda kind, name: name))
-    grammar = open_grammar(cast(GrammarLike, source), {})
-    lexicon = source if isinstance(source, Lexicon) else grammar.lexicon
-    # An `Induction` has the text of its files, which need not be on disk.
-    if text := getattr(source, "files", {}).get(NAMES_FILE):
-        names = Source(NAMES_FILE, text)
-    elif grammar.written.files:
-        names = read_grammar_file(_names_file(grammar), None)
-    else:
-        raise UsageError(
-            "this grammar has no files, so its patterns cannot be told from its types' names; "
-            "give the result of `induce`, or the folder that it wrote"
-        )
-    return list(_paradigms(lexicon, _originals(grammar, names)))
+def pattern_forms(
+    lexicon: Lexicon, originals: Mapping[tuple[str, str], str] | None = None
+) -> list[Paradigm]:
+    """The forms that each entry's patterns make. `originals` has the input's spelling of names."""
+    spelled = originals or {}
+    return list(_paradigms(lexicon, lambda kind, name: spelled.get((kind, name.lower()), name)))
 
 
 def tabulate(table: LexemeTable) -> Lexicon:
@@ -170,21 +139,6 @@ def _check_forms(
 def _spaced(forms: Iterable[str]) -> set[str]:
     """In an atom, a run of white space is one space."""
     return {" ".join(form.split()) for form in forms}
-
-
-def _names_file(grammar: Grammar) -> pathlib.Path:
-    """The table of respelled names, which lies beside one of the grammar's files."""
-    candidates = [file.parent / NAMES_FILE for file in grammar.written.files]
-    return next(filter(pathlib.Path.is_file, candidates), candidates[0])
-
-
-def _originals(grammar: Grammar, names: Source) -> _Original:
-    # Expansion folds the case of types, and in a pattern it counts.
-    spelled = {("value", name): own[0].name for name, own in grammar.written.types.items()}
-    if (respelled := read_respellings(names)) is None:
-        raise InputError("this is not the table that 'typeind induce' wrote", Place(names.name))
-    spelled |= respelled
-    return lambda kind, name: spelled.get((kind, name.lower()), name)
 
 
 def _paradigms(lexicon: Lexicon, original: _Original) -> Iterator[Paradigm]:

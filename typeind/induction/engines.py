@@ -9,7 +9,7 @@ input has it:
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, filterfalse
 from typing import Literal
@@ -23,7 +23,9 @@ _Spelling = Literal["list", "string", "unspecified", "other"]
 _LIST_FOR_ACE = {"list": "#spelling", "string": "< #spelling >"}
 
 
-def engine_files(draft: Draft, names: Mapping[str, str]) -> dict[str, str]:
+def engine_files(
+    draft: Draft, names: Mapping[str, str], rule_files: Collection[str]
+) -> dict[str, str]:
     """`names` has the written form of each type."""
     settings, features = draft.signature.settings, draft.signature.spelling.features
     cons = draft.introducers.get(settings.first, "cons")
@@ -33,11 +35,11 @@ def engine_files(draft: Draft, names: Mapping[str, str]) -> dict[str, str]:
     spellings = _spellings(draft)
     if _has_other_uses(draft):
         settings = replace(settings, list=settings.top)
-    files = pet_files(settings, cons, orth)
+    files = pet_files(settings, cons, orth, rule_files)
     # ACE knows the top type by one name only.
     additions = [f"{settings.top} := {Settings.top}."] if settings.top != Settings.top else []
     if set(spellings) == {"list"} or _has_other_uses(draft):
-        return files | ace_files(settings, cons, orth, additions)
+        return files | ace_files(settings, cons, orth, additions, rule_files)
     stem = Namespace(features.values()).claim_like("ACE-STEM", "-")
     common = draft.hierarchy.common_ancestors(set(draft.homes))
     root = draft.hierarchy.most_specific(draft.parents.keys() & common)[0]
@@ -49,7 +51,7 @@ def engine_files(draft: Draft, names: Mapping[str, str]) -> dict[str, str]:
             for type_, kind in _spelled_alike(draft, root, path, spellings)
         ),
     ]
-    return files | ace_files(settings, cons, (stem,), additions)
+    return files | ace_files(settings, cons, (stem,), additions, rule_files)
 
 
 def engine_notes(draft: Draft, *, with_defaults: bool, with_docstrings: bool) -> Iterator[Problem]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
 from typeind.core import (
@@ -18,7 +18,7 @@ from typeind.errors import InputError, LimitError, Problem
 from typeind.fca import ORDER_METHODS, TYPE_LIMIT, ConceptOrder, order_of
 from typeind.induction.selection import compact, maxent
 from typeind.induction.selection.classes import ClassHierarchy, arrange
-from typeind.induction.selection.context import WeightedContext
+from typeind.induction.selection.context import GivenClass, WeightedContext
 from typeind.induction.selection.default_tree import grow_default_tree
 from typeind.induction.selection.dimensions import basic_classes
 from typeind.induction.selection.options import SelectionOptions, Selector
@@ -47,13 +47,18 @@ METHODS = (*SELECTORS, *ORDER_METHODS)
 
 _GLB_PRICES = (1, 4, 16, 64, 256, 1024)
 """In statements. A glb starts at the price of one; the fourfold steps only keep retries few."""
+_COMBINES = "its entries inflect alike in every way"
 
 
 class Inducer:
     """One lexicon with its signature and context, from which each method makes its draft."""
 
     def __init__(
-        self, lexicon: Lexicon, requests: NamesFile | None = None, glossary: Glossary | None = None
+        self,
+        lexicon: Lexicon,
+        requests: NamesFile | None = None,
+        glossary: Glossary | None = None,
+        given_classes: Sequence[GivenClass] = (),
     ) -> None:
         if not lexicon.entries:
             raise InputError("there are no lexical entries to induce from")
@@ -61,6 +66,7 @@ class Inducer:
         """The grammar that the lexicon was expanded from, if it is typed."""
         glossary = glossary or shipped_glossary()
         self.packed = packed = PackedLexicon(lexicon, glossary.rank)
+        self._given_classes = given_classes
         self.roles = Roles(packed, glossary)
         self.signature = given_signature(given, packed) if given else induce_signature(packed)
         self.requested = RequestedClasses(requests or NamesFile(), packed, self.signature)
@@ -97,13 +103,14 @@ class Inducer:
     def _context_of(self, keep_all: bool) -> WeightedContext:
         packed, forest = self.packed, self.packed.forest
         string_facts = {} if keep_all else self.roles.string_facts
+        singletons = {shape for shape, weight in enumerate(packed.weights) if weight == 1}
         encoding = encode(
             forest,
             forest.roots,
             opaque=packed.orth_nodes,
             hierarchy=self.given.hierarchy if self.given else None,
             needed=self._needed,
-            singletons=() if keep_all else {s for s, n in enumerate(packed.weights) if n == 1},
+            singletons=() if keep_all or self._given_classes else singletons,
             further=string_facts,
             with_features=keep_all,
         )
@@ -126,7 +133,7 @@ class Inducer:
             string_facts=string_facts,
         )
         context.is_table &= not any("valence" in own for own in self.roles.properties)
-        context.basic = basic_classes(context, self.roles, packed)
+        context.basic = basic_classes(context, self.roles, packed, self._given_classes)
         return context
 
     @cached_property
@@ -153,6 +160,8 @@ class Inducer:
         other_types = 0 if self.given else len(self.signature.parents)
         for price in _GLB_PRICES:
             chosen = selector(price)
+            if method == "maxent" and options.detail >= 0:
+                chosen = {own.extent: _COMBINES for own in context.basic if own.is_leaf} | chosen
             if least:
                 chosen = {e: reason for e, reason in chosen.items() if context.weight(e) >= least}
             classes = arrange(context, chosen, max(least, 2), not least, basic)

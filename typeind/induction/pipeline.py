@@ -30,13 +30,16 @@ from typeind.formats import Input, InputOptions, paths_named, read
 from typeind.induction.engines import engine_notes
 from typeind.induction.explanation import Explainer
 from typeind.induction.inducer import METHODS, SELECTORS, Inducer
+from typeind.induction.inflection.lexemes import Lexemes, has_paradigms
+from typeind.induction.inflection.rules import InflectionRules
+from typeind.induction.inflection.verification import verify_forms
 from typeind.induction.naming.earlier import EarlierRun
 from typeind.induction.rendering import GrammarFiles
 from typeind.induction.result import EXPORTS, Induction, Size
 from typeind.induction.selection.model import Model, read_model
 from typeind.induction.selection.options import SelectionOptions
 from typeind.induction.selection.requests import read_names_file
-from typeind.induction.terms.glossary import read_glossary
+from typeind.induction.terms.glossary import read_glossary, shipped_glossary
 from typeind.induction.types.datr import datr_theory
 from typeind.induction.verification import verify
 from typeind.tdl import NAMES_FILE, in_single_lines, write_respellings
@@ -100,23 +103,35 @@ def induce(
         model = read_model(read_source(as_path(model)))
     given = read(source, options)
     lexicon, joined = in_single_lines(given.lexicon)
+    before = _size_before(lexicon)
+    lexemes = None
+    if has_paradigms(lexicon) and not defaults and not order:
+        progress("Analysing the paradigms")
+        lexemes = Lexemes(lexicon, glossary or shipped_glossary())
+        lexicon = lexemes.lexicon
     first = _first_paths(lexicon, order)
     selection = SelectionOptions(detail, model, defaults, min_entries, max_types, first)
     method = _settle_method(method, selection, lexicon.is_typed)
     with nesting_limit():
         progress("Finding the signature")
-        inducer = Inducer(lexicon, requests, glossary)
+        inducer = Inducer(
+            lexicon, requests, glossary, list(lexemes.given_classes()) if lexemes else ()
+        )
         method, draft = inducer.draft_by(method, selection, progress)
         progress("Writing TDL")
         earlier = None if output is None else EarlierRun.in_folder(as_path(output), draft)
         if earlier:
             earlier.pass_on_names()
             draft.may_take = earlier.may_take
-        written = GrammarFiles(draft, docstrings)
+        rules = InflectionRules(draft, lexemes) if lexemes else None
+        written = GrammarFiles(draft, docstrings, rules.files if rules else None)
         progress("Verifying")
         grammar = verify(written.files, lexicon, inducer.signature)
         after = _size(grammar, len(lexicon), draft.count_statements())
         respelled = [*draft.signature.spelling.changes(lexicon), *joined]
+        if rules and lexemes:
+            respelled += rules.respelled
+            verify_forms(grammar, written.files, respelled, lexemes.words)
         has_defaults = bool(grammar.system.with_defaults)
         notes = engine_notes(draft, with_defaults=has_defaults, with_docstrings=docstrings)
         warnings = (*_warnings(lexicon, after, method), *_line_breaks(len(joined)), *notes)
@@ -124,7 +139,7 @@ def induce(
             method,
             written.types,
             written.appropriateness(grammar.system.appropriate),
-            _size_before(lexicon),
+            before,
             after,
             written.files | {NAMES_FILE: write_respellings(respelled)},
             (*lexicon.warnings, *inducer.warnings, *warnings),

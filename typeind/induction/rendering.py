@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import get_args
 
 from typeind.core import Description, Writer, coding_line, conjuncts, text_of
@@ -16,7 +17,13 @@ _CODING = coding_line("utf-8")
 
 
 class GrammarFiles:
-    def __init__(self, draft: Draft, with_docstrings: bool) -> None:
+    def __init__(
+        self,
+        draft: Draft,
+        with_docstrings: bool,
+        rules: Callable[[Writer], dict[str, str]] | None = None,
+    ) -> None:
+        """`rules` gives the files of rules, if there are any."""
         self._draft = draft
         packed, signature, settings = draft.packed, draft.signature, draft.signature.settings
         shapes = self._shapes()
@@ -44,11 +51,13 @@ class GrammarFiles:
             if parents and self._kind(type_) == kind
         }
         self.types = tuple(types.values())
+        rule_files = rules(self.writer) if rules else {}
         self.files = {
             "types.tdl": _CODING + TypesFile(draft, types, with_docstrings).text(),
             "lexicon.tdl": self._lexicon_file(),
-            **lkb_files(settings, signature.spelling.features),
-            **engine_files(draft, self.names),
+            **rule_files,
+            **lkb_files(settings, signature.spelling.features, rule_files),
+            **engine_files(draft, self.names, rule_files),
         }
 
     def appropriateness(self, values: dict[str, str]) -> tuple[Appropriateness, ...]:
@@ -67,6 +76,8 @@ class GrammarFiles:
     def _kind(self, type_: str) -> Kind:
         if type_ in self._draft.shapes:
             return "lexical"
+        if type_ in self._draft.for_rules:
+            return "rule"
         return "value" if type_ in self._draft.values.parents else "signature"
 
     def _shapes(self) -> dict[str, set[int]]:
@@ -74,7 +85,7 @@ class GrammarFiles:
         draft, forest = self._draft, self._draft.packed.forest
         shapes: dict[str, set[int]] = {type_: set() for type_ in draft.hierarchy.parents}
         for type_, shape in set(zip(draft.describer.node_types, forest.owners, strict=True)):
-            for written in conjuncts(type_):
+            for written in filter(shapes.__contains__, conjuncts(type_)):
                 shapes[written].add(shape)
         for shape, home in enumerate(draft.homes):
             shapes[home].add(shape)
@@ -94,7 +105,9 @@ class GrammarFiles:
         texts = [""] * len(entries)
         for home, stated, positions in zip(draft.homes, draft.entries, packed.entries, strict=True):
             description: Description = [home, *stated]
-            fill = self.writer.body(description).fill
+            usual = self.writer.body(description)
             for position in positions:
+                further = draft.further.get(position)
+                fill = (self.writer.body(description + further) if further else usual).fill
                 texts[position] = f"\n{ids[position]} :={fill(entries[position].strings)}\n"
         return _CODING + "".join(texts)

@@ -16,7 +16,7 @@ from typeind.induction.word_sheet import word_sheet
 if TYPE_CHECKING:
     import networkx as nx
 
-Kind = Literal["signature", "value", "lexical"]
+Kind = Literal["signature", "value", "lexical", "rule"]
 
 
 @dataclass(frozen=True)

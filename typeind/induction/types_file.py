@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from typeind.core import children_of, comment, is_unnamed, quote, reached
+from typeind.core import children_of, comment, grouped, is_unnamed, quote, reached
 from typeind.induction.result import InducedType
 from typeind.induction.types.draft import Draft
 from typeind.tdl import BUILT_IN_TYPES
@@ -19,7 +19,7 @@ _LONG_LIST = 20
 _FEATURES_TO_NAME = 5
 """What usually fits a line of comment."""
 
-_GEOMETRY = "Feature geometry"
+GEOMETRY = "Feature geometry"
 _ATOMS = "Sorts and their atoms"
 _BUILT_IN = "Strings and lists"
 _GIVEN = "The grammar's own types"
@@ -36,7 +36,16 @@ class TypesFile:
         self._draft, self._types, self._with_docstrings = draft, types, with_docstrings
         self._sections: dict[str, list[str]] = {
             heading: []
-            for heading in (_GIVEN, _GEOMETRY, _ATOMS, _BUILT_IN, _VALUES, _LEXICAL, _LONG_LISTS)
+            for heading in (
+                _GIVEN,
+                GEOMETRY,
+                _ATOMS,
+                _BUILT_IN,
+                _VALUES,
+                _LEXICAL,
+                *draft.for_rules.values(),
+                _LONG_LISTS,
+            )
         }
         """The paragraphs under each heading."""
         signature = [type_ for type_, written in types.items() if written.kind == "signature"]
@@ -46,6 +55,8 @@ class TypesFile:
             self._add_signature(signature)
         self._sections[_VALUES] += (self._class(t) for t in types if types[t].kind == "value")
         self._sections[_LEXICAL] += self._lexical()
+        for heading, own in grouped(draft.for_rules, draft.for_rules.__getitem__).items():
+            self._sections[heading] += self._for_rules(own)
 
     def text(self) -> str:
         sections = ([_heading(title), *own] for title, own in self._sections.items() if own)
@@ -73,7 +84,7 @@ class TypesFile:
                 blocks[type_] = []
         uses = self._uses()
         for sort, atoms in blocks.items():
-            heading = _GEOMETRY if sort in geometry or not children[sort] else _ATOMS
+            heading = GEOMETRY if sort in geometry or not children[sort] else _ATOMS
             lines = [self._types[sort].tdl]
             if sort in built_in:
                 heading = _BUILT_IN
@@ -111,6 +122,22 @@ class TypesFile:
             names[_FEATURES_TO_NAME:] = [f"{len(names) - _FEATURES_TO_NAME:,} more"]
         return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
+    def _for_rules(self, types: list[str]) -> Iterator[str]:
+        """A definition of one line stands right below the one before, unless it starts a sort."""
+        lines: list[str] = []
+        for type_ in types:
+            text = "\n".join([*self._remarks(type_), self._types[type_].tdl])
+            is_sort = self._draft.parents[type_] == [self._draft.hierarchy.top]
+            is_long = "\n" in self._types[type_].tdl
+            if lines and (is_sort or is_long or not lines[-1].split("\n")[-1][0].strip()):
+                yield "\n".join(lines)
+                lines = []
+            lines.append(text)
+        yield "\n".join(lines)
+
+    def _remarks(self, type_: str) -> list[str]:
+        return list(map(comment, self._draft.remarks.get(type_, ())))
+
     def _lexical(self) -> Iterator[str]:
         for title, run in groupby(self._draft.headings, key=self._draft.headings.get):
             if title:
@@ -129,7 +156,7 @@ class TypesFile:
         tdl = written.tdl
         if self._with_docstrings:
             tdl = f"{tdl.removesuffix('.')}\n{_docstring(count, written.examples)}."
-        return f"{comment(remark)}\n{tdl}"
+        return "\n".join([comment(remark), *self._remarks(type_), tdl])
 
 
 def _heading(title: str) -> str:

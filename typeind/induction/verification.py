@@ -28,13 +28,13 @@ def verify(files: Mapping[str, str], lexicon: Lexicon, signature: Signature) -> 
     """The grammar in `files`, if the LKB would load it and it loses and adds nothing."""
     types, entries = (Source(name, files[name]) for name in ("types.tdl", "lexicon.tdl"))
     try:
-        grammar = Grammar(read_grammar_texts(types, entries, signature.settings))
+        grammar = Grammar(read_grammar_texts(types, entries, signature.settings, files))
     except LimitError:
         raise
     except InputError as error:
         raise VerificationError([Problem(VerificationError.PREFACE), *error.problems]) from None
-    if grammar.problems:
-        raise VerificationError([Problem(VerificationError.PREFACE), *grammar.problems])
+    if problems := (*grammar.problems, *grammar.written.spelling.faults):
+        raise VerificationError([Problem(VerificationError.PREFACE), *problems])
     ids = [definition.name for definition in grammar.written.entries.values()]
     if ids != list(signature.spelling.ids):
         raise VerificationError(f"{VerificationError.PREFACE}: entries are missing or misnamed")

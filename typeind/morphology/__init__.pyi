@@ -1,4 +1,16 @@
 from .alignment import find_patterns as find_patterns
+from .alternations import VOWEL as VOWEL
+from .alternations import Environment as Environment
+from .alternations import StemAlternation as StemAlternation
+from .classes import EndingSet as EndingSet
+from .classes import InflectionClass as InflectionClass
+from .features import Bundle as Bundle
+from .features import bundle_order as bundle_order
+from .features import bundles_of as bundles_of
+from .features import in_order as in_order
+from .features import rectangles as rectangles
+from .inflection import InflectedWord as InflectedWord
+from .inflection import Inflection as Inflection
 from .lexemes import GENDERS as GENDERS
 from .lexemes import Lexeme as Lexeme
 from .lexemes import cell_name as cell_name
@@ -11,3 +23,6 @@ from .pattern import DEFECTIVE as DEFECTIVE
 from .pattern import Pattern as Pattern
 from .pattern import read_cell as read_cell
 from .pattern import write_cell as write_cell
+from .syncretism import Ending as Ending
+from .syncretism import endings_of as endings_of
+from .tables import paradigm_table as paradigm_table

@@ -54,8 +54,24 @@ class StemAlternation:
         changes = set(self.changes)
         if all(c.old and c.new and are_vowels(c.old) and c.tail in _USUAL_TAILS for c in changes):
             changes |= {self.change._replace(tail=tail) for tail in _USUAL_TAILS}
-        patterns = [(tuple(old), tuple(new), as_letter_sets(tail)) for old, new, tail in sorted(changes)]
+        patterns = [
+            (tuple(old), tuple(new), as_letter_sets(tail)) for old, new, tail in sorted(changes)
+        ]
         return Affix(False, tuple(((*old, *tail), (*new, *tail)) for old, new, tail in patterns))
+
+    @property
+    def in_words(self) -> str:
+        old, new, tail = self.change
+        if len({change[:2] for change in self.changes}) > 1:
+            return {
+                "vowel-dropping": "The stem's last vowel drops",
+                "doubling": "The stem's last letter is doubled",
+                "undoubling": "A double letter at the end of the stem becomes single",
+            }[self.change.process]
+        what = (
+            f"{old} becomes {new}" if old and new else f"{old} drops" if old else f"{new} is added"
+        )
+        return f"{'Inside' if tail else 'At the end of'} the stem, {what}"
 
     @property
     def name(self) -> str:
@@ -99,7 +115,9 @@ def find_alternations(
     for alternation in found:
         alternation.is_automatic = _is_automatic(alternation, fits, following, classes)
     kept = (own for own in found if own.is_automatic or _recurs(own))
-    return sorted(kept, key=lambda own: (-len(own.words), own.change, sorted(own.environment.cells)))
+    return sorted(
+        kept, key=lambda own: (-len(own.words), own.change, sorted(own.environment.cells))
+    )
 
 
 def _recurs(alternation: StemAlternation) -> bool:
@@ -194,15 +212,26 @@ def _alternation(cluster: _Cluster, environment: Environment) -> StemAlternation
 
 
 def _is_automatic(
-    alternation: StemAlternation, fits: Sequence[Fit], following: Sequence[Mapping[str, str]], classes: Sequence[object]
+    alternation: StemAlternation,
+    fits: Sequence[Fit],
+    following: Sequence[Mapping[str, str]],
+    classes: Sequence[object],
 ) -> bool:
     """One word suffices only for a consonant that is respelled before some letter."""
     old, new, tail = alternation.change
     letters, having = alternation.environment.letters, set(alternation.words)
-    is_respelling = bool(new) and "" not in letters and skeleton(old) in ("C", "CV") and all(own == VOWEL or is_vowel(own) for own in letters)
+    is_respelling = (
+        bool(new)
+        and "" not in letters
+        and skeleton(old) in ("C", "CV")
+        and all(own == VOWEL or is_vowel(own) for own in letters)
+    )
     if tail or not letters or not old or not (is_respelling or len(having) > 1):
         return False
-    ends, holds = tuple({change.old for change in alternation.changes}), alternation.environment.holds
+    ends, holds = (
+        tuple({change.old for change in alternation.changes}),
+        alternation.environment.holds,
+    )
     concerned = {classes[word] for word in having}
     return not any(
         found.shapes[cell] == found.stem and holds("", letter)

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
-from typeind.morphology.letters import VOWEL_SETS, are_vowels, is_vowel, skeleton
+from typeind.morphology.letters import (
+    VOWEL_SETS,
+    are_vowels,
+    common_end,
+    common_start,
+    is_vowel,
+    skeleton,
+)
 
 # By judgement: the most letters that a change takes or gives, and the most that follow it.
 _LONGEST_CHANGE = 3
@@ -45,8 +51,8 @@ def change_between(stem: str, variant: str) -> StemChange | None:
     >>> change_between("pens", "piens"), change_between("toc", "toqu")
     (StemChange(old='e', new='ie', tail='CC'), StemChange(old='c', new='qu', tail=''))
     """
-    start = len(commonprefix([stem, variant]))
-    after = len(commonprefix([stem[start:][::-1], variant[start:][::-1]]))
+    start = len(common_start([stem, variant]))
+    after = len(common_end([stem[start:], variant[start:]]))
     if not start and not after:
         return None
     old, new = stem[start : len(stem) - after], variant[start : len(variant) - after]
@@ -71,7 +77,12 @@ def could_be_ending(change: StemChange) -> bool:
     """A vowel that comes, goes or changes at the end of a stem may as well begin the ending."""
     old, new, tail = change
     if tail or (old and new):
-        return not tail and is_vowel(old[0]) and is_vowel(new[0]) and are_vowels(min(old, new, key=len))
+        return (
+            not tail
+            and is_vowel(old[0])
+            and is_vowel(new[0])
+            and are_vowels(min(old, new, key=len))
+        )
     return any(map(is_vowel, old + new))
 
 
@@ -86,7 +97,7 @@ def changes_between(
     whole = change_between(stem, variant)
     if whole and (are_vowels(whole.old + whole.new) or not any(map(is_vowel, whole.old))):
         return [whole]
-    shared = len(commonprefix([stem, variant]))
+    shared = len(common_start([stem, variant]))
     for old, new in vowel_changes:
         start = stem.rfind(old, 0, shared + len(old))
         if start < 0 or start + len(old) < shared or not variant.startswith(new, start):

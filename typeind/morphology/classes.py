@@ -9,9 +9,9 @@ from typeind.morphology.harmony import are_harmonic, without_vowels
 from typeind.morphology.letters import are_vowels
 from typeind.morphology.segmentation import Endings, agreement
 
-# A set is a subclass beside a larger one if they share the citation form's ending and a third of the
-# others (half, if that form has none), or if they share most and it is much smaller. By judgement:
-# Latin's i-stems belong to the third declension, but Spanish -er and -ir are two conjugations.
+# A set joins a class if they share the citation form's ending and a third of the others (half, if
+# that form has none), or if they share most and it is much smaller. By judgement: Latin's i-stems
+# belong to the third declension, but Spanish -er and -ir are two conjugations.
 _THIRD, _HALF, _MOST, _MUCH_SMALLER = 0.33, 0.5, 0.7, 1 / 3
 _SHORTEST_MODEL = 3
 

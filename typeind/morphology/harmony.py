@@ -34,7 +34,9 @@ def without_vowels(endings: Endings) -> Endings:
 def are_harmonic(one: Endings, other: Endings) -> bool:
     same, shared = agreement(one, other)
     alike, _ = agreement(without_vowels(one), without_vowels(other))
-    return shared > 0 and alike >= _SAME_CONSONANTS * shared and alike - same >= _OTHER_VOWELS * shared
+    return (
+        shared > 0 and alike >= _SAME_CONSONANTS * shared and alike - same >= _OTHER_VOWELS * shared
+    )
 
 
 def find_harmony(sets: Sequence[UsedSet]) -> list[str]:
@@ -95,5 +97,7 @@ def _neutral_vowels(sets: Sequence[UsedSet]) -> set[str]:
 def _last_vowel(stem: str, neutral: Collection[str]) -> str:
     """After a vowel, y is a glide."""
     pairs = reversed(list(pairwise(f" {stem}")))
-    vowels = (own for before, own in pairs if is_vowel(own) and not (own == "y" and is_vowel(before)))
+    vowels = (
+        own for before, own in pairs if is_vowel(own) and not (own == "y" and is_vowel(before))
+    )
     return next((vowel for vowel in vowels if vowel not in neutral), "")

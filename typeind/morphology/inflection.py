@@ -6,10 +6,10 @@ otherwise is listed on its word, so that nothing is lost and nothing is added.
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from os.path import commonprefix
 
 from typeind.core import Affix, capitalised, folded, uncapitalised
 from typeind.morphology.alternations import StemAlternation, find_alternations
@@ -21,10 +21,11 @@ from typeind.morphology.classes import (
     name_classes,
 )
 from typeind.morphology.harmony import UsedSet, find_harmony
-from typeind.morphology.letters import bare, letter_sets
+from typeind.morphology.letters import bare, common_start, letter_sets
 from typeind.morphology.segmentation import Endings, Exponent, Fit, Forms, segment
 from typeind.morphology.templates import Templates
 
+_NO_LETTER = re.compile(r'[\s"\\;()*!?#|%\x00-\x1f\U00010000-\U0010ffff]')
 _LEMMA = " lemma"
 """A lemma that is none of the forms still shows where the stem ends, so it counts as a cell."""
 # By judgement, as is the size of the sample in which the lemma's cell is looked for.
@@ -58,9 +59,19 @@ class InflectedWord:
         found = ((cell, list(filter(is_phrase, own))) for cell, own in self.forms.items())
         return {cell: own for cell, own in found if own}
 
+    def list_all(self, cell: str) -> None:
+        """Take a cell out of the hands of the rules."""
+        self.regular.discard(cell)
+        self.listed[cell] = [form for form in self.forms[cell] if not is_phrase(form)]
+
+    def has_changed_stem(self, alternation: StemAlternation, cell: str) -> bool:
+        holds = alternation.environment.holds
+        return cell in self.regular and holds(cell, self.endings[cell][0].suffix)
+
 
 def is_phrase(form: str) -> bool:
-    return len(form.split()) > 1
+    """Has it several words, or a sign that the engines' notations for affixes cannot hold?"""
+    return _NO_LETTER.search(form) is not None
 
 
 class Inflection:
@@ -90,7 +101,11 @@ class Inflection:
         sets = {part: self._segment(part, parts[part]) for part in sorted(parts)}
         self._classify(sets)
         self.letter_sets = letter_sets(
-            folded(form) for w in words for own in w.forms.values() for form in own if " " not in form
+            folded(form)
+            for w in words
+            for own in w.forms.values()
+            for form in own
+            if not is_phrase(form)
         )
         for part in sets:
             self._find_alternations([n for n in parts[part] if words[n].ending_set])
@@ -117,21 +132,28 @@ class Inflection:
         """The sets of endings with their words, the largest first."""
         words = [self.words[n] for n in positions]
         lemmas = [uncapitalised(word.lemma) for word in words]
-        forms = [_single_words(word.forms, lemma) for word, lemma in zip(words, lemmas, strict=True)]
+        forms = [
+            _single_words(word.forms, lemma) for word, lemma in zip(words, lemmas, strict=True)
+        ]
         citation = self.citations[part] = _citation([w.forms for w in words], lemmas, self.cells)
         if citation == _LEMMA:
-            forms = [own and {_LEMMA: (lemma,), **own} for own, lemma in zip(forms, lemmas, strict=True)]
+            forms = [
+                own and {_LEMMA: (lemma,), **own} for own, lemma in zip(forms, lemmas, strict=True)
+            ]
         found = segment(self.templates.respell(forms, lemmas), citation)
         members: dict[int, list[int]] = {}
         for position, number, fit in zip(positions, found.set_of, found.fits, strict=True):
             word = self.words[position]
-            if fit.stem and not self.templates.are_in(fit.stem):
+            if fit.stem and not is_phrase(fit.stem):
                 self._fits[position] = fit
                 word.stem = capitalised(fit.stem) if _is_capitalised(word.forms) else fit.stem
                 members.setdefault(number, []).append(position)
             else:
-                word.stem = (word.lemma.split() or ["-"])[0]
-        return [(found.sets[n], members[n]) for n in sorted(members, key=lambda n: (-len(members[n]), n))]
+                word.stem = _NO_LETTER.sub("-", word.lemma) or "-"
+        return [
+            (found.sets[n], members[n])
+            for n in sorted(members, key=lambda n: (-len(members[n]), n))
+        ]
 
     def _classify(self, sets: Mapping[str, list[tuple[Endings, list[int]]]]) -> None:
         every = [(part, *own) for part in sets for own in sets[part]]
@@ -174,7 +196,7 @@ class Inflection:
                         made.add(shape + exponent.suffix)
             if stem != word.stem:
                 made = set(map(capitalised, made))
-            if is_regular := bool(made) and made.issubset(given):
+            if is_regular := bool(made) and made.issubset(given) and not any(map(is_phrase, made)):
                 word.regular.add(cell)
             if rest := [f for f in given if not (is_regular and f in made) and not is_phrase(f)]:
                 word.listed[cell] = rest
@@ -201,7 +223,7 @@ def _single_words(forms: Forms, lemma: str) -> Forms:
         if " " not in form:
             return uncapitalised(form)
         words = map(uncapitalised, form.split())
-        return max(words, key=lambda own: (len(commonprefix([own, lemma])), len(own)))
+        return max(words, key=lambda own: (len(common_start([own, lemma])), len(own)))
 
     return {cell: tuple(dict.fromkeys(map(inflected, own))) for cell, own in forms.items() if own}
 
@@ -216,7 +238,7 @@ def _citation(words: Sequence[Forms], lemmas: Sequence[str], cells: Sequence[str
         firsts = {cell: uncapitalised(own[0]) for cell, own in forms.items() if own}
         for cell, form in firsts.items():
             votes[cell] += (form == lemma) + ("".join(map(bare, form)) == plain)
-        shared = (len(commonprefix([form, lemma])) for form in firsts.values())
+        shared = (len(common_start([form, lemma])) for form in firsts.values())
         alike += max(shared, default=0) >= max(2, len(lemma) - _LONGEST_CITED_ENDING)
     most = max(votes.values(), default=0)
     if most > len(sample) / 2:

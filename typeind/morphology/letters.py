@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import filterfalse
+from os.path import commonprefix
 
 from typeind.core import Letters
 
@@ -60,3 +61,11 @@ def as_letter_sets(skeleton_: str) -> Letters:
     """
     names = {"C": iter(CONSONANT_SETS), "V": iter(VOWEL_SETS)}
     return tuple(next(names[kind]) for kind in skeleton_)
+
+
+def common_start(texts: Sequence[str]) -> str:
+    return commonprefix(texts)  # noqa: RUF071  Letter by letter is just what is wanted.
+
+
+def common_end(texts: Sequence[str]) -> str:
+    return common_start([text[::-1] for text in texts])[::-1]

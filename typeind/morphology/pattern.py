@@ -8,6 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from typeind.core import capitalised
+
 DEFECTIVE = "defective"
 """The value of a cell that has no form."""
 
@@ -62,7 +64,7 @@ class Pattern(NamedTuple):
             if skip >= len(found):
                 return None
             start = found[skip]
-            cased = new if rest.startswith(old, start) else _capitalised(new)
+            cased = new if rest.startswith(old, start) else capitalised(new)
             rest, done = rest[:start], cased + rest[start + len(old) :] + done
         return prefix + (rest[:before] + infix + rest[before:] if infix else rest) + done
 
@@ -70,7 +72,7 @@ class Pattern(NamedTuple):
 def occurrences(part: str, text: str) -> list[int]:
     """From right to left. An initial capital counts, so that Apfel can inflect like Vater."""
     starts = [start for start in range(len(text), -1, -1) if text.startswith(part, start)]
-    is_capital = text.startswith(_capitalised(part)) and not text.startswith(part)
+    is_capital = text.startswith(capitalised(part)) and not text.startswith(part)
     return [*starts, 0] if is_capital else starts
 
 
@@ -125,7 +127,3 @@ def _marked(template: str, text: str) -> str:
 
 def _escaped(match: re.Match[str]) -> str:
     return "".join(f"%{byte:02X}" for byte in match[0].encode())
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

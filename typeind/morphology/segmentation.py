@@ -13,10 +13,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from math import log, sqrt
-from os.path import commonprefix
 from typing import NamedTuple, TypeAlias
 
 from typeind.morphology.changes import change_between, could_be_ending
+from typeind.morphology.letters import common_end, common_start
 
 Forms: TypeAlias = Mapping[str, tuple[str, ...]]
 """A lexeme's forms by cell."""
@@ -102,7 +102,9 @@ def segment(words: Sequence[Forms], citation: str) -> Segmentation:
         for position in members[number]:
             set_of[position] = home
     pairs = zip(words, set_of, strict=True)
-    return Segmentation(sets, set_of, [fit(w, sets[n] if n >= 0 else {}, citation) for w, n in pairs])
+    return Segmentation(
+        sets, set_of, [fit(w, sets[n] if n >= 0 else {}, citation) for w, n in pairs]
+    )
 
 
 def _assign(
@@ -196,7 +198,7 @@ def _letters(endings: Iterable[tuple[str, tuple[Exponent, ...]]]) -> int:
 
 def _own_endings(forms: Forms) -> Endings:
     every = [form for own in forms.values() for form in own]
-    stem, shortest = commonprefix(every), min(every, key=len)
+    stem, shortest = common_start(every), min(every, key=len)
     if 2 * len(stem) < len(shortest):
         for start in range(len(shortest)):
             while start + len(stem) < len(shortest):
@@ -229,11 +231,11 @@ def _candidates(own_sets: list[Endings], models: Sequence[Forms]) -> list[Ending
 def _shared_endings(one: Forms, other: Forms) -> Endings:
     """What two words' forms have in common, if that leaves each with few shapes of its stem."""
     cells = [cell for cell in one if len(one[cell]) == 1 == len(other.get(cell, ()))]
-    prefixes = [commonprefix([one[cell][0], other[cell][0]]) for cell in cells]
-    suffixes = [commonprefix([one[c][0][::-1], other[c][0][::-1]])[::-1] for c in cells]
+    prefixes = [common_start([one[cell][0], other[cell][0]]) for cell in cells]
+    suffixes = [common_end([one[c][0], other[c][0]]) for c in cells]
     # Letters that are there in every cell belong to two stems that happen to be alike.
-    before = len(commonprefix([prefix[::-1] for prefix in prefixes]))
-    after = len(commonprefix(suffixes))
+    before = len(common_end(prefixes))
+    after = len(common_start(suffixes))
     endings: Endings = {
         cell: (Exponent(prefix[: len(prefix) - before], suffix[after:]),)
         for cell, prefix, suffix in zip(cells, prefixes, suffixes, strict=True)
@@ -303,7 +305,7 @@ def _fill(endings: Endings, words: Sequence[Forms], citation: str) -> None:
                 votes.setdefault(cell, Counter())[exponents] += 1
     earlier = endings.copy()
     endings.clear()
-    for cell, own in votes.items():
-        best = min(own, key=lambda e: (-own[e], e != earlier.get(cell), e))
-        if own[best] > 1 or len(own) == 1:
+    for cell, counts in votes.items():
+        best = min(counts, key=lambda e: (-counts[e], e != earlier.get(cell), e))
+        if counts[best] > 1 or len(counts) == 1:
             endings[cell] = best

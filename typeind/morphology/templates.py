@@ -53,7 +53,10 @@ class Templates:
         if not cells:
             return words
         return [
-            {c: tuple(respelled(f, head) for f in own) if c in cells else own for c, own in w.items()}
+            {
+                c: tuple(respelled(f, head) for f in own) if c in cells else own
+                for c, own in w.items()
+            }
             for w, head in pairs
         ]
 
@@ -66,9 +69,6 @@ class Templates:
             (old, (*prefix[:-1], *old[:-1], *template.infix, old[-1], *old * template.doubles))
             for old in starts
         )
-
-    def are_in(self, text: str) -> bool:
-        return not self._by_sign.keys().isdisjoint(text)
 
     def shown(self, prefix: str) -> str:
         """As glossing has it: `mag-CV~` or `<um>`."""

@@ -1,5 +1,11 @@
 from .faults import find_faults as find_faults
 from .feeding import Feeding as Feeding
+from .paradigms import LEMMA_CELL as LEMMA_CELL
+from .paradigms import PHRASES_FILE as PHRASES_FILE
+from .paradigms import PHRASES_HEADER as PHRASES_HEADER
+from .paradigms import Inflector as Inflector
+from .paradigms import has_inflection as has_inflection
+from .paradigms import word_forms as word_forms
 from .rules import GrammarRule as GrammarRule
 from .rules import RuleSet as RuleSet
 from .signs import QuickCheck as QuickCheck

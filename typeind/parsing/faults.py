@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 from pathlib import Path
 
-from typeind.core import Definition, Grammar, Instance, IrregularForm, filler_of
+from typeind.core import Definition, Grammar, IrregularForm, did_you_mean
 from typeind.errors import Problem
 from typeind.parsing.affixes import Affixes
 from typeind.parsing.rules import GrammarRule, RuleSet
@@ -51,11 +50,6 @@ def _unless_stock(unknown_stems: list[Problem], grammar: Grammar) -> list[Proble
     return [] if is_stock else _few(unknown_stems, "irregular forms have a stem that is no word")
 
 
-def _hint(name: str, known: Iterable[str]) -> str:
-    close = get_close_matches(name, list(known), 1)
-    return f"; did you mean '{close[0]}'?" if close else ""
-
-
 def _undefined_roots(rules: RuleSet) -> Iterator[Problem]:
     written = rules.grammar.written
     if written.lacks_types or written.missing or "roots" not in written.parameters:
@@ -66,7 +60,7 @@ def _undefined_roots(rules: RuleSet) -> Iterator[Problem]:
     known = roots.union(written.garbled, written.types if written.engine == "lkb" else ())
     for name in rules.parameter("roots"):
         if name.lower() not in known:
-            message = f"the start symbol '{name}' is not defined{_hint(name, roots)}"
+            message = f"the start symbol '{name}' is not defined{did_you_mean(name, roots)}"
             is_hopeless = written.engine == "ace" or known.isdisjoint(rules.parameter("roots"))
             place = written.parameters["roots"].place
             yield Problem(message, place, "error" if is_hopeless else "warning")
@@ -98,12 +92,8 @@ def _without_daughters(rules: RuleSet) -> Iterator[Problem]:
 
 
 def _spellings(rules: RuleSet) -> Iterator[tuple[Definition, list[str]]]:
-    fillers: dict[Instance, list[str | int]] = {}
     for definition, instance in rules.grammar.sound_entries():
-        if instance not in fillers:
-            fillers[instance] = list(map(filler_of, rules.spelling_of(instance.workspace)))
-        strings = definition.strings
-        yield definition, [strings[f] if isinstance(f, int) else f for f in fillers[instance]]
+        yield definition, rules.words_of(definition, instance)
 
 
 def _without_spelling(rules: RuleSet) -> Iterator[Problem]:
@@ -173,7 +163,7 @@ def _unknown_rules(rules: RuleSet) -> Iterator[Problem]:
             by_rule.setdefault(form.rule, []).append(form)
     for name, (first, *others) in by_rule.items():
         of_type = [own for own, rule in known.items() if name in rule.parents]
-        hint = f"; it is the type of '{of_type[0]}'" if of_type else _hint(name, known)
+        hint = f"; it is the type of '{of_type[0]}'" if of_type else did_you_mean(name, known)
         forms = f"'{first.form}'" + f" and {len(others):,} more" * bool(others)
         message = f"there is no lexical rule '{name}' to make {forms}{hint}"
         yield Problem(message, first.place, "warning")

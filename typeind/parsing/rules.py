@@ -10,9 +10,11 @@ from typeind.core import (
     Affix,
     Definition,
     Grammar,
+    Instance,
     Path,
     Workspace,
     feature_name,
+    filler_of,
     holder_of,
     is_literal,
 )
@@ -44,6 +46,8 @@ class RuleSet:
         self.quick_check = QuickCheck(grammar.system)
         self.daughters_path = self._features("daughters") or _DAUGHTERS
         self._deleted = frozenset(self._features("deleted-daughters"))
+        self._taking: dict[str, list[GrammarRule]] = {}
+        self._fillers: dict[Instance, list[str | int]] = {}
         self.rules = [rule for status in (LEXICAL_RULES, RULES) for rule in self._rules(status)]
         """Those without an error, the lexical ones first."""
 
@@ -63,7 +67,56 @@ class RuleSet:
         path = grammar.settings.orth or (None if grammar.errors else grammar.lexicon.orthography)
         return holder_of(path) if path else ()
 
-    def spelling_of(self, workspace: Workspace) -> list[str]:
+    @cached_property
+    def roots(self) -> dict[str, Sign]:
+        """What a whole sentence must unify with."""
+        grammar, instances = self.grammar, self.grammar.written.instances
+        others = (named for status, named in instances.items() if not status.endswith(RULES))
+        defined = {name: own for named in others for name, own in named.items()}
+        roots = {}
+        for name in map(str.lower, self.parameter("roots")):
+            if name in defined and (workspace := self.expanded(defined[name])):
+                roots[name] = Sign(workspace)
+            elif name in grammar.hierarchy:
+                roots[name] = Sign(grammar.system.constraints[name])
+        return roots
+
+    def is_root(self, sign: Sign) -> bool:
+        return any(self.quick_check.unified(root, sign) for root in self.roots.values())
+
+    def derivations(
+        self, sign: Sign, done: tuple[GrammarRule, ...] = ()
+    ) -> Iterator[tuple[GrammarRule, ...]]:
+        """Each chain of lexical rules, none of them twice, that makes a root of this sign."""
+        if self.is_root(sign):
+            yield done
+        for rule in self.taking(sign):
+            if rule not in done and (applied := self.quick_check.unified(rule.daughters[0], sign)):
+                yield from self.derivations(self.mother(applied), (*done, rule))
+
+    def taking(self, sign: Sign) -> list[GrammarRule]:
+        """The lexical rules whose daughter is of a type that the sign can have."""
+        type_, meets = sign.types[0], self.grammar.hierarchy.meets
+        if type_ not in self._taking:
+            lexical = (rule for rule in self.rules if rule.is_lexical and len(rule.daughters) == 1)
+            self._taking[type_] = [r for r in lexical if meets[r.daughters[0].types[0], type_]]
+        return self._taking[type_]
+
+    def expanded(self, definition: Definition) -> Workspace | None:
+        """An entry, rule or root with its strings and its defaults; None if it has an error."""
+        if not (instance := self.grammar.instance_of(definition)):
+            return None
+        if definition.strings:  # in place of the stand-ins
+            instance = self.grammar.instantiate(definition.part)
+        return self.grammar.with_defaults(instance).part()
+
+    def words_of(self, entry: Definition, instance: Instance) -> list[str]:
+        """An entry's spelling."""
+        if instance not in self._fillers:
+            self._fillers[instance] = list(map(filler_of, self._spelling_of(instance.workspace)))
+        return [entry.strings[f] if isinstance(f, int) else f for f in self._fillers[instance]]
+
+    def _spelling_of(self, workspace: Workspace) -> list[str]:
         """The literals that spell an entry, be they one string, a list or a difference list."""
         settings, features_of = self.grammar.settings, self.grammar.system.features_of
         node, words = 0, []
@@ -86,11 +139,8 @@ class RuleSet:
         grammar, spelling = self.grammar, self.grammar.written.spelling
         with_irregular_forms = {form.rule for form in spelling.irregular_forms}
         for name, definition in grammar.written.instances.get(status, {}).items():
-            if not (instance := grammar.instance_of(definition)):
+            if not (workspace := self.expanded(definition)):
                 continue
-            if definition.strings:  # in place of the stand-ins
-                instance = grammar.instantiate(definition.part)
-            workspace = grammar.with_defaults(instance).part()
             daughters = tuple(Sign(workspace, node) for node in self._daughters(workspace))
             is_lexical = status == LEXICAL_RULES
             affix = spelling.affixes.get(name) if is_lexical else None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from typeind.core import Affix, Definition, IrregularForm, Letters, Spelling, WrittenGrammar
+from typeind.core import Affix, Definition, IrregularForm, Letters, Spelling, WrittenGrammar, folded
 from typeind.errors import InputError, Problem, Source
 from typeind.tdl.plan import LEXICAL_RULES, read_grammar_file
 from typeind.tdl.scanner import TDL_SCANNER
@@ -21,9 +21,15 @@ _LINE = re.compile(r"[^\r\n]+")
 
 
 def read_spelling(
-    written: WrittenGrammar, sources: Iterable[Source], encoding: str | None
+    written: WrittenGrammar,
+    sources: Iterable[Source],
+    encoding: str | None,
+    table: Source | None = None,
 ) -> Spelling:
-    """`sources` are the TDL files: a letter set may stand in one that defines nothing."""
+    """`sources` are the TDL files: a letter set may stand in one that defines nothing.
+
+    `table` has irregular forms that are in no file.
+    """
     spelling = Spelling()
     for source in sources:
         if _MAY_HAVE_LETTER_SET.search(source.text):
@@ -33,13 +39,15 @@ def read_spelling(
             _read_affix(rule, spelling)
     if written.instances.get(LEXICAL_RULES):
         _read_tables(written, encoding, spelling)
-    return spelling
+    if table:
+        spelling.irregular_forms += _IrregularTable(table, True, spelling.faults).forms("")
+    return spelling.in_lower_case()
 
 
 def _read_letter_sets(source: Source, spelling: Spelling) -> None:
     for piece in TDL_SCANNER.finditer(source.text):
         if found := _LETTER_SET.fullmatch(piece[0]):
-            letters = re.sub(r"\\(.)|\s", r"\1", found[2].lower())
+            letters = re.sub(r"\\(.)|\s", r"\1", folded(found[2]))
             spelling.letter_sets[found[1].lower()] = letters
         elif _MAY_HAVE_LETTER_SET.match(piece[0]):
             message = "expected a name of one letter, as in '%(letter-set (!c bdg))'"
@@ -54,7 +62,7 @@ def _read_affix(rule: Definition, spelling: Spelling) -> None:
         return
     patterns = []
     for pattern in _PATTERN.finditer(source.text, *piece.span()):
-        sides, place = _WORD.findall(pattern[1].lower()), source.place(pattern.start())
+        sides, place = _WORD.findall(pattern[1]), source.place(pattern.start())
         if len(sides) != 2:
             message = f"'{rule.name}' has the pattern {pattern[0]}; expected two parts, as in (* s)"
             spelling.faults.append(Problem(message, place))
@@ -73,7 +81,9 @@ def _read_affix(rule: Definition, spelling: Spelling) -> None:
 
 
 def _letters(side: str) -> Letters:
-    return tuple(quoted or plain for quoted, plain in _LETTER.findall(side))
+    return tuple(
+        quoted or (plain.lower() if plain[1:] else plain) for quoted, plain in _LETTER.findall(side)
+    )
 
 
 def _read_tables(written: WrittenGrammar, encoding: str | None, spelling: Spelling) -> None:
@@ -106,7 +116,7 @@ class _IrregularTable:
             is_quoted = quotes == 1
             if line.rstrip().endswith('"'):
                 quotes, line = quotes + 1, line.rstrip()[:-1]
-            if not (words := line.lower().split()):
+            if not (words := line.split()):
                 continue
             if len(words) < 3 or (len(words) > 3 and words[3][0] != ";"):
                 self.warn("expected a form, a rule and a stem, each of one word", found.start())
@@ -114,10 +124,10 @@ class _IrregularTable:
             if self.is_for_lkb and not is_quoted:
                 self.warn("the LKB reads only the lines between two double quotes", found.start())
                 self.is_for_lkb = False
-            elif self.is_for_lkb and line.lower().split(" ")[:3] != words[:3]:
+            elif self.is_for_lkb and line.split(" ")[:3] != words[:3]:
                 self.warn("the LKB needs exactly one space between the words", found.start())
             place = self.source.place(found.start())
-            yield IrregularForm(words[0], words[1] + rule_suffix.lower(), words[2], place)
+            yield IrregularForm(words[0], (words[1] + rule_suffix).lower(), words[2], place)
 
     def warn(self, message: str, offset: int) -> None:
         self.faults.append(Problem(message, self.source.place(offset), "warning"))

@@ -19,6 +19,7 @@ from typeind.core import (
     Grammar,
     Lexicon,
     OnErrors,
+    Parameter,
     Regex,
     Settings,
     WrittenGrammar,
@@ -30,12 +31,23 @@ from typeind.core import (
     reporting_unreadable,
     sound_part,
 )
-from typeind.errors import InputError, Problem, Source, UsageError
+from typeind.errors import InputError, Place, Problem, Source, UsageError
 from typeind.tdl.affixes import read_spelling
 from typeind.tdl.fallback import first_that_works
 from typeind.tdl.locating import is_grammar, locate
 from typeind.tdl.parser import BodyParser
-from typeind.tdl.plan import ENTRIES, INSTANCES, TYPES, LoadPlan, absolute
+from typeind.tdl.plan import (
+    DELETED_DAUGHTERS,
+    ENTRIES,
+    INSTANCES,
+    IRREGULAR_FILE,
+    ROOT,
+    ROOTS_FILE,
+    STATUS_OF_FILE,
+    TYPES,
+    LoadPlan,
+    absolute,
+)
 from typeind.tdl.scanner import TDL_SCANNER, TdlStatement, scan
 from typeind.tdl.sections import SectionReader, TdlSection, settle_settings, settle_statuses
 
@@ -211,13 +223,23 @@ def read_grammar(
     return written
 
 
-def read_grammar_texts(types: Source, lexicon: Source, settings: Settings) -> WrittenGrammar:
-    """A grammar of two files that need not be on disk."""
+def read_grammar_texts(
+    types: Source, lexicon: Source, settings: Settings, others: Mapping[str, str] | None = None
+) -> WrittenGrammar:
+    """A grammar whose files need not be on disk. `others` are named as in an induced folder."""
+    sources = {name: Source(name, text) for name, text in (others or {}).items()}
+    rules = {status: sources[name] for name, status in STATUS_OF_FILE.items() if name in sources}
     sections = (
         TdlSection(status, list(scan(source, TDL_SCANNER)))
-        for status, source in ((TYPES, types), (ENTRIES, lexicon))
+        for status, source in {TYPES: types, ENTRIES: lexicon, **rules}.items()
     )
-    return _define(WrittenGrammar(settings), sections)
+    written = _define(WrittenGrammar(settings), sections)
+    if rules:
+        place = Place(ROOTS_FILE)
+        written.parameters["roots"] = Parameter((ROOT,), place)
+        written.parameters["deleted-daughters"] = Parameter(DELETED_DAUGHTERS, place)
+        written.spelling = read_spelling(written, rules.values(), None, sources.get(IRREGULAR_FILE))
+    return written
 
 
 def _texts(written: WrittenGrammar, with_rules: bool) -> list[str]:

@@ -19,7 +19,13 @@ CONFIG = "config"
 TRIGGERS = "trigger-rule"
 INCLUDE_LIMIT = 50
 """The deepest nesting of `:include`. Chosen by judgement, to stay within Python's stack."""
-RULES, LEXICAL_RULES = "rule", "lex-rule"
+RULES, LEXICAL_RULES, ROOTS = "rule", "lex-rule", "root"
+
+AFFIX_RULES_FILE, RULES_FILE, ROOTS_FILE = "irules.tdl", "rules.tdl", "roots.tdl"
+IRREGULAR_FILE = "irregs.tab"
+STATUS_OF_FILE = {AFFIX_RULES_FILE: LEXICAL_RULES, RULES_FILE: RULES, ROOTS_FILE: ROOTS}
+"""The files of instances that an induced grammar may have."""
+ROOT, DELETED_DAUGHTERS = "root", ("ARGS", "DTR")
 
 _CODING = re.compile(
     rb"\A(?:\xef\xbb\xbf)?\s*;[^\n]*?coding[:=]\s*([\w.-]+?)(?:-(?:unix|dos|mac))?(?![\w.-])", re.I

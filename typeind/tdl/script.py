@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
 from pathlib import Path
 
-from typeind.core import Parameter, Settings
+from typeind.core import Parameter
 from typeind.errors import InputError, Place, Source
 from typeind.tdl.lisp import LISP_FEATURES, Expression, LispForm, read_lisp
 from typeind.tdl.pathnames import Pathnames
@@ -29,7 +27,7 @@ _STATUS_BY_LOADER = {
     "read-tdl-idioms-file-aux": "idiom",
     "read-tdl-parse-node-file-aux": "label",
 }
-_SETTING_BY_GLOBAL = {
+SETTING_BY_GLOBAL = {
     "*toptype*": "top",
     "*string-type*": "string",
     "*list-type*": "list",
@@ -60,14 +58,6 @@ _PARAMETER_BY_LOADER = {
 _ASSIGNMENTS = {"defparameter", "def-lkb-parameter", "defvar", "setf", "setq"}
 _COMPUTING = {"append", "cons", "if", "remove", "union"}
 _NOT_RUN = {"defun", "defmacro", "defmethod", "lambda", "quote"}
-_SCRIPT = """\
-;;; In the LKB: Load > Complete grammar, and choose this file.
-
-(lkb-load-lisp (this-directory) "globals.lsp")
-(read-tdl-type-files-aux (list (lkb-pathname (this-directory) "types.tdl")))
-(read-tdl-lex-file-aux (lkb-pathname (this-directory) "lexicon.tdl"))
-"""
-_PATH_SETTINGS = ("first", "rest", "orth")
 
 
 def read_script(path: Path, encoding: str | None) -> LoadPlan:
@@ -76,23 +66,6 @@ def read_script(path: Path, encoding: str | None) -> LoadPlan:
     if not script.plan.files:
         raise InputError(f"{path} is no LKB script: it loads no TDL files")
     return script.plan
-
-
-def lkb_files(settings: Settings, features: Mapping[str, str]) -> dict[str, str]:
-    """The files that make the LKB load `types.tdl` and `lexicon.tdl`.
-
-    `features` has the written form of the features in the orthography path.
-    """
-    lines = [";;; The names that the LKB must be told.\n", "(grammar-encoding 'utf-8)"]
-    for name, setting in _SETTING_BY_GLOBAL.items():
-        value = getattr(settings, setting)
-        if value:
-            words = [features.get(f, f) for f in value] if setting == "orth" else [value]
-            text = " ".join(map(_symbol, words))
-            lines.append(
-                f"(defparameter {name} '{f'({text})' if setting in _PATH_SETTINGS else text})"
-            )
-    return {"script": _SCRIPT, "globals.lsp": "\n".join(lines) + "\n"}
 
 
 class _ScriptReader:
@@ -201,8 +174,8 @@ class _ScriptReader:
             return
         words = self.words(value)
         self.variables[name] = value, Path(place.file).parent
-        if name in _SETTING_BY_GLOBAL and words:
-            self.plan.settings[_SETTING_BY_GLOBAL[name]] = " ".join(words)
+        if name in SETTING_BY_GLOBAL and words:
+            self.plan.settings[SETTING_BY_GLOBAL[name]] = " ".join(words)
         elif name in _PARAMETER_BY_GLOBAL:
             self.plan.parameters.pop(_PARAMETER_BY_GLOBAL[name], None)
             if words is not None:
@@ -220,8 +193,3 @@ class _ScriptReader:
         if value.head in _COMPUTING or not all(isinstance(item, str) for item in items):
             return None
         return tuple(map(str, items))
-
-
-def _symbol(name: str) -> str:
-    """A name as a Lisp symbol, and nothing but that."""
-    return re.sub(r"""[\s"#'(),.:;\\`|]""", r"\\\g<0>", name.lower())

@@ -44,6 +44,12 @@ class EarlierRun:
         }
         sorts = {hints[0].lower() for hints in draft.signature.name_hints.values()}
         sorts.update(draft.signature.parents)
+        if rule := grammar.system.introducers.get("DTR"):
+            # What words share with rules is no lexical type.
+            above = map(
+                grammar.hierarchy.ancestors.__getitem__, grammar.hierarchy.descendants[rule]
+            )
+            sorts.update(*above)
         extents = grammar.extents_among({ids[n]: bit for n, bit in bits.items()})
         self._old = {t: extents.get(t, 0) for t in grammar.extents if t not in sorts}
 

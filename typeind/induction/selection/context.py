@@ -29,10 +29,23 @@ class BasicClass(NamedTuple):
     """The least detail at which it makes a class."""
     can_end_name: bool = False
     """The term can end a name, as `pronoun` can and `saturated` cannot."""
+    is_leaf: bool = False
+    """It combines a value of each dimension, and its entries need to say no more."""
 
     def is_above(self, other: BasicClass) -> bool:
         """Given that it has all the other's entries, is that more than chance?"""
         return self.dimension in (POS, other.dimension) or self.term in other.kind_of
+
+
+class GivenClass(NamedTuple):
+    """A value of a dimension that is known beforehand, as an inflection class is."""
+
+    entries: Sequence[int]
+    dimension: str | None
+    """None for a leaf."""
+    term: str
+    features: tuple[str, ...] = ()
+    """Those by which its entries say so."""
 
 
 class WeightedContext:

@@ -9,16 +9,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import permutations
 from math import log
 from operator import or_
 
 from typeind.core import MOST_DETAIL, PackedLexicon, Path
-from typeind.fca import Partition, members, transpose
+from typeind.fca import Partition, mask_of, members, transpose
 from typeind.induction.selection.classes import has_more_glbs_than
-from typeind.induction.selection.context import BasicClass, WeightedContext
+from typeind.induction.selection.context import BasicClass, GivenClass, WeightedContext
 from typeind.induction.terms.roles import POS, TRUE_ATOMS, UNKNOWN_PHRASE, Roles
 
 FLAGS = "further features"
@@ -46,16 +46,40 @@ _SPARE_GLBS = 20
 
 
 def basic_classes(
-    context: WeightedContext, roles: Roles, packed: PackedLexicon
+    context: WeightedContext, roles: Roles, packed: PackedLexicon, given: Sequence[GivenClass] = ()
 ) -> list[BasicClass]:
     classes = _term_classes(context, roles, packed)
+    basic = [own for own in classes if own.dimension == POS]
+    classes += _given_classes(context, packed, given, basic)
     if context.is_table:
-        parts = [own.extent for own in classes if own.dimension == POS]
+        parts = [own.extent for own in basic]
+        taken = {(feature,) for own in given for feature in own.features}
         for part in filter(None, [*parts, context.everyone & ~sum(parts)]):
-            found = _found_classes(context, part, lambda p: [packed.feature_order[f] for f in p])
+            found = _found_classes(
+                context, part, taken, lambda p: [packed.feature_order[f] for f in p]
+            )
             # No type can say that its entries lack a part of speech.
             classes += (b for b in found if context.extent(context.intent(b.extent)) == b.extent)
     return classes
+
+
+def _given_classes(
+    context: WeightedContext,
+    packed: PackedLexicon,
+    given: Sequence[GivenClass],
+    parts: Sequence[BasicClass],
+) -> Iterator[BasicClass]:
+    shapes = enumerate(packed.entries) if given else ()
+    shape_of = {position: shape for shape, own in shapes for position in own}
+    for entries, dimension, term, features in given:
+        if extent := context.rows_of({shape_of[position] for position in entries}):
+            part = next((own.extent for own in parts if own.extent & extent), context.everyone)
+            paths = tuple((feature,) for feature in features if feature in packed.feature_order)
+            facts = mask_of(bit for bit, fact in enumerate(context.facts) if fact.path in paths)
+            facts |= context.intent(part)
+            yield BasicClass(
+                extent, dimension, term, facts=facts, paths=paths, is_leaf=not dimension
+            )
 
 
 def _term_classes(
@@ -113,7 +137,10 @@ def _nearest_concept(context: WeightedContext, extent: int) -> int:
 
 
 def _found_classes(
-    context: WeightedContext, within: int, order: Callable[[Path], list[int]]
+    context: WeightedContext,
+    within: int,
+    taken_paths: Container[Path],
+    order: Callable[[Path], list[int]],
 ) -> Iterator[BasicClass]:
     """The values of each dimension of some rows, the most telling dimension first."""
     rows = members(within)
@@ -121,7 +148,7 @@ def _found_classes(
     common = context.intent(within)
     by_path: dict[Path, int] = {}
     for bit, fact in enumerate(context.facts):
-        if context.columns[bit] & within and not common >> bit & 1:
+        if context.columns[bit] & within and not common >> bit & 1 and fact.path not in taken_paths:
             by_path[fact.path] = by_path.get(fact.path, 0) | 1 << bit
     flags = {
         path: own

@@ -65,6 +65,12 @@ class Draft:
         self.headings: dict[str, str] = {}
         """The section, such as `Verbs: valence`, of each lexical type, in the order of the file."""
         self.has_defaults = False
+        self.for_rules: dict[str, str] = {}
+        """The section of each type that is there for the sake of rules."""
+        self.remarks: dict[str, list[str]] = {}
+        """Lines of comment to stand above a type."""
+        self.further: dict[int, Description] = {}
+        """What the entry at a position states beyond its shape."""
         self.requested: dict[str, ClassRequest] = {}
         """The types that the names file asks for."""
         self.given_names: dict[str, str] = {}
@@ -138,7 +144,10 @@ class Draft:
     def count_statements(self) -> int:
         types = (len(self.parents[t]) + count_statements(self.description(t)) for t in self.parents)
         entries = zip(self.entries, self.packed.weights, strict=True)
-        return sum(types) + sum((1 + count_statements(stated)) * n for stated, n in entries)
+        further = sum(map(count_statements, self.further.values()))
+        return (
+            sum(types) + further + sum((1 + count_statements(stated)) * n for stated, n in entries)
+        )
 
     def written(self) -> Iterator[tuple[Description, Sequence[int], int]]:
         """What lexical types and entries state, of which nodes, and how many times over."""

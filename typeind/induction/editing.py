@@ -1,0 +1,165 @@
+"""Add to a draft the types that rules need, and write the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from textwrap import wrap
+
+from typeind.core import (
+    Affix,
+    Description,
+    Hierarchy,
+    Part,
+    Writer,
+    coding_line,
+    comment,
+    conjuncts,
+    feature_name,
+    is_unnamed,
+    parents_first,
+    terms_of,
+    with_slots,
+)
+from typeind.induction.types.draft import LEXICAL_TOP, Draft
+from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, legalise
+
+COMMENT_WIDTH = 96
+
+
+class DraftEditor:
+    """Types and features go by the names that it returns, which no other has."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.settings = draft.signature.settings
+        self.heading = ""
+        """The section of the file into which new types go."""
+        spelling = draft.signature.spelling
+        taken = (*draft.parents, *spelling.atoms.values(), *BUILT_IN_TYPES)
+        self._types = Namespace([*taken, *draft.given_names.values(), *draft.kept_names.values()])
+        self._features = Namespace(spelling.features.values())
+
+    def atom(self, value: str) -> str:
+        """The type of one of the lexicon's atoms."""
+        return self.draft.signature.spelling.atoms[value].lower()
+
+    def new_feature(self, name: str) -> str:
+        feature = feature_name(self._features.claim_like(legal(name), "-"))
+        # A feature of the input that was respelled is still known by its old name.
+        while feature in self.draft.signature.spelling.features:
+            feature = feature_name(self._features.claim_like(legal(name), "-"))
+        self.draft.signature.spelling.features[feature] = feature
+        return feature
+
+    def new_type(
+        self,
+        name: str,
+        parents: Sequence[str] = (),
+        description: Description | None = None,
+        remark: str = "",
+        or_else: str = "",
+    ) -> str:
+        """`or_else` is added to the name if that is taken."""
+        type_ = legal(name.lower())
+        if not self._types.claim(type_):
+            type_ = self._types.claim_like(legal(type_ + or_else), "-")
+        self.define(type_, parents or [self.settings.top], description, remark)
+        return type_
+
+    def define(
+        self,
+        type_: str,
+        parents: Sequence[str],
+        description: Description | None = None,
+        remark: str = "",
+    ) -> None:
+        """Give a new or an old type this definition, in the current section."""
+        draft = self.draft
+        draft.parents[type_], draft.parts[type_] = list(parents), [Part(description or [])]
+        draft.for_rules[type_] = self.heading
+        if remark:
+            draft.remarks[type_] = wrap(remark, COMMENT_WIDTH)
+        for term in description or ():
+            if isinstance(term, tuple):
+                draft.introducers.setdefault(term[0], type_)
+
+    def disjunctions(
+        self, sort: str, sets: Mapping[frozenset[str], str]
+    ) -> dict[frozenset[str], str]:
+        """A type for each of these sets of a sort's atoms, under its proposed name."""
+        atoms = [type_ for type_, parents in self.draft.parents.items() if parents == [sort]]
+        types = {frozenset(atoms): sort}
+
+        def parents_of(own: frozenset[str]) -> list[str]:
+            above = [other for other in types if own < other]
+            return [types[one] for one in above if not any(other < one for other in above)]
+
+        for own in sorted(sets, key=lambda own: (-len(own), sets[own])):
+            if len(own) > 1 and own not in types:
+                types[own] = self.new_type(sets[own], parents_of(own), or_else="-form")
+        for atom in atoms:
+            self.draft.parents[atom] = parents_of(frozenset([atom])) or [sort]
+        return types | {frozenset([atom]): atom for atom in atoms}
+
+    def raised(self, features: Iterable[str], values: Mapping[str, str]) -> Description:
+        """Take these features' declarations from the lexical types, for a type above them.
+
+        `values` has the sorts that take the place of the induced ones.
+        """
+        draft = self.draft
+        declarations: Description = []
+        for feature in features:
+            declared: Description = [*conjuncts(draft.signature.lexical_features[feature])]
+            for part in draft.parts[draft.introducers.pop(feature)]:
+                part.description[:] = [t for t in part.description if t != (feature, declared)]
+            declarations.append((feature, [values[feature]] if feature in values else declared))
+        return declarations
+
+    def finish(self, above_entries: str) -> None:
+        """Put the lexical types below a new type, and drop the sorts that nothing needs now."""
+        draft, top = self.draft, self.settings.top
+        others = [parent for parent in draft.parents[LEXICAL_TOP] if parent != top]
+        draft.parents[LEXICAL_TOP] = [above_entries, *others]
+        descriptions = [*map(draft.description, draft.parents), *draft.entries]
+        used = {term for own in descriptions for term in terms_of(own) if isinstance(term, str)}
+        used |= draft.shapes.keys()
+        kept = {}
+        for type_, parents in reversed(parents_first(draft.parents).items()):
+            if type_ in used or not is_unnamed(type_):
+                kept[type_] = parents
+                used.update(parents)
+        draft.parents = parents_first({t: kept[t] for t in draft.parents if t in kept})
+        draft.hierarchy = Hierarchy(draft.parents, self.settings.string)
+
+
+def legal(name: str) -> str:
+    return name if is_legal(name) else legalise(name)
+
+
+class RuleFile:
+    """Instances, which are written once the types have their names."""
+
+    def __init__(self) -> None:
+        self._names = Namespace()
+        self._paragraphs: list[str | tuple[str, Affix | None, Description, str]] = []
+
+    def add(
+        self, name: str, description: Description, affix: Affix | None = None, remark: str = ""
+    ) -> str:
+        """Returns the rule's name, which no other has."""
+        name = self._names.claim_like(legal(name.lower()), "-")
+        self._paragraphs.append((name, affix, description, remark))
+        return name
+
+    def add_text(self, text: str) -> None:
+        self._paragraphs.append(text)
+
+    def text(self, writer: Writer) -> str:
+        def written(name: str, affix: Affix | None, description: Description, remark: str) -> str:
+            slotted, strings = with_slots(description)
+            body = writer.body(slotted).fill(list(map(str, strings)))
+            definition = f"{name} :=\n{affix}\n{body.lstrip()}" if affix else f"{name} :={body}"
+            return "\n".join([*map(comment, wrap(remark, COMMENT_WIDTH)), definition])
+
+        paragraphs = (own if isinstance(own, str) else written(*own) for own in self._paragraphs)
+        return coding_line("utf-8") + "".join(f"\n{paragraph}\n" for paragraph in paragraphs)

@@ -1,0 +1,166 @@
+"""The word forms of a grammar that was induced from paradigms, made by its own rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple, cast
+
+from typeind.core import (
+    PARADIGM,
+    Definition,
+    Grammar,
+    Instance,
+    Lexicon,
+    capitalised,
+    feature_name,
+    folded,
+    public,
+    uncapitalised,
+)
+from typeind.errors import InputError, Place, UsageError
+from typeind.formats import Paradigm, pattern_forms
+from typeind.parsing.rules import GrammarRule, RuleSet
+from typeind.parsing.signs import Sign
+from typeind.tdl import (
+    NAMES_FILE,
+    GrammarLike,
+    file_beside,
+    open_grammar,
+    open_whole,
+    read_tab_separated,
+    respellings_of,
+)
+
+PHRASES_FILE, PHRASES_HEADER = "phrases.tsv", ("entry", "cell", "form")
+"""The forms that no engine takes for one word."""
+LEMMA_CELL = "lemma"
+"""In the table of names, marks the cell that the input had as its column of lemmas."""
+
+
+class Derivation(NamedTuple):
+    rules: tuple[GrammarRule, ...]
+    cells: list[str]
+
+
+@public()
+def word_forms(source: Lexicon | GrammarLike) -> list[Paradigm]:
+    """The word forms of each entry.
+
+    Args:
+        source: A lexicon that was read from paradigms; or what `induce` made of one, as its result
+            or as the folder that it wrote; or the grammar, or some of the entries, loaded from
+            that folder.
+
+    Raises:
+        InputError: If the grammar has errors, or a pattern does not fit its entry's stem.
+    """
+    if isinstance(source, Lexicon) and not source.is_typed:
+        return pattern_forms(source)
+    grammar = open_grammar(cast(GrammarLike, source), {})
+    grammar.raise_errors()
+    names = respellings_of(grammar, source)
+    if names is None and not grammar.written.files:
+        raise UsageError(
+            "this grammar has no files, so its names cannot be spelled as in the input; "
+            "give the result of `induce`, or the folder that it wrote"
+        )
+    if names is None:
+        place = Place(str(grammar.written.files[0].parent / NAMES_FILE))
+        raise InputError("the table of names that 'typeind induce' wrote is not here", place)
+    entries = source if isinstance(source, Lexicon) else None
+    if not has_inflection(grammar):
+        # Expansion folds the case of types, and in a pattern it counts.
+        spelled = {("value", name): own[0].name for name, own in grammar.written.types.items()}
+        return pattern_forms(grammar.lexicon if entries is None else entries, spelled | names)
+    grammar = open_whole(grammar, {})
+    table = file_beside(grammar, PHRASES_FILE, source)
+    phrases = read_tab_separated(table, PHRASES_HEADER) if table else None
+    ids = grammar.written.entries if entries is None else [entry.id.lower() for entry in entries]
+    paradigms = Inflector(grammar, names, phrases or ()).paradigms(ids)
+    lemma_cells = [original for (kind, _), original in names.items() if kind == LEMMA_CELL]
+    for _, forms in paradigms:
+        for cell in lemma_cells:
+            forms.pop(cell, None)
+    return paradigms
+
+
+def has_inflection(grammar: Grammar) -> bool:
+    """Was it induced from paradigms, with rules for them?"""
+    return grammar.lemma is not None
+
+
+class Inflector:
+    """Applies every rule that fits, so it finds all words and not only those that were meant."""
+
+    def __init__(
+        self,
+        grammar: Grammar,
+        names: Mapping[tuple[str, str], str],
+        phrases: Sequence[Sequence[str]] = (),
+    ) -> None:
+        """`names` has the input's spellings, and `phrases` the rows of their table."""
+        self.grammar, self.rules, self._names = grammar, RuleSet(grammar), names
+        self._spelling = grammar.written.spelling.exact
+        self._irregular: dict[tuple[str, str], list[str]] = {}
+        for form, rule, stem, _ in self._spelling.irregular_forms:
+            self._irregular.setdefault((rule, folded(stem)), []).append(form)
+        self._listed_stems = {stem for _, stem in self._irregular}
+        self._phrases: dict[str, list[tuple[str, str]]] = {}
+        for id_, cell, form in phrases:
+            self._phrases.setdefault(id_.lower(), []).append((self.cell_name(cell), form))
+        self.derivations = cache(self._derivations)
+        self._defective = cache(self._defective_cells)
+
+    def cell_name(self, feature: str) -> str:
+        return feature_name(self._names.get(("feature", feature.lower()), feature))
+
+    def paradigms(self, ids: Iterable[str]) -> list[Paradigm]:
+        """`ids` are in lower case."""
+        return [self.paradigm(self.grammar.written.entries[id_]) for id_ in ids]
+
+    def paradigm(self, entry: Definition) -> Paradigm:
+        instance = self.grammar.instance_of(entry)
+        assert instance
+        forms = self.forms(instance, " ".join(self.rules.words_of(entry, instance)))
+        for cell, form in self._phrases.get(entry.name.lower(), ()):
+            forms.setdefault(cell, []).append(form)
+        lemma = self._names.get(("id", entry.name.lower()), entry.name)
+        return Paradigm(lemma, {cell: tuple(sorted(set(own))) for cell, own in forms.items()})
+
+    def forms(self, instance: Instance, stem: str) -> dict[str, list[str]]:
+        """The forms of one word that an entry has, or would have, with this stem."""
+        forms: dict[str, list[str]] = {cell: [] for cell in self._defective(instance)}
+        plain, sets = uncapitalised(stem), self._spelling.letter_sets
+        made: dict[tuple[GrammarRule, ...], list[str]] = {(): [plain]}
+        for rules, cells in self.derivations(instance):
+            for length, rule in enumerate(rules, 1):
+                if rules[:length] not in made:
+                    strings = made[rules[: length - 1]]
+                    if affix := self._spelling.affixes.get(rule.name):
+                        strings = [form for own in strings for form in affix.apply(own, sets)]
+                    made[rules[:length]] = strings
+            found = made[rules] if plain == stem else list(map(capitalised, made[rules]))
+            if len(rules) == 1 and folded(stem) in self._listed_stems:
+                found = found + self._irregular.get((rules[0].name, folded(stem)), [])
+            for cell in cells if found else ():
+                forms.setdefault(cell, []).extend(found)
+        return forms
+
+    def _derivations(self, instance: Instance) -> list[Derivation]:
+        found = self.rules.derivations(Sign(self.grammar.with_defaults(instance)))
+        return [
+            Derivation(rules, [c for rule in rules for c in self._cells(rule)]) for rules in found
+        ]
+
+    def _cells(self, rule: GrammarRule) -> Iterator[str]:
+        """A rule names its cells in what it asks of its daughter's paradigm."""
+        workspace, node = rule.workspace.peek(rule.daughters[0].node, PARADIGM)
+        if workspace is rule.workspace:
+            yield from map(self.cell_name, workspace.arcs[node] or ())
+
+    def _defective_cells(self, instance: Instance) -> list[str]:
+        workspace, node = instance.workspace.peek(0, PARADIGM)
+        cells = self.grammar.system.features_of(workspace.types[node])
+        paradigm = Sign(workspace, node)
+        return [self.cell_name(c) for c in cells if paradigm.type_at((c,)).startswith("defective")]
