@@ -21,6 +21,7 @@ from typeind.core import (
     with_slots,
 )
 from typeind.induction.types.draft import LEXICAL_TOP, Draft
+from typeind.induction.types_file import BUILT_IN
 from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, legalise
 
 COMMENT_WIDTH = 96
@@ -118,6 +119,11 @@ class DraftEditor:
     def finish(self, above_entries: str) -> None:
         """Put the lexical types below a new type, and drop the sorts that nothing needs now."""
         draft, top = self.draft, self.settings.top
+        if self.settings.diff_list not in draft.parents:
+            self.heading = BUILT_IN
+            self.define(
+                self.settings.diff_list, [top], remark="ACE cannot parse without this type."
+            )
         others = [parent for parent in draft.parents[LEXICAL_TOP] if parent != top]
         draft.parents[LEXICAL_TOP] = [above_entries, *others]
         descriptions = [*map(draft.description, draft.parents), *draft.entries]

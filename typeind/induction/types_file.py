@@ -21,7 +21,7 @@ _FEATURES_TO_NAME = 5
 
 GEOMETRY = "Feature geometry"
 _ATOMS = "Sorts and their atoms"
-_BUILT_IN = "Strings and lists"
+BUILT_IN = "Strings and lists"
 _GIVEN = "The grammar's own types"
 _VALUES = "Value types"
 _LEXICAL = "Lexical types"
@@ -40,7 +40,7 @@ class TypesFile:
                 _GIVEN,
                 GEOMETRY,
                 _ATOMS,
-                _BUILT_IN,
+                BUILT_IN,
                 _VALUES,
                 _LEXICAL,
                 *draft.for_rules.values(),
@@ -87,7 +87,7 @@ class TypesFile:
             heading = GEOMETRY if sort in geometry or not children[sort] else _ATOMS
             lines = [self._types[sort].tdl]
             if sort in built_in:
-                heading = _BUILT_IN
+                heading = BUILT_IN
             elif sort in uses:
                 lines.insert(0, comment(uses[sort]))
             members = [self._types[atom].tdl for atom in sorted(atoms)]

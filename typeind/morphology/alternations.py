@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from typeind.core import Affix
+from typeind.core import Affix, Letters
 from typeind.morphology.changes import StemChange, change_between, changes_between
 from typeind.morphology.letters import are_vowels, as_letter_sets, bare, is_vowel, skeleton
 from typeind.morphology.segmentation import Endings, Fit
@@ -54,10 +54,13 @@ class StemAlternation:
         changes = set(self.changes)
         if all(c.old and c.new and are_vowels(c.old) and c.tail in _USUAL_TAILS for c in changes):
             changes |= {self.change._replace(tail=tail) for tail in _USUAL_TAILS}
-        patterns = [
-            (tuple(old), tuple(new), as_letter_sets(tail)) for old, new, tail in sorted(changes)
-        ]
-        return Affix(False, tuple(((*old, *tail), (*new, *tail)) for old, new, tail in patterns))
+        patterns: list[tuple[Letters, Letters]] = []
+        for old, new, tail in sorted(changes):
+            # The LKB refuses a pattern that leaves nothing, so that takes in the letter before.
+            for before in map(as_letter_sets, [""] if new or tail else "CV"):
+                after = as_letter_sets(tail)
+                patterns.append(((*before, *old, *after), (*before, *new, *after)))
+        return Affix(False, tuple(patterns))
 
     @property
     def in_words(self) -> str:

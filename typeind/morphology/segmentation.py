@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from math import log, sqrt
 from typing import NamedTuple, TypeAlias
@@ -43,7 +44,7 @@ _UNKNOWN_CELL_COST = 0.3
 _MOST_SHAPES = 6
 _CITED_SHARE = 0.3
 """The citation form's stem is the basic one if this share of the cells have it."""
-_MISFIT = 0.45
+_MISFIT = 0.4
 """A word with this share of exceptions has a set of its own, if its stem never changes."""
 _FEW_WORDS = 60
 """Among more words than this, a paradigm that no other word has is just irregular."""
@@ -137,6 +138,8 @@ def fit(forms: Forms, endings: Endings, citation: str) -> Fit:
             exceptions += len(own) - len(exponents)
         else:
             exceptions += len(own)
+    # The form that dictionaries give counts twice.
+    exceptions += citation in forms and citation in endings and citation not in shapes
     distinct = set(shapes.values())
     if len(distinct) < 2:
         return Fit(next(iter(distinct), ""), shapes, exceptions, 0)
@@ -264,25 +267,33 @@ def _choose(
     def best_costs(chosen: Iterable[int]) -> list[float]:
         return list(map(min, zip(unserved, *(costs[n] for n in chosen), strict=True)))
 
-    def price(number: int, beside: Iterable[int]) -> float:
-        own = candidates[number]
-        same = max((agreement(own, candidates[n])[0] for n in beside), default=0)
-        return _SET_COST * sqrt(len(own)) + len(own) - same
+    @cache
+    def same(number: int, other: int) -> int:
+        return agreement(candidates[number], candidates[other])[0]
 
-    chosen: list[int] = []
-    prices = {number: price(number, ()) for number in range(len(candidates))}
-    while prices:
-        best = best_costs(chosen)
-        totals = {n: own + sum(map(min, best, costs[n])) for n, own in prices.items()}
-        if totals[number := min(totals, key=totals.__getitem__)] >= sum(best):
-            break
-        chosen.append(number)
-        prices = {n: min(own, price(n, [number])) for n, own in prices.items() if n != number}
-    # An early choice may be a compromise that the later ones have made needless.
+    def price(number: int, beside: Sequence[int]) -> float:
+        cells = len(candidates[number])
+        return _SET_COST * sqrt(cells) + cells - max((same(number, n) for n in beside), default=0)
+
+    def total(chosen: list[int]) -> float:
+        return sum(best_costs(chosen)) + sum(price(n, chosen[:k]) for k, n in enumerate(chosen))
+
+    def extended(chosen: list[int], others: Iterable[int]) -> list[int]:
+        """A set saves ever less as more are chosen, so one that saves little is dropped."""
+        while True:
+            best = best_costs(chosen)
+            savings = {n: sum(best) - sum(map(min, best, costs[n])) for n in others}
+            gains = {n: own - price(n, chosen) for n, own in savings.items() if own > 1}
+            if max(gains.values(), default=0) <= 0:
+                return chosen
+            chosen, others = [*chosen, max(gains, key=gains.__getitem__)], gains
+
+    everything = range(len(candidates))
+    chosen = extended([], everything)
+    # An early choice may be a compromise between two sets that are better apart.
     for number in list(chosen):
         rest = [n for n in chosen if n != number]
-        if sum(best_costs(rest)) <= sum(best_costs(chosen)) + price(number, rest):
-            chosen = rest
+        chosen = min(chosen, extended(rest, (n for n in everything if n != number)), key=total)
     return [dict(candidates[number]) for number in chosen]
 
 
