@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import typeind
+from typeind import word_forms
 from typeind.errors import InputError, Source
 from typeind.formats.options import ReadOptions
-from typeind.formats.paradigms import word_forms
 from typeind.formats.unimorph import read_unimorph
 from typeind.morphology.alignment import find_patterns
 from typeind.morphology.lexemes import shared_part

@@ -1,8 +1,10 @@
+from .affixes import MOST_AFFIXES as MOST_AFFIXES
 from .affixes import Affix as Affix
 from .affixes import IrregularForm as IrregularForm
 from .affixes import Letters as Letters
 from .affixes import Spelling as Spelling
 from .affixes import capitalised as capitalised
+from .affixes import cased_like as cased_like
 from .affixes import folded as folded
 from .affixes import letter_set_line as letter_set_line
 from .affixes import replace_ending as replace_ending

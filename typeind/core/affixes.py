@@ -13,6 +13,10 @@ from typeind.errors import Place, Problem
 Letters = tuple[str, ...]
 """One side of a pattern. Each item is a letter, or the name of a letter set, such as `!c`."""
 
+MOST_AFFIXES = 4
+"""An induced form has at most two changes of its stem, a suffix and a prefix. ACE tries every chain
+of affixes up to the length that it is told, so that must be short."""
+
 _SPECIAL = re.compile(r"[\\()*!?]")
 
 
@@ -41,6 +45,10 @@ class Affix(NamedTuple):
         )
         return list(dict.fromkeys(forms))
 
+    def in_lower_case(self) -> Affix:
+        pairs = ((tuple(map(folded, old)), tuple(map(folded, new))) for old, new in self.patterns)
+        return Affix(self.is_prefix, tuple(pairs))
+
     @property
     def letter_sets(self) -> list[str]:
         """The names of those that it uses."""
@@ -68,21 +76,6 @@ class Spelling:
     irregular_forms: list[IrregularForm] = field(default_factory=list)
     faults: list[Problem] = field(default_factory=list)
     """What could not be read. It concerns parsing alone, so the grammar loads nevertheless."""
-    as_written: Spelling | None = None
-    """With the capitals, which a phonetic transcription needs to be given back."""
-
-    @property
-    def exact(self) -> Spelling:
-        return self.as_written or self
-
-    def in_lower_case(self) -> Spelling:
-        def lower(affix: Affix) -> Affix:
-            pairs = ((tuple(map(folded, a)), tuple(map(folded, b))) for a, b in affix.patterns)
-            return Affix(affix.is_prefix, tuple(pairs))
-
-        forms = (f._replace(form=folded(f.form), stem=folded(f.stem)) for f in self.irregular_forms)
-        affixes = {name: lower(affix) for name, affix in self.affixes.items()}
-        return Spelling(affixes, self.letter_sets, list(forms), self.faults, self)
 
 
 def letter_set_line(name: str, letters: str) -> str:
@@ -104,7 +97,13 @@ def uncapitalised(word: str) -> str:
 
 
 def capitalised(word: str) -> str:
-    return word[:1].upper() + word[1:]
+    first = word[:1].upper()
+    return first + word[1:] if folded(first) == folded(word[:1]) else word
+
+
+def cased_like(stem: str, form: str) -> str:
+    """With an initial capital if the stem has one."""
+    return form if uncapitalised(stem) == stem else capitalised(form)
 
 
 def replace_ending(

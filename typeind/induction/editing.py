@@ -147,6 +147,8 @@ class RuleFile:
 
     def __init__(self) -> None:
         self._names = Namespace()
+        self.with_capitals: dict[str, Affix] = {}
+        """The affixes that had to be written in lower case, by their rules."""
         self._paragraphs: list[str | tuple[str, Affix | None, Description, str]] = []
 
     def add(
@@ -154,6 +156,8 @@ class RuleFile:
     ) -> str:
         """Returns the rule's name, which no other has."""
         name = self._names.claim_like(legal(name.lower()), "-")
+        if affix and affix != affix.in_lower_case():
+            self.with_capitals[name], affix = affix, affix.in_lower_case()
         self._paragraphs.append((name, affix, description, remark))
         return name
 

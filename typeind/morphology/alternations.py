@@ -42,6 +42,7 @@ class StemAlternation:
     """All of one kind."""
     environment: Environment
     words: list[int]
+    stems: Sequence[str] = ()
     is_automatic: bool = False
     """In the classes that have it, every stem that it fits has it."""
 
@@ -54,13 +55,22 @@ class StemAlternation:
         changes = set(self.changes)
         if all(c.old and c.new and are_vowels(c.old) and c.tail in _USUAL_TAILS for c in changes):
             changes |= {self.change._replace(tail=tail) for tail in _USUAL_TAILS}
-        patterns: list[tuple[Letters, Letters]] = []
-        for old, new, tail in sorted(changes):
-            # The LKB refuses a pattern that leaves nothing, so that takes in the letter before.
-            for before in map(as_letter_sets, [""] if new or tail else "CV"):
-                after = as_letter_sets(tail)
-                patterns.append(((*before, *old, *after), (*before, *new, *after)))
+        patterns = (pattern for change in sorted(changes) for pattern in self._patterns(change))
         return Affix(False, tuple(patterns))
+
+    def _patterns(self, change: StemChange) -> Iterator[tuple[Letters, Letters]]:
+        """What drops is stated with its very neighbours.
+
+        The LKB refuses a pattern that leaves nothing, and ACE would put the letters back anywhere.
+        """
+        old, new, tail = change
+        if new:
+            yield (*old, *as_letter_sets(tail)), (*new, *as_letter_sets(tail))
+            return
+        ends = {stem[-1 - len(old) - len(tail) :] for stem in self.stems}
+        for end in sorted(ends):
+            if end[1:].startswith(old) and skeleton(end[1 + len(old) :]) == tail:
+                yield tuple(end), (end[0], *end[1 + len(old) :])
 
     @property
     def in_words(self) -> str:
@@ -84,7 +94,7 @@ class StemAlternation:
         return f"{old}-to-{new}" if old and new else f"{old}-dropping" if old else f"{new}-adding"
 
 
-class _Occurrence(NamedTuple):
+class _ChangedWord(NamedTuple):
     word: int
     changes: set[StemChange]
     changed: frozenset[str]
@@ -94,11 +104,11 @@ class _Occurrence(NamedTuple):
 
 @dataclass
 class _Cluster:
-    members: list[_Occurrence] = field(default_factory=list)
+    members: list[_ChangedWord] = field(default_factory=list)
     changed: set[str] = field(default_factory=set)
     unchanged: set[str] = field(default_factory=set)
 
-    def conflicts(self, other: _Occurrence) -> int:
+    def conflicts(self, other: _ChangedWord) -> int:
         return len(self.changed & other.unchanged) + len(self.unchanged & other.changed)
 
 
@@ -116,6 +126,7 @@ def find_alternations(
         for alternation in _of_one_kind(occurrences, following)
     ]
     for alternation in found:
+        alternation.stems = [fits[word].stem for word in alternation.words]
         alternation.is_automatic = _is_automatic(alternation, fits, following, classes)
     kept = (own for own in found if own.is_automatic or _recurs(own))
     return sorted(
@@ -129,7 +140,7 @@ def _recurs(alternation: StemAlternation) -> bool:
     return words > 2 or (words == 2 and len(alternation.environment.cells) != 1)
 
 
-def _occurrences(fits: Sequence[Fit]) -> dict[tuple[str, str, bool], list[_Occurrence]]:
+def _occurrences(fits: Sequence[Fit]) -> dict[tuple[str, str, bool], list[_ChangedWord]]:
     variants = [sorted(set(found.shapes.values()) - {found.stem}) for found in fits]
     simple = Counter(
         change[:2]
@@ -138,7 +149,7 @@ def _occurrences(fits: Sequence[Fit]) -> dict[tuple[str, str, bool], list[_Occur
         if (change := change_between(found.stem, shape)) and change.tail
     )
     of_vowels = [p for p in sorted(simple) if simple[p] > 1 and all(p) and are_vowels("".join(p))]
-    by_kind: dict[tuple[str, str, bool], list[_Occurrence]] = {}
+    by_kind: dict[tuple[str, str, bool], list[_ChangedWord]] = {}
     for word, (found, own) in enumerate(zip(fits, variants, strict=True)):
         changes = {shape: changes_between(found.stem, shape, of_vowels) for shape in own}
         # A shape that no change explains is no evidence against one.
@@ -146,13 +157,13 @@ def _occurrences(fits: Sequence[Fit]) -> dict[tuple[str, str, bool], list[_Occur
         for kind in sorted({change.kind for of_shape in changes.values() for change in of_shape}):
             having = {s: c for s, of_shape in changes.items() for c in of_shape if c.kind == kind}
             cells = frozenset(cell for cell, shape in known.items() if shape in having)
-            occurrence = _Occurrence(word, set(having.values()), cells, frozenset(known) - cells)
+            occurrence = _ChangedWord(word, set(having.values()), cells, frozenset(known) - cells)
             by_kind.setdefault(kind, []).append(occurrence)
     return by_kind
 
 
 def _of_one_kind(
-    occurrences: list[_Occurrence], following: Sequence[Mapping[str, str]]
+    occurrences: list[_ChangedWord], following: Sequence[Mapping[str, str]]
 ) -> Iterator[StemAlternation]:
     """By letters or by cells, whichever needs fewer alternations."""
     by_letters, others = [], []
@@ -179,9 +190,9 @@ def _of_one_kind(
         yield _alternation(cluster, Environment(cells=frozenset(cluster.changed)))
 
 
-def _clusters(occurrences: Iterable[_Occurrence], *, must_overlap: bool = True) -> list[_Cluster]:
+def _clusters(occurrences: Iterable[_ChangedWord], *, must_overlap: bool = True) -> list[_Cluster]:
     """Words agree if no cell tells them apart. A loner joins others if that saves exceptions."""
-    alike: dict[tuple[frozenset[str], frozenset[str]], list[_Occurrence]] = {}
+    alike: dict[tuple[frozenset[str], frozenset[str]], list[_ChangedWord]] = {}
     for own in occurrences:
         alike.setdefault((own.changed, own.unchanged), []).append(own)
     clusters: list[_Cluster] = []
@@ -204,7 +215,7 @@ def _clusters(occurrences: Iterable[_Occurrence], *, must_overlap: bool = True) 
     return clusters
 
 
-def _precedence(group: list[_Occurrence]) -> tuple[int, int, list[str], list[str]]:
+def _precedence(group: list[_ChangedWord]) -> tuple[int, int, list[str], list[str]]:
     _, _, changed, unchanged = group[0]
     return -len(group), -len(changed | unchanged), sorted(changed), sorted(unchanged)
 

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from typeind.core import Affix, capitalised, folded, uncapitalised
+from typeind.core import MOST_AFFIXES, Affix, capitalised, folded, uncapitalised
 from typeind.morphology.alternations import StemAlternation, find_alternations
 from typeind.morphology.classes import (
     EndingSet,
@@ -23,7 +23,7 @@ from typeind.morphology.classes import (
 from typeind.morphology.harmony import UsedSet, find_harmony
 from typeind.morphology.letters import bare, common_start, letter_sets
 from typeind.morphology.segmentation import Endings, Exponent, Fit, Forms, segment
-from typeind.morphology.templates import Templates
+from typeind.morphology.templates import StemTemplates
 
 _NO_LETTER = re.compile(r'[\s"\\;()*!?#|%\x00-\x1f\U00010000-\U0010ffff]')
 _LEMMA = " lemma"
@@ -88,7 +88,7 @@ class Inflection:
     def __init__(self, words: Sequence[InflectedWord], cells: Sequence[str]) -> None:
         """Fills in the analysis of each word. `cells` has their order."""
         self.words, self.cells = words, cells
-        self.templates = Templates()
+        self.templates = StemTemplates()
         self.classes: list[InflectionClass] = []
         self.alternations: list[StemAlternation] = []
         """In the order in which they apply: those inside the stem first."""
@@ -187,7 +187,8 @@ class Inflection:
             following = exponents[0].suffix if exponents else ""
             active = tuple(a for a in word.alternations if a.environment.holds(cell, following))
             if active not in shapes:
-                shapes[active] = self._applied([a.affix for a in active], stem)
+                is_short = len(active) + len(Exponent._fields) <= MOST_AFFIXES
+                shapes[active] = self._applied([a.affix for a in active], stem) * is_short
             for exponent in exponents:
                 for shape in shapes[active]:
                     if exponent.prefix:

@@ -32,7 +32,7 @@ class Ending(NamedTuple):
         )
 
 
-class _Use(NamedTuple):
+class _EndingUse(NamedTuple):
     cell: str
     exponent: Exponent
     environments: frozenset[Environment]
@@ -63,17 +63,17 @@ def endings_of(
 
 def _scopes(
     class_: InflectionClass, words: Sequence[InflectedWord]
-) -> Iterator[tuple[_Use, tuple[tuple[EndingSet, ...], frozenset[str]]]]:
+) -> Iterator[tuple[_EndingUse, tuple[tuple[EndingSet, ...], frozenset[str]]]]:
     """Each ending of each cell, with the sets and harmonies that have it."""
     environments = {own.environment for word in words for own in word.alternations}
-    harmonies: dict[_Use, dict[EndingSet, set[str]]] = {}
+    harmonies: dict[_EndingUse, dict[EndingSet, set[str]]] = {}
     for (ending_set, harmony), own in grouped(words, lambda w: (w.ending_set, w.harmony)).items():
         assert ending_set
         for cell in set().union(*(word.regular for word in own)):
             exponents = ending_set.by_harmony[harmony][cell]
             holding = frozenset(e for e in environments if e.holds(cell, exponents[0].suffix))
             for exponent in exponents:
-                by_set = harmonies.setdefault(_Use(cell, exponent, holding), {})
+                by_set = harmonies.setdefault(_EndingUse(cell, exponent, holding), {})
                 by_set.setdefault(ending_set, set()).add(harmony)
     for use in sorted(harmonies, key=lambda own: (own[:2], _first(harmonies[own], class_))):
         restrictions = {

@@ -28,7 +28,7 @@ class StemTemplate(NamedTuple):
     doubles: bool
 
 
-class Templates:
+class StemTemplates:
     def __init__(self) -> None:
         self._by_sign: dict[str, StemTemplate] = {}
 

@@ -1,5 +1,8 @@
 from .faults import find_faults as find_faults
 from .feeding import Feeding as Feeding
+from .paradigms import AFFIX as AFFIX
+from .paradigms import CAPITALS as CAPITALS
+from .paradigms import EXACT_STEM as EXACT_STEM
 from .paradigms import LEMMA_CELL as LEMMA_CELL
 from .paradigms import PHRASES_FILE as PHRASES_FILE
 from .paradigms import PHRASES_HEADER as PHRASES_HEADER

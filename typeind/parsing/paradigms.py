@@ -7,12 +7,15 @@ from functools import cache
 from typing import NamedTuple, cast
 
 from typeind.core import (
+    LEMMA,
     PARADIGM,
     Definition,
     Grammar,
     Instance,
     Lexicon,
+    Workspace,
     capitalised,
+    cased_like,
     feature_name,
     folded,
     public,
@@ -20,6 +23,7 @@ from typeind.core import (
 )
 from typeind.errors import InputError, Place, UsageError
 from typeind.formats import Paradigm, pattern_forms
+from typeind.morphology import DEFECTIVE
 from typeind.parsing.rules import GrammarRule, RuleSet
 from typeind.parsing.signs import Sign
 from typeind.tdl import (
@@ -28,6 +32,7 @@ from typeind.tdl import (
     file_beside,
     open_grammar,
     open_whole,
+    parse_affix,
     read_tab_separated,
     respellings_of,
 )
@@ -36,6 +41,8 @@ PHRASES_FILE, PHRASES_HEADER = "phrases.tsv", ("entry", "cell", "form")
 """The forms that no engine takes for one word."""
 LEMMA_CELL = "lemma"
 """In the table of names, marks the cell that the input had as its column of lemmas."""
+EXACT_STEM, AFFIX, CAPITALS = "stem", "affix", "form"
+"""ACE needs stems, affixes and irregular forms in lower case, so that table has their capitals."""
 
 
 class Derivation(NamedTuple):
@@ -101,7 +108,14 @@ class Inflector:
     ) -> None:
         """`names` has the input's spellings, and `phrases` the rows of their table."""
         self.grammar, self.rules, self._names = grammar, RuleSet(grammar), names
-        self._spelling = grammar.written.spelling.exact
+        self._spelling = grammar.written.spelling
+        exact = {name: parse_affix(own) for (kind, name), own in names.items() if kind == AFFIX}
+        self._affixes = self._spelling.affixes | {
+            # If the rule has been edited since, it has the last word.
+            name: own
+            for name, own in exact.items()
+            if own.in_lower_case() == self._spelling.affixes.get(name)
+        }
         self._irregular: dict[tuple[str, str], list[str]] = {}
         for form, rule, stem, _ in self._spelling.irregular_forms:
             self._irregular.setdefault((rule, folded(stem)), []).append(form)
@@ -109,7 +123,13 @@ class Inflector:
         self._phrases: dict[str, list[tuple[str, str]]] = {}
         for id_, cell, form in phrases:
             self._phrases.setdefault(id_.lower(), []).append((self.cell_name(cell), form))
+        self._capitals: dict[str, list[tuple[str, str, str]]] = {}
+        for (kind, name), form in names.items():
+            if kind == CAPITALS and len(parts := name.split()) == 3:
+                row = self.cell_name(parts[1]), folded(form), form
+                self._capitals.setdefault(parts[0], []).append(row)
         self.derivations = cache(self._derivations)
+        self._cells = cache(self._cells_of)
         self._defective = cache(self._defective_cells)
 
     def cell_name(self, feature: str) -> str:
@@ -122,7 +142,13 @@ class Inflector:
     def paradigm(self, entry: Definition) -> Paradigm:
         instance = self.grammar.instance_of(entry)
         assert instance
-        forms = self.forms(instance, " ".join(self.rules.words_of(entry, instance)))
+        stem = " ".join(self.rules.words_of(entry, instance))
+        exact = self._names.get((EXACT_STEM, entry.name.lower()), "")
+        if folded(exact) != stem:
+            exact = cased_like("".join(self.rules.words_of(entry, instance, (LEMMA,))), stem)
+        forms = self.forms(instance, exact)
+        for cell, plain, form in self._capitals.get(entry.name.lower(), ()):
+            forms[cell] = [form if folded(own) == plain else own for own in forms.get(cell, ())]
         for cell, form in self._phrases.get(entry.name.lower(), ()):
             forms.setdefault(cell, []).append(form)
         lemma = self._names.get(("id", entry.name.lower()), entry.name)
@@ -137,12 +163,14 @@ class Inflector:
             for length, rule in enumerate(rules, 1):
                 if rules[:length] not in made:
                     strings = made[rules[: length - 1]]
-                    if affix := self._spelling.affixes.get(rule.name):
+                    if affix := self._affixes.get(rule.name):
                         strings = [form for own in strings for form in affix.apply(own, sets)]
                     made[rules[:length]] = strings
-            found = made[rules] if plain == stem else list(map(capitalised, made[rules]))
+            found = made[rules]
             if len(rules) == 1 and folded(stem) in self._listed_stems:
                 found = found + self._irregular.get((rules[0].name, folded(stem)), [])
+            if plain != stem:
+                found = list(map(capitalised, found))
             for cell in cells if found else ():
                 forms.setdefault(cell, []).extend(found)
         return forms
@@ -153,14 +181,22 @@ class Inflector:
             Derivation(rules, [c for rule in rules for c in self._cells(rule)]) for rules in found
         ]
 
-    def _cells(self, rule: GrammarRule) -> Iterator[str]:
+    def _cells_of(self, rule: GrammarRule) -> list[str]:
         """A rule names its cells in what it asks of its daughter's paradigm."""
-        workspace, node = rule.workspace.peek(rule.daughters[0].node, PARADIGM)
-        if workspace is rule.workspace:
-            yield from map(self.cell_name, workspace.arcs[node] or ())
+        return [cell for cell, _ in self._statuses(rule.workspace, rule.daughters[0].node)]
 
     def _defective_cells(self, instance: Instance) -> list[str]:
-        workspace, node = instance.workspace.peek(0, PARADIGM)
-        cells = self.grammar.system.features_of(workspace.types[node])
-        paradigm = Sign(workspace, node)
-        return [self.cell_name(c) for c in cells if paradigm.type_at((c,)).startswith("defective")]
+        statuses = self._statuses(instance.workspace, 0)
+        return [cell for cell, status in statuses if status.startswith(DEFECTIVE)]
+
+    def _statuses(self, sign: Workspace, node: int) -> Iterator[tuple[str, str]]:
+        """The cells of which something is said, with what is said."""
+        system = self.grammar.system
+        waiting = [sign.peek(node, PARADIGM)]
+        for workspace, own in waiting:
+            for feature in system.features_of(workspace.types[own]):
+                inner, value = workspace.peek(own, feature)
+                if system.features_of(status := inner.types[value]):
+                    waiting.append((inner, value))
+                elif status != system.appropriate[feature]:
+                    yield self.cell_name(feature), status

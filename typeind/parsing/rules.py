@@ -47,7 +47,7 @@ class RuleSet:
         self.daughters_path = self._features("daughters") or _DAUGHTERS
         self._deleted = frozenset(self._features("deleted-daughters"))
         self._taking: dict[str, list[GrammarRule]] = {}
-        self._fillers: dict[Instance, list[str | int]] = {}
+        self._fillers: dict[tuple[Instance, Path], list[str | int]] = {}
         self.rules = [rule for status in (LEXICAL_RULES, RULES) for rule in self._rules(status)]
         """Those without an error, the lexical ones first."""
 
@@ -110,17 +110,18 @@ class RuleSet:
             instance = self.grammar.instantiate(definition.part)
         return self.grammar.with_defaults(instance).part()
 
-    def words_of(self, entry: Definition, instance: Instance) -> list[str]:
-        """An entry's spelling."""
-        if instance not in self._fillers:
-            self._fillers[instance] = list(map(filler_of, self._spelling_of(instance.workspace)))
-        return [entry.strings[f] if isinstance(f, int) else f for f in self._fillers[instance]]
+    def words_of(self, entry: Definition, instance: Instance, path: Path = ()) -> list[str]:
+        """An entry's spelling, or its strings at another path."""
+        if (fillers := self._fillers.get((instance, path))) is None:
+            literals = self._literals_at(path or self.orth, instance.workspace)
+            fillers = self._fillers[instance, path] = list(map(filler_of, literals))
+        return [entry.strings[own] if isinstance(own, int) else own for own in fillers]
 
-    def _spelling_of(self, workspace: Workspace) -> list[str]:
-        """The literals that spell an entry, be they one string, a list or a difference list."""
+    def _literals_at(self, path: Path, workspace: Workspace) -> list[str]:
+        """They may be one string, a list or a difference list."""
         settings, features_of = self.grammar.settings, self.grammar.system.features_of
         node, words = 0, []
-        for feature in self.orth:
+        for feature in path:
             workspace, node = workspace.peek(node, feature)
         if is_literal(workspace.types[node]):
             return [workspace.types[node]]

@@ -1,3 +1,4 @@
+from .affixes import parse_affix as parse_affix
 from .avm_reader import parse_avm as parse_avm
 from .avm_reader import parse_value as parse_value
 from .avm_reader import read_avms as read_avms

@@ -41,7 +41,7 @@ def read_spelling(
         _read_tables(written, encoding, spelling)
     if table:
         spelling.irregular_forms += _IrregularTable(table, True, spelling.faults).forms("")
-    return spelling.in_lower_case()
+    return spelling
 
 
 def _read_letter_sets(source: Source, spelling: Spelling) -> None:
@@ -62,7 +62,7 @@ def _read_affix(rule: Definition, spelling: Spelling) -> None:
         return
     patterns = []
     for pattern in _PATTERN.finditer(source.text, *piece.span()):
-        sides, place = _WORD.findall(pattern[1]), source.place(pattern.start())
+        sides, place = _WORD.findall(folded(pattern[1])), source.place(pattern.start())
         if len(sides) != 2:
             message = f"'{rule.name}' has the pattern {pattern[0]}; expected two parts, as in (* s)"
             spelling.faults.append(Problem(message, place))
@@ -80,10 +80,15 @@ def _read_affix(rule: Definition, spelling: Spelling) -> None:
     spelling.affixes[rule.name.lower()] = Affix(piece[0][1] in "pP", tuple(patterns))
 
 
+def parse_affix(text: str) -> Affix:
+    """An affix as it prints itself, with its capitals."""
+    sides = (_WORD.findall(pattern)[:2] for pattern in _PATTERN.findall(text))
+    pairs = ((_letters(own[0]), _letters(own[-1])) for own in sides if own)
+    return Affix(text.startswith("%prefix"), tuple(pairs))
+
+
 def _letters(side: str) -> Letters:
-    return tuple(
-        quoted or (plain.lower() if plain[1:] else plain) for quoted, plain in _LETTER.findall(side)
-    )
+    return tuple(quoted or plain for quoted, plain in _LETTER.findall(side))
 
 
 def _read_tables(written: WrittenGrammar, encoding: str | None, spelling: Spelling) -> None:
@@ -116,7 +121,7 @@ class _IrregularTable:
             is_quoted = quotes == 1
             if line.rstrip().endswith('"'):
                 quotes, line = quotes + 1, line.rstrip()[:-1]
-            if not (words := line.split()):
+            if not (words := folded(line).split()):
                 continue
             if len(words) < 3 or (len(words) > 3 and words[3][0] != ";"):
                 self.warn("expected a form, a rule and a stem, each of one word", found.start())
@@ -124,7 +129,7 @@ class _IrregularTable:
             if self.is_for_lkb and not is_quoted:
                 self.warn("the LKB reads only the lines between two double quotes", found.start())
                 self.is_for_lkb = False
-            elif self.is_for_lkb and line.split(" ")[:3] != words[:3]:
+            elif self.is_for_lkb and folded(line).split(" ")[:3] != words[:3]:
                 self.warn("the LKB needs exactly one space between the words", found.start())
             place = self.source.place(found.start())
             yield IrregularForm(words[0], (words[1] + rule_suffix).lower(), words[2], place)

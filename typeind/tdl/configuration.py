@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from typeind.core import Path, Settings, coding_line
+from typeind.core import MOST_AFFIXES, Path, Settings, coding_line
 from typeind.tdl.plan import (
     DELETED_DAUGHTERS,
     ENTRIES,
@@ -31,6 +31,8 @@ _TOKENISER = """\
 _FOR_PARSING = (
     f'preprocessor := "{_TOKENISER_FILE}".',
     f"parsing-roots := {ROOT}.",
+    f"ortho-max-rules := {MOST_AFFIXES + 1}.",
+    "ortho-warn-on-max-rules := no.",
     f"deleted-daughters := {' '.join(DELETED_DAUGHTERS)}.",
 )
 _NO_TABLE = (

@@ -22,6 +22,7 @@ from typeind.core import (
     Structure,
     describe,
     feature_name,
+    folded,
     grouped,
     word_slots,
 )
@@ -233,7 +234,7 @@ class Lexemes:
             values |= dict.fromkeys(self.slot_features, self.unchanged)
             values |= {self.slots[own]: self.values[own] for own in word.alternations}
             rest, slots = self._rest(entry.shape)
-            strings = [*(entry.strings[slot] for slot in slots), word.stem, word.lemma]
+            strings = [*(entry.strings[slot] for slot in slots), folded(word.stem), word.lemma]
             builder.add(entry.id, (rest, tuple(values.items())), strings)
         given = self._given
         spellings = {self._renamed.get(f, f): own for f, own in given.spellings.items()}

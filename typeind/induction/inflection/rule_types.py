@@ -9,20 +9,30 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from typeind.core import FIRST, LEMMA, PARADIGM, REST, Description, Tag
+from typeind.core import FIRST, LEMMA, PARADIGM, REST, Description, Tag, nest
 from typeind.induction.editing import DraftEditor
 from typeind.induction.inflection.lexemes import STEM, Lexemes
 from typeind.induction.inflection.remarks import environment_in_words
 from typeind.induction.types_file import GEOMETRY
-from typeind.morphology import VOWEL, Bundle, Ending, Environment, InflectionClass, in_order
+from typeind.morphology import (
+    DEFECTIVE,
+    VOWEL,
+    Bundle,
+    Ending,
+    Environment,
+    InflectionClass,
+    in_order,
+)
 
-REGULAR, IRREGULAR, DEFECTIVE, MISSING = "regular", "irregular", "defective", "missing"
+REGULAR, IRREGULAR, MISSING = "regular", "irregular", "missing"
 _STATUSES = {
     REGULAR: "The rules make its forms.",
     IRREGULAR: "Its forms are in irregs.tab.",
     DEFECTIVE: "It has no form.",
     MISSING: "No form of one word is known.",
 }
+_MOST_FEATURES = 200
+"""ACE crashes on a type with some 250 features, so a larger paradigm is cut into parts."""
 
 
 class RuleTypes:
@@ -148,10 +158,24 @@ class RuleTypes:
         }
         self.cells = {cell: editor.new_feature(cell) for cell in cells}
         statuses: Description = [(feature, [self._status]) for feature in self.cells.values()]
+        self._parts: dict[str, tuple[str, ...]] = dict.fromkeys(cells, ())
+        if len(cells) > _MOST_FEATURES:
+            parts: Description = []
+            for start in range(0, len(cells), _MOST_FEATURES):
+                own = slice(start, start + _MOST_FEATURES)
+                feature = editor.new_feature(f"PART-{len(parts) + 1}")
+                parts.append((feature, [editor.new_type(f"paradigm-{feature}", (), statuses[own])]))
+                self._parts |= dict.fromkeys(cells[own], (feature,))
+            statuses = parts
         remark = "An entry mentions only the cells that are not regular."
         self.paradigm = editor.new_type("paradigm", (), statuses, remark)
 
-    def status(self, name: str) -> str:
+    def with_statuses(self, statuses: Iterable[tuple[str, str]]) -> Description:
+        """A paradigm with these cells and their statuses."""
+        paths = (((*self._parts[cell], self.cells[cell]), status) for cell, status in statuses)
+        return [term for path, status in paths for term in nest(path, [self._status_type(status)])]
+
+    def _status_type(self, name: str) -> str:
         """Homographs with different irregular forms need a numbered status each."""
         if name not in self.statuses:
             self._editor.heading = "Cells"

@@ -10,6 +10,7 @@ from typeind.core import (
     Affix,
     Description,
     Writer,
+    cased_like,
     comment,
     folded,
     grouped,
@@ -19,15 +20,10 @@ from typeind.core import (
 from typeind.induction.editing import DraftEditor, RuleFile
 from typeind.induction.inflection.lexemes import STEM, Lexemes
 from typeind.induction.inflection.remarks import add_remarks, cells_in_words, environment_in_words
-from typeind.induction.inflection.rule_types import (
-    DEFECTIVE,
-    IRREGULAR,
-    MISSING,
-    REGULAR,
-    RuleTypes,
-)
+from typeind.induction.inflection.rule_types import IRREGULAR, MISSING, REGULAR, RuleTypes
 from typeind.induction.types.draft import Draft
 from typeind.morphology import (
+    DEFECTIVE,
     Ending,
     InflectedWord,
     InflectionClass,
@@ -35,7 +31,7 @@ from typeind.morphology import (
     endings_of,
     in_order,
 )
-from typeind.parsing import LEMMA_CELL, PHRASES_FILE, PHRASES_HEADER
+from typeind.parsing import AFFIX, CAPITALS, EXACT_STEM, LEMMA_CELL, PHRASES_FILE, PHRASES_HEADER
 from typeind.tdl import AFFIX_RULES_FILE, IRREGULAR_FILE, ROOT, ROOTS_FILE, tab_separated
 
 _NEVER = Affix(False, ((("#",), ("#",)),))
@@ -77,6 +73,16 @@ class InflectionRules:
         cells, citation = self._types.cells, self._lexemes.citation_cell
         rows = [("feature", name, cell) for cell, name in cells.items() if name != cell]
         rows += [(LEMMA_CELL, cells[citation], citation)] if citation else []
+        rows += [(AFFIX, rule, str(own)) for rule, own in self._rules.with_capitals.items()]
+        for id_, word in zip(self._ids, self._lexemes.words, strict=True):
+            if word.stem != cased_like(word.lemma, folded(word.stem)):
+                rows.append((EXACT_STEM, id_, word.stem))
+            for cell, forms in word.listed.items():
+                rows += [
+                    (CAPITALS, f"{id_} {cells[cell]} {folded(form)}", form)
+                    for form in forms
+                    if form != cased_like(word.stem, folded(form))
+                ]
         return [*self._lexemes.respelled, *rows]
 
     def files(self, writer: Writer) -> dict[str, str]:
@@ -144,10 +150,7 @@ class InflectionRules:
             for slot, environment in places:
                 holds = types.yes if environment in ending.environments else types.no
                 daughter.append((slot, [(types.zones[environment], [holds])]))
-            regular: Description = [
-                (types.cells[cell], [types.status(REGULAR)]) for cell in ending.cells
-            ]
-            daughter.append((PARADIGM, regular))
+            daughter.append((PARADIGM, types.with_statuses((c, REGULAR) for c in ending.cells)))
             self._add_ending("-".join(tags), ending, daughter)
 
     def _add_ending(self, name: str, ending: Ending, daughter: Description) -> None:
@@ -206,15 +209,15 @@ class InflectionRules:
                 if not rules:
                     self._heading("Rules for the forms in irregs.tab; their own affix fits no stem")
                 if (status, cell) not in rules:
-                    listed: Description = [
-                        (PARADIGM, [(types.cells[cell], [types.status(status)])])
-                    ]
+                    listed: Description = [(PARADIGM, types.with_statuses([(cell, status)]))]
                     bundle = types.cell(lexemes.bundles[cell])
                     description = [types.irregular_rule, *bundle, (types.daughter, listed)]
                     name = f"{status}-{types.cells[cell]}_irule"
                     rules[status, cell] = self._rules.add(name, description, _NEVER)
                 rule = rules[status, cell]
-                lines |= dict.fromkeys(f"{form} {rule} {word.stem}" for form in word.listed[cell])
+                lines |= dict.fromkeys(
+                    f"{folded(form)} {rule} {folded(word.stem)}" for form in word.listed[cell]
+                )
         yield from lines
 
     def _state_cells(self) -> None:
@@ -258,6 +261,5 @@ class InflectionRules:
         return self._editor.new_type(f"{model}-like-paradigm", parents, self._said(gaps), remark)
 
     def _said(self, statuses: Sequence[tuple[str, str]]) -> Description:
-        types, order = self._types, self._lexemes.inflection.cells.index
-        in_turn = sorted(statuses, key=lambda pair: order(pair[0]))
-        return [(types.cells[cell], [types.status(status)]) for cell, status in in_turn]
+        order = self._lexemes.inflection.cells.index
+        return self._types.with_statuses(sorted(statuses, key=lambda pair: order(pair[0])))
