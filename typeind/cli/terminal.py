@@ -36,6 +36,7 @@ COMMANDS = (
     "concepts",
     "convert",
     "check",
+    "parse",
     "diff",
     "evaluate",
     "train",

@@ -225,11 +225,13 @@ def explain(error: WorkspaceError | SelfEmbeddingError, name: str = "") -> Unifi
     if isinstance(error, SelfEmbeddingError):
         chain = " > ".join(error.chain)
         return UnificationError(f"the type '{name}' occurs in its own constraint: {chain}")
-    paths = [p for node in error.nodes for p in islice(_paths(error.workspace, node), _MOST_PATHS)]
+    paths = [
+        p for node in error.nodes for p in islice(paths_to(error.workspace, node), _MOST_PATHS)
+    ]
     path, within = paths[0] if paths else (), [f"in '{name}'"] * bool(name)
     if not isinstance(error, ClashError):
         return UnificationError(": ".join([*within, str(cyclic(path))]), path)
-    origins = [_origin(error.workspace, paths, value) or name for value in error.types]
+    origins = [origin_of(error.workspace, paths, value) or name for value in error.types]
     first, second = (
         _quoted(value) + f" (from '{origin}')" * bool(origin)
         for value, origin in zip(error.types, origins, strict=True)
@@ -251,7 +253,7 @@ def _quoted(type_: str) -> str:
     return type_ if is_literal(type_) else f"'{type_}'"
 
 
-def _paths(workspace: Workspace, node: int) -> Iterator[Path]:
+def paths_to(workspace: Workspace, node: int) -> Iterator[Path]:
     """Paths to a node, shortest first."""
     mothers: dict[int, list[tuple[int, str]]] = {}
     for mother, feature, value in workspace.open_arcs():
@@ -264,7 +266,7 @@ def _paths(workspace: Workspace, node: int) -> Iterator[Path]:
             routes += [(mother, (f, *path)) for mother, f in mothers.get(reached, ())]
 
 
-def _origin(workspace: Workspace, paths: Sequence[Path], value: str) -> str | None:
+def origin_of(workspace: Workspace, paths: Sequence[Path], value: str) -> str | None:
     """The most general type, on the way to the clash, whose own constraint has the value there."""
     system, hierarchy = workspace.system, workspace.system.hierarchy
     suspects: list[tuple[int, int, str, Path]] = []

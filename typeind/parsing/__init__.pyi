@@ -1,5 +1,9 @@
+from .chart import EdgeLimitError as EdgeLimitError
+from .chart import Parser as Parser
+from .edges import ParseTree as ParseTree
 from .faults import find_faults as find_faults
 from .feeding import Feeding as Feeding
+from .misses import NearMiss as NearMiss
 from .paradigms import AFFIX as AFFIX
 from .paradigms import CAPITALS as CAPITALS
 from .paradigms import EXACT_STEM as EXACT_STEM
@@ -9,8 +13,14 @@ from .paradigms import PHRASES_HEADER as PHRASES_HEADER
 from .paradigms import Inflector as Inflector
 from .paradigms import has_inflection as has_inflection
 from .paradigms import word_forms as word_forms
+from .parser import ParsedSentence as ParsedSentence
+from .parser import Parsing as Parsing
+from .parser import parse as parse
 from .rules import GrammarRule as GrammarRule
 from .rules import RuleSet as RuleSet
+from .sentences import Sentences as Sentences
+from .sentences import SuiteItem as SuiteItem
+from .sentences import read_sentences as read_sentences
 from .signs import QuickCheck as QuickCheck
 from .signs import Sign as Sign
 from .signs import mismatch as mismatch

@@ -8,15 +8,13 @@ from pathlib import Path
 from typeind.core import Definition, Grammar, IrregularForm, did_you_mean
 from typeind.errors import Problem
 from typeind.parsing.affixes import Affixes
-from typeind.parsing.rules import GrammarRule, RuleSet
+from typeind.parsing.rules import NEEDS_AFFIX, GrammarRule, RuleSet
 from typeind.tdl import LEXICAL_RULES, RULES
 
 _MOST_ALIKE = 5
 """So many faults of one kind are listed, and the rest counted. Chosen by judgement."""
 _STOCK_LIST = 20
 """One form in so many, by judgement."""
-_NEEDS_AFFIX = "NEEDS-AFFIX"
-"""By this feature the Grammar Matrix tells the LKB which rules change the spelling."""
 
 
 def find_faults(grammar: Grammar) -> list[Problem]:
@@ -113,7 +111,6 @@ def _misplaced_affixes(rules: RuleSet) -> Iterator[Problem]:
     written = rules.grammar.written
     affixed_types = {rule.workspace.types[0] for rule in rules.rules if rule.affix}
     for rule in rules.rules:
-        needs_affix = _type_at(rule, _NEEDS_AFFIX)
         if not rule.is_lexical and rule.name in written.spelling.affixes:
             complaint = "has an affix, but is loaded as a phrase rule"
         elif not rule.is_lexical or not rule.daughters:
@@ -122,10 +119,10 @@ def _misplaced_affixes(rules: RuleSet) -> Iterator[Problem]:
             complaint = "has an affix, but its type gives it its daughter's spelling"
         elif rule.changes_spelling:
             continue
-        elif needs_affix == "+":
-            complaint = f"has {_NEEDS_AFFIX} + but no %suffix or %prefix, so the LKB never uses it"
+        elif rule.needs_affix:
+            complaint = f"has {NEEDS_AFFIX} + but no %suffix or %prefix, so the LKB never uses it"
         elif (
-            not needs_affix
+            rule.needs_affix is None
             and Path(rule.definition.source.name) in written.affix_files
             and rule.workspace.types[0] in affixed_types
             and not _keeps_spelling(rule, rules)
@@ -134,12 +131,6 @@ def _misplaced_affixes(rules: RuleSet) -> Iterator[Problem]:
         else:
             continue
         yield Problem(f"the rule '{rule.name}' {complaint}", rule.definition.place, "warning")
-
-
-def _type_at(rule: GrammarRule, feature: str) -> str | None:
-    workspace = rule.workspace.copy()
-    node = workspace.reach((feature,))
-    return None if node is None else workspace.types[node]
 
 
 def _keeps_spelling(rule: GrammarRule, rules: RuleSet) -> bool:

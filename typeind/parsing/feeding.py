@@ -18,7 +18,7 @@ class Feeding:
     def __init__(self, grammar: Grammar) -> None:
         self.rules = RuleSet(grammar)
         self.unified = self.rules.quick_check.unified
-        self.mothers = {rule: self.rules.mother(rule.workspace) for rule in self.rules.rules}
+        self.mothers = {rule: self.rules.most_general_mother(rule) for rule in self.rules.rules}
         self.signs: list[tuple[str, Sign]] = list(self._words(grammar))
         """Those of the words and, once they are found, of the usable rules."""
         self.usable: list[GrammarRule] = []

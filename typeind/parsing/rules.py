@@ -18,10 +18,14 @@ from typeind.core import (
     holder_of,
     is_literal,
 )
-from typeind.parsing.signs import QuickCheck, Sign
-from typeind.tdl import LEXICAL_RULES, RULES
+from typeind.fca import members
+from typeind.parsing.signs import DaughterIndex, QuickCheck, Sign
+from typeind.tdl import LEXICAL_RULES, ROOT, RULES
 
-_DAUGHTERS = ("ARGS",)
+_DAUGHTERS, _ANY_SIGN = ("ARGS",), "sign"
+"""What the LKB takes for the daughters and the root, unless it is told otherwise."""
+NEEDS_AFFIX, _KEY = "NEEDS-AFFIX", "KEY-ARG"
+"""These mark a rule that changes the spelling, and the daughter to try first."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +39,28 @@ class GrammarRule:
     changes_spelling: bool
     """It has an affix or irregular forms, so it applies only where the spelling asks for it."""
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.definition.name.lower()
+
+    def daughters_in(self, applied: Workspace) -> list[Sign]:
+        """What it asks of its daughters, once it has some of them."""
+        return [Sign(applied, own.node) for own in self.daughters]
+
+    @cached_property
+    def key(self) -> int:
+        """The daughter that tells most about the others: the marked one, the head, or the first."""
+        head = (self.workspace.arcs[0] or {}).get("HEAD-DTR")
+        marked = [n for n, own in enumerate(self.daughters) if own.type_at((_KEY,)) == "+"]
+        heads = [n for n, own in enumerate(self.daughters) if own.node == head]
+        return (marked or heads or [0])[0]
+
+    @cached_property
+    def needs_affix(self) -> bool | None:
+        """What the rule itself says of that, if it has the feature."""
+        if NEEDS_AFFIX not in self.workspace.system.features_of(self.workspace.types[0]):
+            return None
+        return Sign(self.workspace).type_at((NEEDS_AFFIX,)) == "+"
 
 
 class RuleSet:
@@ -46,10 +69,12 @@ class RuleSet:
         self.quick_check = QuickCheck(grammar.system)
         self.daughters_path = self._features("daughters") or _DAUGHTERS
         self._deleted = frozenset(self._features("deleted-daughters"))
-        self._taking: dict[str, list[GrammarRule]] = {}
+        self._mothers: dict[GrammarRule, Sign] = {}
         self._fillers: dict[tuple[Instance, Path], list[str | int]] = {}
         self.rules = [rule for status in (LEXICAL_RULES, RULES) for rule in self._rules(status)]
         """Those without an error, the lexical ones first."""
+        self._places = [(rule, n) for rule in self.rules for n in range(len(rule.daughters))]
+        self._index = DaughterIndex([r.daughters[n] for r, n in self._places], self.quick_check)
 
     def parameter(self, name: str) -> tuple[str, ...]:
         """What the script or configuration sets it to."""
@@ -59,6 +84,11 @@ class RuleSet:
     def mother(self, applied: Workspace) -> Sign:
         """What a rule has made, once it has all its daughters."""
         return Sign(applied.part(0, self._deleted))
+
+    def most_general_mother(self, rule: GrammarRule) -> Sign:
+        if rule not in self._mothers:
+            self._mothers[rule] = self.mother(rule.workspace)
+        return self._mothers[rule]
 
     @cached_property
     def orth(self) -> Path:
@@ -74,7 +104,8 @@ class RuleSet:
         others = (named for status, named in instances.items() if not status.endswith(RULES))
         defined = {name: own for named in others for name, own in named.items()}
         roots = {}
-        for name in map(str.lower, self.parameter("roots")):
+        usual = [name for name in defined if name.startswith(ROOT)] or [_ANY_SIGN]
+        for name in map(str.lower, self.parameter("roots") or usual):
             if name in defined and (workspace := self.expanded(defined[name])):
                 roots[name] = Sign(workspace)
             elif name in grammar.hierarchy:
@@ -90,17 +121,14 @@ class RuleSet:
         """Each chain of lexical rules, none of them twice, that makes a root of this sign."""
         if self.is_root(sign):
             yield done
-        for rule in self.taking(sign):
-            if rule not in done and (applied := self.quick_check.unified(rule.daughters[0], sign)):
+        for rule, _ in self.places_for(sign):
+            is_new = rule.is_lexical and rule not in done
+            if is_new and (applied := self.quick_check.unified(rule.daughters[0], sign)):
                 yield from self.derivations(self.mother(applied), (*done, rule))
 
-    def taking(self, sign: Sign) -> list[GrammarRule]:
-        """The lexical rules whose daughter is of a type that the sign can have."""
-        type_, meets = sign.types[0], self.grammar.hierarchy.meets
-        if type_ not in self._taking:
-            lexical = (rule for rule in self.rules if rule.is_lexical and len(rule.daughters) == 1)
-            self._taking[type_] = [r for r in lexical if meets[r.daughters[0].types[0], type_]]
-        return self._taking[type_]
+    def places_for(self, sign: Sign) -> list[tuple[GrammarRule, int]]:
+        """Each rule of which the sign may be a daughter, with that daughter's position."""
+        return [self._places[bit] for bit in members(self._index.fitting(sign))]
 
     def expanded(self, definition: Definition) -> Workspace | None:
         """An entry, rule or root with its strings and its defaults; None if it has an error."""

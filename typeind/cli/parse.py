@@ -1,0 +1,103 @@
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import typeind
+from typeind.cli import options, terminal
+from typeind.errors import counted
+
+if TYPE_CHECKING:
+    from rich.tree import Tree
+
+_MOST_TREES = 3
+
+
+@click.command()
+@click.argument("grammar", type=click.Path())
+@click.argument("sentences", metavar="[SENTENCE]...", nargs=-1)
+@click.option(
+    "--file",
+    type=click.Path(allow_dash=True),
+    metavar="FILE",
+    help="Sentences, one on each line, or [incr tsdb()] items.",
+)
+@click.option(
+    "--all", "show_all", is_flag=True, help="Show every tree and every reason, also for a file."
+)
+@click.option(
+    "--max-edges", type=click.IntRange(1), metavar="N", help="Give a sentence up at this size."
+)
+@options.as_json
+@options.grammar_options
+def parse(
+    grammar: str, sentences: tuple[str, ...], show_all: bool, as_json: bool, **choices: Any
+) -> None:
+    """Parse sentences, or say why they fail.
+
+    Put each SENTENCE in quotes. A * before it marks it as ungrammatical.
+    """
+    if choices["max_edges"] is None:
+        del choices["max_edges"]
+    with terminal.progress() as step:
+        result = typeind.parse(
+            grammar, sentences, progress=step, on_errors=terminal.keep_going, **choices
+        )
+    terminal.show_problems(result.warnings)
+    if as_json:
+        terminal.show_json(list(map(_data, result)))
+        return
+    for position, own in enumerate(result):
+        is_brief = position >= len(sentences) and not show_all
+        _show(own, trees=0 if is_brief else own.parses if show_all else _MOST_TREES)
+        if own.failure and not (is_brief and own.is_as_expected):
+            click.echo(f"  {terminal.printable(terminal.with_flags(own.failure))}")
+    if choices["file"]:
+        click.echo(f"\n{_summary(result)}")
+
+
+def _show(sentence: typeind.ParsedSentence, trees: int) -> None:
+    count = counted(sentence.parses, "parses") if sentence.parses else "no parse"
+    is_wrong = sentence.is_starred and sentence.parses
+    text = "*" * sentence.is_starred + terminal.printable(sentence.sentence)
+    click.echo(f"{text}: {count}" + ", though it is starred" * bool(is_wrong))
+    for tree in sentence.trees[:trees]:
+        terminal.console().print(_drawn(tree))
+    if 0 < trees < sentence.parses:
+        click.echo(f"--all shows the other {sentence.parses - trees:,}")
+
+
+def _drawn(tree: typeind.ParseTree) -> Tree:
+    from rich.text import Text
+    from rich.tree import Tree
+
+    label = Text(terminal.printable(tree.name))
+    if not tree.daughters or tree.words != sum((own.words for own in tree.daughters), ()):
+        label.append(f'  "{terminal.printable(" ".join(tree.words))}"', "bold")
+    drawn = Tree(label, guide_style="dim")
+    drawn.children = list(map(_drawn, tree.daughters))
+    return drawn
+
+
+def _summary(result: typeind.Parsing) -> str:
+    parts = []
+    for is_starred, name in ((False, "grammatical"), (True, "starred")):
+        if own := [sentence for sentence in result if sentence.is_starred == is_starred]:
+            parsed = sum(bool(sentence.parses) for sentence in own)
+            parts.append(f"{parsed:,} of {len(own):,} {name} sentences parse")
+    return "; ".join(parts) + "."
+
+
+def _data(sentence: typeind.ParsedSentence) -> dict[str, object]:
+    return {
+        "sentence": sentence.sentence,
+        "parses": sentence.parses,
+        "is_starred": sentence.is_starred,
+        "trees": list(map(str, sentence.trees)),
+        "failure": terminal.with_flags(sentence.failure),
+        "unknown_words": sentence.unknown_words,
+        "miss": sentence.miss and asdict(sentence.miss),
+        "is_given_up": sentence.is_given_up,
+    }

@@ -1,0 +1,125 @@
+"""From a sentence to its words, and from a word to the entries and affixes that may make it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from pathlib import Path
+
+from typeind.core import Definition, folded, normalise
+from typeind.errors import InputError, Source
+from typeind.parsing.affixes import Affixes
+from typeind.parsing.rules import GrammarRule, RuleSet
+from typeind.tdl import read_grammar_file
+
+_SEPARATORS = re.compile(r"^:(\[(?:[^\]\\]|\\.)+\])\+?\s*$", re.MULTILINE)
+"""The line of a REPP file that says what stands between words, if it is a plain set of signs."""
+_REWRITE = re.compile(r"^[!>](?!\^\(\.\+\)\$|\\t|  \+)", re.MULTILINE)
+"""Any rule of such a file but those that only tidy spaces."""
+_PUNCTUATION = re.compile(r"[^\w'’-]+")
+_FEW_STEMS, _MOST_STEMS = 50, 5_000
+"""Beyond the first, only rules that can feed each other are undone; the second ends it."""
+
+Respellings = dict[str, dict[GrammarRule, list[str]]]
+"""For each string that a word may come from, the rules that bring it nearer, and their results."""
+
+
+class WordLookup:
+    def __init__(self, rules: RuleSet) -> None:
+        self._rules, written = rules, rules.grammar.written
+        blocks = written.engine == "ace" or bool(rules.parameter("irregular-forms-only"))
+        self._affixes = Affixes(written.spelling, irregular_forms_only=blocks)
+        self._by_name = {rule.name: rule for rule in rules.rules if rule.changes_spelling}
+        self.entries: dict[str, dict[tuple[str, ...], list[Definition]]] = {}
+        """By their last word, and then by the words before it."""
+        for entry, instance in rules.grammar.sound_entries():
+            self.add(entry, rules.words_of(entry, instance))
+        self.respellings = cache(self._respellings)
+        self._feeds = cache(self._can_feed)
+
+    def add(self, entry: Definition, words: list[str]) -> None:
+        if words := _plain(" ".join(words)).split():
+            self.entries.setdefault(words[-1], {}).setdefault(tuple(words[:-1]), []).append(entry)
+
+    @cached_property
+    def first_words(self) -> set[str]:
+        """Those of entries of several words that are not the last."""
+        return {word for own in self.entries.values() for before in own for word in before}
+
+    @property
+    def has_rewrite_rules(self) -> bool:
+        return any(_REWRITE.search(source.text) for source in self._preprocessors)
+
+    def words(self, sentence: str) -> tuple[str, ...]:
+        """Unless the grammar says what ends a word, any punctuation does that no entry has."""
+        sentence = _plain(sentence)
+        if self._separators:
+            return tuple(self._separators.sub(" ", sentence).split())
+        pieces = (
+            [own] if self.is_known(own) else _PUNCTUATION.split(own) for own in sentence.split()
+        )
+        return tuple(word for own in pieces for word in own if word)
+
+    def is_known(self, word: str) -> bool:
+        return (
+            not self.entries.keys().isdisjoint(self.respellings(word)) or word in self.first_words
+        )
+
+    def stems(self, words: tuple[str, ...]) -> Iterator[tuple[str, Definition]]:
+        """The entries for these words, each with its last word. Only that one takes affixes."""
+        for stem in self.respellings(words[-1]):
+            for entry in self.entries.get(stem, {}).get(words[:-1], ()):
+                yield stem, entry
+
+    @cached_property
+    def _preprocessors(self) -> list[Source]:
+        try:
+            return [read_grammar_file(Path(n), None) for n in self._rules.parameter("preprocessor")]
+        except InputError:
+            return []
+
+    @cached_property
+    def _separators(self) -> re.Pattern[str] | None:
+        found = (_SEPARATORS.search(source.text) for source in self._preprocessors)
+        try:
+            return next((re.compile(line[1]) for line in found if line), None)
+        except re.error:
+            return None
+
+    def _respellings(self, word: str) -> Respellings:
+        found: Respellings = {word: {}}
+        waiting: list[tuple[str, GrammarRule | None]] = [(word, None)]
+        seen = set(waiting)
+        for form, later in waiting:
+            for stem, name in self._affixes.undo(form) if len(found) < _MOST_STEMS else ():
+                rule = self._by_name.get(name)
+                if not rule or (later and len(found) > _FEW_STEMS and not self._feeds(rule, later)):
+                    continue
+                if form not in (forms := found.setdefault(stem, {}).setdefault(rule, [])):
+                    forms.append(form)
+                if (stem, rule) not in seen:
+                    seen.add((stem, rule))
+                    waiting.append((stem, rule))
+        return found
+
+    def _can_feed(self, rule: GrammarRule, later: GrammarRule) -> bool:
+        """Directly, or through rules that leave the spelling alone."""
+        rules, reached = self._rules, [rule]
+        for own in reached:
+            mother = rules.most_general_mother(own)
+            for other, _ in rules.places_for(mother):
+                is_wanted = other is later or not (other.changes_spelling or other in reached)
+                if (
+                    other.is_lexical
+                    and is_wanted
+                    and rules.quick_check.unified(other.daughters[0], mother)
+                ):
+                    if other is later:
+                        return True
+                    reached.append(other)
+        return False
+
+
+def _plain(text: str) -> str:
+    return folded(normalise(text))
