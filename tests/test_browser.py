@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from paradigms_support import verbs_file
 from tdl_support import grammar
 
 import typeind
@@ -243,3 +244,13 @@ def test_each_kind_of_finding_against_an_induced_grammar_opens(visit):
     expect(page.locator("main")).to_contain_text(diff.suggestions[0].shared[0])
     page.keyboard.press("n")
     expect(page.locator("main")).to_contain_text(diff.suggestions[1].shared[0])
+
+
+def test_paradigms_are_shown_and_found_by_any_form(visit, tmp_path):
+    text = hierarchy_page({"g": typeind.induce(verbs_file(tmp_path))}, "verbs")
+    page = visit(text, "#type?name=er-verb-lex")
+    expect(page.locator(".paradigm")).to_contain_text("bebéis")
+    page.fill("#query", "busquemos")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("buscar")
+    expect(page.locator(".paradigm")).to_contain_text("no busques")

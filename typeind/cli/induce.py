@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import options, paradigms, terminal
 from typeind.cli.onto import run_onto
 
 if TYPE_CHECKING:
@@ -69,24 +69,28 @@ def induce(
     terminal.show_problems(result.warnings)
     if explain is not None:
         explanation = result.explain(explain)
-        terminal.show_json(vars(explanation)) if as_json else _show_explanation(explanation)
+        terminal.show_json(asdict(explanation)) if as_json else _show_explanation(explanation)
         return
     if as_json:
         terminal.show_json(_data(result))
         return
     console = terminal.console()
     terminal.show_reading(result.reading)
-    for part in (*_outline(result), "", _counts(result), ""):
+    found = result.inflection
+    overview = paradigms.summary(found, console.width) if found else _outline(result)
+    for part in (*overview, "", _counts(result), ""):
         console.print(part)
     if result.changes:
         console.print(*_changes(result.changes), "", sep="\n", soft_wrap=True)
-    console.print(
-        f"Verified: every entry expands to its input. Written to {output}", soft_wrap=True
-    )
+    claim = "the rules make exactly these forms" if found else "every entry expands to its input"
+    console.print(f"Verified: {claim}. Written to {output}", soft_wrap=True)
 
 
 def _show_explanation(explanation: typeind.Explanation) -> None:
     click.echo(f"{explanation.tdl}\n")
+    if model := explanation.model:
+        heading = terminal.printable(f"Like {model.lemma}:")
+        click.echo("\n".join([heading, *paradigms.lines(model), ""]))
     click.echo(
         f"Entries: {explanation.entries:,}, such as {terminal.some(explanation.examples, 4)}"
     )
@@ -106,6 +110,7 @@ def _data(result: typeind.Induction) -> dict[str, object]:
         "before": asdict(result.before),
         "hierarchy": [vars(type_) for type_ in result.types],
         "appropriateness": [vars(row) for row in result.appropriateness],
+        "inflection": result.inflection and asdict(result.inflection),
         "reading": terminal.reading_data(result.reading),
         "changes": result.changes and asdict(result.changes),
         **terminal.warnings_data(result.warnings),

@@ -119,6 +119,7 @@ from .options import paused_collector as paused_collector
 from .options import public as public
 from .options import refuse as refuse
 from .outline import Outline as Outline
+from .outline import OutlinedType as OutlinedType
 from .outline import outline_of as outline_of
 from .output import write_file as write_file
 from .output import write_folder as write_folder

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from heapq import heappop, heappush
@@ -17,6 +17,8 @@ ROOM = 43
 """The most types of an outline: about a screen of text, or a page of figure."""
 _MOST_PARTS = ROOM // 2
 """By judgement. Further parts of speech must compete with the classes of the larger ones."""
+_MOST_GIVEN = 24
+"""By judgement. Fewer than there is room for, since inflection classes come with tables."""
 _PART_OF_SPEECH = re.compile(
     r"(noun|verb|adj(ective)?|adv(erb)?|det(erminer)?|(ad|pre|post)position|prep|complementizer"
     r"|conjunction|numeral)-(lex|lxm)"
@@ -34,6 +36,10 @@ class OutlinedType:
     """The nearest supertypes in the outline. It is listed under the first."""
     entries: int
 
+    @property
+    def is_part_of_speech(self) -> bool:
+        return bool(_PART_OF_SPEECH.fullmatch(self.name))
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -48,10 +54,11 @@ class Outline:
         return f"and {self.omitted:,} more lexical type{'s' * (self.omitted > 1)}"
 
 
-def outline_of(grammar: Grammar) -> Outline:
+def outline_of(grammar: Grammar, classes: Collection[str] = ()) -> Outline:
     """The parts of speech, each with its main classes; or all lexical types, if they are few.
 
-    Lexical types are those with entries, from the lowest type that has them all.
+    Lexical types are those with entries, from the lowest type that has them all. If `classes`
+    are given, it has only the largest of these, and what stands above them.
     """
     hierarchy, extents = grammar.hierarchy, grammar.extents
     if not extents:
@@ -63,7 +70,11 @@ def outline_of(grammar: Grammar) -> Outline:
         for type_ in extents
         if type_ not in above
     }
-    shown = set(lexical) if len(lexical) <= ROOM else _main_classes(grammar, root, lexical)
+    if classes:
+        largest = sorted(classes, key=lambda type_: -extents[type_].bit_count())[:_MOST_GIVEN]
+        shown = {own for type_ in largest for own in hierarchy.ancestors[type_] - above} | {root}
+    else:
+        shown = set(lexical) if len(lexical) <= ROOM else _main_classes(grammar, root, lexical)
     return Outline(tuple(_listed(grammar, shown)), len(lexical) - len(shown))
 
 

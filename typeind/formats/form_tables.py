@@ -136,7 +136,7 @@ def _wide_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
         }
         values = {header: column.cells[entry] for header, (column, _) in others.items()}
         lexemes[text] = Lexeme(name, row, forms, values, word)
-    note = "read as word forms and turned into patterns (`format='csv'` keeps them): "
+    note = "read as word forms (`format='csv'` takes them for plain values): "
     note += ", ".join(f"'{column.header}'" for column in cells)
     remarks = [*table.warnings, Problem(note, Place(grid.name), "note")]
     uses = tuple(FieldUse(header, role) for header, (_, role) in others.items())

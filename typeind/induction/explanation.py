@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from typeind.core import Fact, Label, Mark, Writer, count_statements, describe_facts, terms_of
+from typeind.core import (
+    Fact,
+    Grammar,
+    Label,
+    Mark,
+    Writer,
+    count_statements,
+    describe_facts,
+    terms_of,
+)
 from typeind.errors import UnknownNameError
 from typeind.fca import members
 from typeind.induction.inducer import Inducer
+from typeind.induction.inflection.models import ModelWords
 from typeind.induction.rendering import GrammarFiles
 from typeind.induction.result import Explanation
 from typeind.induction.selection.context import WeightedContext
@@ -22,6 +33,8 @@ class Explainer:
     inducer: Inducer
     draft: Draft
     written: GrammarFiles
+    grammar: Grammar
+    files: Mapping[str, str]
 
     def __call__(self, name: str) -> Explanation:
         draft, written = self.draft, self.written
@@ -40,8 +53,18 @@ class Explainer:
             )
         subtypes = tuple(other.name for other in written.types if type_.name in other.parents)
         reasons = tuple(_reasons_for(key, draft))
+        models = ModelWords.of(self.grammar, self)
+        model = models.model(type_.name.lower()) if models else None
+        table = models.table(model) if models and model is not None else None
         return Explanation(
-            type_.name, type_.entries, type_.examples, type_.tdl, reasons, subtypes, constraints
+            type_.name,
+            type_.entries,
+            type_.examples,
+            type_.tdl,
+            reasons,
+            subtypes,
+            constraints,
+            table,
         )
 
 

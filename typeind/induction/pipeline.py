@@ -32,6 +32,7 @@ from typeind.induction.explanation import Explainer
 from typeind.induction.inducer import METHODS, SELECTORS, Inducer
 from typeind.induction.inflection.lexemes import Lexemes, has_paradigms
 from typeind.induction.inflection.rules import InflectionRules
+from typeind.induction.inflection.summary import summarise
 from typeind.induction.inflection.verification import verify_forms
 from typeind.induction.naming.earlier import EarlierRun
 from typeind.induction.rendering import GrammarFiles
@@ -135,20 +136,22 @@ def induce(
         has_defaults = bool(grammar.system.with_defaults)
         notes = engine_notes(draft, with_defaults=has_defaults, with_docstrings=docstrings)
         warnings = (*_warnings(lexicon, after, method), *_line_breaks(len(joined)), *notes)
+        files = written.files | {NAMES_FILE: write_respellings(respelled)}
         induction = Induction(
             method,
             written.types,
             written.appropriateness(grammar.system.appropriate),
             before,
             after,
-            written.files | {NAMES_FILE: write_respellings(respelled)},
+            files,
             (*lexicon.warnings, *inducer.warnings, *warnings),
             lexicon.reading,
             earlier.changes(written.names) if earlier else None,
             grammar,
-            Explainer(inducer, draft, written),
+            Explainer(inducer, draft, written, grammar, files),
             partial(datr_theory, draft, written.names) if defaults else None,
             left_out=given.left_out,
+            inflection=summarise(lexemes, grammar) if lexemes else None,
         )
     exported = {file: write(induction) for file, write in map(EXPORTS.__getitem__, export)}
     induction = replace(induction, files=immutabledict({**induction.files, **exported}))

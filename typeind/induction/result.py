@@ -12,6 +12,7 @@ from typeind.errors import Problem, UsageError, printable
 from typeind.formats import ale_signature, trale_signature
 from typeind.induction.naming.earlier import Changes
 from typeind.induction.word_sheet import word_sheet
+from typeind.morphology import ParadigmTable
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -49,6 +50,51 @@ class Size:
 
 
 @dataclass(frozen=True)
+class ClassSummary:
+    """An inflection class, or a subclass of one."""
+
+    name: str
+    part_of_speech: str
+    type: str | None
+    """The lexical type with just these entries, if the method has made one."""
+    entries: int
+    examples: tuple[str, ...]
+    model: ParadigmTable
+    subclasses: tuple[ClassSummary, ...]
+    """Without the regular one, if most words of the class have the same endings."""
+
+
+@dataclass(frozen=True)
+class ProcessSummary:
+    """A stem alternation, a spelling change, or a value of vowel harmony."""
+
+    name: str
+    type: str | None
+    entries: int
+    rule: str
+    """What happens and where, in words."""
+    lemma: str
+    form: str
+    """A form of `lemma` that shows it."""
+
+
+@dataclass(frozen=True)
+class InflectionSummary:
+    """The classes and processes, each with the largest first, and how the forms are made."""
+
+    classes: tuple[ClassSummary, ...]
+    alternations: tuple[ProcessSummary, ...]
+    spelling_changes: tuple[ProcessSummary, ...]
+    harmony: tuple[ProcessSummary, ...]
+    unclassified: tuple[str, ...]
+    """The lemmas that have no class."""
+    regular_forms: int
+    irregular_forms: int
+    phrases: int
+    """The forms that no engine takes for one word."""
+
+
+@dataclass(frozen=True)
 class Induction:
     """An induced grammar that has been read back, expanded and found equal to its input."""
 
@@ -72,6 +118,8 @@ class Induction:
     """Gives the hierarchy as a DATR theory, if it was induced with defaults."""
     left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
     """What a faulty grammar lost under `on_errors`."""
+    inflection: InflectionSummary | None = field(default=None, repr=False, kw_only=True)
+    """The classes, stem changes and counts of forms, if the input had paradigms."""
 
     def to_networkx(self) -> nx.DiGraph[str]:
         """The hierarchy, with edges from parent to child and each `InducedType` as `type`."""
@@ -94,6 +142,8 @@ class Explanation:
     subtypes: tuple[str, ...]
     constraints: str | None
     """For a lexical type, the few constraints that pick out its entries, as a names file wants."""
+    model: ParadigmTable | None = None
+    """For an inflection class or a stem change, the paradigm of its model word."""
 
 
 def as_json(induction: Induction) -> str:

@@ -4,6 +4,7 @@ from .alternations import Environment as Environment
 from .alternations import StemAlternation as StemAlternation
 from .classes import EndingSet as EndingSet
 from .classes import InflectionClass as InflectionClass
+from .classes import model_word as model_word
 from .features import Bundle as Bundle
 from .features import bundle_order as bundle_order
 from .features import bundles_of as bundles_of
@@ -11,6 +12,7 @@ from .features import in_order as in_order
 from .features import rectangles as rectangles
 from .inflection import InflectedWord as InflectedWord
 from .inflection import Inflection as Inflection
+from .letters import bare as bare
 from .lexemes import GENDERS as GENDERS
 from .lexemes import Lexeme as Lexeme
 from .lexemes import cell_name as cell_name
@@ -25,4 +27,6 @@ from .pattern import read_cell as read_cell
 from .pattern import write_cell as write_cell
 from .syncretism import Ending as Ending
 from .syncretism import endings_of as endings_of
+from .tables import ParadigmTable as ParadigmTable
 from .tables import paradigm_table as paradigm_table
+from .tables import worth_a_table as worth_a_table

@@ -2,21 +2,86 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
 from typeind.morphology.features import Bundle, bundle_order, bundles_of, in_order
 from typeind.morphology.segmentation import Forms
 
 _ACROSS = (("PER", "NUM"), ("AGR",), ("NUM", "GEND"), ("DEF", "NUM"), ("NUM",), ("VOICE",))
 """The features that make the columns: the first of these that most cells have."""
+_VERBAL = {"TENSE", "MOOD", "VFORM", "VOICE"}
 _MOST_COLUMNS = 6
+_FEW_ROWS, _ABRIDGED_ROWS = 8, 6
+"""By judgement: a declension is shown whole, and of a conjugation the simple tenses."""
+_MOST_TABLES, _LEAST_SHARE = 6, 0.04
+"""By judgement, so that an overview fills a screen or two, or a page."""
+_Class = TypeVar("_Class")
+_GAP = "  "
+_NO_FORM = "-"
 
 
-def paradigm_table(forms: Forms) -> list[list[str]]:
-    """The rows, with the headings first in each and in all.
+@dataclass(frozen=True)
+class ParadigmTable:
+    """The forms of a word. Variants are joined by `/`, and a defective cell has `-`."""
 
-    >>> paradigm_table({"nom.sg": ("rosa",), "nom.pl": ("rosae",), "gen.sg": ("rosae",)})
-    [['', 'sg', 'pl'], ['nom', 'rosa', 'rosae'], ['gen', 'rosae', '']]
+    lemma: str
+    rows: tuple[tuple[str, ...], ...]
+    """Each with its heading first."""
+    columns: tuple[str, ...] = ()
+    """Their headings; none if the forms stand in one column."""
+    omitted: int = 0
+    """How many forms an abridged table lacks."""
+
+    def lines(self) -> list[str]:
+        rows = [("", *self.columns)] * bool(self.columns) + list(self.rows)
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return [_GAP.join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+    def abridged(self, width: int) -> ParadigmTable:
+        """The first full rows of single words, and as many columns as fit into `width`."""
+        rows = list(self.rows)
+        if len(rows) > _FEW_ROWS:
+            fullest = sorted(rows, key=lambda row: (row[1:].count(""), " " in "".join(row[1:])))[
+                :_ABRIDGED_ROWS
+            ]
+            rows = [row for row in rows if row in fullest]
+        table = ParadigmTable(self.lemma, tuple(rows), self.columns)
+        while len(table.columns) > 1 and max(map(len, table.lines())) > width:
+            table = ParadigmTable(self.lemma, tuple(r[:-1] for r in table.rows), table.columns[:-1])
+        return ParadigmTable(self.lemma, table.rows, table.columns, self._size() - table._size())
+
+    def _size(self) -> int:
+        cells = (cell for row in self.rows for cell in row[1:] if cell not in ("", _NO_FORM))
+        return sum(cell.count("/") + 1 for cell in cells)
+
+
+def worth_a_table(sizes: Mapping[_Class, int], entries: int) -> list[_Class]:
+    """Of classes with these numbers of entries, the few whose tables an overview has."""
+    largest = sorted(sizes, key=lambda own: -sizes[own])[:_MOST_TABLES]
+    return [own for own in largest if sizes[own] >= _LEAST_SHARE * entries] or largest[:1]
+
+
+def paradigm_table(lemma: str, forms: Forms) -> ParadigmTable:
     """
-    bundles = bundles_of(list(forms))
+    >>> table = paradigm_table("rosa", {"nom.sg": ("rosa",), "nom.pl": (), "gen.sg": ("rosae",)})
+    >>> table.lines()
+    ['     sg     pl', 'nom  rosa   -', 'gen  rosae']
+    """
+    headings, places = _layout(tuple(sorted(forms)))
+    rows: dict[str, list[str]] = {}
+    for cell, name, column in places:
+        row = rows.setdefault(name, [""] * max(len(headings), 1))
+        row[column] = "/".join(filter(None, [row[column], *sorted(set(forms[cell]))])) or _NO_FORM
+    return ParadigmTable(lemma, tuple((name, *row) for name, row in rows.items()), headings)
+
+
+@lru_cache(maxsize=256)
+def _layout(cells: tuple[str, ...]) -> tuple[tuple[str, ...], list[tuple[str, str, int]]]:
+    """The headings of the columns, and each cell with its row and column."""
+    bundles = bundles_of(cells)
 
     def label(bundle: Bundle, features: list[str]) -> str:
         values = (value for f in features for value in ["/".join(in_order(f, bundle[f]))])
@@ -30,13 +95,17 @@ def paradigm_table(forms: Forms) -> list[list[str]]:
         having = sum(bundle.keys() >= set(across) for bundle in bundles.values())
         return 2 * having > len(bundles) and 1 < len(columns(across)) <= _MOST_COLUMNS
 
+    def order(bundle: Bundle) -> tuple[bool, list[tuple[int, str]]]:
+        """A noun's cases come before its predicative forms, but a verb's participles need not."""
+        return is_declined and "CASE" not in bundle, bundle_order(bundle)
+
+    is_declined = any("CASE" in own and not own.keys() & _VERBAL for own in bundles.values())
     across = next(filter(fits, _ACROSS), ())
     headings = list(columns(across))
-    rows: dict[str, list[str]] = {}
-    for cell, bundle in sorted(bundles.items(), key=lambda pair: bundle_order(pair[1])):
+    places = []
+    for cell, bundle in sorted(bundles.items(), key=lambda pair: order(pair[1])):
         is_placed = bundle.keys() >= set(across)
         name = label(bundle, [f for f in bundle if not (is_placed and f in across)])
         column = headings.index(label(bundle, list(across))) if is_placed else 0
-        row = rows.setdefault(name, [""] * len(headings))
-        row[column] = "/".join(filter(None, [row[column], *forms[cell]])) or "-"
-    return [["", *headings]] * bool(across) + [[name, *row] for name, row in rows.items()]
+        places.append((cell, name, column))
+    return tuple(headings) if across else (), places

@@ -148,7 +148,7 @@ def figure_of(
         case Lexicon():
             return entry_diagram(*entry_matrices(shown, Cut(), MOST_ENTRIES, ROOM))
         case Induction():
-            return figure_of(shown.grammar)
+            return type_diagram(shown.grammar, Cut(), shown)
         case Grammar():
             return type_diagram(shown, Cut())
         case ConceptOrder():
@@ -255,13 +255,14 @@ def _types(request: _Request) -> Figure:
 
         wanted = [None] * (subject.is_grammar or not request.methods) + [*request.methods]
         hierarchies = dict(map(subject.hierarchy, wanted))
-        count = len(next(iter(hierarchies.values())).hierarchy.parents)
+        count = len(open_grammar(next(iter(hierarchies.values())), {}).hierarchy.parents)
         return Figure(hierarchy_page(hierarchies, subject.name), count, count, "types")
-    _, grammar = subject.hierarchy(request.method)
+    _, source = subject.hierarchy(request.method)
+    grammar = open_grammar(source, {})
     if request.format == "tex":
         matrices = type_matrices(grammar, request.cut)
         return Figure(latex(matrices), len(matrices), len(grammar.written.types), "types")
-    return type_diagram(grammar, request.cut)
+    return type_diagram(grammar, request.cut, source)
 
 
 def _entries(request: _Request) -> Figure:
@@ -355,12 +356,12 @@ class _DrawnInput:
             return as_context(self.given, {"orth": self.options.get("orth")}, self.warnings.append)
         return as_context(self.input, self.options, self.warnings.append)
 
-    def hierarchy(self, method: str | None) -> tuple[str, Grammar]:
+    def hierarchy(self, method: str | None) -> tuple[str, Grammar | Induction]:
         """A grammar as it is written, or what the method induces; with it, what to call it."""
         if method is None and isinstance(self.given, Grammar):
-            return "as written", self.given
+            return "as written", self._induction or self.given
         induction = self._induced(method)
-        return induction.method, induction.grammar
+        return induction.method, induction
 
     def compared(
         self, other: _DrawnInput | None, method: str | None

@@ -9,6 +9,7 @@ import pydot
 
 from typeind.core import Grammar, outline_of
 from typeind.errors import counted
+from typeind.induction import ModelWords
 from typeind.views.cut import WHOLE, Cut, Poset
 from typeind.views.dot import (
     AMBER,
@@ -27,7 +28,7 @@ from typeind.views.dot import (
 )
 from typeind.views.entry_diagram import avm_label
 from typeind.views.matrix import NamedMatrix, matrix_of_definitions
-from typeind.views.outline_diagram import outline_diagram
+from typeind.views.outline_diagram import inflection_diagram, outline_diagram
 
 _MOST_WORDS = 4
 _MOST_ATOMS = 12
@@ -35,8 +36,13 @@ _FEW_TYPES = 8
 _ROOM_OF_CENTRE, _ROOM_IN_WHOLE, _ROOM_IN_PART = 24, 12, 3
 
 
-def type_diagram(grammar: Grammar, cut: Cut) -> Figure:
-    """Unless a part is asked for, the outline stands for a hierarchy too large to draw whole."""
+def type_diagram(grammar: Grammar, cut: Cut, source: object = None) -> Figure:
+    """Unless a part is asked for, the outline stands for a hierarchy too large to draw whole.
+
+    `source` is the `Induction` that the grammar comes from, if any.
+    """
+    if cut == Cut() and (models := ModelWords.of(grammar, source)) and models.dimensions:
+        return inflection_diagram(grammar, models)
     if cut == Cut() and (outline := outline_of(grammar)).types:
         order = Poset(grammar.hierarchy.parents)
         if outline.omitted or not order.fits(cut, order.parents):

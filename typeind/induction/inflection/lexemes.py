@@ -99,7 +99,7 @@ class Lexemes:
             if name := self._class_name(class_):
                 yield given(class_.words, CLASSES, name, self.class_feature)
             for own in class_.sets:
-                if not _is_main(own, class_):
+                if not is_main(own, class_):
                     features = self.class_feature, self.subclass_feature
                     yield given(own.words, CLASSES, self._set_name(own, class_), *features)
         by_harmony = grouped(everyone, lambda n: (words[n].part_of_speech, words[n].harmony))
@@ -107,7 +107,7 @@ class Lexemes:
             if harmony:
                 yield given(positions, HARMONY, self.values[harmony], self.harmony_feature)
         for alternation, slot in self.slots.items():
-            dimension = SPELLING if self._is_spelling(alternation) else ALTERNATIONS
+            dimension = SPELLING if self.is_spelling(alternation) else ALTERNATIONS
             yield given(alternation.words, dimension, self.values[alternation], slot)
         alike = grouped(
             everyone, lambda n: (words[n].ending_set, words[n].harmony, *words[n].alternations)
@@ -117,7 +117,7 @@ class Lexemes:
             if word.class_ and word.ending_set:
                 changes = [self.values[own] for own in word.alternations]
                 if not changes and self.slots:
-                    changes = ["regular" if _is_main(word.ending_set, word.class_) else "plain"]
+                    changes = ["regular" if is_main(word.ending_set, word.class_) else "plain"]
                 names = [*changes, word.harmony, self._set_name(word.ending_set, word.class_)]
                 yield given(positions, None, "-".join(filter(None, names)), self.harmony_feature)
 
@@ -130,7 +130,7 @@ class Lexemes:
         return "" if is_alone and is_by_model else class_.name
 
     def _set_name(self, own: EndingSet, class_: InflectionClass) -> str:
-        if _is_main(own, class_):
+        if is_main(own, class_):
             return self._class_name(class_)
         return (
             own.name
@@ -139,7 +139,7 @@ class Lexemes:
         )
 
     @staticmethod
-    def _is_spelling(alternation: StemAlternation) -> bool:
+    def is_spelling(alternation: StemAlternation) -> bool:
         """At the end of a word, a change that is automatic may yet be a case's only mark."""
         return alternation.is_automatic and "" not in alternation.environment.letters
 
@@ -190,7 +190,7 @@ class Lexemes:
             of_part = f"{class_.name}-{class_.part_of_speech}-class"
             self.values[class_] = atom(f"{class_.name}-class", of_part)
             for own in class_.sets if len(class_.sets) > 1 else ():
-                main = [f"regular-{class_.name}"] * _is_main(own, class_)
+                main = [f"regular-{class_.name}"] * is_main(own, class_)
                 self.values[own] = atom(*main, own.name, f"{own.name}-{class_.name}")
         self.values[None] = atom("no-class")
         for harmony in sorted({word.harmony for word in self.words} - {""}):
@@ -201,7 +201,7 @@ class Lexemes:
         taken: dict[str, list[tuple[str, set[int]]]] = {}
         for alternation in inflection.alternations:
             kind = "INNER-CHANGE" if alternation.change.tail else "FINAL-CHANGE"
-            kind = "SPELLING-CHANGE" if self._is_spelling(alternation) else kind
+            kind = "SPELLING-CHANGE" if self.is_spelling(alternation) else kind
             slots = taken.setdefault(kind, [])
             # A later alternation of a word needs a later slot, since rules apply slot by slot.
             last = max(
@@ -249,7 +249,7 @@ class Lexemes:
         return replace(lexicon, reading=given.reading, lemma=LEMMA)
 
 
-def _is_main(own: EndingSet, class_: InflectionClass) -> bool:
+def is_main(own: EndingSet, class_: InflectionClass) -> bool:
     return len(own.words) >= _MAIN * len(class_.words)
 
 

@@ -27,6 +27,7 @@ from typeind.core import (
     is_glb,
     is_literal,
 )
+from typeind.induction import Induction, ModelWords
 from typeind.tdl import tokens_of
 
 _Key = TypeVar("_Key", bound=Hashable)
@@ -36,9 +37,15 @@ _LONGEST_PATH = 14
 """No longer path is offered as a facet. This bounds the page's size, and is a judgement."""
 
 
-def grammar_data(grammar: Grammar) -> dict[str, object]:
+def grammar_data(source: Grammar | Induction) -> dict[str, object]:
+    grammar = source.grammar if isinstance(source, Induction) else source
     grammar.raise_errors()
-    return _GrammarTables(grammar).data()
+    data = _GrammarTables(grammar).data()
+    if models := ModelWords.of(grammar, source):
+        tables = map(models.table, range(len(models.lemmas)))
+        data["paradigms"] = [[own.columns, own.rows] for own in tables]
+        data["models"] = [[type_, models.model(type_)] for type_ in grammar.extents]
+    return data
 
 
 class _GrammarTables:
@@ -88,7 +95,7 @@ class _GrammarTables:
                 row, structure = self._expansions.of_entry(instance)
                 expanded[instance] = row, Template(structure)
         filled = tuple(expanded[instance][1].fill(definition) for definition, instance in sound)
-        lexicon = Lexicon(filled, self._grammar.settings.orth)
+        lexicon = Lexicon(filled, self._grammar.settings.orth, lemma=self._grammar.lemma)
         return lexicon, [
             [entry.id, lexicon.word(entry), expanded[instance][0], self._definition(definition)]
             for entry, (definition, instance) in zip(filled, sound, strict=True)

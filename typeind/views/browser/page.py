@@ -15,6 +15,7 @@ from typing import Literal, NamedTuple
 from typeind.comparison import Change, Diff, Inventory, Match, Suggestion, Unmatched
 from typeind.core import Grammar
 from typeind.errors import UsageError
+from typeind.induction import Induction
 from typeind.views.browser.grammar_data import grammar_data
 
 _STYLES = ("theme", "frame", "content", "avm", "graph")
@@ -42,7 +43,7 @@ _Kind = Literal["type", "entry", "feature", "rule"]
 _Tone = Literal["same", "changed", "a", "b"]
 
 
-def hierarchy_page(hierarchies: Mapping[str, Grammar], title: str) -> str:
+def hierarchy_page(hierarchies: Mapping[str, Grammar | Induction], title: str) -> str:
     """A page that browses each of the grammars, with a switch that shows their names."""
     if not hierarchies:
         raise UsageError("a page needs at least one hierarchy")
@@ -55,7 +56,9 @@ def diff_page(a: Grammar, b: Grammar, diff: Diff, names: tuple[str, str]) -> str
     return _page(" vs ".join(names), {"names": labels, "diff": _diff_data(diff)}, (a, b))
 
 
-def _page(title: str, contents: Mapping[str, object], grammars: Iterable[Grammar]) -> str:
+def _page(
+    title: str, contents: Mapping[str, object], grammars: Iterable[Grammar | Induction]
+) -> str:
     style = "\n".join(_asset(f"style/{name}.css") for name in _STYLES)
     script = "\n".join(_asset(f"script/{name}.js") for name in _SCRIPTS)
     blocks = [_block("contents", contents)]

@@ -75,6 +75,13 @@ function usesCard(type) {
   return card("Words that have it as a value", paged(html("ul.uses"), type.facets, use, MOST_USES));
 }
 
+function paradigmCard(title, { columns, rows }) {
+  const head = columns.length && html("tr", html("td"), columns.map((own) => html("th", own)));
+  const row = ([name, ...forms]) =>
+    html("tr", html("th", { scope: "row" }, name), forms.map((form) => html("td", form)));
+  return card(title, html("div.paradigm", { tabindex: 0 }, html("table", head, rows.map(row))));
+}
+
 function typePage(type, { room, marks, context = [] }) {
   const { grammar } = type;
   const introduced = grammar.features.filter((feature) => feature.introducer === type);
@@ -96,6 +103,7 @@ function typePage(type, { room, marks, context = [] }) {
       ...context,
     ),
     docstrings(type),
+    type.model?.paradigm && paradigmCard(["Like ", entryLink(type.model)], type.model.paradigm),
     card("Parents and children", neighbourhood(type, room)),
     ownCards(type),
     arcsOf(grammar, type.root).length && expansionCard(type, marks),
@@ -118,6 +126,7 @@ function entryPage(entry, { marks, context = [] }) {
       ...context,
     ),
     docstrings(entry),
+    entry.paradigm && paradigmCard("Paradigm", entry.paradigm),
     ownCards(entry),
     expansionCard(entry, marks),
     alike.length && card(["The same but for strings", badge(alike.length)], entryList(alike)),

@@ -41,6 +41,10 @@ class Grammar {
       entry: index(this.entries),
       feature: index(this.features),
     };
+    tables.paradigms?.forEach(([columns, rows], at) => {
+      if (rows.length) this.entries[at].paradigm = { columns, rows };
+    });
+    for (const [name, at] of tables.models ?? []) this.find("type", name).model = this.entries[at];
   }
 
   find(kind, name) {

@@ -3,10 +3,15 @@
 const HITS_OF_A_KIND = 6;
 const MOST_TO_SORT = 1000;
 
-/** An entry is found by its word, its id and its strings. */
+const formsOf = ({ paradigm }) =>
+  (paradigm?.rows ?? []).flatMap((row) => row.slice(1)).flatMap((cell) => cell.split("/"));
+
+/** An entry is found by its word, its id, its strings and its forms. */
 function searchKeys(thing) {
   const texts = () =>
-    thing.kind === "entry" ? [thing.word, thing.name, ...thing.parts[0][1]] : [thing.name];
+    thing.kind === "entry"
+      ? [thing.word, thing.name, ...thing.parts[0][1], ...formsOf(thing)]
+      : [thing.name];
   return (thing.keys ??= texts().map((text) => text.toLowerCase()));
 }
 

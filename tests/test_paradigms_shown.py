@@ -1,0 +1,82 @@
+"""Inflection classes in the summary, in explanations, in the figure and in the page."""
+
+import json
+import pickle
+
+import pytest
+from click.testing import CliRunner
+from paradigms_support import VERBS, verbs_file
+
+import typeind
+from typeind.cli import typeind as command
+from typeind.induction import ModelWords
+from typeind.morphology import paradigm_table
+
+
+@pytest.fixture(scope="module")
+def induced(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("verbs")
+    return typeind.induce(verbs_file(folder), folder / "out"), folder
+
+
+def run(*arguments):
+    done = CliRunner().invoke(command, list(map(str, arguments)))
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
+def test_summary_has_classes_then_changes_then_forms(induced):
+    text = " ".join(run("induce", induced[1] / "verbs.tsv", "-o", induced[1] / "again").split())
+    parts = [
+        "Inflection classes",
+        "ar-verb-lex, like amar",
+        "ind prs amo amas ama amamos amáis aman",
+        "c becomes qu before e",
+        "sacar, saque",
+        "the rules make exactly these forms",
+    ]
+    assert sorted(parts, key=text.index) == parts
+
+
+def test_json_counts_every_form_once(induced):
+    given = induced[1] / "verbs.tsv"
+    found = json.loads(run("induce", given, "-o", induced[1] / "data", "--json"))["inflection"]
+    assert [(own["name"], own["entries"]) for own in found["classes"]] == [("ar", 9), ("er", 4)]
+    assert found["phrases"] == len(VERBS)
+    forms = found["regular_forms"] + found["irregular_forms"] + found["phrases"]
+    assert forms == len(given.read_text(encoding="utf-8").splitlines())
+
+
+def test_explanation_has_the_whole_table(induced):
+    text = run("induce", induced[1] / "verbs.tsv", "--explain", "er-verb-lex")
+    assert all(form in text for form in ("Like beber:", "bebéis", "bebamos", "no bebas"))
+    assert induced[0].explain("verb-lex").model is None
+    assert pickle.loads(pickle.dumps(induced[0].inflection)) == induced[0].inflection
+
+
+def test_a_folder_has_the_models_of_the_summary(induced):
+    result, folder = induced
+    models = ModelWords.of(typeind.load_grammar(folder / "out"))
+    for class_ in result.inflection.classes:
+        assert models.table(models.model(class_.type)) == class_.model
+
+
+def test_figure_is_the_same_of_a_result_and_its_folder(induced, tmp_path):
+    result, folder = induced
+    typeind.draw(result, tmp_path / "a.dot")
+    typeind.draw(folder / "out", tmp_path / "b.dot")
+    dot = (tmp_path / "a.dot").read_text(encoding="utf-8")
+    assert dot == (tmp_path / "b.dot").read_text(encoding="utf-8")
+    for part in ("INFLECTION CLASSES", "like amar", "amáis", "no ames", "sacar: saque"):
+        assert part in dot
+
+
+def test_an_abridged_table_counts_what_it_lacks():
+    forms = {
+        f"{tense}.{person}.sg": (f"{tense}{person}",)
+        for tense in ("prs", "pst", "fut", "aor", "impf", "rmt", "rct", "hod", "immed")
+        for person in "123"
+    }
+    table = paradigm_table("x", forms).abridged(22)
+    assert table.lines()[:2] == ["      1st sg  2nd sg", "prs   prs1    prs2"]
+    assert table.omitted == 27 - 6 * 2
