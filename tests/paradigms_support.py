@@ -1,6 +1,20 @@
 """A few Spanish verbs, one of whose cells has two words."""
 
-VERBS = "amar cantar hablar mirar tomar pasar tocar sacar buscar beber comer correr temer".split()
+VERBS = [
+    "amar",
+    "cantar",
+    "hablar",
+    "mirar",
+    "tomar",
+    "pasar",
+    "tocar",
+    "sacar",
+    "buscar",
+    "beber",
+    "comer",
+    "correr",
+    "temer",
+]
 _ENDINGS = {
     "ar": "o as a amos áis an e es e emos éis en",
     "er": "o es e emos éis en a as a amos áis an",

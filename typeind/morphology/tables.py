@@ -101,11 +101,22 @@ def _layout(cells: tuple[str, ...]) -> tuple[tuple[str, ...], list[tuple[str, st
 
     is_declined = any("CASE" in own and not own.keys() & _VERBAL for own in bundles.values())
     across = next(filter(fits, _ACROSS), ())
-    headings = list(columns(across))
+    headings = columns(across)
+
+    def row_of(bundle: Bundle) -> str:
+        return label(bundle, [f for f in bundle if f not in across])
+
+    rows = {row_of(own) for own in bundles.values() if own.keys() >= set(across)}
     places = []
     for cell, bundle in sorted(bundles.items(), key=lambda pair: order(pair[1])):
-        is_placed = bundle.keys() >= set(across)
-        name = label(bundle, [f for f in bundle if not (is_placed and f in across)])
-        column = headings.index(label(bundle, list(across))) if is_placed else 0
-        places.append((cell, name, column))
+        # An ablative plural for all genders stands in the column of each.
+        fitting = [
+            number
+            for number, column in enumerate(headings.values())
+            if all(bundle.get(f, own) == own for f, own in column.items())
+        ]
+        if fitting and row_of(bundle) in rows:
+            places += [(cell, row_of(bundle), number) for number in fitting]
+        else:
+            places.append((cell, label(bundle, list(bundle)), 0))
     return tuple(headings) if across else (), places

@@ -53,6 +53,8 @@ def inflection_diagram(grammar: Grammar, models: ModelWords) -> Figure:
         words, model = _examples(grammar, type_, models.lemmas), models.model(type_.name)
         if model is not None and (form := models.changed_form(type_.name, model)):
             words = f"{models.lemmas[model]}: {form}"
+        # Here a value stands under its dimension, however deep it is in the hierarchy.
+        type_ = replace(type_, depth=2) if type_.parents and not type_.is_part_of_speech else type_
         label = _label(type_, words)
         if type_.name in tables:
             label = _label(type_, f"like {tables[type_.name].lemma}", tables[type_.name])
