@@ -1,6 +1,7 @@
 """A few Spanish verbs, one of whose cells has two words."""
 
-VERBS = [
+VERBS = ["amar", "cantar", "hablar", "mirar", "tomar", "pasar", "tocar", "sacar", "buscar"]
+VERBS += ["beber", "comer", "correr", "temer"]
     "amar",
     "cantar",
     "hablar",
