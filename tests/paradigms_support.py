@@ -2,20 +2,6 @@
 
 VERBS = ["amar", "cantar", "hablar", "mirar", "tomar", "pasar", "tocar", "sacar", "buscar"]
 VERBS += ["beber", "comer", "correr", "temer"]
-    "amar",
-    "cantar",
-    "hablar",
-    "mirar",
-    "tomar",
-    "pasar",
-    "tocar",
-    "sacar",
-    "buscar",
-    "beber",
-    "comer",
-    "correr",
-    "temer",
-]
 _ENDINGS = {
     "ar": "o as a amos áis an e es e emos éis en",
     "er": "o es e emos éis en a as a amos áis an",
