@@ -61,7 +61,7 @@ def invented(models, count, seed=0):
     lemmas = {row.split()[0] for row in rows}
     while len(rows) < count:
         forms = chance.choice(models).split()
-        onset = re.match("[^aeiouyäöüаеиоуя]*", forms[0])[0]
+        onset = re.match("[^aeiouyäöüéаеиоуыя]*", forms[0])[0]
         vowel = forms[0][len(onset)]
         consonants = "бдклмнпрст" if "а" <= vowel <= "я" else "bdfklmnprst"
         new = vowel.join(chance.choices(consonants, k=3))
@@ -180,10 +180,14 @@ POLISH = (
 ITALIAN = (
     "NFIN PRS;1;SG PRS;2;SG PRS;3;SG PRS;1;PL PRS;2;PL PRS;3;PL",
     [
-        " ".join(re.sub("([cg])(?=i)", r"\1h", s + e[0]) + e[1:] if hard else s + e for e in ends)
+        " ".join(s + "h" * (hard and s[-1] in "cg" and e[0] == "i") + e for e in ends)
         for hard, endings, stems in (
-            (True, "are o i a iamo ate ano", "parl cant lavor am guard cerc gioc pag spieg"),
-            (False, "ere o i e iamo ete ono", "cred vend tem ved prend"),
+            (
+                True,
+                "are o i a iamo ate ano",
+                "parl cant lavor am pens rest arriv fum cerc gioc pag spieg",
+            ),
+            (False, "ere o i e iamo ete ono", "cred vend tem batt corr"),
             (False, "ire o i e iamo ite ono", "dorm part sent"),
             (False, "ire isco isci isce iamo ite iscono", "fin cap pul sped"),
         )

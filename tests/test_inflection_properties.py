@@ -18,7 +18,8 @@ TAKEN += "INNER-CHANGE word none + - sign stem cell string list null regular irr
 TAKEN += "defective sg pl 1 num root bool changed paradigm no-class a-class lex *top* a.b é"
 NAMES = st.sampled_from(TAKEN.split())
 CELLS = "SG PL NOM;SG NOM;PL DAT;PL SG;1 1SG NOM/ACC;SG NOM+ACC;SG PST PRS;3 NFIN LGSPEC1 PSS1S"
-ODD = st.text("abeiks" * 4 + "AÄäßİıǅ'-+*!?\\\"();#%|._:,<>[]&$@^=~/ 1\u0301\u200c\u00a0я語😀", max_size=4)
+SIGNS = "AÄäßİıǅ'-+*!?\\\"();#%|._:,<>[]&$@^=~/ 1\u0301\u200c\u00a0я語😀"
+ODD = st.text("abeiks" * 4 + SIGNS, max_size=4)
 STEMS = st.from_regex(r"[ptkslm][aeiou]([ptkslm][aeiou])?[ptkslm]{1,2}", fullmatch=True)
 AFFIXES = st.sampled_from(["", "", "a", "e", "i", "s", "en", "ta", "um", "it"])
 
@@ -116,7 +117,7 @@ def test_no_name_in_a_table_collides_with_those_of_the_rules(text):
 @settings(max_examples=20)
 @given(st.lists(STEMS, min_size=12, max_size=20, unique=True))
 def test_planted_classes_are_found(stems):
-    planted = ["a ae am arum", "us i um orum"]
+    planted = ["a ae am is", "us i um orum"]
     rows = [" ".join(s + e for e in planted[n % 2].split()) for n, s in enumerate(stems)]
     found = analysed(read("words.tsv", unimorph("NOM;SG GEN;SG ACC;SG GEN;PL", rows, "N")))
     assert [word.stem for word in found.words] == stems

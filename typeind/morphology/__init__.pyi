@@ -9,6 +9,7 @@ from .features import Bundle as Bundle
 from .features import bundle_order as bundle_order
 from .features import bundles_of as bundles_of
 from .features import in_order as in_order
+from .features import kind_of_word as kind_of_word
 from .features import rectangles as rectangles
 from .inflection import InflectedWord as InflectedWord
 from .inflection import Inflection as Inflection

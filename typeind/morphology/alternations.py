@@ -16,7 +16,7 @@ from typing import NamedTuple
 from typeind.core import Affix, Letters
 from typeind.morphology.changes import StemChange, change_between, changes_between
 from typeind.morphology.letters import are_vowels, as_letter_sets, bare, is_vowel, skeleton
-from typeind.morphology.segmentation import Endings, Fit
+from typeind.morphology.stems import Endings, Fit
 
 _USUAL_TAILS = ("C", "CC", "CCC")
 """A change of the last vowel holds before any consonants, and not only those that were seen."""
@@ -225,30 +225,31 @@ def _alternation(cluster: _Cluster, environment: Environment) -> StemAlternation
     return StemAlternation(changes, environment, sorted(own.word for own in cluster.members))
 
 
+def _are_all_vowels(letters: Iterable[str]) -> bool:
+    return all(own == VOWEL or (own and is_vowel(own)) for own in letters)
+
+
 def _is_automatic(
     alternation: StemAlternation,
     fits: Sequence[Fit],
     following: Sequence[Mapping[str, str]],
     classes: Sequence[object],
 ) -> bool:
-    """One word suffices only for a consonant that is respelled before some letter."""
+    """One word suffices only before vowels, for a consonant respelled or a vowel dropped."""
     old, new, tail = alternation.change
     letters, having = alternation.environment.letters, set(alternation.words)
-    is_respelling = (
-        bool(new)
-        and "" not in letters
-        and skeleton(old) in ("C", "CV")
-        and all(own == VOWEL or is_vowel(own) for own in letters)
-    )
-    if tail or not letters or not old or not (is_respelling or len(having) > 1):
+    is_respelling = bool(new) and skeleton(old) in ("C", "CV") and _are_all_vowels(letters)
+    is_elision = not new and skeleton(old) == "V" and bare(old) == old and _are_all_vowels(letters)
+    if tail or not letters or not old or not (is_respelling or is_elision or len(having) > 1):
         return False
     ends, holds = (
         tuple({change.old for change in alternation.changes}),
         alternation.environment.holds,
     )
     concerned = {classes[word] for word in having}
+    # One word is no rule beside others that do something else, as hago is not beside conozco.
     return not any(
-        found.shapes[cell] == found.stem and holds("", letter)
+        (found.shapes[cell] == found.stem or len(having) == 1) and holds("", letter)
         for word, found in enumerate(fits)
         if word not in having and classes[word] in concerned and found.stem.endswith(ends)
         for cell, letter in following[word].items()

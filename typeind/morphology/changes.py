@@ -64,7 +64,9 @@ def change_between(stem: str, variant: str) -> StemChange | None:
         while not is_whole and after and {skeleton(stem[-after])} == kinds:
             after, is_whole = after - 1, kinds == {"C"}
     elif not after and not (old and new):
+        # The e of dance drops like that of love.
         is_digraph = stem[start - 1] in _SPELLED_BY_CONTEXT and len(old + new) == 1
+        is_digraph &= old not in ("e", "i")
         start -= is_digraph or stem[start - 1] == old + new
     old, new = stem[start : len(stem) - after], variant[start : len(variant) - after]
     is_prefix = after and not start and not (old and new and are_vowels(old + new))

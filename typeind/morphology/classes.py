@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 from typeind.morphology.harmony import are_harmonic, without_vowels
 from typeind.morphology.letters import are_vowels
-from typeind.morphology.segmentation import Endings, agreement
+from typeind.morphology.stems import Endings, agreement
 
 # A set joins a class if they share the citation form's ending and a third of the others (half, if
 # that form has none), or if they share most and it is much smaller. By judgement: Latin's i-stems
 # belong to the third declension, but Spanish -er and -ir are two conjugations.
 _THIRD, _HALF, _MOST, _MUCH_SMALLER = 0.33, 0.5, 0.7, 1 / 3
-_SHORTEST_MODEL = 3
+_SHORTEST_MODEL, _NEARLY_ALL = 3, 0.9
 
 
 @dataclass(eq=False)
@@ -71,6 +71,17 @@ def _share(one: Endings, other: Endings) -> float:
     return same / max(shared, 1)
 
 
+def _share_but_for_links(one: Endings, other: Endings) -> float:
+    """A linking vowel makes no other ending: *red-est* is like *sag-st*."""
+
+    def are_alike(cell: str) -> bool:
+        short, long = sorted((one[cell][0].suffix, other[cell][0].suffix), key=len)
+        return one[cell] == other[cell] or (long[1:] == short != "" and are_vowels(long[0]))
+
+    shared = one.keys() & other.keys()
+    return sum(map(are_alike, shared)) / len(shared)
+
+
 def _kinship(new: EndingSet, class_: InflectionClass, citation: str) -> float:
     """How much the set shares with the class, if that is enough to join it; else 0."""
     own, *others = (
@@ -80,8 +91,13 @@ def _kinship(new: EndingSet, class_: InflectionClass, citation: str) -> float:
     share, most = _share(own, others[0]), max(_share(own, other) for other in others)
     if citation in own and own[citation] == others[0].get(citation):
         is_telling = any(map(any, own[citation]))
-        if share >= (_THIRD if is_telling else _HALF):
+        if (_share_but_for_links(own, others[0]) >= _THIRD) if is_telling else share >= _HALF:
             return most
+    if citation in own and citation in others[0]:
+        # As -ere and -ire, which dictionaries keep apart however much they share.
+        one, other = ("".join(endings[citation][0]) for endings in (own, others[0]))
+        if one != other and len(one) == len(other) > 1:
+            return 0
     return most * (most >= _MOST and len(new.words) <= _MUCH_SMALLER * len(class_.words))
 
 
@@ -127,5 +143,5 @@ def name_classes(
         class_.name = next(proposals(class_))
         vowel_final = [own for own in class_.sets if share_of_vowels(own) > _HALF]
         for own in class_.sets if len(class_.sets) > 1 else ():
-            is_by_vowel = vowel_final == [own] and share_of_vowels(own) > _MOST
+            is_by_vowel = vowel_final == [own] and share_of_vowels(own) >= _NEARLY_ALL
             own.name = "vowel-stem" if is_by_vowel else like(own.words)

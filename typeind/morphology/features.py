@@ -84,6 +84,20 @@ def bundles_of(cells: Sequence[str]) -> dict[str, Bundle]:
     return {cell: dict(sorted(own.items(), key=_feature_rank)) for cell, own in bundles.items()}
 
 
+def kind_of_word(bundles: Iterable[Bundle]) -> str:
+    """The part of speech that has such cells, if they tell.
+
+    >>> kind_of_word(bundles_of(["inf", "prs.1sg"]).values())
+    'verb'
+    """
+    features = {feature for bundle in bundles for feature in bundle}
+    if features & {"VFORM", "MOOD", "TENSE", "ASPECT"}:
+        return "verb"
+    if "DEGREE" in features:
+        return "adjective"
+    return "noun" if "CASE" in features and "GEND" not in features else ""
+
+
 def in_order(feature: str, values: Iterable[str]) -> list[str]:
     """Singular before plural and nominative before dative, as grammars print them."""
     return sorted(values, key=lambda own: (_RANKS.get((feature, own), -1), own))

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from typeind.morphology.letters import is_vowel
-from typeind.morphology.segmentation import Endings, Exponent, agreement
+from typeind.morphology.stems import Endings, Exponent, agreement
 
 # All by judgement. Two sets are one but for harmony if so many cells differ in no consonant, and
 # so many in a vowel.

@@ -22,7 +22,8 @@ from typeind.morphology.classes import (
 )
 from typeind.morphology.harmony import UsedSet, find_harmony
 from typeind.morphology.letters import bare, common_start, letter_sets
-from typeind.morphology.segmentation import Endings, Exponent, Fit, Forms, segment
+from typeind.morphology.segmentation import segment
+from typeind.morphology.stems import Endings, Exponent, Fit, Forms
 from typeind.morphology.templates import StemTemplates
 
 _NO_LETTER = re.compile(r'[\s"\\;()*!?#|%\x00-\x1f\U00010000-\U0010ffff]')
@@ -136,10 +137,9 @@ class Inflection:
             _single_words(word.forms, lemma) for word, lemma in zip(words, lemmas, strict=True)
         ]
         citation = self.citations[part] = _citation([w.forms for w in words], lemmas, self.cells)
-        if citation == _LEMMA:
-            forms = [
-                own and {_LEMMA: (lemma,), **own} for own, lemma in zip(forms, lemmas, strict=True)
-            ]
+        for word, own, lemma in zip(words, forms, lemmas, strict=True):
+            if citation and citation not in word.forms and (cited := _as_form(lemma, own)):
+                own[citation] = (cited,)
         found = segment(self.templates.respell(forms, lemmas), citation)
         members: dict[int, list[int]] = {}
         for position, number, fit in zip(positions, found.set_of, found.fits, strict=True):
@@ -217,7 +217,7 @@ class Inflection:
             name_classes(classes, citation, self._lemmas, stems, self._flaws)
 
 
-def _single_words(forms: Forms, lemma: str) -> Forms:
+def _single_words(forms: Forms, lemma: str) -> dict[str, tuple[str, ...]]:
     """Of a phrase such as *me refiero*, the word that is most like the lemma shows the ending."""
 
     def inflected(form: str) -> str:
@@ -229,22 +229,37 @@ def _single_words(forms: Forms, lemma: str) -> Forms:
     return {cell: tuple(dict.fromkeys(map(inflected, own))) for cell, own in forms.items() if own}
 
 
+def _as_form(lemma: str, forms: Forms) -> str:
+    """With the accents that the forms have; empty if it is not spelled like them."""
+    plain = "".join(map(bare, lemma))
+    every = sorted(form for own in forms.values() for form in own)
+    if " " in lemma or not every:
+        return ""
+    if plain != lemma or any(lemma[:-1] in form for form in every):
+        return lemma
+    starts = (form[: len(common_start([plain, "".join(map(bare, form))]))] for form in every)
+    start = max(starts, key=len)
+    is_alike = start or any(lemma[1:3] in form for form in every)
+    return start + lemma[len(start) :] if is_alike else ""
+
+
 def _citation(words: Sequence[Forms], lemmas: Sequence[str], cells: Sequence[str]) -> str:
     """The cell whose forms are the lemmas; else `_LEMMA`, if these are spelled like the forms."""
     votes: Counter[str] = Counter()
     sample = list(zip(words, lemmas, strict=True))[:: len(words) // _SAMPLE + 1]
-    alike = 0
+    alike = within = 0
     for forms, lemma in sample:
         plain = "".join(map(bare, lemma))
         firsts = {cell: uncapitalised(own[0]) for cell, own in forms.items() if own}
         for cell, form in firsts.items():
             votes[cell] += (form == lemma) + ("".join(map(bare, form)) == plain)
+        within += any(lemma in form for form in firsts.values())
         shared = (len(common_start([form, lemma])) for form in firsts.values())
         alike += max(shared, default=0) >= max(2, len(lemma) - _LONGEST_CITED_ENDING)
     most = max(votes.values(), default=0)
     if most > len(sample) / 2:
         return next(cell for cell in cells if votes[cell] >= _NEARLY_ALL * most)
-    if alike >= _NEARLY_ALL * len(sample):
+    if alike >= _NEARLY_ALL * len(sample) or 2 * within >= len(sample):
         return _LEMMA
     return next((cell for cell in cells if cell.lower() in ("inf", "nfin")), "")
 

@@ -10,27 +10,15 @@ each further shape of its stem. So *pienso* is *piens-o* beside *habl-o*, and no
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
 from math import log, sqrt
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from typeind.morphology.changes import change_between, could_be_ending
-from typeind.morphology.letters import common_end, common_start
-
-Forms: TypeAlias = Mapping[str, tuple[str, ...]]
-"""A lexeme's forms by cell."""
-
-
-class Exponent(NamedTuple):
-    """What stands around the stem in one form."""
-
-    prefix: str
-    suffix: str
-
-
-Endings: TypeAlias = dict[str, tuple[Exponent, ...]]
+from typeind.core import grouped
+from typeind.morphology.letters import are_vowels, common_end, common_start
+from typeind.morphology.stems import Endings, Exponent, Fit, Forms, agreement, fit
 
 # All costs are in exceptions. They were set by judgement, from reading the analyses of Spanish,
 # Latin, Turkish, Faroese, French and Tagalog.
@@ -38,29 +26,15 @@ _SET_COST = 0.4
 """Times the root of the number of cells. A set also costs one for each ending that is new."""
 _CHANGE_COST = 0.07
 """For each cell of the paradigm."""
-_VOWEL_AT_EDGE_COST, _CONSONANT_AT_EDGE_COST = 0.7, 0.1
-"""For each form with a change that could as well begin its ending."""
-_UNKNOWN_CELL_COST = 0.3
-_MOST_SHAPES = 6
-_CITED_SHARE = 0.3
-"""The citation form's stem is the basic one if this share of the cells have it."""
 _MISFIT = 0.4
 """A word with this share of exceptions has a set of its own, if its stem never changes."""
+_LEAST_ALIKE = 3
+"""So many stems do not begin with one vowel by chance."""
 _FEW_WORDS = 60
 """Among more words than this, a paradigm that no other word has is just irregular."""
 # Bounds on effort: the kinds of word that have a say, whose own endings are tried, and that are
 # compared in pairs.
 _MOST_KINDS, _MOST_OWN, _MOST_PAIRED = 300, 80, 24
-
-
-class Fit(NamedTuple):
-    """A word under a set of endings."""
-
-    stem: str
-    shapes: dict[str, str]
-    """What is left of the form in each cell whose ending fits."""
-    exceptions: float
-    changes: int
 
 
 class Segmentation(NamedTuple):
@@ -70,119 +44,90 @@ class Segmentation(NamedTuple):
     fits: list[Fit]
 
 
+class _Kind(NamedTuple):
+    """Words whose forms are alike around the part that they all share."""
+
+    endings: Endings
+    model: Forms
+    words: list[int]
+
+
 def segment(words: Sequence[Forms], citation: str) -> Segmentation:
     """`citation` is the cell that dictionaries give."""
-    kinds: dict[tuple[tuple[str, tuple[Exponent, ...]], ...], list[int]] = {}
-    for position, forms in enumerate(words):
-        if forms:
-            kinds.setdefault(tuple(sorted(_own_endings(forms).items())), []).append(position)
-    ranked = sorted(kinds, key=lambda own: (-len(kinds[own]), -len(own), _letters(own), own))
-    models = [min((words[n] for n in kinds[own]), key=_order) for own in ranked]
-    weights = [len(kinds[own]) for own in ranked]
-    own_sets = [dict(own) for own in ranked]
-    candidates = _candidates(own_sets[:_MOST_OWN], models[:_MOST_PAIRED])
-    sets = _choose(candidates, models[:_MOST_KINDS], weights, citation)
-    groups = [(model, kinds[own]) for own, model in zip(ranked, models, strict=True)]
-    members = _assign(groups, sets, citation)
+    kinds = _kinds(words)
+    own_sets = [kind.endings for kind in kinds[:_MOST_OWN]]
+    candidates = _candidates(own_sets, [kind.model for kind in kinds[:_MOST_PAIRED]])
+    sets = _choose(candidates, kinds[:_MOST_KINDS], citation)
+    members = _assign(kinds, sets, citation)
     sets = [own for own, its in zip(sets, members, strict=True) if len(its) > 1]
-    for own, model, weight in zip(own_sets, models, weights, strict=True):
-        if (weight > 1 or len(words) <= _FEW_WORDS) and _is_plain(model, own):
+    for own, model, having in kinds:
+        if (len(having) > 1 or len(words) <= _FEW_WORDS) and _is_plain(model, own):
             fits = (fit(model, endings, citation).exceptions for endings in sets)
             if min(fits, default=len(model)) > _MISFIT * len(model):
-                sets.append(_completed(own, own_sets[:_MOST_OWN]))
-    members = _assign(groups, sets, citation)
-    for endings, its in zip(sets, members, strict=True):
-        _fill(endings, [words[position] for position in its], citation)
-    set_of = [-1] * len(words)
-    largest_first = sorted(range(len(sets)), key=lambda number: -len(members[number]))
-    for rank, number in enumerate(largest_first):
-        # Words that lack some cells need no set of their own.
-        own = sets[number]
-        home = next((n for n in largest_first[:rank] if _agree(sets[n], own)), number)
-        sets[number], sets[home] = {}, own | sets[home]
-        for position in members[number]:
-            set_of[position] = home
+                sets.append(_completed(own, own_sets))
+    members = _assign([own for kind in kinds for own in _by_theme(kind, words)], sets, citation)
+    forms = [[words[position] for position in its] for its in members]
+    for endings, its in zip(sets, forms, strict=True):
+        _fill(endings, its, citation)
+    for endings, its in zip(sets, forms, strict=True):
+        _align(endings, its, sets, citation)
+    homes = _merge(sets, members)
+    set_of = [homes.get(position, -1) for position in range(len(words))]
     pairs = zip(words, set_of, strict=True)
     return Segmentation(
         sets, set_of, [fit(w, sets[n] if n >= 0 else {}, citation) for w, n in pairs]
     )
 
 
-def _assign(
-    groups: Sequence[tuple[Forms, list[int]]], sets: Sequence[Endings], citation: str
-) -> list[list[int]]:
-    """The words of each set. A group has a model and its words; a tie goes to the larger set."""
+def _kinds(words: Sequence[Forms]) -> list[_Kind]:
+    """The largest first."""
+    known = (position for position, forms in enumerate(words) if forms)
+    alike = grouped(known, lambda n: tuple(sorted(_own_endings(words[n]).items())))
+    ranked = sorted(alike, key=lambda own: (-len(alike[own]), -len(own), _letters(own), own))
+    return [_kind(dict(own), alike[own], words) for own in ranked]
+
+
+def _kind(endings: Endings, positions: list[int], words: Sequence[Forms]) -> _Kind:
+    return _Kind(endings, min((words[n] for n in positions), key=_order), positions)
+
+
+def _by_theme(kind: _Kind, words: Sequence[Forms]) -> list[_Kind]:
+    """Where few forms are known, what they share may end in the vowel that tells the class."""
+    cell = min(kind.endings)
+    length = len(kind.endings[cell][0].suffix)
+
+    def theme(position: int) -> str:
+        last = min(words[position][cell])[-length - 1 :][:1]
+        return last if are_vowels(last) else ""
+
+    parts = grouped(kind.words, theme)
+    return [_kind(kind.endings, parts[vowel], words) for vowel in sorted(parts)]
+
+
+def _merge(sets: list[Endings], members: Sequence[list[int]]) -> dict[int, int]:
+    """Words that lack some cells need no set of their own. Returns each word's set."""
+    homes: dict[int, int] = {}
+    largest_first = sorted(range(len(sets)), key=lambda number: -len(members[number]))
+    for rank, number in enumerate(largest_first):
+        own = sets[number]
+        home = next((n for n in largest_first[:rank] if _agree(sets[n], own)), number)
+        sets[number], sets[home] = {}, own | sets[home]
+        homes |= dict.fromkeys(members[number], home)
+    return homes
+
+
+def _assign(kinds: Sequence[_Kind], sets: Sequence[Endings], citation: str) -> list[list[int]]:
+    """The words of each set. A tie goes to the larger set."""
     members: list[list[int]] = [[] for _ in sets]
-    for model, words in groups if sets else ():
+    for _, model, words in kinds if sets else ():
         costs = [_cost(fit(model, endings, citation), len(words)) for endings in sets]
         members[min(range(len(sets)), key=lambda n: (costs[n], -len(members[n])))] += words
     return members
 
 
-def fit(forms: Forms, endings: Endings, citation: str) -> Fit:
-    shapes = {}
-    exceptions = 0.0
-    for cell, own in forms.items():
-        exponents = endings.get(cell)
-        if exponents is None:
-            exceptions += _UNKNOWN_CELL_COST
-        elif len(own) == 1 == len(exponents):
-            form, ((prefix, suffix),) = own[0], exponents
-            end = len(form) - len(suffix)
-            if form.endswith(suffix) and end > len(prefix) and form.startswith(prefix):
-                shapes[cell] = form[len(prefix) : end]
-            else:
-                exceptions += 1
-        elif shape := _stem_of_several(own, exponents):
-            shapes[cell] = shape
-            exceptions += len(own) - len(exponents)
-        else:
-            exceptions += len(own)
-    # The form that dictionaries give counts twice.
-    exceptions += citation in forms and citation in endings and citation not in shapes
-    distinct = set(shapes.values())
-    if len(distinct) < 2:
-        return Fit(next(iter(distinct), ""), shapes, exceptions, 0)
-    counts = Counter(shapes.values())
-    stem, *others = sorted(counts, key=lambda shape: (-counts[shape], len(shape), shape))
-    at_edge = {shape for cell, shape in shapes.items() if not endings[cell][0].suffix}
-    cited = shapes.get(citation, stem)
-    if stem in at_edge or counts[cited] >= _CITED_SHARE * len(shapes):
-        stem, others = cited, [shape for shape in (stem, *others) if shape != cited]
-    changes = changes_at_edge = 0
-    for shape in others:
-        change = change_between(stem, shape)
-        # What is added at the very end of a word is an ending, and so is a second change there.
-        is_ending = bool(change and not change.tail and shape in at_edge)
-        changes_at_edge += is_ending
-        is_ending &= shape.startswith(stem) or changes_at_edge > 1 or stem in at_edge
-        if not change or changes >= _MOST_SHAPES or is_ending:
-            exceptions += counts[shape]
-        else:
-            changes += 1
-            if could_be_ending(change):
-                exceptions += _VOWEL_AT_EDGE_COST * counts[shape]
-            elif not change.tail and not change.old:
-                exceptions += _CONSONANT_AT_EDGE_COST * counts[shape]
-    return Fit(stem, shapes, exceptions, changes)
-
-
-def agreement(one: Endings, other: Endings) -> tuple[int, int]:
-    """The number of cells with the same endings, and of those that both have."""
-    shared = one.keys() & other.keys()
-    return sum(one[cell] == other[cell] for cell in shared), len(shared)
-
-
 def _agree(one: Endings, other: Endings) -> bool:
     same, shared = agreement(one, other)
     return same == shared > 1
-
-
-def _stem_of_several(forms: Sequence[str], exponents: Sequence[Exponent]) -> str:
-    prefix, suffix = exponents[0]
-    stems = (form.removeprefix(prefix).removesuffix(suffix) for form in forms)
-    fitting = (s for s in stems if s and all(p + s + end in forms for p, end in exponents))
-    return min(fitting, key=len, default="")
 
 
 def _cost(found: Fit, words: int) -> float:
@@ -256,11 +201,9 @@ def _completed(endings: Endings, others: Iterable[Endings]) -> Endings:
     return endings
 
 
-def _choose(
-    candidates: list[Endings], models: Sequence[Forms], weights: Sequence[int], citation: str
-) -> list[Endings]:
+def _choose(candidates: list[Endings], kinds: Sequence[_Kind], citation: str) -> list[Endings]:
     """Greedily, as for the problem of facility location. A set that is like another costs less."""
-    groups = list(zip(models, weights, strict=False))
+    groups = [(kind.model, len(kind.words)) for kind in kinds]
     costs = [[_cost(fit(m, own, citation), w) for m, w in groups] for own in candidates]
     unserved = [float(len(model) * weight) for model, weight in groups]
 
@@ -295,6 +238,34 @@ def _choose(
         rest = [n for n in chosen if n != number]
         chosen = min(chosen, extended(rest, (n for n in everything if n != number)), key=total)
     return [dict(candidates[number]) for number in chosen]
+
+
+def _align(endings: Endings, words: Sequence[Forms], sets: list[Endings], citation: str) -> None:
+    """Move what all stems end in to the endings, if the citation form then ends as others do.
+
+    So *reden* is *red-en* like *sag-en*, although all of its forms have the *e*.
+    """
+    if citation not in endings:
+        return
+    cited = {own.get(citation) for own in sets if own is not endings}
+    fits = [fit(forms, endings, citation) for forms in words]
+    lasts = Counter(found.stem[-1] for found in fits if found.stem[1:])
+    for last, count in lasts.most_common(1):
+        moved = {
+            cell: tuple(Exponent(prefix, last + suffix) for prefix, suffix in own)
+            for cell, own in endings.items()
+        }
+        is_shared = count == len(words) and all(
+            shape.endswith(last) for found in fits for shape in found.shapes.values()
+        )
+        if is_shared and moved[citation] in cited and endings[citation] not in cited:
+            endings.update(moved)
+    # Stems do not all begin alike by chance: kitabu, kiti and kisu have ki-, and not k-.
+    start = common_start([shape[:-1] for found in fits for shape in found.shapes.values()])
+    are_plain = all(e.prefix[-1:].isalpha() for own in endings.values() for e in own)
+    if are_plain and len({found.stem for found in fits}) >= _LEAST_ALIKE and are_vowels(start[:1]):
+        for cell, own in endings.items():
+            endings[cell] = tuple(Exponent(prefix + start[:1], end) for prefix, end in own)
 
 
 def _fill(endings: Endings, words: Sequence[Forms], citation: str) -> None:

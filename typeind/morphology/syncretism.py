@@ -10,7 +10,7 @@ from typeind.morphology.alternations import Environment
 from typeind.morphology.classes import EndingSet, InflectionClass
 from typeind.morphology.features import Bundle, rectangles
 from typeind.morphology.inflection import InflectedWord
-from typeind.morphology.segmentation import Exponent
+from typeind.morphology.stems import Exponent
 
 _ODD_WORDS = 0.1
 """Two cells are still stated as one if this share of the words tell them apart. By judgement."""

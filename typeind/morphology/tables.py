@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from typeind.morphology.features import Bundle, bundle_order, bundles_of, in_order
-from typeind.morphology.segmentation import Forms
+from typeind.morphology.stems import Forms
 
 _ACROSS = (("PER", "NUM"), ("AGR",), ("NUM", "GEND"), ("DEF", "NUM"), ("NUM",), ("VOICE",))
 """The features that make the columns: the first of these that most cells have."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from typeind.core import Letters
 from typeind.morphology.letters import CONSONANT_SETS, VOWEL_SETS, bare, skeleton
-from typeind.morphology.segmentation import Forms
+from typeind.morphology.stems import Forms
 
 _USUAL = 0.2
 """The share of the words that must show a template in some cell. By judgement."""

@@ -39,11 +39,12 @@ from typeind.morphology import (
     StemAlternation,
     bundle_order,
     bundles_of,
+    kind_of_word,
     read_cell,
 )
 from typeind.tdl import BUILT_IN_TYPES, Namespace
 
-STEM = "STEM"
+STEM, ARGS = "STEM", "ARGS"
 CLASSES, HARMONY, ALTERNATIONS = "inflection classes", "vowel harmony", "stem alternations"
 SPELLING = "spelling changes"
 _MAIN = 0.6
@@ -63,7 +64,7 @@ class Lexemes:
         self._given = given
         self._rest = cache(self._without_forms)
         shapes = [self._rest(shape)[0] for shape in given.shapes]
-        self._features = Namespace([STEM, LEMMA, PARADIGM])
+        self._features = Namespace([STEM, LEMMA, PARADIGM, ARGS, FIRST, REST])
         self.respelled: list[tuple[str, str, str]] = []
         """Rows for the table of respelled names."""
         having = {feature for shape in shapes for feature in shape}
@@ -80,6 +81,7 @@ class Lexemes:
         """The cell of the lemmas, if these stand in a column of their own that names one."""
         self.words = list(self._words(_parts_of_speech(shapes, glossary)))
         self.bundles = bundles_of(sorted({cell for word in self.words for cell in word.forms}))
+        self._kind_of_word = kind_of_word(self.bundles.values()) or "class"
         cells = sorted(self.bundles, key=lambda cell: bundle_order(self.bundles[cell]))
         self.inflection = Inflection(self.words, cells)
         self._name_values()
@@ -125,7 +127,7 @@ class Lexemes:
         """Empty if the class is all of a part of speech, and has no ending to go by."""
         part, is_by_model = class_.part_of_speech, class_.name.endswith("-like")
         if not part:
-            return class_.name + "-class" * (not is_by_model)
+            return class_.name if is_by_model else f"{class_.name}-{self._kind_of_word}"
         is_alone = sum(own.part_of_speech == part for own in self.inflection.classes) == 1
         return "" if is_alone and is_by_model else class_.name
 

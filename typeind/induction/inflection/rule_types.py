@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from typeind.core import FIRST, LEMMA, PARADIGM, REST, Description, Tag, nest
 from typeind.induction.editing import DraftEditor
-from typeind.induction.inflection.lexemes import STEM, Lexemes
+from typeind.induction.inflection.lexemes import ARGS, STEM, Lexemes
 from typeind.induction.inflection.remarks import environment_in_words
 from typeind.induction.types_file import GEOMETRY
 from typeind.morphology import (
@@ -46,6 +46,8 @@ class RuleTypes:
         every = [ending for own in endings.values() for ending in own]
         self._sorts: dict[str, str] = {}
         self._disjunctions: dict[frozenset[str], str] = {}
+        for fixed in (PARADIGM, ARGS):  # Before a cell can take these names.
+            editor.new_feature(fixed)
         editor.heading = "Inflection classes"
         self._add_classes(every)
         editor.heading = "Changes of the stem"
@@ -188,7 +190,6 @@ class RuleTypes:
         self._passed_up = [f for f in (LEMMA, *lexemes.own_features) if f in known]
         self._of_stems = [f for f in known if f in self._sorts]
         sign = editor.new_type("sign", (), editor.raised([STEM, *self._passed_up], {}))
-        editor.draft.signature.spelling.features[PARADIGM] = PARADIGM
         of_stems: Description = [
             *editor.raised(self._of_stems, self._sorts),
             (PARADIGM, [self.paradigm]),
@@ -207,10 +208,7 @@ class RuleTypes:
         self.daughter = editor.new_feature("DTR")
         tag = Tag("dtr")
         arguments: Description = [(FIRST, [tag]), (REST, [editor.settings.null])]
-        structure: Description = [
-            (self.daughter, [tag, sign]),
-            (editor.new_feature("ARGS"), arguments),
-        ]
+        structure: Description = [(self.daughter, [tag, sign]), (ARGS, arguments)]
         rule = editor.new_type("lexical-rule", [sign], [*structure, *self.shared(self._passed_up)])
         of_stem: Description = [(self.daughter, [stem])]
         self.ending_rule = editor.new_type("ending-rule", [rule, self.word], of_stem)
