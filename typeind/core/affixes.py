@@ -121,7 +121,9 @@ def replace_ending(
             return
     choices = (bound.get(item, sets[item]) if len(item) > 1 else item for item in by)
     for letters in product(*choices):
-        yield word[:start] + "".join(letters)
+        chosen = {pair for pair in zip(by, letters, strict=True) if pair[0][0] == "!"}
+        if len(chosen) == len(dict(chosen)):
+            yield word[:start] + "".join(letters)
 
 
 def _written(letters: Letters) -> str:

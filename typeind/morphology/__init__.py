@@ -1,7 +1,13 @@
 """Stems, endings and alternations. This package knows no files.
 
-Word forms differ from word to word, so they make no classes. A *pattern* says how a form is made
-from its stem, which it writes as `*`, and words that inflect alike have equal patterns:
+`inflection` analyses the paradigms of a whole lexicon. `segmentation` chooses sets of endings, by
+how well `stems` finds that each word fits them; `templates` has first turned reduplication into
+prefixes. `harmony` and `classes` group the sets, and `alternations` gathers the `changes` of stems.
+`features` reads cells as bundles, with which `syncretism` states each ending once. `letters` knows
+the vowels, and `tables` lays out a word's paradigm.
+
+Readers keep forms word by word, before any analysis. A *pattern* says how a form is made from its
+stem, which it writes as `*`, and words that inflect alike have equal patterns:
 
 >>> from typeind.morphology import find_patterns
 >>> vater, apfel = find_patterns([("Vater", ["Vätern"]), ("Apfel", ["Äpfeln"])])
