@@ -38,7 +38,7 @@ class NearMiss:
     message: str
 
 
-class _Misfit(NamedTuple):
+class _Shortfall(NamedTuple):
     name: str
     rule: GrammarRule | None
     edges: tuple[ChartEdge, ...]
@@ -52,12 +52,12 @@ def nearest_miss(parser: Parser, words: Words) -> NearMiss | None:
     """The chart must be that of these words."""
     check = parser.rules.quick_check
 
-    def roughly(attempt: _Misfit) -> float:
+    def roughly(attempt: _Shortfall) -> float:
         return attempt.handicap + check.distance(
             attempt.wanted, attempt.edges[attempt.position].sign
         )
 
-    def exactly(attempt: _Misfit) -> tuple[float, int]:
+    def exactly(attempt: _Shortfall) -> tuple[float, int]:
         sign = attempt.edges[attempt.position].sign
         paths = list(check.clashes(attempt.wanted, sign))
         outer = (path for path in paths if not any(path[:n] in paths for n in range(len(path))))
@@ -78,22 +78,24 @@ def _weight(path: Path, wanted: Sign, sign: Sign) -> float:
     return _KIND_OF_THING if any(features_of(own.type_at(path)) for own in (wanted, sign)) else 1
 
 
-def _affix_attempts(parser: Parser, words: Words) -> Iterator[_Misfit]:
+def _affix_attempts(parser: Parser, words: Words) -> Iterator[_Shortfall]:
     """For the first word that has a stem, and no edge."""
     for word in words:
         if not (cell := parser.cells[word,]).edges and word not in parser.lookup.first_words:
             for edge in cell.unfinished:
                 lacking = len(word) - len(edge.words[0])
                 for rule in parser.lookup.respellings(word)[edge.words[0]]:
-                    yield _Misfit(rule.name, rule, (edge,), 0, rule.daughters[0], abs(lacking) / 4)
+                    yield _Shortfall(
+                        rule.name, rule, (edge,), 0, rule.daughters[0], abs(lacking) / 4
+                    )
             return
 
 
-def _phrase_attempts(parser: Parser, words: Words) -> Iterator[_Misfit]:
+def _phrase_attempts(parser: Parser, words: Words) -> Iterator[_Shortfall]:
     size = len(words)
     for name, root in parser.rules.roots.items():
         for edge in parser.cells[words].edges[-_MOST_EDGES:]:
-            yield _Misfit(name, None, (edge,), 0, root, _LAST_RESORT)
+            yield _Shortfall(name, None, (edge,), 0, root, _LAST_RESORT)
     before, after = _pieces(parser, words), _pieces(parser, words, is_backwards=True)
     for start in range(size):
         for end in range(start + 2, size + 1):
@@ -116,7 +118,7 @@ def _pieces(parser: Parser, words: Words, *, is_backwards: bool = False) -> list
     return fewest
 
 
-def _rule_attempts(parser: Parser, words: Words, handicap: float) -> Iterator[_Misfit]:
+def _rule_attempts(parser: Parser, words: Words, handicap: float) -> Iterator[_Shortfall]:
     """All daughters but one fit."""
     check = parser.rules.quick_check
     for rule in parser.rules.rules:
@@ -132,7 +134,7 @@ def _rule_attempts(parser: Parser, words: Words, handicap: float) -> Iterator[_M
                     edges = cell.edges[-_MOST_EDGES:]
                     edge = min(edges, key=lambda own: check.distance(wanted[position], own.sign))
                     daughters = tuple((chosen | {position: edge})[n] for n in range(arity))
-                    yield _Misfit(
+                    yield _Shortfall(
                         rule.name, rule, daughters, position, wanted[position], handicap + extra
                     )
 
@@ -196,7 +198,7 @@ class _TracedTree:
         return ""
 
 
-def _described(parser: Parser, attempt: _Misfit) -> NearMiss:
+def _described(parser: Parser, attempt: _Shortfall) -> NearMiss:
     name, rule, edges, position, wanted, _ = attempt
     parts, sign = tuple(" ".join(edge.words) for edge in edges), edges[position].sign
     quoted = [f"'{part}'" for part in parts]
