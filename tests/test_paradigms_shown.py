@@ -1,5 +1,6 @@
 """Inflection classes in the summary, in explanations, in the figure and in the page."""
 
+import csv
 import json
 import pickle
 
@@ -80,3 +81,36 @@ def test_an_abridged_table_counts_what_it_lacks():
     table = paradigm_table("x", forms).abridged(22)
     assert table.lines()[:2] == ["      1st sg  2nd sg", "prs   prs1    prs2"]
     assert table.omitted == 27 - 6 * 2
+
+
+def test_inducing_from_the_result_keeps_forms_and_classes(induced):
+    result, folder = induced
+    for source in (result, folder / "out"):
+        again = typeind.induce(source)
+        assert typeind.word_forms(again) == typeind.word_forms(result)
+        assert again.inflection == result.inflection
+
+
+def test_features_of_the_input_are_not_taken_for_those_of_the_analysis(tmp_path):
+    rows = ["lemma,class,nom.sg,gen.sg,nom.pl,gen.pl"]
+    for number, stem in enumerate(["ros", "port", "mens", "silv", "terr", "aqu"]):
+        rows.append(f"{stem}a,{'xy'[number % 2]},{stem}a,{stem}ae,{stem}ae,{stem}arum")
+    (tmp_path / "nouns.csv").write_text("\n".join(rows))
+    again = typeind.induce(typeind.induce(tmp_path / "nouns.csv"))
+    assert [entry.structure["CLASS"] for entry in again.grammar.lexicon][:2] == ["x", "y"]
+
+
+def test_the_sheet_has_lemmas_and_forms(induced):
+    sheet = typeind.induce(induced[1] / "verbs.tsv", export=["sheet"]).files["words.csv"]
+    row = next(row for row in csv.DictReader(sheet.splitlines()) if row["id"] == "tocar")
+    assert {"tocar", "toc", "toquemos", "no toques"} <= set(row.values())
+
+
+def test_flat_entries_keep_their_stem_changes_and_say_where_the_forms_are(induced):
+    converted = typeind.convert(induced[1] / "out", to="json")
+    entry = next(own for own in json.loads(converted.content) if own["id"] == "tocar")
+    assert entry["SPELLING-CHANGE"] == "c-to-qu"
+    assert "not the forms" in converted.warnings[-1].message
+    rules = run("rules", induced[1] / "out")
+    assert "c-to-qu" in rules
+    assert "cell-status" not in rules

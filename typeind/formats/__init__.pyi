@@ -1,3 +1,4 @@
+from .avm import flat_lexemes as flat_lexemes
 from .avm import untyped as untyped
 from .contexts import read_context as read_context
 from .contexts import read_correspondences as read_correspondences

@@ -6,7 +6,7 @@ The cells of tables use this notation too.
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -136,11 +136,23 @@ def write_avm(lexicon: Lexicon) -> Written:
     return Written(text)
 
 
-def untyped(lexicon: Lexicon, grammar: Grammar, heads: Mapping[str, str] | None = None) -> Lexicon:
+def flat_lexemes(lexicon: Lexicon, grammar: Grammar) -> Lexicon:
+    """The entries of an inflecting grammar, without what they hold only for its rules."""
+    changes = [f for f in grammar.system.introducers if re.search(r"-CHANGE(-\d+)*$", f)]
+    return replace(untyped(lexicon, grammar, atomic=changes), lemma=lexicon.lemma)
+
+
+def untyped(
+    lexicon: Lexicon,
+    grammar: Grammar,
+    heads: Mapping[str, str] | None = None,
+    atomic: Collection[str] = (),
+) -> Lexicon:
     """Keep strings, empty lists, sharing, and the types that say more than their feature does.
 
     The type of a node with features is dropped, and so is that of a list which may go on.
     But at `HEAD`, a type that is one of `heads` gives way to the atom that stands for it there.
+    The values of `atomic` features keep their types, and lose their own features.
     """
     settings, ancestors = grammar.settings, grammar.hierarchy.ancestors
     appropriate = grammar.system.appropriate
@@ -165,6 +177,11 @@ def untyped(lexicon: Lexicon, grammar: Grammar, heads: Mapping[str, str] | None 
                     labels[value] = None
                 elif heads and feature == "HEAD":
                     labels[value] = heads.get(str(types[value]), labels[value])
+        for feature, value in arcs[0]:
+            if feature in atomic and arcs[value]:
+                labels[value] = None if types[value] == appropriate[feature] else types[value]
+                for _, inner in arcs[value]:
+                    labels[inner] = None
         if renamed:
             arcs = tuple(tuple((renamed.get(f, f), value) for f, value in own) for own in arcs)
         pruned, old_nodes = Structure(types, arcs).pruned(labels)

@@ -27,7 +27,7 @@ from typeind.core import (
     write_file,
 )
 from typeind.errors import InputError, Place, Problem, UsageError
-from typeind.formats.avm import untyped
+from typeind.formats.avm import flat_lexemes, untyped
 from typeind.formats.dictionaries import OTHER_FIELDS
 from typeind.formats.entry_sheet import sheet_to_tdl, write_entry_sheet
 from typeind.formats.inputs import (
@@ -45,6 +45,10 @@ from typeind.tdl import GrammarLike, open_grammar, read_grammar
 
 _GZIP_LEVEL = 6  # Python's default of 9 is several times slower, for files barely smaller.
 _TDL, _READING = "tdl", "reading"
+_NO_FORMS = (
+    "this has stems and classes, but not the forms, which the grammar's rules make; "
+    "'typeind induce' with `export='sheet'` writes a table of those"
+)
 _DICTIONARIES = ("toolbox", "lift")
 _READ_ONLY_WORKBOOKS = (".xls", ".ods")
 
@@ -154,7 +158,10 @@ def _from_lexicon(
     if not lexicon.entries:
         raise InputError("there are no lexical entries to convert")
     progress("Writing")
-    if not compact and (write := FORMATS[format_].write):
+    if given.grammar and given.grammar.lemma and not compact and (write := FORMATS[format_].write):
+        text, notes = write(flat_lexemes(lexicon, given.grammar))
+        notes = (*notes, _NO_FORMS)
+    elif not compact and (write := FORMATS[format_].write):
         grammar = None if FORMATS[format_].writes_types else given.grammar
         flat = untyped(lexicon, grammar, _heads(lexicon, grammar)) if grammar else lexicon
         text, notes = write(flat)

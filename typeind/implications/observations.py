@@ -38,6 +38,7 @@ from typeind.formats import (
     ReadOptions,
     canonical,
     fact_text,
+    flat_lexemes,
     format_of,
     names_files,
     read,
@@ -237,6 +238,8 @@ def _read(
     given = read(source, options)
     for warning in given.lexicon.warnings:
         warn(warning)
+    if given.grammar and given.grammar.lemma:
+        return flat_lexemes(given.lexicon, given.grammar), None
     return given.lexicon, given.grammar.hierarchy if given.grammar else None
 
 

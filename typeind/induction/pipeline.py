@@ -31,6 +31,7 @@ from typeind.induction.engines import engine_notes
 from typeind.induction.explanation import Explainer
 from typeind.induction.inducer import METHODS, SELECTORS, Inducer
 from typeind.induction.inflection.lexemes import Lexemes, has_paradigms
+from typeind.induction.inflection.models import ModelWords
 from typeind.induction.inflection.rules import InflectionRules
 from typeind.induction.inflection.summary import summarise
 from typeind.induction.inflection.verification import verify_forms
@@ -47,6 +48,9 @@ from typeind.tdl import NAMES_FILE, in_single_lines, write_respellings
 
 SLOW_TO_LOAD = 20_000
 """With more types and glbs than this, the classic LKB needs over 19 s, and soon minutes."""
+_RULES_LEFT_OUT = Problem(
+    "the result has no inflection rules: those need all entries, and no `order`", severity="warning"
+)
 
 
 @public(InputOptions)
@@ -110,6 +114,13 @@ def induce(
         progress("Analysing the paradigms")
         lexemes = Lexemes(lexicon, glossary or shipped_glossary())
         lexicon = lexemes.lexicon
+    elif given.grammar and (models := ModelWords.of(given.grammar, source)):
+        if defaults or order or len(lexicon) != len(models.lemmas):
+            lexicon = replace(lexicon, warnings=(*lexicon.warnings, _RULES_LEFT_OUT))
+        else:
+            progress("Analysing the paradigms")
+            lexemes = models.analysed_anew(glossary or shipped_glossary())
+            lexicon = lexemes.lexicon
     first = _first_paths(lexicon, order)
     selection = SelectionOptions(detail, model, defaults, min_entries, max_types, first)
     method = _settle_method(method, selection, lexicon.is_typed)

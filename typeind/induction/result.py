@@ -13,6 +13,7 @@ from typeind.formats import ale_signature, trale_signature
 from typeind.induction.naming.earlier import Changes
 from typeind.induction.word_sheet import word_sheet
 from typeind.morphology import ParadigmTable
+from typeind.parsing import word_forms
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -193,7 +194,10 @@ def _datr(induction: Induction) -> str:
 
 
 def _sheet(induction: Induction) -> str:
-    return word_sheet(induction.grammar, [t.name for t in induction.types if t.kind == "lexical"])
+    lexical = [type_.name for type_ in induction.types if type_.kind == "lexical"]
+    return word_sheet(
+        induction.grammar, lexical, word_forms(induction) if induction.inflection else ()
+    )
 
 
 EXPORTS: dict[str, tuple[str, Callable[[Induction], str]]] = {

@@ -6,17 +6,23 @@ from collections.abc import Sequence
 from functools import cache
 
 from typeind.core import Grammar, Structure, dotted, word_slots
-from typeind.formats import plain_sheet, without_list_steps
+from typeind.formats import Paradigm, plain_sheet, without_list_steps
+from typeind.morphology import bundle_order, bundles_of
 
 _SEPARATOR = "; "
 
 
-def word_sheet(grammar: Grammar, lexical_types: Sequence[str]) -> str:
+def word_sheet(
+    grammar: Grammar, lexical_types: Sequence[str], paradigms: Sequence[Paradigm] = ()
+) -> str:
     """CSV with the word, its id, its type, that type's classes and the entry's other strings.
+
+    With `paradigms`, it has a column for each cell.
 
     The classes leave out the top type and those that only combine others.
     """
     lexicon, hierarchy = grammar.lexicon, grammar.hierarchy
+    spelling = (lexicon.lemma,) if lexicon.lemma else lexicon.orthography
     names = {name.lower(): name for name in lexical_types}
 
     @cache
@@ -26,7 +32,7 @@ def word_sheet(grammar: Grammar, lexical_types: Sequence[str]) -> str:
 
     @cache
     def texts(shape: Structure) -> list[tuple[int, str]]:
-        paths, word = shape.paths(), word_slots(shape, lexicon.orthography)
+        paths, word = shape.paths(), word_slots(shape, spelling)
         slots = (pair for pair in enumerate(shape.string_nodes) if pair[0] not in word)
         return [(slot, dotted(without_list_steps(paths[node]))) for slot, node in slots]
 
@@ -38,4 +44,8 @@ def word_sheet(grammar: Grammar, lexical_types: Sequence[str]) -> str:
         for slot, header in texts(entry.shape):
             row[header] = _SEPARATOR.join(filter(None, [row.get(header), entry.strings[slot]]))
         rows.append(row)
+    bundles = bundles_of(sorted({cell for own in paradigms for cell in own.forms}))
+    for cell in sorted(bundles, key=lambda cell: bundle_order(bundles[cell])):
+        for row, (_, forms) in zip(rows, paradigms, strict=True):
+            row[cell] = ("/".join(forms[cell]) or "-") if cell in forms else ""
     return plain_sheet(rows)

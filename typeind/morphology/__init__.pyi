@@ -26,6 +26,7 @@ from .pattern import DEFECTIVE as DEFECTIVE
 from .pattern import Pattern as Pattern
 from .pattern import read_cell as read_cell
 from .pattern import write_cell as write_cell
+from .stems import Forms as Forms
 from .syncretism import Ending as Ending
 from .syncretism import endings_of as endings_of
 from .tables import ParadigmTable as ParadigmTable

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from typeind.core import (
     FIRST,
@@ -33,6 +34,7 @@ from typeind.induction.terms.roles import POS, Roles
 from typeind.morphology import (
     DEFECTIVE,
     EndingSet,
+    Forms,
     InflectedWord,
     Inflection,
     InflectionClass,
@@ -59,9 +61,22 @@ def has_paradigms(lexicon: Lexicon) -> bool:
     return any(isinstance(label, str) and read_cell(label) for label in labels)
 
 
+class EarlierAnalysis(NamedTuple):
+    """What a grammar with inflection rules gives to be analysed anew."""
+
+    words: list[tuple[str, Forms]]
+    """Each entry's lemma and forms."""
+    features: Collection[str]
+    """Those that the analysis added."""
+    citation_cell: str
+
+
 class Lexemes:
-    def __init__(self, given: Lexicon, glossary: Glossary) -> None:
-        self._given = given
+    def __init__(
+        self, given: Lexicon, glossary: Glossary, earlier: EarlierAnalysis | None = None
+    ) -> None:
+        """The entries have patterns, or else what an `earlier` analysis gave them."""
+        self._given, self._earlier = given, earlier
         self._rest = cache(self._without_forms)
         shapes = [self._rest(shape)[0] for shape in given.shapes]
         self._features = Namespace([STEM, LEMMA, PARADIGM, ARGS, FIRST, REST])
@@ -153,6 +168,7 @@ class Lexemes:
             None
             if node in spelling
             or path[:1] == (holder,)
+            or (self._earlier and path and path[0] in self._earlier.features)
             or (isinstance(label, str) and (label == DEFECTIVE or read_cell(label)))
             else label
             for node, (path, label) in enumerate(zip(shape.paths(), shape.labels, strict=True))
@@ -162,6 +178,11 @@ class Lexemes:
 
     def _words(self, parts: dict[Structure, str]) -> Iterator[InflectedWord]:
         given = self._given
+        if self._earlier:
+            self.citation_cell = self._earlier.citation_cell
+            for entry, (lemma, known) in zip(given, self._earlier.words, strict=True):
+                yield InflectedWord(lemma, parts[self._rest(entry.shape)[0]], known)
+            return
         fields = {use.role: use.field for use in given.reading.fields}
         has_keys = FieldRole.ID in fields and FieldRole.WORD in fields
         paradigms = pattern_forms(given)

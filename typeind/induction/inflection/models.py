@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from typeind.core import LEMMA, Grammar, Instance, grouped
+from typeind.core import LEMMA, PARADIGM, Grammar, Instance, grouped
 from typeind.fca import members
-from typeind.induction.inflection.lexemes import ALTERNATIONS, CLASSES, HARMONY, SPELLING
+from typeind.formats import untyped
+from typeind.induction.inflection.lexemes import (
+    ALTERNATIONS,
+    CLASSES,
+    HARMONY,
+    SPELLING,
+    EarlierAnalysis,
+    Lexemes,
+)
 from typeind.induction.inflection.remarks import other_stem
 from typeind.induction.inflection.rule_types import IRREGULAR
-from typeind.morphology import ParadigmTable, model_word, paradigm_table
-from typeind.parsing import PHRASES_FILE, PHRASES_HEADER, Inflector, has_inflection
+from typeind.induction.terms.glossary import Glossary
+from typeind.morphology import Forms, ParadigmTable, model_word, paradigm_table
+from typeind.parsing import LEMMA_CELL, PHRASES_FILE, PHRASES_HEADER, Inflector, has_inflection
 from typeind.tdl import file_beside, open_whole, read_tab_separated, respellings_of
 
 _CLASS, _SUBCLASS, _HARMONY, _SPELLING = "CLASS", "SUBCLASS", "HARMONY", "SPELLING-CHANGE"
@@ -36,7 +46,8 @@ class ModelWords:
         whole = open_whole(grammar, {}, may_lack_rules=True)
         table = file_beside(whole, PHRASES_FILE, source)
         phrases = read_tab_separated(table, PHRASES_HEADER) if table else None
-        self._inflector = Inflector(whole, respellings_of(whole, source) or {}, phrases or ())
+        self._names = respellings_of(whole, source) or {}
+        self._inflector = Inflector(whole, self._names, phrases or ())
         self._grammar, self._entries = (
             grammar,
             [whole.written.entries[i] for i in grammar.written.entries],
@@ -56,6 +67,18 @@ class ModelWords:
         """None, unless the grammar has rules that inflect its entries."""
         models = cls(grammar, source) if has_inflection(grammar) else None
         return models if models and models._rules else None
+
+    def analysed_anew(self, glossary: Glossary) -> Lexemes:
+        """The forms that the rules make, with whatever else the entries say, as a new input."""
+        paradigms = list(map(self._inflector.paradigm, self._entries))
+        flat = untyped(self._grammar.lexicon, self._grammar)
+        named = zip(flat, paradigms, strict=True)
+        flat = replace(flat, entries=tuple(entry._replace(id=own.lemma) for entry, own in named))
+        forms = (dict(sorted(own.forms.items())) for own in paradigms)
+        words: list[tuple[str, Forms]] = list(zip(self.lemmas, forms, strict=True))
+        cited = (cell for (kind, _), cell in self._names.items() if kind == LEMMA_CELL)
+        added = {LEMMA, PARADIGM, *self._features}
+        return Lexemes(flat, glossary, EarlierAnalysis(words, added, next(cited, "")))
 
     def table(self, position: int) -> ParadigmTable:
         if self._instances[position] is None:
@@ -127,13 +150,11 @@ class ModelWords:
 
     @cached_property
     def _features(self) -> dict[str, str]:
-        """Where the input has a CLASS or the like of its own, ours has a number after it."""
-        found = filter(None, map(_DECIDING.fullmatch, sorted(self._grammar.system.introducers)))
-        last = {
-            match[1] if match[1] in _DIMENSIONS.keys() - {_SPELLING} else match[0]: match
-            for match in found
-        }
-        return {match[0]: match[1] for match in last.values()}
+        """Those that decide how a stem inflects, each with its kind."""
+        introducers = self._grammar.system.introducers
+        # The input may have a CLASS of its own, but only ours come with the paradigm.
+        ours = (f for f in introducers if introducers[f] == introducers[PARADIGM])
+        return {match[0]: match[1] for match in map(_DECIDING.fullmatch, ours) if match}
 
     def _value(self, position: int, kind: str) -> str:
         values = self._values(self._instances[position])
