@@ -65,9 +65,11 @@ from .maintenance import check as check
 from .maintenance import lint as lint
 from .maintenance import refactor as refactor
 from .parsing import NearMiss as NearMiss
+from .parsing import ParseChange as ParseChange
 from .parsing import ParsedSentence as ParsedSentence
 from .parsing import ParseTree as ParseTree
 from .parsing import Parsing as Parsing
+from .parsing import SentenceEvidence as SentenceEvidence
 from .parsing import parse as parse
 from .parsing import word_forms as word_forms
 from .tdl import load_grammar as load_grammar

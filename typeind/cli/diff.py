@@ -12,6 +12,7 @@ import click
 
 import typeind
 from typeind.cli import options, terminal
+from typeind.cli.sentences import sentences_option
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -33,6 +34,7 @@ _BEFORE_A_PLACE = re.compile(r" (?=\(\S+:\d+\))")
 @click.argument("a", type=click.Path())
 @click.argument("b", type=click.Path(), required=False)
 @click.option("--method", help="How to induce B, if it is not given.")
+@sentences_option
 @options.in_full
 @click.option("--exit-code", is_flag=True, help="Exit with 1 if there is any difference.")
 @options.as_json

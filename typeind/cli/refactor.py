@@ -9,6 +9,7 @@ import click
 
 import typeind
 from typeind.cli import options, terminal
+from typeind.cli.sentences import evidence_data, sentences_option, show_evidence
 
 _MOST_STEPS = 20
 _LONGEST_DESCRIPTION = 300
@@ -49,6 +50,7 @@ def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dic
     metavar="N",
     help="The statements that a new type must save.",
 )
+@sentences_option
 @options.force
 @options.in_full
 @options.as_json
@@ -73,6 +75,7 @@ def refactor(
                 "new_types": list(map(asdict, result.new_types)),
                 "steps": list(map(asdict, result.steps)),
                 "changed": list(result.changed),
+                **evidence_data(result.sentences),
                 **terminal.warnings_data(result.warnings),
             }
         )
@@ -91,6 +94,7 @@ def _report(result: typeind.Refactoring, output: str | None, most: int) -> None:
         click.echo(f"{terminal.and_more(len(result.steps) - most)} steps; --all lists them")
     if result.before != result.after:
         _show_sizes(result)
+    show_evidence(result.sentences)
     if output is None:
         click.echo("nothing is written without -o DIR" if result.steps else "nothing to change")
     else:

@@ -34,10 +34,26 @@ from typeind.comparison.findings import (
 from typeind.comparison.matching import TypePairing, best_matching, jaccard, match_types
 from typeind.comparison.rules import ComparedRules, compare_rules
 from typeind.comparison.suggestions import suggest
-from typeind.core import Fact, Progress, comparable_parts, grouped, ignore_progress, public
+from typeind.core import (
+    Fact,
+    Progress,
+    comparable_parts,
+    grouped,
+    ignore_progress,
+    public,
+    sound_part,
+)
 from typeind.errors import UsageError
 from typeind.induction import induce
-from typeind.tdl import GrammarLike, GrammarOptions, is_loaded, require_grammar, respellings_of
+from typeind.parsing import Sentences, compare_parses, read_sentences
+from typeind.tdl import (
+    GrammarLike,
+    GrammarOptions,
+    is_loaded,
+    open_whole,
+    require_grammar,
+    respellings_of,
+)
 
 # Both were chosen by judgement, not fitted.
 _LEAST_SHARE_OF_LEXICAL_TYPES = 0.5
@@ -52,6 +68,7 @@ def diff(
     b: GrammarLike | None = None,
     *,
     method: str | None = None,
+    sentences: Sentences | None = None,
     progress: Progress = ignore_progress,
     **options: Unpack[GrammarOptions],
 ) -> Diff:
@@ -61,6 +78,7 @@ def diff(
         a: The reference: its files, a `Grammar`, an `Induction`, or a grammar's whole lexicon.
         b: The grammar to compare with it, in any of these forms. By default it is induced.
         method: How it is induced, as for `induce`; only without `b`.
+        sentences: A file or a list of test sentences, which both grammars parse; only with `b`.
         progress: Is called with the name of each step.
         **options: `encoding` and `settings`, as for `load_grammar`. They apply to each grammar
             that comes from files, and are refused if none does.
@@ -70,7 +88,10 @@ def diff(
     """
     if b is not None and method is not None:
         raise UsageError("`method` is for one grammar; with two, nothing is induced")
+    if b is None and sentences is not None:
+        raise UsageError("`sentences` compares two grammars; 'typeind parse' tries one")
     progress("Reading")
+    suite = None if sentences is None else read_sentences(sentences)
     if b is None:
         first = _operand(a, options, with_rules=False)
         second = DiffInput(induce(first.grammar, method=method, progress=progress).grammar, True)
@@ -83,6 +104,12 @@ def diff(
         first, second = replace(first, grammar=parts[0]), replace(second, grammar=parts[1])
     progress("Comparing")
     found = compare(first, second, lexicon_only=b is None)
+    if suite is not None:
+        old, new = (
+            sound_part(open_whole(own.grammar, {}), options.get("on_errors"))
+            for own in (first, second)
+        )
+        found = replace(found, sentences=compare_parses(old, new, suite, progress))
     return replace(found, left_out=first.grammar.left_out | second.grammar.left_out)
 
 

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from typeind.comparison.classes import Score
 from typeind.core import NOTHING_LEFT_OUT, LeftOut
+
+if TYPE_CHECKING:
+    from typeind.parsing import SentenceEvidence
 
 _Key = TypeVar("_Key", bound=Hashable)
 Names = tuple[str, ...]
@@ -203,6 +206,8 @@ class Diff:
     features: Inventory = field(repr=False)
     parsing: tuple[Change, ...] = field(default=(), repr=False)
     """Changes to letter sets, irregular forms and parameters such as the roots."""
+    sentences: SentenceEvidence | None = field(default=None, repr=False, kw_only=True)
+    """Those whose number of parses differs, if sentences were given."""
     left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
     """What a faulty grammar lost under `on_errors`."""
 
@@ -216,7 +221,8 @@ class Diff:
         of_types = (self.renamed, self.nearly_same, self.split, self.merged)
         others = (self.only_in_a, self.only_in_b, self.moved, self.changed_entries, self.parsing)
         inventories = (self.entries, self.rules, self.features)
-        return any((*of_types, *others)) or any(own.differs for own in inventories)
+        sentences = self.sentences and self.sentences.changes
+        return any((*of_types, *others, sentences)) or any(own.differs for own in inventories)
 
 
 class Detail(NamedTuple):

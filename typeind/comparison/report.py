@@ -51,6 +51,9 @@ class DiffReport:
 def report_of(diff: Diff) -> DiffReport:
     """The findings in sections, what can be acted on first. No section is empty."""
     sections = [DiffSection("Suggestions", tuple(advice(diff.suggestions)), "advice")]
+    changes = diff.sentences.changes if diff.sentences else ()
+    sentences = tuple(DiffFinding(str(change), change.reason) for change in changes)
+    sections.append(DiffSection("Sentences", sentences))
     edits = _Edits(diff)
     sections += edits.of_revisions() if diff.scope == "grammar" else edits.of_induction()
     return DiffReport(tuple(own for own in sections if own.findings), tuple(_summary(diff)))
@@ -250,6 +253,9 @@ def _summary(diff: Diff) -> Iterator[tuple[str, str]]:
     yield "Types", ", ".join(f"{len(own):,} {kind}" for kind, own in kinds.items() if own)
     changed = len(_entries_of(g for g in diff.changed_entries if g.change.kind != "default"))
     yield "Entries", f"{diff.entries.common:,} in both, {changed:,} with a changed expansion"
+    if diff.sentences:
+        yield "Sentences", str(diff.sentences)
+        yield from (("Note", caveat) for caveat in diff.sentences.caveats)
     classes = diff.classes
     # Without classes, a score would mislead.
     if diff.scope != "grammar" and (classes.a or classes.b):

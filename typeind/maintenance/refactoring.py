@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,6 +30,7 @@ from typeind.maintenance.planning import RefactoringPlan, plan_renaming, plan_ti
 from typeind.maintenance.rewriting import NewType
 from typeind.maintenance.steps import IMPLIED, RefactoringStep
 from typeind.maintenance.verification import differences
+from typeind.parsing import SentenceEvidence, Sentences, SuiteItem, compare_parses, read_sentences
 from typeind.tdl import (
     GrammarFromFiles,
     GrammarLike,
@@ -67,6 +69,8 @@ class Refactoring:
     warnings: tuple[Problem, ...]
     steps: tuple[RefactoringStep, ...] = field(default=(), repr=False)
     """Those that were taken."""
+    sentences: SentenceEvidence | None = field(default=None, repr=False, kw_only=True)
+    """If sentences were given. Its only changes are those that neither grammar could finish."""
 
 
 @public(GrammarOptions)
@@ -80,6 +84,7 @@ def refactor(
     skip: Sequence[str] = (),
     rename: Mapping[str, str] | None = None,
     library: bool = False,
+    sentences: Sentences | None = None,
     force: bool = False,
     progress: Progress = ignore_progress,
     **options: Unpack[GrammarOptions],
@@ -97,6 +102,7 @@ def refactor(
         skip: Those of the steps to leave out.
         rename: The new name for each of some types and features. Nothing else changes then.
         library: Let the Grammar Matrix's own files change too.
+        sentences: A file or a list of test sentences, each of which must keep its number of parses.
         force: Replace files in `output` that are not an unedited earlier copy, or the
             grammar itself.
         progress: Is called with the name of each step as it begins.
@@ -106,9 +112,11 @@ def refactor(
         InputError: If the grammar has errors, or its files have changed since it was loaded.
         UsageError: If the grammar has no files, a step is unknown, or a name cannot be changed.
         OutputError: If `output` cannot be written, or holds the user's own work.
+        VerificationError: If one of the `sentences` would get more parses or fewer.
     """
     output = None if output is None else as_path(output)
     progress("Reading")
+    suite = None if sentences is None else read_sentences(sentences)
     old, written = _from_files(grammar, options)
     encoding = written.plan.encoding
     folder = GrammarFolder(old, output)
@@ -136,7 +144,10 @@ def refactor(
             raise InputError(f"this file's encoding has no '{letters}'", Place(name)) from None
         patch += file.patch(name, edits)
     progress("Verifying")
-    new, warnings = _verified(old, written, folder, contents | changed, plan)
+    with _trial_copy(folder, contents | changed) as trial:
+        new, warnings = _verified(old, written, folder, trial, plan)
+        # The parser reads the tokeniser's file, so the copy must still be there.
+        evidence = None if suite is None else _same_parses(old, new, suite, progress)
     if output is not None:
         copy = contents | changed | {PATCH_FILE: patch}
         warnings += write_folder(
@@ -151,6 +162,7 @@ def refactor(
         patch,
         (*folder.warnings, *plan.warnings, *warnings),
         tuple(plan.steps),
+        sentences=evidence,
     )
 
 
@@ -179,15 +191,8 @@ def _read(path: Path) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def _verified(
-    old: Grammar,
-    written: GrammarFromFiles,
-    folder: GrammarFolder,
-    contents: Mapping[str, bytes],
-    plan: RefactoringPlan,
-) -> tuple[Grammar, list[Problem]]:
-    """The copy as it loads, and warnings about the other ways to load it."""
-    paths, options = written.paths, written.options
+@contextmanager
+def _trial_copy(folder: GrammarFolder, contents: Mapping[str, bytes]) -> Iterator[Path]:
     try:
         with TemporaryDirectory(prefix="typeind-") as temporary:
             # A script may reach its files by way of the folder's own name.
@@ -195,15 +200,41 @@ def _verified(
             for name, data in contents.items():
                 (copy / name).parent.mkdir(parents=True, exist_ok=True)
                 (copy / name).write_bytes(data)
-            new = _open(_moved(paths, folder, copy), options)
-            for path in new.written.files:
-                if not absolute(path).is_relative_to(copy):
-                    raise InputError(f"a copy would still load {path}; name it by a relative path")
-            if difference := next(plan.compare(old, new), None):
-                raise VerificationError(f"in the refactored grammar, {difference}")
-            return new, list(_other_loaders(folder, copy, options, plan))
+            yield copy
     except OSError as error:
         raise OutputError(f"cannot make a trial copy: {error.strerror or error}") from None
+
+
+def _verified(
+    old: Grammar,
+    written: GrammarFromFiles,
+    folder: GrammarFolder,
+    copy: Path,
+    plan: RefactoringPlan,
+) -> tuple[Grammar, list[Problem]]:
+    """The copy as it loads, and warnings about the other ways to load it."""
+    new = _open(_moved(written.paths, folder, copy), written.options)
+    for path in new.written.files:
+        if not absolute(path).is_relative_to(copy):
+            raise InputError(f"a copy would still load {path}; name it by a relative path")
+    if difference := next(plan.compare(old, new), None):
+        raise VerificationError(f"in the refactored grammar, {difference}")
+    return new, list(_other_loaders(folder, copy, written.options, plan))
+
+
+def _same_parses(
+    old: Grammar, new: Grammar, suite: Sequence[SuiteItem], progress: Progress
+) -> SentenceEvidence:
+    evidence = compare_parses(old, new, suite, progress)
+    places = {item.text: item.place for item in reversed(suite)}
+    if errors := [
+        Problem(f"{change}{change.reason and '; '}{change.reason}", places[change.sentence])
+        for change in evidence.changes
+        if change.before != change.after
+    ]:
+        reason = "nothing is written, since the copy parses differently; `skip` leaves a step out"
+        raise VerificationError([*errors, Problem(reason)])
+    return evidence
 
 
 def _moved(paths: Sequence[Path], folder: GrammarFolder, copy: Path) -> list[Path]:

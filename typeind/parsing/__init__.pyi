@@ -1,6 +1,10 @@
 from .chart import EdgeLimitError as EdgeLimitError
 from .chart import Parser as Parser
 from .edges import ParseTree as ParseTree
+from .evidence import ParseChange as ParseChange
+from .evidence import SentenceEvidence as SentenceEvidence
+from .evidence import compare_parses as compare_parses
+from .evidence import require_root as require_root
 from .faults import find_faults as find_faults
 from .feeding import Feeding as Feeding
 from .misses import NearMiss as NearMiss

@@ -109,7 +109,7 @@ def parse(
     for number, sentence in enumerate(given, 1):
         progress(f"Parsing sentence {number:,} of {len(given):,}")
         results.append(parse_sentence(parser, sentence, explain=explain))
-    return Parsing(tuple(results), tuple(_warnings(parser)), left_out=loaded.left_out)
+    return Parsing(tuple(results), tuple(parser_warnings(parser)), left_out=loaded.left_out)
 
 
 def parse_sentence(parser: Parser, sentence: SuiteItem, *, explain: bool = False) -> ParsedSentence:
@@ -131,7 +131,7 @@ def parse_sentence(parser: Parser, sentence: SuiteItem, *, explain: bool = False
     return ParsedSentence(text, is_starred, (), failure if explain else "", miss=miss)
 
 
-def _warnings(parser: Parser) -> Iterator[Problem]:
+def parser_warnings(parser: Parser) -> Iterator[Problem]:
     written = parser.rules.grammar.written
     yield from (fault for fault in written.spelling.faults if fault.severity == "error")
     needs = [need for status, need in _BEYOND.items() if written.instances.get(status)]
