@@ -3,8 +3,8 @@
 `inflection` analyses the paradigms of a whole lexicon. `segmentation` chooses sets of endings, by
 how well `stems` finds that each word fits them; `templates` has first turned reduplication into
 prefixes. `harmony` and `classes` group the sets, and `alternations` gathers the `changes` of stems.
-`features` reads cells as bundles, with which `syncretism` states each ending once. `letters` knows
-the vowels, and `tables` lays out a word's paradigm.
+`features` reads cells as bundles, with which `syncretism` states each ending once. `citation` finds
+the lemma among the forms, `letters` knows the vowels, and `tables` lays out a word's paradigm.
 
 Readers keep forms word by word, before any analysis. A *pattern* says how a form is made from its
 stem, which it writes as `*`, and words that inflect alike have equal patterns:

@@ -7,12 +7,13 @@ otherwise is listed on its word, so that nothing is lost and nothing is added.
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 from typeind.core import MOST_AFFIXES, Affix, capitalised, folded, uncapitalised
 from typeind.morphology.alternations import StemAlternation, find_alternations
+from typeind.morphology.citation import citation_cell, lemma_as_form, single_words
 from typeind.morphology.classes import (
     EndingSet,
     InflectionClass,
@@ -21,16 +22,12 @@ from typeind.morphology.classes import (
     name_classes,
 )
 from typeind.morphology.harmony import UsedSet, find_harmony
-from typeind.morphology.letters import bare, common_start, letter_sets
+from typeind.morphology.letters import letter_sets
 from typeind.morphology.segmentation import segment
 from typeind.morphology.stems import Endings, Exponent, Fit, Forms
 from typeind.morphology.templates import StemTemplates
 
 _NO_LETTER = re.compile(r'[\s"\\;()*!?#|%\x00-\x1f\U00010000-\U0010ffff]')
-_LEMMA = " lemma"
-"""A lemma that is none of the forms still shows where the stem ends, so it counts as a cell."""
-# By judgement, as is the size of the sample in which the lemma's cell is looked for.
-_LONGEST_CITED_ENDING, _NEARLY_ALL, _SAMPLE = 3, 0.9, 500
 
 
 @dataclass(eq=False)
@@ -101,13 +98,8 @@ class Inflection:
             parts.setdefault(word.part_of_speech, []).append(position)
         sets = {part: self._segment(part, parts[part]) for part in sorted(parts)}
         self._classify(sets)
-        self.letter_sets = letter_sets(
-            folded(form)
-            for w in words
-            for own in w.forms.values()
-            for form in own
-            if not is_phrase(form)
-        )
+        forms = (form for word in words for own in word.forms.values() for form in own)
+        self.letter_sets = letter_sets(map(folded, set("".join(filterfalse(is_phrase, forms)))))
         for part in sets:
             self._find_alternations([n for n in parts[part] if words[n].ending_set])
         self.alternations.sort(key=lambda own: (not own.change.tail, own.is_automatic))
@@ -133,12 +125,12 @@ class Inflection:
         """The sets of endings with their words, the largest first."""
         words = [self.words[n] for n in positions]
         lemmas = [uncapitalised(word.lemma) for word in words]
-        forms = [
-            _single_words(word.forms, lemma) for word, lemma in zip(words, lemmas, strict=True)
-        ]
-        citation = self.citations[part] = _citation([w.forms for w in words], lemmas, self.cells)
+        forms = [single_words(word.forms, lemma) for word, lemma in zip(words, lemmas, strict=True)]
+        citation = self.citations[part] = citation_cell(
+            [w.forms for w in words], lemmas, self.cells
+        )
         for word, own, lemma in zip(words, forms, lemmas, strict=True):
-            if citation and citation not in word.forms and (cited := _as_form(lemma, own)):
+            if citation and citation not in word.forms and (cited := lemma_as_form(lemma, own)):
                 own[citation] = (cited,)
         found = segment(self.templates.respell(forms, lemmas), citation)
         members: dict[int, list[int]] = {}
@@ -215,53 +207,6 @@ class Inflection:
         for part, citation in self.citations.items():
             classes = [own for own in self.classes if own.part_of_speech == part]
             name_classes(classes, citation, self._lemmas, stems, self._flaws)
-
-
-def _single_words(forms: Forms, lemma: str) -> dict[str, tuple[str, ...]]:
-    """Of a phrase such as *me refiero*, the word that is most like the lemma shows the ending."""
-
-    def inflected(form: str) -> str:
-        if " " not in form:
-            return uncapitalised(form)
-        words = map(uncapitalised, form.split())
-        return max(words, key=lambda own: (len(common_start([own, lemma])), len(own)))
-
-    return {cell: tuple(dict.fromkeys(map(inflected, own))) for cell, own in forms.items() if own}
-
-
-def _as_form(lemma: str, forms: Forms) -> str:
-    """With the accents that the forms have; empty if it is not spelled like them."""
-    plain = "".join(map(bare, lemma))
-    every = sorted(form for own in forms.values() for form in own)
-    if " " in lemma or not every:
-        return ""
-    if plain != lemma or any(lemma[:-1] in form for form in every):
-        return lemma
-    starts = (form[: len(common_start([plain, "".join(map(bare, form))]))] for form in every)
-    start = max(starts, key=len)
-    is_alike = start or any(lemma[1:3] in form for form in every)
-    return start + lemma[len(start) :] if is_alike else ""
-
-
-def _citation(words: Sequence[Forms], lemmas: Sequence[str], cells: Sequence[str]) -> str:
-    """The cell whose forms are the lemmas; else `_LEMMA`, if these are spelled like the forms."""
-    votes: Counter[str] = Counter()
-    sample = list(zip(words, lemmas, strict=True))[:: len(words) // _SAMPLE + 1]
-    alike = within = 0
-    for forms, lemma in sample:
-        plain = "".join(map(bare, lemma))
-        firsts = {cell: uncapitalised(own[0]) for cell, own in forms.items() if own}
-        for cell, form in firsts.items():
-            votes[cell] += (form == lemma) + ("".join(map(bare, form)) == plain)
-        within += any(lemma in form for form in firsts.values())
-        shared = (len(common_start([form, lemma])) for form in firsts.values())
-        alike += max(shared, default=0) >= max(2, len(lemma) - _LONGEST_CITED_ENDING)
-    most = max(votes.values(), default=0)
-    if most > len(sample) / 2:
-        return next(cell for cell in cells if votes[cell] >= _NEARLY_ALL * most)
-    if alike >= _NEARLY_ALL * len(sample) or 2 * within >= len(sample):
-        return _LEMMA
-    return next((cell for cell in cells if cell.lower() in ("inf", "nfin")), "")
 
 
 def _is_capitalised(forms: Forms) -> bool:

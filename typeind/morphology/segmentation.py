@@ -241,31 +241,30 @@ def _choose(candidates: list[Endings], kinds: Sequence[_Kind], citation: str) ->
 
 
 def _align(endings: Endings, words: Sequence[Forms], sets: list[Endings], citation: str) -> None:
-    """Move what all stems end in to the endings, if the citation form then ends as others do.
+    """Move a letter that all stems have at one edge to the affixes, where it plainly belongs.
 
-    So *reden* is *red-en* like *sag-en*, although all of its forms have the *e*.
+    *Reden* is *red-en* like *sag-en*, and *kitabu*, *kiti* and *kisu* have *ki-* and not *k-*.
     """
-    if citation not in endings:
-        return
-    cited = {own.get(citation) for own in sets if own is not endings}
-    fits = [fit(forms, endings, citation) for forms in words]
-    lasts = Counter(found.stem[-1] for found in fits if found.stem[1:])
-    for last, count in lasts.most_common(1):
-        moved = {
-            cell: tuple(Exponent(prefix, last + suffix) for prefix, suffix in own)
+
+    def shared(edge: int) -> str:
+        found = (fit(forms, endings, citation).shapes.values() for forms in words)
+        letters = (shape[edge] if shape[1:] else "" for own in found for shape in own)
+        first = next(letters, "")
+        return first if all(letter == first for letter in letters) else ""
+
+    def moved(before: str, after: str) -> Endings:
+        return {
+            cell: tuple(Exponent(prefix + before, after + suffix) for prefix, suffix in own)
             for cell, own in endings.items()
         }
-        is_shared = count == len(words) and all(
-            shape.endswith(last) for found in fits for shape in found.shapes.values()
-        )
-        if is_shared and moved[citation] in cited and endings[citation] not in cited:
-            endings.update(moved)
-    # Stems do not all begin alike by chance: kitabu, kiti and kisu have ki-, and not k-.
-    start = common_start([shape[:-1] for found in fits for shape in found.shapes.values()])
-    are_plain = all(e.prefix[-1:].isalpha() for own in endings.values() for e in own)
-    if are_plain and len({found.stem for found in fits}) >= _LEAST_ALIKE and are_vowels(start[:1]):
-        for cell, own in endings.items():
-            endings[cell] = tuple(Exponent(prefix + start[:1], end) for prefix, end in own)
+
+    cited = {own.get(citation) for own in sets if own is not endings}
+    is_unusual = citation in endings and endings[citation] not in cited
+    if is_unusual and (longer := moved("", shared(-1)))[citation] in cited:
+        endings.update(longer)
+    have_prefixes = all(e.prefix[-1:].isalpha() for own in endings.values() for e in own)
+    if have_prefixes and len(words) >= _LEAST_ALIKE and are_vowels(first := shared(0)):
+        endings.update(moved(first, ""))
 
 
 def _fill(endings: Endings, words: Sequence[Forms], citation: str) -> None:

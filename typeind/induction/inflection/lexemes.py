@@ -99,7 +99,8 @@ class Lexemes:
         self._kind_of_word = kind_of_word(self.bundles.values()) or "class"
         cells = sorted(self.bundles, key=lambda cell: bundle_order(self.bundles[cell]))
         self.inflection = Inflection(self.words, cells)
-        self._name_values()
+        self._name_classes()
+        self._name_alternations()
         self.lexicon = self._lexicon()
 
     def given_classes(self) -> Iterator[GivenClass]:
@@ -195,16 +196,15 @@ class Lexemes:
                 forms = {self.citation_cell: (given.word(entry),), **forms}
             yield InflectedWord(lemma, parts[self._rest(entry.shape)[0]], forms)
 
-    def _name_values(self) -> None:
-        inflection = self.inflection
+    def _feature(self, name: str) -> str:
+        return self._features.claim_like(name, "-")
 
-        def feature(name: str) -> str:
-            return self._features.claim_like(name, "-")
+    def _atom(self, *proposals: str) -> str:
+        free = next(filter(self._atoms.claim, proposals), None)
+        return free or self._atoms.claim_like(proposals[0], "-")
 
-        def atom(*proposals: str) -> str:
-            free = next(filter(self._atoms.claim, proposals), None)
-            return free or self._atoms.claim_like(proposals[0], "-")
-
+    def _name_classes(self) -> None:
+        inflection, feature, atom = self.inflection, self._feature, self._atom
         self.class_feature, self.subclass_feature = feature("CLASS"), feature("SUBCLASS")
         self.harmony_feature = feature("HARMONY")
         self.values: dict[InflectionClass | EndingSet | StemAlternation | str | None, str] = {}
@@ -218,6 +218,9 @@ class Lexemes:
         self.values[None] = atom("no-class")
         for harmony in sorted({word.harmony for word in self.words} - {""}):
             self.values[harmony] = atom(f"{harmony}-harmony")
+
+    def _name_alternations(self) -> None:
+        inflection, feature, atom = self.inflection, self._feature, self._atom
         self.unchanged = atom("none", "no-change")
         self.slots: dict[StemAlternation, str] = {}
         """The feature that holds each alternation. Two of one word are never in the same."""

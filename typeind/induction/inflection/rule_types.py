@@ -54,6 +54,7 @@ class RuleTypes:
         self._add_changes()
         editor.heading = "Cells"
         self._add_cells([*lexemes.bundles.values(), *(ending.bundle for ending in every)])
+        self._add_paradigm()
         editor.heading = GEOMETRY
         self._add_signs()
         editor.heading = "Words and rules"
@@ -135,7 +136,7 @@ class RuleTypes:
         return "BEFORE-" + "-".join(letters)
 
     def _add_cells(self, bundles: Sequence[Bundle]) -> None:
-        editor, cells = self._editor, self._lexemes.inflection.cells
+        editor = self._editor
         self._cell_features: dict[str, str] = {}
         self._cell_sorts: dict[str, str] = {}
         self._cell_values: dict[str, dict[frozenset[str], str]] = {}
@@ -153,6 +154,9 @@ class RuleTypes:
         features: Description = [(self._cell_features[f], [s]) for f, s in self._cell_sorts.items()]
         self._cell = editor.new_type("cell", (), features)
         self.cell_feature = editor.new_feature("CELL")
+
+    def _add_paradigm(self) -> None:
+        editor, cells = self._editor, self._lexemes.inflection.cells
         self._status = editor.new_type("cell-status", remark="What an entry can say of a cell.")
         self.statuses = {
             name: editor.new_type(name, [self._status], None, remark, "-cell")
@@ -216,6 +220,12 @@ class RuleTypes:
         self.irregular_rule = editor.new_type(
             "irregular-rule", [self.ending_rule], unchanged if slots else None
         )
+        self._add_stem_rules(rule, of_stem)
+        if has_circumfixes:
+            self._add_circumfix_rules(rule, of_stem, inflected)
+
+    def _add_stem_rules(self, rule: str, of_stem: Description) -> None:
+        editor, stem, slots = self._editor, self.stem, self._lexemes.slot_features
         self.slot_rules: dict[str, str] = {}
         if slots:
             kept = [f for f in (*self._of_stems, PARADIGM) if f not in slots]
@@ -225,14 +235,16 @@ class RuleTypes:
             later: Description = [(own, [self.pending]) for own in slots[position + 1 :]]
             description: Description = [(slot, [self.changed]), *others, *later]
             self.slot_rules[slot] = editor.new_type(f"{slot}-rule", [stem_rule], description)
-        if has_circumfixes:
-            self.prefix = editor.new_feature("PREFIX")
-            remark = "A form that has its suffix, and still lacks its prefix."
-            lacking: Description = [(self.prefix, [editor.settings.string])]
-            half = editor.new_type("half-word", [inflected], lacking, remark)
-            self.suffix_rule = editor.new_type("first-half-rule", [rule, half], of_stem)
-            description = [(self.daughter, [half]), *self.shared([self.cell_feature])]
-            self.prefix_rule = editor.new_type("prefix-rule", [rule, self.word], description)
+
+    def _add_circumfix_rules(self, rule: str, of_stem: Description, inflected: str) -> None:
+        editor = self._editor
+        self.prefix = editor.new_feature("PREFIX")
+        remark = "A form that has its suffix, and still lacks its prefix."
+        lacking: Description = [(self.prefix, [editor.settings.string])]
+        half = editor.new_type("half-word", [inflected], lacking, remark)
+        self.suffix_rule = editor.new_type("first-half-rule", [rule, half], of_stem)
+        description: Description = [(self.daughter, [half]), *self.shared([self.cell_feature])]
+        self.prefix_rule = editor.new_type("prefix-rule", [rule, self.word], description)
 
     def shared(self, features: Sequence[str]) -> Description:
         """Mother and daughter have the same values."""
