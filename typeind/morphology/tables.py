@@ -97,7 +97,8 @@ def _layout(cells: tuple[str, ...]) -> tuple[tuple[str, ...], list[tuple[str, st
 
     def order(bundle: Bundle) -> tuple[bool, list[tuple[int, str]]]:
         """A noun's cases come before its predicative forms, but a verb's participles need not."""
-        return is_declined and "CASE" not in bundle, bundle_order(bundle)
+        said = {f: own for f, own in bundle.items() if own != {"no-vform"}}
+        return is_declined and "CASE" not in bundle, bundle_order(said)
 
     is_declined = any("CASE" in own and not own.keys() & _VERBAL for own in bundles.values())
     across = next(filter(fits, _ACROSS), ())
