@@ -3,6 +3,7 @@
 import csv
 import json
 import pickle
+import shutil
 
 import pytest
 from click.testing import CliRunner
@@ -114,3 +115,13 @@ def test_flat_entries_keep_their_stem_changes_and_say_where_the_forms_are(induce
     rules = run("rules", induced[1] / "out")
     assert "c-to-qu" in rules
     assert "cell-status" not in rules
+
+
+def test_diff_sees_an_edited_phrase(induced, tmp_path):
+    result, folder = induced
+    table = shutil.copytree(folder / "out", tmp_path / "copy") / "phrases.tsv"
+    assert not typeind.diff(result, table.parent).differs
+    table.write_bytes(table.read_bytes().replace(b"no ames", b"no amas"))
+    found = typeind.diff(result, table.parent)
+    assert found.differs
+    assert [(change.a, change.b) for change in found.parsing] == [("no ames", "no amas")]

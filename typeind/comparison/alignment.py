@@ -46,6 +46,8 @@ class DiffInput:
     is_induced: bool = False
     respelled: Mapping[tuple[str, str], str] = field(default_factory=dict)
     """The original of each respelled name, by its kind and the name in lower case."""
+    phrases: Sequence[Sequence[str]] | None = None
+    """The rows of an induced grammar's table of phrases; None if its files are not at hand."""
 
     def original(self, kind: str, name: str) -> str:
         return self.respelled.get((kind, name.lower()), name)

@@ -32,7 +32,7 @@ from typeind.comparison.findings import (
     Unmatched,
 )
 from typeind.comparison.matching import TypePairing, best_matching, jaccard, match_types
-from typeind.comparison.rules import ComparedRules, compare_rules
+from typeind.comparison.rules import ComparedRules, compare_phrases, compare_rules
 from typeind.comparison.suggestions import suggest
 from typeind.core import (
     Fact,
@@ -45,7 +45,7 @@ from typeind.core import (
 )
 from typeind.errors import UsageError
 from typeind.induction import induce
-from typeind.parsing import Sentences, compare_parses, read_sentences
+from typeind.parsing import Sentences, compare_parses, phrases_of, read_sentences
 from typeind.tdl import (
     GrammarLike,
     GrammarOptions,
@@ -164,6 +164,8 @@ def compare(first: DiffInput, second: DiffInput, *, lexicon_only: bool = False) 
     rules, parsing = Inventory(), tuple[Change, ...]()
     if is_whole:
         rules, parsing = compare_rules(*(ComparedRules(v, compared[v]) for v in (left, right)))
+        if first.phrases is not None and second.phrases is not None:
+            parsing += compare_phrases(first.phrases, second.phrases)
     of_entries = _entry_inventory(a, b)
     of_features = _feature_inventory(a, b, features) if is_whole else Inventory()
     inventories = (of_entries, rules, of_features)
@@ -196,7 +198,11 @@ def compare(first: DiffInput, second: DiffInput, *, lexicon_only: bool = False) 
 def _operand(source: GrammarLike, options: GrammarOptions, *, with_rules: bool = True) -> DiffInput:
     grammar = require_grammar(source, options, with_rules=with_rules)
     respelled = respellings_of(grammar, source)
-    return DiffInput(grammar) if respelled is None else DiffInput(grammar, True, respelled)
+    return (
+        DiffInput(grammar)
+        if respelled is None
+        else DiffInput(grammar, True, respelled, phrases_of(grammar, source))
+    )
 
 
 def _scope(a: ComparedGrammar, b: ComparedGrammar) -> Scope:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from typeind.comparison.alignment import CommonTerms, pair_by_key
 from typeind.comparison.changes import ComparedConstraint
 from typeind.comparison.findings import Change, Inventory, Kind, Match
-from typeind.core import WrittenGrammar
+from typeind.core import WrittenGrammar, grouped
 from typeind.tdl import absolute
 
 _Key = tuple[str, str]
@@ -90,6 +90,16 @@ def compare_rules(a: ComparedRules, b: ComparedRules) -> tuple[Inventory, tuple[
     return inventory, (*letter_sets, *others)
 
 
+def compare_phrases(a: Sequence[Sequence[str]], b: Sequence[Sequence[str]]) -> tuple[Change, ...]:
+    """Forms of several words are listed by entry and cell, and count as irregular forms."""
+
+    def forms(rows: Sequence[Sequence[str]]) -> dict[str, str]:
+        cells = grouped(rows, lambda row: f"{row[0].lower()} {row[1].upper()}")
+        return {cell: ", ".join(sorted(row[2] for row in own)) for cell, own in cells.items()}
+
+    return tuple(_changes("irregular form", forms(a), forms(b)))
+
+
 def _pairs(a: ComparedRules, b: ComparedRules) -> dict[_Key, _Key]:
     """By name and status, then by name, then by saying the same."""
 
@@ -129,6 +139,7 @@ def _parameters(written: WrittenGrammar, old_names: Mapping[str, str]) -> dict[s
     given = {"orth": orth} | {name: list(own.words) for name, own in written.parameters.items()}
     found = {}
     for name, words in given.items():
+        words = [word.lower() for word in words] if name == "deleted-daughters" else words
         words = ["a file"] if name in _FILES and words else [old_names.get(w, w) for w in words]
         if words:
             found[name] = " ".join(sorted(set(words)) if name in _UNORDERED else words)

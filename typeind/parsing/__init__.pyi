@@ -16,6 +16,7 @@ from .paradigms import PHRASES_FILE as PHRASES_FILE
 from .paradigms import PHRASES_HEADER as PHRASES_HEADER
 from .paradigms import Inflector as Inflector
 from .paradigms import has_inflection as has_inflection
+from .paradigms import phrases_of as phrases_of
 from .paradigms import word_forms as word_forms
 from .parser import ParsedSentence as ParsedSentence
 from .parser import Parsing as Parsing

@@ -81,15 +81,19 @@ def word_forms(source: Lexicon | GrammarLike) -> list[Paradigm]:
         spelled = {("value", name): own[0].name for name, own in grammar.written.types.items()}
         return pattern_forms(grammar.lexicon if entries is None else entries, spelled | names)
     grammar = open_whole(grammar, {})
-    table = file_beside(grammar, PHRASES_FILE, source)
-    phrases = read_tab_separated(table, PHRASES_HEADER) if table else None
     ids = grammar.written.entries if entries is None else [entry.id.lower() for entry in entries]
-    paradigms = Inflector(grammar, names, phrases or ()).paradigms(ids)
+    paradigms = Inflector(grammar, names, phrases_of(grammar, source)).paradigms(ids)
     lemma_cells = [original for (kind, _), original in names.items() if kind == LEMMA_CELL]
     for _, forms in paradigms:
         for cell in lemma_cells:
             forms.pop(cell, None)
     return paradigms
+
+
+def phrases_of(grammar: Grammar, source: object = None) -> Sequence[Sequence[str]]:
+    """The entry, cell and form in each row of the table of phrases, if there is one."""
+    table = file_beside(grammar, PHRASES_FILE, source)
+    return (read_tab_separated(table, PHRASES_HEADER) if table else None) or ()
 
 
 def has_inflection(grammar: Grammar) -> bool:

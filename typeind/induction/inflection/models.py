@@ -23,8 +23,8 @@ from typeind.induction.inflection.remarks import other_stem
 from typeind.induction.inflection.rule_types import IRREGULAR
 from typeind.induction.terms.glossary import Glossary
 from typeind.morphology import Forms, ParadigmTable, model_word, paradigm_table
-from typeind.parsing import LEMMA_CELL, PHRASES_FILE, PHRASES_HEADER, Inflector, has_inflection
-from typeind.tdl import file_beside, open_whole, read_tab_separated, respellings_of
+from typeind.parsing import LEMMA_CELL, Inflector, has_inflection, phrases_of
+from typeind.tdl import open_whole, respellings_of
 
 _CLASS, _SUBCLASS, _HARMONY, _SPELLING = "CLASS", "SUBCLASS", "HARMONY", "SPELLING-CHANGE"
 _DECIDING = re.compile(r"((?:SUB)?CLASS|HARMONY|(?:INNER|FINAL|SPELLING)-CHANGE)(-\d+)*")
@@ -44,14 +44,10 @@ class ModelWords:
     def __init__(self, grammar: Grammar, source: object) -> None:
         """`source` is the `Induction` that has the grammar's files, if there is one."""
         whole = open_whole(grammar, {}, may_lack_rules=True)
-        table = file_beside(whole, PHRASES_FILE, source)
-        phrases = read_tab_separated(table, PHRASES_HEADER) if table else None
         self._names = respellings_of(whole, source) or {}
-        self._inflector = Inflector(whole, self._names, phrases or ())
-        self._grammar, self._entries = (
-            grammar,
-            [whole.written.entries[i] for i in grammar.written.entries],
-        )
+        self._inflector = Inflector(whole, self._names, phrases_of(whole, source))
+        self._grammar = grammar
+        self._entries = [whole.written.entries[id_] for id_ in grammar.written.entries]
         self._instances = list(map(whole.instance_of, self._entries))
         self._rules = {rule.name for rule in self._inflector.rules.rules}
         self._values, self._flaws = cache(self._values_of), cache(self._flaws_of)
