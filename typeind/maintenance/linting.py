@@ -32,8 +32,8 @@ from typeind.maintenance import (
 )
 from typeind.maintenance.doubts import beyond_doubt
 from typeind.maintenance.findings import Finding, GrammarIndex, Level
-from typeind.maintenance.folder import GrammarFolder
 from typeind.tdl import (
+    GrammarFolder,
     GrammarFromFiles,
     GrammarLike,
     GrammarOptions,

@@ -9,13 +9,18 @@ from typing import cast
 
 from typeind.core import Grammar
 from typeind.errors import InputError, LimitError, Place, Problem, UsageError
-from typeind.maintenance.folder import GrammarFolder
-from typeind.maintenance.patching import PatchableFile
 from typeind.maintenance.renaming import Renaming
 from typeind.maintenance.rewriting import NewType, Rewriter
 from typeind.maintenance.steps import IMPLIED, NEW, RENAME, RefactoringStep, steps_named
 from typeind.maintenance.verification import differences
-from typeind.tdl import Edit, GrammarFromFiles, absolute, read_grammar_file
+from typeind.tdl import (
+    Edit,
+    GrammarFolder,
+    GrammarFromFiles,
+    PatchableFile,
+    absolute,
+    read_grammar_file,
+)
 
 _UNEDITABLE = "this file's encoding does not allow edits in place"
 

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Unpack, cast
+from typing import Unpack
 
 from immutabledict import immutabledict
 
@@ -23,23 +20,20 @@ from typeind.core import (
     refuse,
     write_folder,
 )
-from typeind.errors import InputError, OutputError, Place, Problem, UsageError, VerificationError
-from typeind.maintenance.folder import COPYING_COMMAND, GrammarFolder
-from typeind.maintenance.patching import PatchableFile
-from typeind.maintenance.planning import RefactoringPlan, plan_renaming, plan_tidying
+from typeind.errors import Problem, VerificationError
+from typeind.maintenance.planning import plan_renaming, plan_tidying
 from typeind.maintenance.rewriting import NewType
 from typeind.maintenance.steps import IMPLIED, RefactoringStep
 from typeind.maintenance.verification import differences
 from typeind.parsing import SentenceEvidence, Sentences, SuiteItem, compare_parses, read_sentences
 from typeind.tdl import (
-    GrammarFromFiles,
+    COPYING_COMMAND,
+    GrammarCopier,
     GrammarLike,
     GrammarOptions,
-    absolute,
+    PatchableFile,
     library_files,
-    loaders_in,
-    open_grammar,
-    read_again,
+    open_to_rewrite,
 )
 
 PATCH_FILE = "refactor.patch"
@@ -117,11 +111,11 @@ def refactor(
     output = None if output is None else as_path(output)
     progress("Reading")
     suite = None if sentences is None else read_sentences(sentences)
-    old, written = _from_files(grammar, options)
-    encoding = written.plan.encoding
-    folder = GrammarFolder(old, output)
-    contents = {folder.name_of(path): _read(path) for path in folder.files}
-    fixed = set() if library or only else set(library_files(written))
+    refuse({"on_errors": options.get("on_errors")}, "is not for rewriting; mend the errors first")
+    old = open_to_rewrite(grammar, options, "nothing is refactored")
+    copier = GrammarCopier(old, output)
+    folder, contents, encoding = copier.folder, copier.contents, copier.encoding
+    fixed = set() if library or only else set(library_files(copier.written))
     if rename:
         refuse({"only": only, "steps": steps, "skip": skip}, "does not go with `rename`")
         progress("Renaming")
@@ -136,18 +130,12 @@ def refactor(
         plan = plan_tidying(old, folder, files, steps, skip, min_saving)
     changed, patch = {}, b""
     for name, edits in sorted(plan.edits.items()):
-        file = PatchableFile(contents[name], encoding)
-        try:
-            changed[name] = file.edited(edits)
-        except UnicodeEncodeError as error:
-            letters = error.object[error.start : error.end]
-            raise InputError(f"this file's encoding has no '{letters}'", Place(name)) from None
-        patch += file.patch(name, edits)
+        changed[name] = copier.edited(name, edits)
+        patch += PatchableFile(contents[name], encoding).patch(name, edits)
     progress("Verifying")
-    with _trial_copy(folder, contents | changed) as trial:
-        new, warnings = _verified(old, written, folder, trial, plan)
-        # The parser reads the tokeniser's file, so the copy must still be there.
-        evidence = None if suite is None else _same_parses(old, new, suite, progress)
+    advice = "; `only` or `skip` can avoid that" * (plan.compare is differences)
+    new, warnings = copier.verified(contents | changed, plan.compare, "refactored", advice)
+    evidence = None if suite is None else _same_parses(old, new, suite, progress)
     if output is not None:
         copy = contents | changed | {PATCH_FILE: patch}
         warnings += write_folder(
@@ -166,62 +154,6 @@ def refactor(
     )
 
 
-def _from_files(grammar: GrammarLike, options: GrammarOptions) -> tuple[Grammar, GrammarFromFiles]:
-    """Edits go into the files as they are now, so a grammar that was loaded is read again."""
-    refuse({"on_errors": options.get("on_errors")}, "is not for rewriting; mend the errors first")
-    loaded = _open(grammar, options)
-    if not isinstance(loaded.written, GrammarFromFiles):
-        raise UsageError("this grammar has no files to edit; write it, and refactor its folder")
-    if loaded is getattr(grammar, "grammar", grammar):
-        loaded = read_again(cast(GrammarFromFiles, loaded.whole), may_lack_rules=True)
-    if errors := [problem for problem in loaded.problems if problem.severity == "error"]:
-        reason = "nothing is refactored: a grammar with errors cannot be shown to keep its meaning"
-        raise InputError([*errors, Problem(reason)])
-    return loaded, cast(GrammarFromFiles, loaded.written)
-
-
-def _open(grammar: GrammarLike, options: GrammarOptions) -> Grammar:
-    return open_grammar(grammar, options, with_rules=True, may_lack_rules=True)
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-
-
-@contextmanager
-def _trial_copy(folder: GrammarFolder, contents: Mapping[str, bytes]) -> Iterator[Path]:
-    try:
-        with TemporaryDirectory(prefix="typeind-") as temporary:
-            # A script may reach its files by way of the folder's own name.
-            copy = Path(temporary, folder.root.name)
-            for name, data in contents.items():
-                (copy / name).parent.mkdir(parents=True, exist_ok=True)
-                (copy / name).write_bytes(data)
-            yield copy
-    except OSError as error:
-        raise OutputError(f"cannot make a trial copy: {error.strerror or error}") from None
-
-
-def _verified(
-    old: Grammar,
-    written: GrammarFromFiles,
-    folder: GrammarFolder,
-    copy: Path,
-    plan: RefactoringPlan,
-) -> tuple[Grammar, list[Problem]]:
-    """The copy as it loads, and warnings about the other ways to load it."""
-    new = _open(_moved(written.paths, folder, copy), written.options)
-    for path in new.written.files:
-        if not absolute(path).is_relative_to(copy):
-            raise InputError(f"a copy would still load {path}; name it by a relative path")
-    if difference := next(plan.compare(old, new), None):
-        raise VerificationError(f"in the refactored grammar, {difference}")
-    return new, list(_other_loaders(folder, copy, written.options, plan))
-
-
 def _same_parses(
     old: Grammar, new: Grammar, suite: Sequence[SuiteItem], progress: Progress
 ) -> SentenceEvidence:
@@ -235,33 +167,6 @@ def _same_parses(
         reason = "nothing is written, since the copy parses differently; `skip` leaves a step out"
         raise VerificationError([*errors, Problem(reason)])
     return evidence
-
-
-def _moved(paths: Sequence[Path], folder: GrammarFolder, copy: Path) -> list[Path]:
-    """A folder above the grammar's own stands for the latter."""
-    inside = [absolute(path).is_relative_to(folder.root) for path in paths]
-    return [copy / folder.name_of(p) if own else copy for p, own in zip(paths, inside, strict=True)]
-
-
-def _other_loaders(
-    folder: GrammarFolder, copy: Path, options: GrammarOptions, plan: RefactoringPlan
-) -> Iterator[Problem]:
-    """Another loader may read other files, whose definitions the search has not seen."""
-    seen = set(folder.loaded)
-    for loader in loaders_in(folder.root):
-        if loader in seen:
-            continue
-        try:
-            old = _open(loader, options)
-            old.raise_errors()
-        except InputError:
-            continue
-        seen.update(map(absolute, old.written.files))
-        new = _open(copy / folder.name_of(loader), options)
-        if difference := next(plan.compare(old, new), None):
-            message = f"when the copy is loaded by this file, {difference}"
-            message += "; `only` or `skip` can avoid that" * (plan.compare is differences)
-            yield Problem(message, Place(folder.name_of(loader)), "warning")
 
 
 def _size(grammar: Grammar) -> GrammarSize:

@@ -4,7 +4,11 @@ from .avm_reader import parse_value as parse_value
 from .avm_reader import read_avms as read_avms
 from .configuration import ace_files as ace_files
 from .configuration import pet_files as pet_files
+from .copying import GrammarCopier as GrammarCopier
+from .copying import open_to_rewrite as open_to_rewrite
 from .engine_rules import refusals as refusals
+from .folder import COPYING_COMMAND as COPYING_COMMAND
+from .folder import GrammarFolder as GrammarFolder
 from .library import dismissed as dismissed
 from .library import library_files as library_files
 from .lkb_setup import lkb_files as lkb_files
@@ -38,6 +42,7 @@ from .names import respellings_of as respellings_of
 from .names import tab_separated as tab_separated
 from .names import write_respellings as write_respellings
 from .parser import BodyParser as BodyParser
+from .patching import PatchableFile as PatchableFile
 from .plan import AFFIX_RULES_FILE as AFFIX_RULES_FILE
 from .plan import IRREGULAR_FILE as IRREGULAR_FILE
 from .plan import LEXICAL_RULES as LEXICAL_RULES

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from typeind.core import NAME, Files, Grammar, file_names, unedited_outputs
 from typeind.errors import InputError, LimitError, Problem, UsageError
-from typeind.tdl import absolute, loaders_in, locate, read_grammar_file
+from typeind.tdl.locating import loaders_in, locate
+from typeind.tdl.plan import absolute, read_grammar_file
 
 FILE_LIMIT = 20_000
 """Stops the search if a grammar lies loose in a home folder. Chosen by judgement."""
@@ -100,10 +101,10 @@ class GrammarFolder:
             if path not in self._generated
         ]
 
-    def words_elsewhere(self) -> set[str]:
+    def words_elsewhere(self, but: Iterable[Path] = ()) -> set[str]:
         """The names in settings, in Lisp code, and in TDL files that were not loaded."""
         words = set()
-        for path in set(self.code_files).difference(map(absolute, self.sources)):
+        for path in set(self.code_files).difference(map(absolute, self.sources), but):
             with suppress(InputError):
                 text = _COMMENT.sub(" ", read_grammar_file(path, None).text)
                 words.update(NAME.findall(text.lower().replace("`", " ")))

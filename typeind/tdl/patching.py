@@ -9,7 +9,8 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
 from typeind.core import codec_of
-from typeind.tdl import Edit, apply_edits, declared_encoding
+from typeind.tdl.plan import declared_encoding
+from typeind.tdl.spans import Edit, apply_edits
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
