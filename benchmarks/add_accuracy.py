@@ -2,11 +2,13 @@
 
 python benchmarks/add_accuracy.py entries GRAMMAR      # given back as `convert` writes them
 python benchmarks/add_accuracy.py paradigms NOUNS.csv  # given back with lemma and gender only
+python benchmarks/add_accuracy.py forms UNIMORPH.tsv   # with the lemma, then with one form too
 """
 
 import argparse
 import csv
 import random
+import shutil
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -91,12 +93,66 @@ def paradigms(path, seed, folder):
     return right, baseline
 
 
+def install(folder, result):
+    """Put an `Addition` into the files of an induced folder, as a user would."""
+    texts = {"types.tdl": result.types_tdl, "lexicon.tdl": result.tdl, **result.supplements}
+    for name, text in texts.items():
+        file = folder / name
+        if name == "irregs.tab":
+            old = file.read_text("utf-8").removesuffix('"\n') if file.exists() else '"\n'
+            file.write_text(f'{old}{text}"\n', "utf-8")
+        else:
+            old = file.read_text("utf-8") if file.exists() else "entry\tcell\tform\n"
+            file.write_text(old + text, "utf-8")
+    script, config = folder / "script", folder / "config.tdl"
+    if "irregs.tab" in texts and "irregs.tab" not in script.read_text():
+        load = '(load-irregular-spellings (lkb-pathname (this-directory) "irregs.tab"))\n'
+        script.write_text(script.read_text() + load)
+        config.write_text(config.read_text().replace(":= ./.", ":= irregs.tab."))
+
+
+def forms(path, seed, folder):
+    """The shares of right cells: from lemma and part of speech, and with the form asked for.
+
+    Only cells with a form of one word count. A cell is right if it has just the input's forms.
+    """
+    whole = typeind.read_lexicon(path)
+    out = tenth(len(whole), seed)
+    taken = {id(whole[n]) for n in out}
+    typeind.induce(whole.filter(lambda entry: id(entry) not in taken), folder / "grammar")
+    paradigms = typeind.word_forms(whole)
+    gold = {paradigms[n].lemma: paradigms[n].forms for n in sorted(out)}
+    rows = {whole[n].id: {"lemma": whole[n].id, "pos": whole[n].structure["POS"]} for n in out}
+    shares = []
+    for step in ("from the lemma", "with the form asked for", "with all forms"):
+        copy = Path(shutil.copytree(folder / "grammar", folder / step))
+        start = time.process_time()
+        words = [whole[n] for n in sorted(out)]
+        words = replace(whole, entries=tuple(words)) if "all" in step else list(rows.values())
+        result = typeind.add(words, copy)
+        seconds = time.process_time() - start
+        install(copy, result)
+        made = dict(typeind.word_forms(copy))
+        right = [
+            set(own) == set(made.get(lemma, {}).get(cell, ()))
+            for lemma, cells in gold.items()
+            for cell, own in cells.items()
+            if own and not any(" " in form for form in own)
+        ]
+        shares.append(sum(right) / len(right))
+        print(f"{step}: {shares[-1]:.1%} of {len(right):,} cells; {result}, {seconds:.1f} s")
+        for entry in result.entries:
+            if entry.question and (answer := gold[entry.word].get(entry.question.cell)):
+                rows[entry.word][entry.question.cell] = "/".join(answer)
+    return shares
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("task", choices=["entries", "paradigms"])
+    parser.add_argument("task", choices=["entries", "paradigms", "forms"])
     parser.add_argument("input", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        task = entries if arguments.task == "entries" else paradigms
+        task = {"entries": entries, "paradigms": paradigms, "forms": forms}[arguments.task]
         task(arguments.input, arguments.seed, Path(scratch))

@@ -2,6 +2,7 @@
 
 import random
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from typeind.core import Mark
 from typeind.tdl import respellings_of
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
+BENCHMARK = Path(__file__).parent.parent / "benchmarks" / "add_accuracy.py"
 VERBS = "word,pos,tense,valence\n" + "".join(
     f"{tense}{valence}{n},verb,{tense},{valence}\n"
     for tense in ("past", "present")
@@ -230,7 +232,8 @@ def test_one_row_of_word_forms_becomes_patterns(samples, tmp_path):
     (tmp_path / "new.csv").write_text(f"{header}\nKaktus,masc,Kaktus,Kaktus,Kakteen,Kakteen\n")
     typeind.induce(samples / "german-forms.csv", tmp_path / "g")
     result = typeind.add(tmp_path / "new.csv", tmp_path / "g")
-    forms = typeind.word_forms(install(tmp_path / "g", result.types_tdl, result.tdl))[-1].forms
+    runpy.run_path(str(BENCHMARK))["install"](tmp_path / "g", result)
+    forms = typeind.word_forms(tmp_path / "g")[-1].forms
     assert list(forms.values()).count(("Kakteen",)) == 2
 
 

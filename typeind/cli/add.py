@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,7 @@ def add(
     WORDS is a flat lexicon of partly described words, a .txt file of rows such as
     "glorp, like: sleep_v1", or such a row itself. Guesses are marked in comments.
     For an induced grammar, new values, features and types are declared in a second file.
+    If it was induced from paradigms, give lemmas with any forms that you know.
     """
     if output == "-":
         raise click.UsageError("add writes a file, with its declarations beside it; name one")
@@ -39,10 +41,11 @@ def add(
         )
     terminal.show_problems(result.warnings)
     if as_json:
-        data = {
+        data: dict[str, object] = {
             name: list(map(asdict, getattr(result, name)))
             for name in ("entries", "duplicates", "misfits", "features", "values", "types")
         }
+        data |= {"supplements": dict(result.supplements)} if result.supplements else {}
         terminal.show_json(data | terminal.warnings_data(result.warnings))
         return
     if result.entries:
@@ -52,6 +55,10 @@ def add(
     if known := [f"{found.word} ({found.id})" for found in result.duplicates]:
         lines.append(f"Already there: {terminal.some(known, 6)}")
     lines += unlabelled(result)
+    asking = [entry for entry in result.entries if entry.question]
+    lines += [f"To settle '{entry.word}', {entry.question}" for entry in asking[:_MOST_ROWS]]
+    if irregular := [f"{e.word} ({len(e.irregular)})" for e in result.entries if e.irregular]:
+        lines.append(f"With irregular forms: {terminal.some(irregular, 6)}")
     for misfit in [misfit for misfit in result.misfits if misfit.nearest][:_MOST_ROWS]:
         lines.append(f"No type fits '{misfit.word}'. The nearest is {misfit.nearest}, but")
         lines += [f"  {clash}" for clash in misfit.clashes]
@@ -63,7 +70,19 @@ def add(
 
         types = types_file_for(Path(output))
         lines += [f"They need the declarations in {types}", *loading_advice(types, Path(output))]
+    lines += _supplement_advice(result, Path(output))
     click.echo("\n".join(map(terminal.printable, lines)))
+
+
+def _supplement_advice(result: typeind.Addition, output: Path) -> Iterator[str]:
+    from typeind.extension import supplement_for
+    from typeind.tdl import IRREGULAR_FILE
+
+    for name in result.supplements:
+        where = "before the closing quote" if name == IRREGULAR_FILE else "at the end"
+        yield f"Put the lines of {supplement_for(output, name)} {where} of the grammar's {name}."
+    if result.supplements.keys() & {IRREGULAR_FILE, "phrases.tsv"}:
+        yield "If it has no such file yet, see 'Inflected words' in the guide to adding words."
 
 
 def _cells(entry: typeind.AddedEntry) -> tuple[str, ...]:

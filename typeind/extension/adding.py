@@ -20,6 +20,7 @@ from typeind.core import (
 )
 from typeind.extension.inputs import WordsAndGrammar
 from typeind.extension.intake import take_in
+from typeind.extension.lexemes.adding import add_lexemes
 from typeind.extension.results import Addition
 from typeind.formats import Input, InputOptions
 from typeind.tdl import GrammarLike
@@ -39,14 +40,15 @@ def add(
 
     The entries have been read back and expanded with the grammar, which is left as it is. Words
     that it has already, or that no type fits, are listed in the result. For a grammar that
-    `induce` wrote, the values, features and leaf types that the words need are declared.
+    `induce` wrote, the values, features and leaf types that the words need are declared. If it
+    has rules of inflection, each word gets the stem and class that make its known forms.
 
     Args:
         words: Any flat lexicon that `read_lexicon` takes; or rows such as `glorp, like: sleep`,
             as texts or in a file.
         to: The grammar: its files, a `Grammar`, an `Induction`, or a grammar's whole lexicon.
         output: The TDL file to write, if any. Declarations go beside it: those for `new.tdl` in
-            `new-types.tdl`.
+            `new-types.tdl`, and lines for `irregs.tab` in `new-irregs.tab`.
         force: Replace `output` if it has other content, such as an earlier batch of words.
         progress: Is called with the name of each step.
         **options: How the words are read, as for `read_lexicon`. `settings` is for the grammar,
@@ -59,7 +61,10 @@ def add(
     progress("Reading")
     path = None if output is None else as_path(output)
     given = WordsAndGrammar(words, to, options, with_rules=False)
-    result = take_in(given, progress, declares=given.is_induced)
+    if given.inflects:
+        result = add_lexemes(given, progress)
+    else:
+        result = take_in(given, progress, declares=given.is_induced)
     result = replace(result, left_out=given.target.grammar.left_out)
     if path is not None:
         if result.types_tdl:
@@ -74,9 +79,15 @@ def types_file_for(output: Path) -> Path:
     return output.parent / f"{output.stem}-types.tdl"
 
 
+def supplement_for(output: Path, name: str) -> Path:
+    """Where `add` puts the lines for one of the grammar's files, such as `irregs.tab`."""
+    return output.parent / f"{output.stem}-{name}"
+
+
 def _write(result: Addition, path: Path, given: WordsAndGrammar, force: bool) -> None:
     types = types_file_for(path)
     texts = {types.name: result.types_tdl, path.name: result.tdl}
+    texts |= {supplement_for(path, name).name: text for name, text in result.supplements.items()}
     files = {name: given.encode(text) for name, text in texts.items() if name == path.name or text}
     obsolete = [types.name] if _is_unedited(types, given.encoding) else []
     if len(files) == 1 and os.path.islink(path):  # noqa: PTH114 (Path.is_symlink can raise)

@@ -89,6 +89,7 @@ class NewEntries:
         self.entries: list[AddedEntry] = []
         self.duplicates: list[Duplicate] = []
         self.warnings: list[Problem] = []
+        self.ids: dict[NewWord, str] = {}
         self.expansions: list[tuple[str, Expansion]] = []
         """What each new entry must expand to, by id."""
         self._spell = target.writer.spell_type
@@ -108,7 +109,7 @@ class NewEntries:
         if identity in self._known:
             self.duplicates.append(Duplicate(word.text, self._known[identity]))
             return
-        name = self._known[identity] = self.name(word, type_)
+        name = self.ids[word] = self._known[identity] = self.name(word, type_)
         if word.id not in (None, name):
             message = f"the id '{word.id}' is taken or not legal, so the entry is called '{name}'"
             self.warnings.append(Problem(message, severity="warning"))
@@ -206,6 +207,7 @@ def extended_grammar(
     merged = old.types | new.types | {t: old.types[t] + new.types[t][1:] for t in addenda}
     if is_whole:
         new = replace(new, entries=old.entries | new.entries, instances=old.instances)
+        new.parameters, new.spelling = old.parameters, old.spelling
     return Grammar(replace(new, types=merged, engine=old.engine))
 
 
@@ -283,6 +285,10 @@ def _remarks(entry: AddedEntry) -> Iterator[str]:
         yield f"GUESS {entry.type}: {entry.evidence}"
     for rival in entry.rivals:
         yield f"   or {rival.type}: {rival.evidence}"
+    if entry.question:
+        yield f"To settle it, {entry.question}"
+    if entry.irregular:
+        yield f"IRREGULAR {', '.join(dict.fromkeys(entry.irregular))}"
     for guess in entry.guesses:
         yield f"GUESS {guess.path} {guess.value}: {guess.evidence}"
     for path in entry.gaps:

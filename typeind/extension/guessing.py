@@ -98,6 +98,10 @@ class AffixRules(Generic[_Class]):
 
     def rank(self, word: str) -> list[tuple[_Class, Support]]:
         """Every known class, the likeliest first."""
+        return [(class_, support) for class_, _, support in self.weigh(word)]
+
+    def weigh(self, word: str) -> list[tuple[_Class, float, Support]]:
+        """As `rank`, with the probability of each."""
         key, size = self._key(word), len(self._keys)
         if not size:
             return []
@@ -123,10 +127,11 @@ class AffixRules(Generic[_Class]):
 
         affix, counts, known = max(levels, key=support)
         shown = affix and (affix.rstrip(_EDGE) + "-")[:: self._step]
-        return [
-            (c, Support(counts[c], known, shown) if counts[c] else Support(self._totals[c], size))
-            for c in ranked
-        ]
+
+        def evidence(c: _Class) -> Support:
+            return Support(counts[c], known, shown) if counts[c] else Support(self._totals[c], size)
+
+        return [(class_, scores[class_] / scale, evidence(class_)) for class_ in ranked]
 
     @cached_property
     def is_decided_by_one_letter(self) -> bool:

@@ -33,12 +33,14 @@ from typeind.formats import (
     reading_options,
 )
 from typeind.morphology import read_cell
+from typeind.parsing import has_inflection, phrases_of
 from typeind.tdl import (
     GrammarFromFiles,
     GrammarLike,
     GrammarOptions,
     declared_encoding,
     is_loaded,
+    open_whole,
     require_grammar,
     respellings_of,
 )
@@ -59,18 +61,29 @@ class WordsAndGrammar:
         if is_loaded(grammar) and given.files and not given.grammar:
             own["encoding"] = None  # The words have used it.
         loaded = require_grammar(grammar, own, with_rules=with_rules)
+        respellings = respellings_of(loaded, grammar)
+        self.is_induced = respellings is not None
+        self.inflects = self.is_induced and has_inflection(loaded)
+        loaded = open_whole(loaded, {}) if self.inflects else loaded
+        self._grammar, self._options = grammar, options
         self.target = TargetGrammar(loaded)
         self.files = [*given.files, *loaded.written.files]
         self.encoding = _lexicon_encoding(loaded)
         """That of the grammar's lexicon, which the new files will be read with."""
-        respellings = respellings_of(loaded, grammar)
-        self.is_induced = respellings is not None
         self.respellings: Respellings = respellings or {}
-        if self.is_induced and given.files and not options.get("format") and self._has_raw_forms():
-            # A few rows are too few to be recognised as a table of word forms.
+        if self.is_induced and not self.inflects and self._has_raw_forms():
+            self.words = self.as_forms() or self.words
+
+    def as_forms(self) -> Lexicon | None:
+        """The words read as a table of word forms, which a few rows are too few to look like."""
+        if self.word_files and not self._options.get("format"):
             with suppress(InputError, UsageError):
-                options = {**options, "format": "forms"}
-                self.words = _read_words(given.files, options, shares_encoding=True).lexicon
+                options: InputOptions = {**self._options, "format": "forms"}
+                return _read_words(self.word_files, options, shares_encoding=True).lexicon
+        return None
+
+    def phrases(self) -> Sequence[Sequence[str]]:
+        return phrases_of(self.target.grammar, self._grammar)
 
     def _has_raw_forms(self) -> bool:
         """Is there no pattern in the words, though they have cells where the grammar has these?"""

@@ -66,16 +66,12 @@ def is_in_own_terms(given: WordsAndGrammar) -> bool:
 def take_in(given: WordsAndGrammar, progress: Progress, *, declares: bool) -> Addition:
     """Without `declares`, a word that needs a declaration is a misfit."""
     old = given.target
-    free = (
-        Namespace([*old.system.hierarchy, *old.grammar.whole.types, *BUILT_IN_TYPES])
-        if declares
-        else None
-    )
+    free = free_type_names(old) if declares else None
     translator = WordTranslator(given.words, old, given.respellings, given.locate, free=free)
     words = list(map(translator.word, given.words))
     progress("Placing")
     if free:
-        intake = _Intake(given, words, free, translator)
+        intake = Intake(given, words, free, translator)
         result = intake.result()
         progress("Verifying")
         intake.verify(result)
@@ -87,6 +83,10 @@ def take_in(given: WordsAndGrammar, progress: Progress, *, declares: bool) -> Ad
         sources = Source(_TYPES, ""), Source(_ENTRIES, result.tdl)
         verify(extended_grammar(old.grammar, *sources), new.expansions)
     return result
+
+
+def free_type_names(target: TargetGrammar) -> Namespace:
+    return Namespace([*target.system.hierarchy, *target.grammar.whole.types, *BUILT_IN_TYPES])
 
 
 def _written(
@@ -106,7 +106,7 @@ def _written(
     return Addition(tuple(new.entries), tuple(new.duplicates), tuple(misfits), text, warnings), new
 
 
-class _Intake:
+class Intake:
     """Grows the signature, then the leaf types, and then writes the entries."""
 
     def __init__(
@@ -115,12 +115,15 @@ class _Intake:
         words: list[NewWord],
         free: Namespace,
         translator: WordTranslator,
+        *,
+        are_lexemes: bool = False,
     ) -> None:
+        """Lexemes have been described in full, and compared with the grammar's entries."""
         self._given, self._words, self._free = given, words, free
         self._old = old = given.target
         values = TypeValues(old, given.is_induced)
         self._old_placer = WordPlacer(old)
-        self._are_full = self._find_full(translator.columns)
+        self._are_full = [True] * len(words) if are_lexemes else self._find_full(translator.columns)
         facts = ((*word.spelling, *word.stated) for word in words)
         is_full = dict(zip(facts, self._are_full, strict=True))
         self._graphs = {stated: WordGraph(stated) for stated in is_full}
@@ -145,7 +148,7 @@ class _Intake:
             raise InputError(cause, given.locate(feature))
         self._lowest = cache(lowest_true_types)
         self._homographs: dict[Tokens, list[Entry]] = defaultdict(list)
-        for entry in self._target.grammar.entries:
+        for entry in () if are_lexemes else self._target.grammar.entries:
             self._homographs[self._target.by_id[entry.id.lower()][1]].append(entry)
 
     def _find_full(self, columns: frozenset[str]) -> list[bool]:
@@ -218,7 +221,7 @@ class _Intake:
             return PlacedWord(home, "the word says all that it says", (), filled, body)
 
         places = [(w, own if isinstance(own, PlacedWord) else placed(w, own)) for w, own in choices]
-        result, self._new = _written(self._given, target, self._placer, places)
+        result, self.new = _written(self._given, target, self._placer, places)
         return replace(
             result,
             duplicates=(*duplicates, *result.duplicates),
@@ -262,15 +265,16 @@ class _Intake:
             words = members[name]
             yield InducedType(name, "lexical", parents, len(words), tuple(words[:_EXAMPLES]), tdl)
 
-    def verify(self, result: Addition) -> None:
+    def verify(self, result: Addition) -> Grammar:
         """The new entries must expand as meant, and the old ones keep their values."""
         grammar = self._grammar(result.types_tdl, result.tdl)
-        verify(grammar, self._new.expansions)
+        verify(grammar, self.new.expansions)
         if not any(new.feature in self._old.system.introducers for new in result.features):
-            return
+            return grammar
         pairs = zip(self._old.grammar.entries, grammar.entries, strict=False)
         said = self._type_values.of_shape
         for (before, after), id_ in {(a.shape, b.shape): a.id for a, b in pairs}.items():
             for fact in set(said(before)).difference(said(after)):
                 cause = f"'{id_}' has {fact} only because of a feature that new words have too"
                 raise InputError([Problem(f"{cause}; state that value in the grammar")])
+        return grammar

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from immutabledict import immutabledict
+
 from typeind.core import NOTHING_LEFT_OUT, LeftOut
 from typeind.errors import Problem
 
@@ -31,6 +33,18 @@ class Rival:
 
 
 @dataclass(frozen=True)
+class Question:
+    """The cell whose form would best tell a word's rival classes apart."""
+
+    cell: str
+    forms: tuple[str, ...]
+    """What they have there, the guessed form first."""
+
+    def __str__(self) -> str:
+        return f"give the {self.cell}: {' or '.join(self.forms)}"
+
+
+@dataclass(frozen=True)
 class AddedEntry:
     word: str
     id: str
@@ -45,6 +59,9 @@ class AddedEntry:
     gloss: str | None
     tdl: str
     is_type_guessed: bool = False
+    question: Question | None = None
+    irregular: tuple[str, ...] = ()
+    """The forms that its inflection class does not make."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +113,8 @@ class Addition:
     """The new leaf types, parents first."""
     types_tdl: str = field(default="", repr=False)
     """The declarations of these three, which must be loaded with the grammar's types."""
+    supplements: Mapping[str, str] = field(default=immutabledict(), repr=False, kw_only=True)
+    """The lines that files such as `irregs.tab` need for the new words, by the file's name."""
     left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
     """What a faulty grammar lost under `on_errors`."""
 

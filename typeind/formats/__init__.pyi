@@ -7,6 +7,8 @@ from .conversion import Conversion as Conversion
 from .conversion import convert as convert
 from .exports import ale_signature as ale_signature
 from .exports import trale_signature as trale_signature
+from .form_columns import UNKNOWN_FORM as UNKNOWN_FORM
+from .form_columns import forms_in as forms_in
 from .grid import split_rows as split_rows
 from .headers import names_cell as names_cell
 from .inputs import Input as Input

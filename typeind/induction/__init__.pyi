@@ -3,6 +3,10 @@ from .inducer import SELECTORS as SELECTORS
 from .inducer import Inducer as Inducer
 from .inflection.lexemes import CLASSES as CLASSES
 from .inflection.models import ModelWords as ModelWords
+from .inflection.rule_types import IRREGULAR as IRREGULAR
+from .inflection.rule_types import MISSING as MISSING
+from .inflection.rule_types import REGULAR as REGULAR
+from .inflection.rules import NEVER as NEVER
 from .naming.earlier import Changes as Changes
 from .naming.names import name_types as name_types
 from .naming.vocabulary import Wording as Wording

@@ -13,7 +13,10 @@ from .features import kind_of_word as kind_of_word
 from .features import rectangles as rectangles
 from .inflection import InflectedWord as InflectedWord
 from .inflection import Inflection as Inflection
+from .inflection import is_phrase as is_phrase
 from .letters import bare as bare
+from .letters import common_start as common_start
+from .letters import is_vowel as is_vowel
 from .lexemes import GENDERS as GENDERS
 from .lexemes import Lexeme as Lexeme
 from .lexemes import cell_name as cell_name

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple, cast
 
 from typeind.core import (
@@ -13,6 +14,7 @@ from typeind.core import (
     Grammar,
     Instance,
     Lexicon,
+    Path,
     Workspace,
     capitalised,
     cased_like,
@@ -24,6 +26,7 @@ from typeind.core import (
 from typeind.errors import InputError, Place, UsageError
 from typeind.formats import Paradigm, pattern_forms
 from typeind.morphology import DEFECTIVE
+from typeind.parsing.affixes import Affixes
 from typeind.parsing.rules import GrammarRule, RuleSet
 from typeind.parsing.signs import Sign
 from typeind.tdl import (
@@ -124,6 +127,9 @@ class Inflector:
         for form, rule, stem, _ in self._spelling.irregular_forms:
             self._irregular.setdefault((rule, folded(stem)), []).append(form)
         self._listed_stems = {stem for _, stem in self._irregular}
+        naming = {rule.name for rule in self.rules.rules if rule.definition.strings}
+        self._shared_stems = {stem for rule, stem in self._irregular if rule in naming}
+        """Those of homographs, which a rule tells apart by their lemmas."""
         self._phrases: dict[str, list[tuple[str, str]]] = {}
         for id_, cell, form in phrases:
             self._phrases.setdefault(id_.lower(), []).append((self.cell_name(cell), form))
@@ -139,6 +145,34 @@ class Inflector:
     def cell_name(self, feature: str) -> str:
         return feature_name(self._names.get(("feature", feature.lower()), feature))
 
+    @cached_property
+    def cell_paths(self) -> dict[str, Path]:
+        """Where an entry says whether each cell is regular."""
+        system = self.grammar.system
+        paths: list[Path] = [(PARADIGM,)]
+        cells = {}
+        for path in paths:
+            if features := system.features_of(system.appropriate[path[-1]]):
+                paths += [(*path, feature) for feature in features]
+            else:
+                cells[self.cell_name(path[-1])] = path
+        return cells
+
+    def stems(self, instance: Instance, cell: str, form: str) -> list[str]:
+        """Those of which the regular rules would make this form for such an entry."""
+        found = []
+        for rules, cells in self.derivations(instance):
+            if cell in cells:
+                strings = [form]
+                for name in (rule.name for rule in reversed(rules) if rule.affix):
+                    strings = [s for own in strings for s, by in self._undo(own) if by == name]
+                found += strings
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def _undo(self) -> Callable[[str], list[tuple[str, str]]]:
+        return lru_cache(Affixes(replace(self._spelling, irregular_forms=[])).undo)
+
     def paradigms(self, ids: Iterable[str]) -> list[Paradigm]:
         """`ids` are in lower case."""
         return [self.paradigm(self.grammar.written.entries[id_]) for id_ in ids]
@@ -150,6 +184,8 @@ class Inflector:
         exact = self._names.get((EXACT_STEM, entry.name.lower()), "")
         if folded(exact) != stem:
             exact = cased_like("".join(self.rules.words_of(entry, instance, (LEMMA,))), stem)
+        if stem in self._shared_stems:
+            instance = self.grammar.instantiate(entry.part)
         forms = self.forms(instance, exact)
         for cell, plain, form in self._capitals.get(entry.name.lower(), ()):
             forms[cell] = [form if folded(own) == plain else own for own in forms.get(cell, ())]
@@ -158,7 +194,9 @@ class Inflector:
         lemma = self._names.get(("id", entry.name.lower()), entry.name)
         return Paradigm(lemma, {cell: tuple(sorted(set(own))) for cell, own in forms.items()})
 
-    def forms(self, instance: Instance, stem: str) -> dict[str, list[str]]:
+    def forms(
+        self, instance: Instance, stem: str, *, is_regular: bool = False
+    ) -> dict[str, list[str]]:
         """The forms of one word that an entry has, or would have, with this stem."""
         forms: dict[str, list[str]] = {cell: [] for cell in self._defective(instance)}
         plain, sets = uncapitalised(stem), self._spelling.letter_sets
@@ -171,7 +209,7 @@ class Inflector:
                         strings = [form for own in strings for form in affix.apply(own, sets)]
                     made[rules[:length]] = strings
             found = made[rules]
-            if len(rules) == 1 and folded(stem) in self._listed_stems:
+            if not is_regular and len(rules) == 1 and folded(stem) in self._listed_stems:
                 found = found + self._irregular.get((rules[0].name, folded(stem)), [])
             if plain != stem:
                 found = list(map(capitalised, found))
@@ -186,8 +224,11 @@ class Inflector:
         ]
 
     def _cells_of(self, rule: GrammarRule) -> list[str]:
+        return [cell for cell, _ in self.statuses_for(rule)]
+
+    def statuses_for(self, rule: GrammarRule) -> list[tuple[str, str]]:
         """A rule names its cells in what it asks of its daughter's paradigm."""
-        return [cell for cell, _ in self._statuses(rule.workspace, rule.daughters[0].node)]
+        return list(self._statuses(rule.workspace, rule.daughters[0].node))
 
     def _defective_cells(self, instance: Instance) -> list[str]:
         statuses = self._statuses(instance.workspace, 0)

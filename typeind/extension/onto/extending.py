@@ -22,7 +22,7 @@ from typeind.core import (
     read_source,
     write_folder,
 )
-from typeind.errors import InputError, Problem, Source
+from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.extension.categories import TypeGuess
 from typeind.extension.choice import TypeProposal
 from typeind.extension.entries import (
@@ -87,6 +87,11 @@ def induce_onto(
     folder = None if output is None else as_path(output)
     mapping_file = as_path(mapping) if mapping else None
     given = WordsAndGrammar(source, grammar, options, with_rules=True)
+    if given.inflects:
+        raise UsageError(
+            "this grammar has rules of inflection, so new words need a stem and a class; "
+            "'typeind add' finds them"
+        )
     inputs = [*given.files, *filter(None, [mapping_file])]
     left_out = given.target.grammar.left_out
 

@@ -34,7 +34,7 @@ from typeind.morphology import (
 from typeind.parsing import AFFIX, CAPITALS, EXACT_STEM, LEMMA_CELL, PHRASES_FILE, PHRASES_HEADER
 from typeind.tdl import AFFIX_RULES_FILE, IRREGULAR_FILE, ROOT, ROOTS_FILE, tab_separated
 
-_NEVER = Affix(False, ((("#",), ("#",)),))
+NEVER = Affix(False, ((("#",), ("#",)),))
 """The engines give irregular forms only to rules that have an affix, so these get a useless one."""
 _LEAST_GAP = 3
 """Words that lack the same few cells just say so; for more, they share a type. By judgement."""
@@ -213,7 +213,7 @@ class InflectionRules:
                     bundle = types.cell(lexemes.bundles[cell])
                     description = [types.irregular_rule, *bundle, (types.daughter, listed)]
                     name = f"{status}-{types.cells[cell]}_irule"
-                    rules[status, cell] = self._rules.add(name, description, _NEVER)
+                    rules[status, cell] = self._rules.add(name, description, NEVER)
                 rule = rules[status, cell]
                 lines |= dict.fromkeys(
                     f"{folded(form)} {rule} {folded(word.stem)}" for form in word.listed[cell]

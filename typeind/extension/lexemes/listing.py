@@ -1,0 +1,134 @@
+"""List the forms that no rule makes, so that they belong to their own word and to no other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from typeind.core import LEMMA, Fact, Slot, folded, grouped
+from typeind.extension.entries import DefinitionText
+from typeind.extension.lexemes.classes import ClassInventory, ModelWord
+from typeind.extension.lexemes.fitting import Fit
+from typeind.extension.target import Facts, TargetGrammar, WordFact
+from typeind.extension.words import NewWord
+from typeind.induction import IRREGULAR, MISSING, NEVER, REGULAR
+from typeind.morphology import DEFECTIVE, bundles_of, in_order, is_phrase
+from typeind.parsing import Inflector
+from typeind.tdl import Namespace, legalise
+
+
+class IrregularForms:
+    """A form is listed for a stem. Other entries with that stem say nothing of it and cannot be
+    edited, so the rule for a homograph's form asks for that word's lemma and values.
+    """
+
+    def __init__(
+        self,
+        target: TargetGrammar,
+        inflector: Inflector,
+        inventory: ClassInventory,
+        fits: Sequence[Fit],
+    ) -> None:
+        self._target, self._inflector = target, inflector
+        self._old = grouped(inventory.words, lambda word: word.stem)
+        self._new = grouped(fits, lambda fit: fit.stem)
+        written = target.grammar.whole
+        self._free = Namespace([*target.system.hierarchy, *(own.name for own in written.rules)])
+        self._rules = {rule.name: rule for rule in inflector.rules.rules}
+        self._listed: dict[str, set[tuple[str, str]]] = {}
+        """The cells and statuses for which each stem has forms."""
+        for _, name, stem, _ in written.spelling.irregular_forms:
+            if rule := self._rules.get(name):
+                self._listed.setdefault(stem, set()).update(inflector.statuses_for(rule))
+        self._shared = {
+            cell: rule.name
+            for rule in self._rules.values()
+            for cell, status in inflector.statuses_for(rule)
+            if rule.name == f"{status}-{inflector.cell_paths[cell][-1]}_irule".lower()
+            if status == self._type(IRREGULAR)
+        }
+        self._bundles = bundles_of(sorted(inflector.cell_paths))
+        self.definitions: list[str] = []
+        self.lines: dict[str, None] = {}
+
+    def statuses(self, fit: Fit) -> Iterator[WordFact]:
+        """What the entry must say of its cells."""
+        listed = self._listed.setdefault(fit.stem, set())
+        contested = {cell for cell, _ in listed}
+        contested |= {cell for other in self._new[fit.stem] for cell in words_of(other)}
+        own = words_of(fit)
+        for cell, path in self._inflector.cell_paths.items():
+            if cell in own:
+                names = (f"{IRREGULAR}-{n}" if n > 1 else self._type(IRREGULAR) for n in count(1))
+                status = next(name for name in names if (cell, name) not in listed)
+                listed.add((cell, status))
+                yield Fact(path, status)
+            elif fit.irregular.get(cell) == ():
+                yield Fact(path, self._type(DEFECTIVE))
+            elif cell in fit.made and cell in fit.irregular:
+                yield Fact(path, self._type(MISSING))
+            elif cell in contested:
+                yield Fact(path, self._type(REGULAR if cell in fit.made else MISSING))
+
+    def inseparable(self, word: NewWord, fit: Fit) -> ModelWord | None:
+        """An entry that no rule could tell from this word, though their forms differ."""
+        values = {f.path[0]: f.value for f in word.stated if f.path and isinstance(f.value, str)}
+        for old in self._old.get(fit.stem, ()) if fit.irregular else ():
+            if old.lemma == word.text and all(values.get(f, v) == v for f, v in old.values.items()):
+                return old
+        return None
+
+    def add(self, id_: str, word: NewWord, fit: Fit) -> None:
+        stated = {fact.path: fact for fact in word.stated}
+        is_homograph = fit.stem in self._old or len(self._new[fit.stem]) > 1
+        for cell, forms in words_of(fit).items():
+            status = stated[self._inflector.cell_paths[cell]]
+            if is_homograph or status.value != self._type(IRREGULAR):
+                own = (f for f in word.stated if len(f.path) == 1 and self._is_distinctive(f))
+                rule = self._define(f"{id_}-{status.path[-1]}", cell, (*own, status), word.strings)
+            elif not (rule := self._shared.get(cell, "")):
+                name = f"{IRREGULAR}-{status.path[-1]}"
+                rule = self._shared[cell] = self._define(name, cell, (status,), ())
+            self.lines |= dict.fromkeys(f"{folded(form)} {rule} {fit.stem}" for form in forms)
+
+    def _is_distinctive(self, fact: WordFact) -> bool:
+        is_old = fact.path[0] in self._target.system.introducers
+        return is_old and (fact.path == (LEMMA,) or not isinstance(fact.value, Slot))
+
+    def _define(self, name: str, cell: str, asked: Facts, strings: Sequence[str]) -> str:
+        name = self._free.claim_like(f"{name}_irule".lower())
+        daughter = self._feature("DTR")
+        facts = [*self._cell_facts(cell), *(Fact((daughter, *p), value) for p, value in asked)]
+        text = DefinitionText.of([self._type("irregular-rule")], facts, self._target.writer)
+        body = text.definition(name, strings).removeprefix(f"{name} :=").lstrip()
+        self.definitions.append(f"{name} :=\n{NEVER}\n{body}")
+        return name
+
+    def _cell_facts(self, cell: str) -> Iterator[WordFact]:
+        """The cell's person, number and so on, as the grammar's rules have them."""
+        system, holder = self._target.system, self._feature("CELL")
+        features = system.features_of(system.appropriate[holder])
+        for name, values in self._bundles[cell].items():
+            feature = next((f for f in (f"{name}-2", name) if f in features), None)
+            if not feature:
+                continue
+            below = system.hierarchy.descendants[system.appropriate[feature]]
+            wanted = "+".join(in_order(name, values))
+            for type_ in (wanted, f"{wanted}-form", f"{wanted}-2"):
+                if (type_ := legalise(type_).lower()) in below:
+                    yield Fact((holder, feature), type_)
+                    break
+
+    def _type(self, name: str) -> str:
+        """`induce` gives way where the input has a value of this name."""
+        known = self._target.system.hierarchy.parents
+        return next((own for own in (f"{name}-cell",) if own in known), name)
+
+    def _feature(self, name: str) -> str:
+        return f"{name}-2" if f"{name}-2" in self._target.system.introducers else name
+
+
+def words_of(fit: Fit) -> dict[str, list[str]]:
+    """Its irregular forms of one word."""
+    words = {c: [f for f in forms if not is_phrase(f)] for c, forms in fit.irregular.items()}
+    return {cell: forms for cell, forms in words.items() if forms}
