@@ -115,15 +115,15 @@ class Intake:
         words: list[NewWord],
         free: Namespace,
         translator: WordTranslator,
-        *,
-        are_lexemes: bool = False,
     ) -> None:
-        """Lexemes have been described in full, and compared with the grammar's entries."""
+        """Words that inflect come described in full, and compared with the grammar's entries."""
         self._given, self._words, self._free = given, words, free
         self._old = old = given.target
         values = TypeValues(old, given.is_induced)
         self._old_placer = WordPlacer(old)
-        self._are_full = [True] * len(words) if are_lexemes else self._find_full(translator.columns)
+        self._are_full = (
+            [True] * len(words) if given.inflects else self._find_full(translator.columns)
+        )
         facts = ((*word.spelling, *word.stated) for word in words)
         is_full = dict(zip(facts, self._are_full, strict=True))
         self._graphs = {stated: WordGraph(stated) for stated in is_full}
@@ -148,7 +148,7 @@ class Intake:
             raise InputError(cause, given.locate(feature))
         self._lowest = cache(lowest_true_types)
         self._homographs: dict[Tokens, list[Entry]] = defaultdict(list)
-        for entry in () if are_lexemes else self._target.grammar.entries:
+        for entry in () if given.inflects else self._target.grammar.entries:
             self._homographs[self._target.by_id[entry.id.lower()][1]].append(entry)
 
     def _find_full(self, columns: frozenset[str]) -> list[bool]:
@@ -173,7 +173,11 @@ class Intake:
         yield from self._growth.slips(locate)
         barely = cache(lambda graph: list(self._type_values.barely_missed(graph, self._used)))
         for word, is_full in zip(self._words, self._are_full, strict=True):
-            if is_full and self._given.is_induced and not self._twin(word):
+            if (
+                is_full
+                and self._given.is_induced
+                and not (self._given.inflects or self._twin(word))
+            ):
                 for key in barely(self._graphs[*word.spelling, *word.stated]):
                     missed[key].append(word.text)
         for (type_, fact), (first, *others) in missed.items():

@@ -31,6 +31,7 @@ from typeind.tdl import (
 )
 
 SUPPLEMENTED_FILES = AFFIX_RULES_FILE, IRREGULAR_FILE, PHRASES_FILE, NAMES_FILE
+_MOST_ANSWERS = 3
 _NO_STEM = "no class has such a lemma; give some of its forms"
 
 
@@ -69,9 +70,7 @@ class _LexemeIntake:
             else:
                 described[word] = lexeme, fits, guesses
         reader = self._reader
-        intake = Intake(
-            self._given, list(described), self._free, reader.translator, are_lexemes=True
-        )
+        intake = Intake(self._given, list(described), self._free, reader.translator)
         result = intake.result()
         written, entries, wanted = {entry.id: entry for entry in result.entries}, [], {}
         for word, id_ in intake.new.ids.items():
@@ -180,12 +179,12 @@ class _LexemeIntake:
             rivals=tuple(map(rival, fits[1 : MOST_RIVALS + 1] if question else ())),
             guesses=tuple(guess for guess in guesses if guess.evidence),
             is_type_guessed=is_guess,
-            question=question and replace(question, forms=question.forms[: MOST_RIVALS + 1]),
+            question=question and replace(question, forms=question.forms[:_MOST_ANSWERS]),
             irregular=tuple(f for own in best.irregular.values() for f in own if not is_phrase(f)),
         )
 
     def _verify(
-        self, grammar: Grammar, wanted: dict[str, Mapping[str, Sequence[str]]], fits: Sequence[Fit]
+        self, grammar: Grammar, wanted: dict[str, dict[str, tuple[str, ...]]], fits: Sequence[Fit]
     ) -> None:
         """The new words must have just the forms that were meant, and homographs keep theirs."""
         stems = {fit.stem for fit in fits}

@@ -18,9 +18,9 @@ from typeind.parsing import Inflector
 Combination = frozenset[tuple[str, str]]
 """The features that decide how a word inflects, with values: class, harmony, changes and so on."""
 
-_CLASS, _HARMONY = "CLASS", "HARMONY"
+_CLASS, _HARMONY, _POS = "CLASS", "HARMONY", "POS"
 _OTHER_VALUES = 0.01
-"""The weight of words with another gender or part of speech than the new one. By judgement."""
+"""The weight of words with other values than the new one, such as another gender. By judgement."""
 _MOST_MODELS = 10
 """A bound on effort: so many words of a combination show which cell holds the lemma."""
 
@@ -91,14 +91,16 @@ class ClassInventory:
         assert work
         return Instance(work, None)
 
-    def estimates(self, word: NewWord) -> list[Estimate]:
+    def estimates(self, word: NewWord, *, has_forms: bool) -> list[Estimate]:
         """The likeliest first. The lemma's ending speaks for a class, its vowels for a harmony."""
         said = tuple(f for f in word.stated if len(f.path) < 2 and isinstance(f.value, str))
         if word.like:
             model = self._by_id[word.like]
             rules = [(AffixRules([(model.lemma, _core(model.combination))]), 1.0)]
         else:
-            rules = [(self._by_ending(said), 1.0), (self._by_ending(()), _OTHER_VALUES)]
+            kind = tuple(fact for fact in said if fact.path == (_POS,))
+            kind = kind if self._agreeing(kind) or not has_forms else ()
+            rules = [(self._by_ending(said), 1.0), (self._by_ending(kind), _OTHER_VALUES)]
         found: dict[Combination, Estimate] = {}
         harmonies = {c: own.weigh(_vowels(word.text)) for c, own in self._harmonies.items()}
         for by_ending, weight in rules:

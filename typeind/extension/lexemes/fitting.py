@@ -43,7 +43,7 @@ class ClassFitter:
     def fits(self, lexeme: NewLexeme) -> list[Fit]:
         """Those that fit best and differ in some form, the likeliest first."""
         found: list[Fit] = []
-        for estimate in self._inventory.estimates(lexeme.word):
+        for estimate in self._inventory.estimates(lexeme.word, has_forms=bool(lexeme.forms)):
             is_solved = found and not any(found[0].faults)
             if is_solved and estimate.likelihood < _NEGLIGIBLE * found[0].estimate.likelihood:
                 break
@@ -96,25 +96,31 @@ class ClassFitter:
         stems = [stem for stem, _ in votes.most_common(_MOST_STEMS)] + [analogous or ""]
         if lemma_cell := cited not in lexeme.forms and cited:
             stems += self._inflector.stems(instance, lemma_cell, folded(lemma))
-        for stem in dict.fromkeys(own for own in stems if own and not is_phrase(own)):
+        stems = [own for own in stems if own and not is_phrase(own)]
+        if lexeme.forms and not stems:  # Forms can be listed for any stem.
+            stems = ["".join(filterfalse(is_phrase, folded(lemma))) or "-"]
+        for stem in dict.fromkeys(stems):
             forms = self._inflector.forms(instance, stem, is_regular=True)
             made = {cell: tuple(sorted(set(map(folded, own)))) for cell, own in forms.items()}
             irregular = {
                 cell: own
                 for cell, own in lexeme.forms.items()
-                if not own or not {*map(folded, own)} <= {*made.get(cell, ())}
+                if not own
+                or not {*map(folded, own)} <= {*made.get(cell, ())}
+                # A class may have variants, but a change that fits in two places is no variant.
+                or len(made[cell]) > max(len(own), self._cells(combination)[cell])
             }
             misses = sum(not _is_made(f, made.get(c, ())) for c in irregular for f in irregular[c])
             if lemma_cell and plain(lemma) not in map(plain, made.get(lemma_cell, ())):
                 irregular[lemma_cell] = (lemma,)
                 misses += 1
-            gaps = len(self._cells(combination) - made.keys() - lexeme.forms.keys())
+            gaps = len(self._cells(combination).keys() - made.keys() - lexeme.forms.keys())
             strays = not cited and plain(stem) != plain(analogous or "")
             yield Fit(estimate, combination, stem, made, irregular, (misses, gaps, strays))
 
-    def _cells_with_rules(self, combination: Combination) -> set[str]:
+    def _cells_with_rules(self, combination: Combination) -> Counter[str]:
         derivations = self._inflector.derivations(self._inventory.instance(combination))
-        return {cell for derivation in derivations for cell in derivation.cells}
+        return Counter(cell for derivation in derivations for cell in derivation.cells)
 
 
 def best_question(lexeme: NewLexeme, fits: Sequence[Fit], cells: Iterable[str]) -> Question | None:
