@@ -102,13 +102,18 @@ class _ChangedWord(NamedTuple):
     """Cells, or the first letters of their endings."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Cluster:
     members: list[_ChangedWord] = field(default_factory=list)
     changed: set[str] = field(default_factory=set)
     unchanged: set[str] = field(default_factory=set)
 
-    def conflicts(self, other: _ChangedWord) -> int:
+    def add(self, members: list[_ChangedWord], like: _ChangedWord | _Cluster) -> None:
+        self.members += members
+        self.changed |= like.changed
+        self.unchanged |= like.unchanged
+
+    def conflicts(self, other: _ChangedWord | _Cluster) -> int:
         return len(self.changed & other.unchanged) + len(self.unchanged & other.changed)
 
 
@@ -202,9 +207,13 @@ def _clusters(occurrences: Iterable[_ChangedWord], *, must_overlap: bool = True)
         agreeing = (c for c in related if not c.conflicts(first))
         if not (cluster := next(agreeing, None)):
             clusters.append(cluster := _Cluster())
-        cluster.members += group
-        cluster.changed |= first.changed
-        cluster.unchanged |= first.unchanged
+        cluster.add(group, first)
+    # Where few forms of each word are known, two clusters may have had no cell in common.
+    for later in clusters[:0:-1]:
+        earlier = clusters[: clusters.index(later)]
+        if cluster := next((own for own in earlier if not own.conflicts(later)), None):
+            cluster.add(later.members, later)
+            clusters.remove(later)
     shared = [cluster for cluster in clusters if len(cluster.members) > 1]
     for cluster in [own for own in clusters if len(own.members) == 1 and shared]:
         (loner,) = cluster.members

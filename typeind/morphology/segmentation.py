@@ -12,7 +12,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import combinations, filterfalse
 from math import log, sqrt
 from typing import NamedTuple
 
@@ -30,6 +30,10 @@ _MISFIT = 0.4
 """A word with this share of exceptions has a set of its own, if its stem never changes."""
 _LEAST_ALIKE = 3
 """So many stems do not begin with one vowel by chance."""
+_SPARSE = 0.7
+"""With less than this share of the cells known, the forms of many words are pooled."""
+_MOST_POOLED = 4
+"""A bound on effort: the endings of citation forms that are tried, and the sets for each."""
 _FEW_WORDS = 60
 """Among more words than this, a paradigm that no other word has is just irregular."""
 # Bounds on effort: the kinds of word that have a say, whose own endings are tried, and that are
@@ -57,11 +61,13 @@ def segment(words: Sequence[Forms], citation: str) -> Segmentation:
     kinds = _kinds(words)
     own_sets = [kind.endings for kind in kinds[:_MOST_OWN]]
     candidates = _candidates(own_sets, [kind.model for kind in kinds[:_MOST_PAIRED]])
+    candidates += _pooled(kinds, citation)
     sets = _choose(candidates, kinds[:_MOST_KINDS], citation)
     members = _assign(kinds, sets, citation)
     sets = [own for own, its in zip(sets, members, strict=True) if len(its) > 1]
     for own, model, having in kinds:
-        if (len(having) > 1 or len(words) <= _FEW_WORDS) and _is_plain(model, own):
+        may_be_alone = len(words) <= _FEW_WORDS and not _hides_umlaut(own)
+        if (len(having) > 1 or may_be_alone) and _is_plain(model, own):
             fits = (fit(model, endings, citation).exceptions for endings in sets)
             if min(fits, default=len(model)) > _MISFIT * len(model):
                 sets.append(_completed(own, own_sets))
@@ -170,10 +176,35 @@ def _is_plain(forms: Forms, own: Endings) -> bool:
     return 2 * stem > length or stem > 2
 
 
+def _hides_umlaut(own: Endings) -> bool:
+    """*Va-ter* and *Vä-ter* have no prefixes."""
+    prefixes = {exponent.prefix for exponents in own.values() for exponent in exponents}
+    consonants = {"".join(filterfalse(are_vowels, prefix)) for prefix in prefixes}
+    return len(prefixes) > 1 == len(consonants) and "" not in consonants
+
+
 def _candidates(own_sets: list[Endings], models: Sequence[Forms]) -> list[Endings]:
     found = [*own_sets, *(_shared_endings(*pair) for pair in combinations(models, 2))]
     completed = (_completed(endings, own_sets) for endings in found if endings)
     return list({tuple(sorted(own.items())): own for own in completed}.values())
+
+
+def _pooled(kinds: Sequence[_Kind], citation: str) -> Iterator[Endings]:
+    """If words have few of their forms each, only all that are cited alike show a whole set."""
+    cells = {cell for kind in kinds for cell in kind.endings}
+    known = sum(len(kind.endings) * len(kind.words) for kind in kinds)
+    if known >= _SPARSE * len(cells) * sum(len(kind.words) for kind in kinds):
+        return
+    kinds = [kind for kind in kinds[:_MOST_KINDS] if citation in kind.endings]
+    cited = Counter(kind.endings[citation][:1] for kind in kinds for _ in kind.words)
+    for exponents, _ in cited.most_common(_MOST_POOLED):
+        pool = [own for own in kinds if fit(own.model, {citation: exponents}, citation).shapes]
+        for _ in range(_MOST_POOLED):
+            endings = {citation: exponents}
+            _fill(endings, [own.model for own in pool for _ in own.words[:_MOST_PAIRED]], citation)
+            if endings:
+                yield endings
+            pool = [own for own in pool if fit(own.model, endings, citation).exceptions]
 
 
 def _shared_endings(one: Forms, other: Forms) -> Endings:

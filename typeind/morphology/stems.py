@@ -29,7 +29,7 @@ _CITED_CHANGE_COST = 0.5
 """For a stem that has to change before the ending of the citation form."""
 _UNKNOWN_CELL_COST = 0.3
 _MOST_SHAPES = 6
-_CITED_SHARE = 0.3
+_CITED_SHARE = 0.25
 """The citation form's stem is the basic one if this share of the cells have it."""
 
 
