@@ -248,11 +248,26 @@ def test_gaps_are_not_filled(read):
     assert (forms["lärm"]["PL-NOM"], "SG-GEN" in forms["weg"]) == ((), False)
 
 
-def test_with_few_forms_of_each_word_the_lemma_tells_the_class(read):
-    tags, rows = languages.ITALIAN
+def three_forms_each(tags, rows):
     chance = random.Random(0)
     paradigms = (unimorph(tags, [row]).splitlines(keepends=True) for row in invented(rows, 200))
-    lexicon = read("it.tsv", "".join(line for own in paradigms for line in chance.sample(own, 3)))
+    return "".join(line for own in paradigms for line in chance.sample(own, 3))
+
+
+def test_with_few_forms_of_each_word_an_alternation_is_still_one(read):
+    found = analysed(read("fi.tsv", three_forms_each(*languages.FINNISH)))
+    names = "k-to-g kk-to-k p-to-v pp-to-p t-to-d tt-to-t"
+    assert [name for name, _ in alternations(found)] == names.split()
+    assert len(found.classes) == 1
+
+
+def test_one_word_with_umlaut_has_no_prefix(analyse):
+    found = analyse(CASES, [*NOUNS, "vater vaters väter vätern"], "N")
+    assert word(found, "vater").stem == "vater"
+
+
+def test_with_few_forms_of_each_word_the_lemma_tells_the_class(read):
+    lexicon = read("it.tsv", three_forms_each(*languages.ITALIAN))
     found = analysed(lexicon)
     assert all(own.stem + own.class_.name == own.lemma for own in found.words)
     assert share_listed(found) < 0.01

@@ -61,8 +61,9 @@ def segment(words: Sequence[Forms], citation: str) -> Segmentation:
     kinds = _kinds(words)
     own_sets = [kind.endings for kind in kinds[:_MOST_OWN]]
     candidates = _candidates(own_sets, [kind.model for kind in kinds[:_MOST_PAIRED]])
-    candidates += _pooled(kinds, citation)
-    sets = _choose(candidates, kinds[:_MOST_KINDS], citation)
+    if is_sparse := _is_sparse(words):
+        candidates += _pooled(kinds, citation)
+    sets = _choose(candidates, kinds[:_MOST_KINDS], citation, is_sparse=is_sparse)
     members = _assign(kinds, sets, citation)
     sets = [own for own, its in zip(sets, members, strict=True) if len(its) > 1]
     for own, model, having in kinds:
@@ -136,9 +137,9 @@ def _agree(one: Endings, other: Endings) -> bool:
     return same == shared > 1
 
 
-def _cost(found: Fit, words: int) -> float:
+def _cost(found: Fit, words: int, sharing: float = 1) -> float:
     change = _CHANGE_COST * len(found.shapes) * (1 + log(words) / 2)
-    return words * found.exceptions + found.changes * change
+    return words * found.exceptions + found.changes * change / sharing
 
 
 def _order(forms: Forms) -> tuple[int, list[tuple[str, tuple[str, ...]]]]:
@@ -189,12 +190,13 @@ def _candidates(own_sets: list[Endings], models: Sequence[Forms]) -> list[Ending
     return list({tuple(sorted(own.items())): own for own in completed}.values())
 
 
+def _is_sparse(words: Sequence[Forms]) -> bool:
+    cells = {cell for forms in words for cell in forms}
+    return sum(map(len, words)) < _SPARSE * len(cells) * len(words)
+
+
 def _pooled(kinds: Sequence[_Kind], citation: str) -> Iterator[Endings]:
     """If words have few of their forms each, only all that are cited alike show a whole set."""
-    cells = {cell for kind in kinds for cell in kind.endings}
-    known = sum(len(kind.endings) * len(kind.words) for kind in kinds)
-    if known >= _SPARSE * len(cells) * sum(len(kind.words) for kind in kinds):
-        return
     kinds = [kind for kind in kinds[:_MOST_KINDS] if citation in kind.endings]
     cited = Counter(kind.endings[citation][:1] for kind in kinds for _ in kind.words)
     for exponents, _ in cited.most_common(_MOST_POOLED):
@@ -232,10 +234,15 @@ def _completed(endings: Endings, others: Iterable[Endings]) -> Endings:
     return endings
 
 
-def _choose(candidates: list[Endings], kinds: Sequence[_Kind], citation: str) -> list[Endings]:
+def _choose(
+    candidates: list[Endings], kinds: Sequence[_Kind], citation: str, *, is_sparse: bool
+) -> list[Endings]:
     """Greedily, as for the problem of facility location. A set that is like another costs less."""
     groups = [(kind.model, len(kind.words)) for kind in kinds]
-    costs = [[_cost(fit(m, own, citation), w) for m, w in groups] for own in candidates]
+    # In sparse data one change turns up in many kinds of word, which share its cost. The root
+    # is by judgement.
+    sharing = sqrt(len(kinds)) if is_sparse else 1
+    costs = [[_cost(fit(m, own, citation), w, sharing) for m, w in groups] for own in candidates]
     unserved = [float(len(model) * weight) for model, weight in groups]
 
     def best_costs(chosen: Iterable[int]) -> list[float]:

@@ -29,8 +29,8 @@ _CITED_CHANGE_COST = 0.5
 """For a stem that has to change before the ending of the citation form."""
 _UNKNOWN_CELL_COST = 0.3
 _MOST_SHAPES = 6
-_CITED_SHARE = 0.25
-"""The citation form's stem is the basic one if this share of the cells have it."""
+_CITED_SHARE = 0.3
+"""The citation form's stem is the basic one if about this share of the cells have it."""
 
 
 class Fit(NamedTuple):
@@ -106,7 +106,8 @@ def _without_endings(forms: Forms, endings: Endings) -> tuple[dict[str, str], fl
 
 def _basic_shape(commonest: str, cited: str, counts: Counter[str], at_edge: set[str]) -> str:
     """The citation form's, unless that has lost something at its end, as *leō* has of *leōn-*."""
-    if commonest == cited or commonest in at_edge or counts[cited] >= _CITED_SHARE * counts.total():
+    is_common = counts[cited] >= _CITED_SHARE * (counts.total() - 1)
+    if commonest == cited or commonest in at_edge or is_common:
         return cited
     if not (change := change_between(cited, commonest)):
         return commonest if cited in at_edge else cited
