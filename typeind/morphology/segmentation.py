@@ -31,7 +31,7 @@ _MISFIT = 0.4
 _LEAST_ALIKE = 3
 """So many stems do not begin with one vowel by chance."""
 _SPARSE = 0.7
-"""With less than this share of the cells known, the forms of many words are pooled."""
+"""Data are sparse unless one word in ten has this share of the cells."""
 _MOST_POOLED = 4
 """A bound on effort: the endings of citation forms that are tried, and the sets for each."""
 _FEW_WORDS = 60
@@ -192,7 +192,7 @@ def _candidates(own_sets: list[Endings], models: Sequence[Forms]) -> list[Ending
 
 def _is_sparse(words: Sequence[Forms]) -> bool:
     cells = {cell for forms in words for cell in forms}
-    return sum(map(len, words)) < _SPARSE * len(cells) * len(words)
+    return 10 * sum(len(forms) >= _SPARSE * len(cells) for forms in words) < len(words)
 
 
 def _pooled(kinds: Sequence[_Kind], citation: str) -> Iterator[Endings]:
