@@ -100,3 +100,13 @@ def test_the_command_asks_and_says_where_the_lines_go(verbs, tmp_path):
     assert "To settle 'cenar', give the IND-PRS-SG-1: ceno or cieno" in report
     assert "more-irregs.tab before the closing quote" in report
     assert (tmp_path / "more-irregs.tab").read_text().startswith("doy ")
+
+
+def test_a_change_that_fits_in_two_places_adds_no_form_to_a_given_cell(tmp_path):
+    nouns = ["Hand", "Wand", "Bank", "Vater", "Mangel", "Garten", "Nacht", "Sattel", "Faden"]
+    rows = [f"{noun},{noun},{noun.replace('a', 'ä')}e" for noun in [*nouns, "Hafen", "Nagel"]]
+    rows += [f"{noun},{noun},{noun}e" for noun in ["Tag", "Hund", "Arm", "Pfad"]]
+    (tmp_path / "old.csv").write_text("\n".join(["lemma,sg,pl", *rows, "Ei,Ei,Ova"]), "utf-8")
+    typeind.induce(tmp_path / "old.csv", tmp_path / "g")
+    added(tmp_path / "g", "lemma,sg,pl\nKanal,Kanal,Kanäle\n")
+    assert typeind.word_forms(tmp_path / "g")[-1].forms["PL"] == ("Kanäle",)

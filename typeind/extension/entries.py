@@ -288,7 +288,7 @@ def _remarks(entry: AddedEntry) -> Iterator[str]:
     if entry.question:
         yield f"To settle it, {entry.question}"
     if entry.irregular:
-        yield f"IRREGULAR {', '.join(dict.fromkeys(entry.irregular))}"
+        yield f"IRREGULAR {', '.join(entry.irregular)}"
     for guess in entry.guesses:
         yield f"GUESS {guess.path} {guess.value}: {guess.evidence}"
     for path in entry.gaps:

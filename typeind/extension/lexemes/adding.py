@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from immutabledict import immutabledict
 
@@ -17,7 +18,7 @@ from typeind.extension.intake import Intake, free_type_names
 from typeind.extension.lexemes.classes import ClassInventory, as_facts
 from typeind.extension.lexemes.fitting import ClassFitter, Fit, best_question, shown
 from typeind.extension.lexemes.known import LexemeReader, NewLexeme
-from typeind.extension.lexemes.listing import IrregularForms
+from typeind.extension.lexemes.listing import IrregularForms, words_of
 from typeind.extension.results import AddedEntry, Addition, Duplicate, Guess, Misfit, Rival
 from typeind.extension.words import NewWord
 from typeind.morphology import is_phrase
@@ -180,7 +181,7 @@ class _LexemeIntake:
             guesses=tuple(guess for guess in guesses if guess.evidence),
             is_type_guessed=is_guess,
             question=question and replace(question, forms=question.forms[:_MOST_ANSWERS]),
-            irregular=tuple(f for own in best.irregular.values() for f in own if not is_phrase(f)),
+            irregular=tuple(dict.fromkeys(chain(*words_of(best).values()))),
         )
 
     def _verify(

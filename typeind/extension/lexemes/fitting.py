@@ -12,6 +12,7 @@ from typeind.core import cased_like, folded
 from typeind.extension.lexemes.classes import ClassInventory, Combination, Estimate
 from typeind.extension.lexemes.known import CellForms, NewLexeme
 from typeind.extension.results import Question
+from typeind.induction import NEVER
 from typeind.morphology import is_phrase
 from typeind.parsing import Inflector
 
@@ -38,7 +39,7 @@ class Fit(NamedTuple):
 class ClassFitter:
     def __init__(self, inventory: ClassInventory, inflector: Inflector) -> None:
         self._inventory, self._inflector = inventory, inflector
-        self._cells = cache(self._cells_with_rules)
+        self._endings = cache(self._count_endings)
 
     def fits(self, lexeme: NewLexeme) -> list[Fit]:
         """Those that fit best and differ in some form, the likeliest first."""
@@ -108,19 +109,22 @@ class ClassFitter:
                 if not own
                 or not {*map(folded, own)} <= {*made.get(cell, ())}
                 # A class may have variants, but a change that fits in two places is no variant.
-                or len(made[cell]) > max(len(own), self._cells(combination)[cell])
+                or len(made[cell]) > max(len(own), self._endings(combination)[cell])
             }
-            misses = sum(not _is_made(f, made.get(c, ())) for c in irregular for f in irregular[c])
+            misses = len(
+                {f for c in irregular for f in irregular[c] if not _is_made(f, made.get(c, ()))}
+            )
             if lemma_cell and plain(lemma) not in map(plain, made.get(lemma_cell, ())):
                 irregular[lemma_cell] = (lemma,)
                 misses += 1
-            gaps = len(self._cells(combination).keys() - made.keys() - lexeme.forms.keys())
+            gaps = len(self._endings(combination).keys() - made.keys() - lexeme.forms.keys())
             strays = not cited and plain(stem) != plain(analogous or "")
             yield Fit(estimate, combination, stem, made, irregular, (misses, gaps, strays))
 
-    def _cells_with_rules(self, combination: Combination) -> Counter[str]:
+    def _count_endings(self, combination: Combination) -> Counter[str]:
         derivations = self._inflector.derivations(self._inventory.instance(combination))
-        return Counter(cell for derivation in derivations for cell in derivation.cells)
+        endings = {(cell, rules[-1].affix) for rules, cells in derivations for cell in cells}
+        return Counter(cell for cell, affix in endings if affix != NEVER)
 
 
 def best_question(lexeme: NewLexeme, fits: Sequence[Fit], cells: Iterable[str]) -> Question | None:
