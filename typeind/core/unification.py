@@ -165,12 +165,17 @@ class Workspace:
         self.inherit(node, other)
         self.check_acyclic()
 
-    def part(self, node: int = 0, without: Container[str] = ()) -> Workspace:
-        """The structure at a node, less some of that node's features, and less all unused nodes."""
+    def part(
+        self, node: int = 0, without: Container[str] = (), nowhere: Container[str] = ()
+    ) -> Workspace:
+        """The structure at a node, less some of that node's features, and less all unused nodes.
+
+        What it says at the features `nowhere` is dropped at any depth, so it becomes more general.
+        """
         types, arcs, merged_into = self.types, self.arcs, self.merged_into
         node = self.find(node)
         if (top := arcs[node]) is None:
-            return self.system.constraints[types[node]].part(0, without)
+            return self.system.constraints[types[node]].part(0, without, nowhere)
         part = Workspace(self.system, types[node])
         new_types, new_arcs = part.types, part.arcs
         images = {node: 0}
@@ -178,6 +183,8 @@ class Workspace:
         for image, old in waiting:
             new = new_arcs[image] = {}
             for feature, value in old.items():
+                if feature in nowhere:
+                    continue
                 while value in merged_into:
                     value = merged_into[value]
                 if value in images:

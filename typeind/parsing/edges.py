@@ -25,7 +25,7 @@ class ParseTree:
 class ChartEdge:
     """A sign for some words. It is the same wherever these words stand, so sentences share it."""
 
-    __slots__ = ("as_first", "daughters", "depth", "made_by", "sign", "words")
+    __slots__ = ("daughters", "depth", "made_by", "sign", "words")
 
     def __init__(
         self,
@@ -34,13 +34,13 @@ class ChartEdge:
         made_by: GrammarRule | Definition,
         daughters: tuple[ChartEdge, ...] = (),
     ) -> None:
-        self.sign, self.made_by, self.daughters = sign, made_by, daughters
+        self.made_by, self.daughters = made_by, daughters
+        self.sign = sign
+        """Restricted, so the edge may yet prove false."""
         self.words = words
         """As they are spelled so far: a stem has yet to get its affixes."""
         self.depth: int = daughters[0].depth + 1 if len(daughters) == 1 else 0
         """How many rules of one daughter have applied in a row."""
-        self.as_first: dict[tuple[GrammarRule, int], list[Sign] | None] = {}
-        """For a rule that has only this daughter so far, what it then asks of each."""
 
     def tree(self) -> ParseTree:
         return ParseTree(self.made_by.name, self.words, tuple(own.tree() for own in self.daughters))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import combinations, islice
 from pathlib import Path
 
 from typeind.core import Definition, folded, normalise
@@ -20,6 +21,8 @@ _REWRITE = re.compile(r"^[!>](?!\^\(\.\+\)\$|\\t|  \+)", re.MULTILINE)
 _PUNCTUATION = re.compile(r"[^\w'’-]+")
 _FEW_STEMS, _MOST_STEMS = 50, 5_000
 """Beyond the first, only rules that can feed each other are undone; the second ends it."""
+_LONGEST_WORD = 100
+"""No stem is looked for within a longer unknown one."""
 
 Respellings = dict[str, dict[GrammarRule, list[str]]]
 """For each string that a word may come from, the rules that bring it nearer, and their results."""
@@ -31,6 +34,7 @@ class WordLookup:
         blocks = written.engine == "ace" or bool(rules.parameter("irregular-forms-only"))
         self._affixes = Affixes(written.spelling, irregular_forms_only=blocks)
         self._by_name = {rule.name: rule for rule in rules.rules if rule.changes_spelling}
+        self.has_affixes = bool(self._by_name)
         self.entries: dict[str, dict[tuple[str, ...], list[Definition]]] = {}
         """By their last word, and then by the words before it."""
         for entry, instance in rules.grammar.sound_entries():
@@ -65,6 +69,17 @@ class WordLookup:
         return (
             not self.entries.keys().isdisjoint(self.respellings(word)) or word in self.first_words
         )
+
+    def stem_within(self, word: str) -> tuple[str, str, str] | None:
+        """The entry that leaves least of an unknown word, with what is before and after it."""
+        found = (
+            (form[:start], form[start:end], form[end:])
+            for form in islice(self.respellings(word), _FEW_STEMS)
+            if len(form) <= _LONGEST_WORD
+            for start, end in combinations(range(len(form) + 1), 2)
+            if form[start:end] in self.entries and _may_be_stem(form, start, end)
+        )
+        return min(found, key=lambda own: (len(own[0] + own[2]), -len(own[1])), default=None)
 
     def stems(self, words: tuple[str, ...]) -> Iterator[tuple[str, Definition]]:
         """The entries for these words, each with its last word. Only that one takes affixes."""
@@ -119,6 +134,13 @@ class WordLookup:
                         return True
                     reached.append(other)
         return False
+
+
+def _may_be_stem(form: str, start: int, end: int) -> bool:
+    """Where the word is divided into morphemes, it is one of them; else it is most of the word."""
+    if form.isalpha():
+        return 2 * (end - start) > len(form) > 3
+    return not form[:start][-1:].isalpha() and not form[end:][:1].isalpha()
 
 
 def _plain(text: str) -> str:

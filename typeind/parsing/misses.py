@@ -9,8 +9,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from typeind.core import Path, Workspace, dotted, is_literal, origin_of, paths_to
-from typeind.parsing.chart import Parser, Words
+from typeind.parsing.chart import Alike, Parser, Words
 from typeind.parsing.edges import ChartEdge
+from typeind.parsing.restriction import Wanted
 from typeind.parsing.rules import GrammarRule
 from typeind.parsing.signs import Sign, mismatch
 
@@ -18,8 +19,11 @@ from typeind.parsing.signs import Sign, mismatch
 # a clash of two atoms counts one, and these count for more or are added.
 _KIND_OF_THING, _PART_OF_SPEECH, _FURTHER_PIECE, _LAST_RESORT = 1.6, 4, 0.7, 0.3
 _CATEGORIES = ("HEAD", "CAT", "POS")
+_VALENCE = {"COMPS": "complement", "SUBJ": "subject", "SPR": "specifier", "SUBCAT": "argument"}
 _MOST_WEIGHED, _MOST_EDGES, _MOST_PATHS = 60, 40, 200
 """Bounds on effort: misses that are weighed in full, edges of a cell, and paths to a value."""
+_MOST_SPANS, _MOST_SPLITS, _MOST_ATTEMPTS = 60, 60, 3_000
+"""And: runs of words that a rule might join, ways to divide each, and misses in all."""
 
 
 @dataclass(frozen=True)
@@ -45,30 +49,63 @@ class _Shortfall(NamedTuple):
     position: int
     """The edge that does not fit."""
     wanted: Sign
+    sign: Sign
     handicap: float
 
 
 def nearest_miss(parser: Parser, words: Words) -> NearMiss | None:
     """The chart must be that of these words."""
     check = parser.rules.quick_check
+    for attempt in _false_parses(parser, words):
+        return _described(parser, attempt)
 
     def roughly(attempt: _Shortfall) -> float:
-        return attempt.handicap + check.distance(
-            attempt.wanted, attempt.edges[attempt.position].sign
-        )
+        return attempt.handicap + check.distance(attempt.wanted, attempt.sign)
 
     def exactly(attempt: _Shortfall) -> tuple[float, int]:
-        sign = attempt.edges[attempt.position].sign
-        paths = list(check.clashes(attempt.wanted, sign))
+        paths = list(check.clashes(attempt.wanted, attempt.sign))
         outer = (path for path in paths if not any(path[:n] in paths for n in range(len(path))))
-        weight = sum(_weight(path, attempt.wanted, sign) for path in outer) or 1
+        weight = sum(_weight(path, attempt.wanted, attempt.sign) for path in outer) or 1
         return attempt.handicap + weight, -sum(len(edge.words) for edge in attempt.edges)
 
     attempts = list(_affix_attempts(parser, words)) or _phrase_attempts(parser, words)
-    for attempt in sorted(nsmallest(_MOST_WEIGHED, attempts, key=roughly), key=exactly):
-        if not check.unified(attempt.wanted, attempt.edges[attempt.position].sign):
-            return _described(parser, attempt)
+    likeliest = nsmallest(_MOST_WEIGHED, islice(attempts, _MOST_ATTEMPTS), key=roughly)
+    for attempt in sorted(likeliest, key=exactly):
+        if not check.unified(attempt.wanted, attempt.sign) and (whole := _whole(parser, attempt)):
+            return _described(parser, whole)
     return None
+
+
+def _whole(parser: Parser, attempt: _Shortfall) -> _Shortfall | None:
+    """The same with signs that are not restricted; None if an edge is false."""
+    rule, position, wanted = attempt.rule, attempt.position, attempt.wanted
+    if rule:
+        others = (pair for pair in enumerate(attempt.edges) if pair[0] != position)
+        if not (applied := parser.whole.applied(rule, others)):
+            return None
+        wanted = Sign(applied, rule.daughters[position].node)
+    sign = parser.whole.of(attempt.edges[position])
+    return sign and attempt._replace(wanted=wanted, sign=sign)
+
+
+def _false_parses(parser: Parser, words: Words) -> Iterator[_Shortfall]:
+    """Those that fail only for their meaning or their spelling: no miss is nearer."""
+    for edge in parser.cells[words].edges:
+        if not parser.may_be_root(edge.sign):
+            continue
+        if sign := parser.whole.of(edge):
+            for name, root in parser.rules.roots.items():
+                if parser.rules.quick_check.unified(root, edge.sign):
+                    yield _Shortfall(name, None, (edge,), 0, root, sign, 0)
+            continue
+        while below := next((own for own in edge.daughters if not parser.whole.of(own)), None):
+            edge = below
+        rule, edges = edge.made_by, edge.daughters
+        assert isinstance(rule, GrammarRule)
+        for n, own in enumerate(edges):
+            whole = _whole(parser, _Shortfall(rule.name, rule, edges, n, own.sign, own.sign, 0))
+            if whole and mismatch(whole.wanted, whole.sign):
+                yield whole
 
 
 def _weight(path: Path, wanted: Sign, sign: Sign) -> float:
@@ -85,8 +122,9 @@ def _affix_attempts(parser: Parser, words: Words) -> Iterator[_Shortfall]:
             for edge in cell.unfinished:
                 lacking = len(word) - len(edge.words[0])
                 for rule in parser.lookup.respellings(word)[edge.words[0]]:
+                    (wanted,) = parser.restricted.wanted(rule)
                     yield _Shortfall(
-                        rule.name, rule, (edge,), 0, rule.daughters[0], abs(lacking) / 4
+                        rule.name, rule, (edge,), 0, wanted, edge.sign, abs(lacking) / 4
                     )
             return
 
@@ -95,13 +133,19 @@ def _phrase_attempts(parser: Parser, words: Words) -> Iterator[_Shortfall]:
     size = len(words)
     for name, root in parser.rules.roots.items():
         for edge in parser.cells[words].edges[-_MOST_EDGES:]:
-            yield _Shortfall(name, None, (edge,), 0, root, _LAST_RESORT)
+            yield _Shortfall(name, None, (edge,), 0, root, edge.sign, _LAST_RESORT)
     before, after = _pieces(parser, words), _pieces(parser, words, is_backwards=True)
-    for start in range(size):
-        for end in range(start + 2, size + 1):
-            if end - start == size or not parser.cells[words[start:end]].edges:
-                handicap = _FURTHER_PIECE * (before[start] + after[size - end])
-                yield from _rule_attempts(parser, words[start:end], handicap)
+    spans = (
+        (before[start] + after[size - end], words[start:end])
+        for start in range(size)
+        for end in range(start + 2, size + 1)
+        if end - start == size or not parser.cells[words[start:end]].edges
+    )
+    joinable = (
+        span for span in spans if any(any(parser.splits(span[1], n)) for n in parser.arities)
+    )
+    for pieces, span in nsmallest(_MOST_SPANS, joinable):
+        yield from _rule_attempts(parser, span, _FURTHER_PIECE * pieces)
 
 
 def _pieces(parser: Parser, words: Words, *, is_backwards: bool = False) -> list[int]:
@@ -120,38 +164,34 @@ def _pieces(parser: Parser, words: Words, *, is_backwards: bool = False) -> list
 
 def _rule_attempts(parser: Parser, words: Words, handicap: float) -> Iterator[_Shortfall]:
     """All daughters but one fit."""
-    check = parser.rules.quick_check
+    distance = parser.rules.quick_check.distance
     for rule in parser.rules.rules:
         arity = len(rule.daughters)
-        for cells in parser.splits(words, arity) if arity > 1 else ():
-            fitting = [cell.as_daughter.get((rule, n), ()) for n, cell in enumerate(cells)]
+        for cells in islice(parser.splits(words, arity), _MOST_SPLITS) if arity > 1 else ():
+            fitting = [cell.as_daughter.get((rule, n), {}) for n, cell in enumerate(cells)]
             for position, cell in enumerate(cells):
-                others = [n for n in range(arity) if n != position]
                 if position == rule.key and fitting[position] and arity == 2:
                     continue  # The other order tells more.
-                for wanted, chosen in _partly_filled(parser, rule, others, fitting):
-                    extra = _LAST_RESORT * (position == rule.key)
-                    edges = cell.edges[-_MOST_EDGES:]
-                    edge = min(edges, key=lambda own: check.distance(wanted[position], own.sign))
-                    daughters = tuple((chosen | {position: edge})[n] for n in range(arity))
+                own_handicap = handicap + _LAST_RESORT * (position == rule.key)
+                for asked, chosen in _partly_filled(parser, rule, position, fitting):
+                    wanted = asked[position]
+                    edge = min(cell.edges[-_MOST_EDGES:], key=lambda e: distance(wanted, e.sign))
+                    edges = tuple((chosen | {position: edge})[n] for n in range(arity))
                     yield _Shortfall(
-                        rule.name, rule, daughters, position, wanted[position], handicap + extra
+                        rule.name, rule, edges, position, wanted, edge.sign, own_handicap
                     )
 
 
 def _partly_filled(
-    parser: Parser,
-    rule: GrammarRule,
-    positions: Sequence[int],
-    edges: Sequence[Sequence[ChartEdge]],
-) -> list[tuple[Sequence[Sign], dict[int, ChartEdge]]]:
-    filled: list[tuple[Sequence[Sign], dict[int, ChartEdge]]] = [(rule.daughters, {})]
-    for position in positions:
+    parser: Parser, rule: GrammarRule, left_open: int, fitting: Sequence[Alike]
+) -> list[tuple[Wanted, dict[int, ChartEdge]]]:
+    filled: list[tuple[Wanted, dict[int, ChartEdge]]] = [(parser.restricted.wanted(rule), {})]
+    for position in (n for n in range(len(fitting)) if n != left_open):
         more = (
-            (wanted_now, chosen | {position: edge})
+            (wanted_now, chosen | {position: edges[0]})
             for wanted, chosen in filled
-            for edge in edges[position]
-            if (wanted_now := parser.with_daughter(rule, wanted, position, edge))
+            for sign, edges in fitting[position].items()
+            if (wanted_now := parser.restricted.with_daughter(wanted, position, sign))
         )
         filled = list(islice(more, _MOST_EDGES))
     return filled
@@ -199,8 +239,8 @@ class _TracedTree:
 
 
 def _described(parser: Parser, attempt: _Shortfall) -> NearMiss:
-    name, rule, edges, position, wanted, _ = attempt
-    parts, sign = tuple(" ".join(edge.words) for edge in edges), edges[position].sign
+    name, rule, edges, position, wanted, sign, _ = attempt
+    parts = tuple(" ".join(edge.words) for edge in edges)
     quoted = [f"'{part}'" for part in parts]
     what = f"join {' and '.join(quoted)}" if quoted[1:] else f"take {quoted[0]}"
     opening = f"'{name}' does not {what}" if rule else f"{quoted[0]} is no '{name}'"
@@ -228,4 +268,25 @@ def _described(parser: Parser, attempt: _Shortfall) -> NearMiss:
     )
     where = f"{dotted(path)} of {quoted[position]}" if path else f"the type of {quoted[position]}"
     message = f"{opening}: {where} is {had}, but must be {needed}"
+    message += _in_plain_words(parser, path, values, quoted[position])
     return NearMiss(name, parts, dotted(path), values, origins, message)
+
+
+def _in_plain_words(parser: Parser, path: Path, values: tuple[str, str], words: str) -> str:
+    """What it means that one of the sign's own lists is too long or too short."""
+    settings, system = parser.rules.grammar.settings, parser.rules.grammar.system
+    is_wanted, is_there = (settings.first in system.features_of(value) for value in values)
+    owner = [feature for feature in path if feature != settings.rest]
+    if is_wanted == is_there or not owner or settings.first in owner:
+        return ""
+    if path[-1] == "MOD":
+        return f"; {words} " + ("is a modifier" if is_there else "modifies nothing")
+    if not (role := _VALENCE.get(owner[-1])):
+        return ""
+    if is_there:
+        return (
+            f"; {words} still needs "
+            + ("another" if path[-1] == settings.rest else "its")
+            + f" {role}"
+        )
+    return f"; {words} takes no further {role}"

@@ -19,6 +19,7 @@ from typeind.core import (
 from typeind.errors import InputError, Problem, UsageError
 from typeind.parsing.chart import EDGE_LIMIT, EdgeLimitError, Parser
 from typeind.parsing.edges import ParseTree
+from typeind.parsing.lookup import WordLookup
 from typeind.parsing.misses import NearMiss, nearest_miss
 from typeind.parsing.sentences import SuiteItem, read_sentences
 from typeind.tdl import GrammarLike, GrammarOptions, open_whole
@@ -118,7 +119,7 @@ def parse_sentence(parser: Parser, sentence: SuiteItem, *, explain: bool = False
     words = lookup.words(text)
     if unknown := tuple(dict.fromkeys(word for word in words if not lookup.is_known(word))):
         failure = f"no entry makes {', '.join(map(repr, unknown))}"
-        hint = did_you_mean(unknown[0], lookup.entries, 0.8) if explain and not unknown[1:] else ""
+        hint = _hint(lookup, unknown[0]) if explain and not unknown[1:] else ""
         return ParsedSentence(text, is_starred, (), failure + hint, unknown)
     try:
         trees = tuple(edge.tree() for edge in parser.parses(words))
@@ -129,6 +130,17 @@ def parse_sentence(parser: Parser, sentence: SuiteItem, *, explain: bool = False
     miss = nearest_miss(parser, words) if explain and words else None
     failure = miss.message if miss else "no rule joins its words" if words else "it has no words"
     return ParsedSentence(text, is_starred, (), failure if explain else "", miss=miss)
+
+
+def _hint(lookup: WordLookup, word: str) -> str:
+    alike = did_you_mean(word, lookup.entries, 0.8)
+    if not (parts := lookup.stem_within(word)) or (word.isalpha() and not lookup.has_affixes):
+        return alike
+    before, stem, after = parts
+    added = " and ".join(f"'{own}'" for own in (before, after) if own)
+    if word.isalpha() and alike and f"'{stem}'" not in alike:
+        return alike
+    return f"; there is '{stem}', but no rule adds {added}"
 
 
 def parser_warnings(parser: Parser) -> Iterator[Problem]:

@@ -43,10 +43,6 @@ class GrammarRule:
     def name(self) -> str:
         return self.definition.name.lower()
 
-    def daughters_in(self, applied: Workspace) -> list[Sign]:
-        """What it asks of its daughters, once it has some of them."""
-        return [Sign(applied, own.node) for own in self.daughters]
-
     @cached_property
     def key(self) -> int:
         """The daughter that tells most about the others: the marked one, the head, or the first."""
@@ -68,7 +64,7 @@ class RuleSet:
         self.grammar = grammar
         self.quick_check = QuickCheck(grammar.system)
         self.daughters_path = self._features("daughters") or _DAUGHTERS
-        self._deleted = frozenset(self._features("deleted-daughters"))
+        self.deleted = frozenset(self._features("deleted-daughters"))
         self._mothers: dict[GrammarRule, Sign] = {}
         self._fillers: dict[tuple[Instance, Path], list[str | int]] = {}
         self.rules = [rule for status in (LEXICAL_RULES, RULES) for rule in self._rules(status)]
@@ -83,7 +79,7 @@ class RuleSet:
 
     def mother(self, applied: Workspace) -> Sign:
         """What a rule has made, once it has all its daughters."""
-        return Sign(applied.part(0, self._deleted))
+        return Sign(applied.part(0, self.deleted))
 
     def most_general_mother(self, rule: GrammarRule) -> Sign:
         if rule not in self._mothers:
@@ -170,16 +166,16 @@ class RuleSet:
         for name, definition in grammar.written.instances.get(status, {}).items():
             if not (workspace := self.expanded(definition)):
                 continue
-            daughters = tuple(Sign(workspace, node) for node in self._daughters(workspace))
+            daughters = self.daughters_of(workspace)
             is_lexical = status == LEXICAL_RULES
             affix = spelling.affixes.get(name) if is_lexical else None
             changes_spelling = is_lexical and (affix is not None or name in with_irregular_forms)
             yield GrammarRule(definition, workspace, daughters, is_lexical, affix, changes_spelling)
 
-    def _daughters(self, rule: Workspace) -> list[int]:
+    def daughters_of(self, rule: Workspace) -> tuple[Sign, ...]:
         settings, daughters = self.grammar.settings, []
         cell = rule.reach(self.daughters_path)
         while cell is not None and settings.first in rule.system.features_of(rule.type_of(cell)):
             daughters.append(rule.follow(cell, settings.first))
             cell = rule.follow(cell, settings.rest)
-        return daughters
+        return tuple(Sign(rule, node) for node in daughters)
