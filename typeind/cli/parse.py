@@ -41,6 +41,8 @@ def parse(
     """
     if choices["max_edges"] is None:
         del choices["max_edges"]
+    if not (sentences or show_all or as_json):
+        choices |= {"explain_starred": False, "labels": False}  # They would not be shown.
     with terminal.progress() as step:
         result = typeind.parse(
             grammar, sentences, progress=step, on_errors=terminal.keep_going, **choices
@@ -74,6 +76,8 @@ def _drawn(tree: typeind.ParseTree) -> Tree:
     from rich.tree import Tree
 
     label = Text(terminal.printable(tree.name))
+    if tree.label:
+        label = Text.assemble((terminal.printable(tree.label), "cyan"), "  ", label)
     if not tree.daughters or tree.words != sum((own.words for own in tree.daughters), ()):
         label.append(f'  "{terminal.printable(" ".join(tree.words))}"', "bold")
     drawn = Tree(label, guide_style="dim")
@@ -96,6 +100,7 @@ def _data(sentence: typeind.ParsedSentence) -> dict[str, object]:
         "parses": sentence.parses,
         "is_starred": sentence.is_starred,
         "trees": list(map(str, sentence.trees)),
+        "labels": [tree.label for tree in sentence.trees],
         "failure": terminal.with_flags(sentence.failure),
         "unknown_words": sentence.unknown_words,
         "miss": sentence.miss and asdict(sentence.miss),

@@ -2,6 +2,9 @@
 
 `rules` finds each rule's daughters, `signs` unifies them with words and phrases, and `affixes`
 takes a word form back to its stems. `faults` tells what would keep a grammar from parsing.
+
+`parser` takes `sentences` through `lookup` to the `chart`, whose `edges` hold the small signs of
+`restriction`. It ends with `trees`, or with the nearest of the `misses`.
 """
 
 import lazy_loader

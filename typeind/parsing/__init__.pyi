@@ -1,6 +1,5 @@
 from .chart import EdgeLimitError as EdgeLimitError
 from .chart import Parser as Parser
-from .edges import ParseTree as ParseTree
 from .evidence import ParseChange as ParseChange
 from .evidence import SentenceEvidence as SentenceEvidence
 from .evidence import compare_parses as compare_parses
@@ -29,3 +28,4 @@ from .sentences import read_sentences as read_sentences
 from .signs import QuickCheck as QuickCheck
 from .signs import Sign as Sign
 from .signs import mismatch as mismatch
+from .trees import ParseTree as ParseTree

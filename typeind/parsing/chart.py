@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import chain, combinations, product
 
 from typeind.core import Definition, Grammar
 from typeind.errors import LimitError
@@ -23,6 +23,8 @@ EDGE_LIMIT = 20_000
 """For one sentence. Five times what the Grammar Matrix allows the LKB."""
 _LONGEST_CHAIN = 60
 """Of rules with one daughter. The Grammar Matrix allows 42."""
+_HIGHEST_TREE = 200
+"""What Python's stack allows, with room to spare."""
 _TRIES_PER_EDGE = 25
 """A failed try counts as this fraction of an edge, which is roughly its share of the time."""
 _MOST_STRUCTURES, _MOST_EDGES = 15_000, 200_000
@@ -56,6 +58,7 @@ class Parser:
         self.rules = rules = RuleSet(grammar)
         self.lookup = WordLookup(rules)
         self._max_edges, self._room = max_edges, 0.0
+        self._words: Words = ()
         self._spanning_only = {name.lower() for name in rules.parameter("spanning-only")}
         self.arities = sorted({len(rule.daughters) for rule in rules.rules} - {0, 1})
         self._is_for_lkb = grammar.written.engine == "lkb"
@@ -76,7 +79,7 @@ class Parser:
         """Raises `EdgeLimitError`."""
         if self._kept > _MOST_EDGES or len(self.restricted) + len(self.whole) > _MOST_STRUCTURES:
             self._start_afresh()
-        self._room = self._max_edges
+        self._room, self._words = self._max_edges, words
         for length in range(1, len(words) + 1):
             for part in (words[start : start + length] for start in range(len(words) - length + 1)):
                 if part not in self.cells:
@@ -97,7 +100,7 @@ class Parser:
     def sign_of(self, entry: Definition) -> Sign | None:
         if id(entry) not in self._entries:
             workspace = self.rules.expanded(entry)
-            self._entries[id(entry)] = workspace and Sign(workspace)
+            self._entries[id(entry)] = Sign(workspace) if workspace else None
         return self._entries[id(entry)]
 
     def splits(
@@ -133,14 +136,21 @@ class Parser:
 
     def _check_room(self, edges: Sequence[ChartEdge], cell: ChartCell) -> None:
         if len(edges) + cell.cost > self._room:
-            names = Counter(edge.made_by.name for edge in edges).most_common(1)
-            busiest = "".join(f", of late mostly from '{name}'" for name, _ in names)
+            parts = (
+                self.cells.get(self._words[start:end])
+                for start, end in combinations(range(len(self._words) + 1), 2)
+            )
+            made = chain(edges, *(part.edges for part in parts if part))
+            ((busiest, _),) = Counter(edge.made_by.name for edge in made).most_common(1)
             raise EdgeLimitError(
-                f"it needs more than {self._max_edges:,} edges{busiest}; `max_edges` allows more"
+                f"it needs more than {self._max_edges:,} edges, mostly from '{busiest}'; "
+                "`max_edges` allows more"
             )
 
     def _built_on(self, edge: ChartEdge, words: Words, cell: ChartCell) -> Iterator[ChartEdge]:
         """What rules of one daughter make of an edge. For the other rules, it is filed."""
+        if edge.height > _HIGHEST_TREE:
+            raise EdgeLimitError(f"it has a tree of more than {_HIGHEST_TREE} levels")
         if edge.made_by.name in self._spanning_only or self._is_false_repeat(edge):
             return
         is_whole, restricted = edge.words == words, self.restricted

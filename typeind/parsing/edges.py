@@ -1,31 +1,16 @@
-"""The words and phrases that the parser finds, and their trees."""
+"""The words and phrases that the parser finds."""
 
 from __future__ import annotations
-
-from dataclasses import dataclass
 
 from typeind.core import Definition
 from typeind.parsing.rules import GrammarRule
 from typeind.parsing.signs import Sign
 
 
-@dataclass(frozen=True)
-class ParseTree:
-    """A rule with its daughters, or an entry without any."""
-
-    name: str
-    words: tuple[str, ...]
-    daughters: tuple[ParseTree, ...] = ()
-
-    def __str__(self) -> str:
-        inside = map(str, self.daughters) if self.daughters else [f'"{" ".join(self.words)}"']
-        return f"({self.name} {' '.join(inside)})"
-
-
 class ChartEdge:
     """A sign for some words. It is the same wherever these words stand, so sentences share it."""
 
-    __slots__ = ("daughters", "depth", "made_by", "sign", "words")
+    __slots__ = ("daughters", "depth", "height", "made_by", "sign", "words")
 
     def __init__(
         self,
@@ -41,6 +26,4 @@ class ChartEdge:
         """As they are spelled so far: a stem has yet to get its affixes."""
         self.depth: int = daughters[0].depth + 1 if len(daughters) == 1 else 0
         """How many rules of one daughter have applied in a row."""
-
-    def tree(self) -> ParseTree:
-        return ParseTree(self.made_by.name, self.words, tuple(own.tree() for own in self.daughters))
+        self.height: int = max([own.height for own in daughters], default=0) + 1

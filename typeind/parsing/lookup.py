@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
-from functools import cache, cached_property
-from itertools import combinations, islice
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
+from itertools import combinations
 from pathlib import Path
 
-from typeind.core import Definition, folded, normalise
+from typeind.core import Definition, Letters, Spelling, folded, normalise
 from typeind.errors import InputError, Source
 from typeind.parsing.affixes import Affixes
 from typeind.parsing.rules import GrammarRule, RuleSet
@@ -18,10 +20,12 @@ _SEPARATORS = re.compile(r"^:(\[(?:[^\]\\]|\\.)+\])\+?\s*$", re.MULTILINE)
 """The line of a REPP file that says what stands between words, if it is a plain set of signs."""
 _REWRITE = re.compile(r"^[!>](?!\^\(\.\+\)\$|\\t|  \+)", re.MULTILINE)
 """Any rule of such a file but those that only tidy spaces."""
-_PUNCTUATION = re.compile(r"[^\w'’-]+")
+_PUNCTUATION = re.compile(r"[^\w'’\u0300-\u036f-]+")
 _FEW_STEMS, _MOST_STEMS = 50, 5_000
 """Beyond the first, only rules that can feed each other are undone; the second ends it."""
-_LONGEST_WORD = 100
+_MOST_WORDS = 10_000
+"""So many keep their analyses, which bounds the memory."""
+_LONGEST_WORD = 40
 """No stem is looked for within a longer unknown one."""
 
 Respellings = dict[str, dict[GrammarRule, list[str]]]
@@ -32,18 +36,19 @@ class WordLookup:
     def __init__(self, rules: RuleSet) -> None:
         self._rules, written = rules, rules.grammar.written
         blocks = written.engine == "ace" or bool(rules.parameter("irregular-forms-only"))
-        self._affixes = Affixes(written.spelling, irregular_forms_only=blocks)
+        self._is_decomposed = _is_decomposed(written.spelling)
+        spelling = _decomposed(written.spelling) if self._is_decomposed else written.spelling
+        self._affixes = Affixes(spelling, irregular_forms_only=blocks)
         self._by_name = {rule.name: rule for rule in rules.rules if rule.changes_spelling}
-        self.has_affixes = bool(self._by_name)
         self.entries: dict[str, dict[tuple[str, ...], list[Definition]]] = {}
         """By their last word, and then by the words before it."""
         for entry, instance in rules.grammar.sound_entries():
             self.add(entry, rules.words_of(entry, instance))
-        self.respellings = cache(self._respellings)
+        self.respellings = lru_cache(_MOST_WORDS)(self._respellings)
         self._feeds = cache(self._can_feed)
 
     def add(self, entry: Definition, words: list[str]) -> None:
-        if words := _plain(" ".join(words)).split():
+        if words := self._plain(" ".join(words)).split():
             self.entries.setdefault(words[-1], {}).setdefault(tuple(words[:-1]), []).append(entry)
 
     @cached_property
@@ -57,7 +62,7 @@ class WordLookup:
 
     def words(self, sentence: str) -> tuple[str, ...]:
         """Unless the grammar says what ends a word, any punctuation does that no entry has."""
-        sentence = _plain(sentence)
+        sentence = self._plain(sentence)
         if self._separators:
             return tuple(self._separators.sub(" ", sentence).split())
         pieces = (
@@ -70,22 +75,26 @@ class WordLookup:
             not self.entries.keys().isdisjoint(self.respellings(word)) or word in self.first_words
         )
 
-    def stem_within(self, word: str) -> tuple[str, str, str] | None:
-        """The entry that leaves least of an unknown word, with what is before and after it."""
+    def known_part(self, word: str) -> tuple[str, str, str] | None:
+        """The longest known part of a word, between what is before and after it."""
+        if len(word) > _LONGEST_WORD or (word.isalpha() and not self._by_name):
+            return None
         found = (
-            (form[:start], form[start:end], form[end:])
-            for form in islice(self.respellings(word), _FEW_STEMS)
-            if len(form) <= _LONGEST_WORD
-            for start, end in combinations(range(len(form) + 1), 2)
-            if form[start:end] in self.entries and _may_be_stem(form, start, end)
+            (word[:start], word[start:end], word[end:])
+            for start, end in combinations(range(len(word) + 1), 2)
+            if _may_be_stem(word, start, end) and self.is_known(word[start:end])
         )
-        return min(found, key=lambda own: (len(own[0] + own[2]), -len(own[1])), default=None)
+        return max(found, key=lambda parts: len(parts[1]), default=None)
 
     def stems(self, words: tuple[str, ...]) -> Iterator[tuple[str, Definition]]:
         """The entries for these words, each with its last word. Only that one takes affixes."""
         for stem in self.respellings(words[-1]):
             for entry in self.entries.get(stem, {}).get(words[:-1], ()):
                 yield stem, entry
+
+    def _plain(self, text: str) -> str:
+        plain = folded(normalise(text))
+        return _nfd(plain) if self._is_decomposed else plain
 
     @cached_property
     def _preprocessors(self) -> list[Source]:
@@ -137,11 +146,30 @@ class WordLookup:
 
 
 def _may_be_stem(form: str, start: int, end: int) -> bool:
-    """Where the word is divided into morphemes, it is one of them; else it is most of the word."""
+    """Where the word is divided into morphemes, it is some of them; else it is most of the word."""
     if form.isalpha():
         return 2 * (end - start) > len(form) > 3
-    return not form[:start][-1:].isalpha() and not form[end:][:1].isalpha()
+    return not form[:start][-1:].isalnum() and not form[end:][:1].isalnum()
 
 
-def _plain(text: str) -> str:
-    return folded(normalise(text))
+def _is_decomposed(spelling: Spelling) -> bool:
+    """Are its accents characters of their own? An affix may be no more than an accent."""
+    sides = (side for affix in spelling.affixes.values() for own in affix.patterns for side in own)
+    texts = [*map("".join, sides), *(own.form for own in spelling.irregular_forms)]
+    return any(normalise(text) != text or unicodedata.combining(text[0]) for text in texts if text)
+
+
+def _decomposed(spelling: Spelling) -> Spelling:
+    def letters(side: Letters) -> Letters:
+        return tuple(own for item in side for own in ([item] if len(item) > 1 else _nfd(item)))
+
+    affixes = {
+        name: affix._replace(patterns=tuple((letters(a), letters(b)) for a, b in affix.patterns))
+        for name, affix in spelling.affixes.items()
+    }
+    forms = [f._replace(form=_nfd(f.form), stem=_nfd(f.stem)) for f in spelling.irregular_forms]
+    return replace(spelling, affixes=affixes, irregular_forms=forms)
+
+
+def _nfd(text: str) -> str:
+    return unicodedata.normalize("NFD", text)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nsmallest
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from typeind.core import Path, Workspace, dotted, is_literal, origin_of, paths_to
@@ -19,6 +19,8 @@ from typeind.parsing.signs import Sign, mismatch
 # a clash of two atoms counts one, and these count for more or are added.
 _KIND_OF_THING, _PART_OF_SPEECH, _FURTHER_PIECE, _LAST_RESORT = 1.6, 4, 0.7, 0.3
 _CATEGORIES = ("HEAD", "CAT", "POS")
+_SELECTORS = ("MOD", "SPEC", "SPR")
+"""To have nothing on one of these is as good as another part of speech."""
 _VALENCE = {"COMPS": "complement", "SUBJ": "subject", "SPR": "specifier", "SUBCAT": "argument"}
 _MOST_WEIGHED, _MOST_EDGES, _MOST_PATHS = 60, 40, 200
 """Bounds on effort: misses that are weighed in full, edges of a cell, and paths to a value."""
@@ -53,6 +55,23 @@ class _Shortfall(NamedTuple):
     handicap: float
 
 
+def stray_word(parser: Parser, words: Words) -> str:
+    """Says so if a word is known only from an entry of several words, whose others are missing."""
+    covered = {
+        position
+        for start, end in combinations(range(len(words) + 1), 2)
+        if (cell := parser.cells[words[start:end]]).edges or cell.unfinished
+        for position in range(start, end)
+    }
+    for word in (word for position, word in enumerate(words) if position not in covered):
+        stems = parser.lookup.respellings(word)
+        for last, entries in parser.lookup.entries.items():
+            for before in entries:
+                if before and (last in stems or word in before):
+                    return f"'{word}' is only part of '{' '.join(before)} {last}'"
+    return ""
+
+
 def nearest_miss(parser: Parser, words: Words) -> NearMiss | None:
     """The chart must be that of these words."""
     check = parser.rules.quick_check
@@ -85,7 +104,7 @@ def _whole(parser: Parser, attempt: _Shortfall) -> _Shortfall | None:
             return None
         wanted = Sign(applied, rule.daughters[position].node)
     sign = parser.whole.of(attempt.edges[position])
-    return sign and attempt._replace(wanted=wanted, sign=sign)
+    return attempt._replace(wanted=wanted, sign=sign) if sign else None
 
 
 def _false_parses(parser: Parser, words: Words) -> Iterator[_Shortfall]:
@@ -111,6 +130,8 @@ def _false_parses(parser: Parser, words: Words) -> Iterator[_Shortfall]:
 def _weight(path: Path, wanted: Sign, sign: Sign) -> float:
     features_of = sign.workspace.system.features_of
     if not path or path[-1] in _CATEGORIES:
+        return _PART_OF_SPEECH
+    if path[-1] in _SELECTORS and not features_of(sign.type_at(path)):
         return _PART_OF_SPEECH
     return _KIND_OF_THING if any(features_of(own.type_at(path)) for own in (wanted, sign)) else 1
 
@@ -281,6 +302,8 @@ def _in_plain_words(parser: Parser, path: Path, values: tuple[str, str], words: 
         return ""
     if path[-1] == "MOD":
         return f"; {words} " + ("is a modifier" if is_there else "modifies nothing")
+    if path[-1] == "SPEC" and not is_there:
+        return f"; {words} is no specifier"
     if not (role := _VALENCE.get(owner[-1])):
         return ""
     if is_there:

@@ -18,10 +18,10 @@ from typeind.core import (
 )
 from typeind.errors import InputError, Problem, UsageError
 from typeind.parsing.chart import EDGE_LIMIT, EdgeLimitError, Parser
-from typeind.parsing.edges import ParseTree
 from typeind.parsing.lookup import WordLookup
-from typeind.parsing.misses import NearMiss, nearest_miss
+from typeind.parsing.misses import NearMiss, nearest_miss, stray_word
 from typeind.parsing.sentences import SuiteItem, read_sentences
+from typeind.parsing.trees import NodeLabels, ParseTree, trees_of
 from typeind.tdl import GrammarLike, GrammarOptions, open_whole
 
 _BEYOND = {
@@ -81,6 +81,8 @@ def parse(
     file: FileName | None = None,
     max_edges: int = EDGE_LIMIT,
     explain: bool = True,
+    explain_starred: bool = True,
+    labels: bool = True,
     progress: Progress = ignore_progress,
     **options: Unpack[GrammarOptions],
 ) -> Parsing:
@@ -92,6 +94,8 @@ def parse(
         file: Further sentences: one on each line, or an item file or profile of [incr tsdb()].
         max_edges: A sentence is given up when it has so many words and phrases.
         explain: If false, no nearest miss is looked for, which saves time.
+        explain_starred: The same, for starred sentences alone.
+        labels: If false, the nodes of trees get no `label`, which saves time.
         progress: Is called with the name of each step as it begins.
         **options: `encoding`, `settings` and `on_errors`, as for `load_grammar`.
     """
@@ -106,14 +110,17 @@ def parse(
         raise InputError(
             "the grammar has no root, so nothing can parse; it may have no rules either"
         )
-    results = []
+    results, node_labels = [], NodeLabels(parser.rules, grammar) if labels else None
     for number, sentence in enumerate(given, 1):
         progress(f"Parsing sentence {number:,} of {len(given):,}")
-        results.append(parse_sentence(parser, sentence, explain=explain))
+        is_explained = explain and (explain_starred or not sentence.is_starred)
+        results.append(parse_sentence(parser, sentence, explain=is_explained, labels=node_labels))
     return Parsing(tuple(results), tuple(parser_warnings(parser)), left_out=loaded.left_out)
 
 
-def parse_sentence(parser: Parser, sentence: SuiteItem, *, explain: bool = False) -> ParsedSentence:
+def parse_sentence(
+    parser: Parser, sentence: SuiteItem, *, explain: bool = False, labels: NodeLabels | None = None
+) -> ParsedSentence:
     text, is_starred, _ = sentence
     lookup = parser.lookup
     words = lookup.words(text)
@@ -122,11 +129,13 @@ def parse_sentence(parser: Parser, sentence: SuiteItem, *, explain: bool = False
         hint = _hint(lookup, unknown[0]) if explain and not unknown[1:] else ""
         return ParsedSentence(text, is_starred, (), failure + hint, unknown)
     try:
-        trees = tuple(edge.tree() for edge in parser.parses(words))
+        trees = trees_of(parser.parses(words), labels)
     except EdgeLimitError as error:
         return ParsedSentence(text, is_starred, (), f"given up: {error}", is_given_up=True)
     if trees:
         return ParsedSentence(text, is_starred, trees)
+    if explain and (stray := stray_word(parser, words)):
+        return ParsedSentence(text, is_starred, (), stray)
     miss = nearest_miss(parser, words) if explain and words else None
     failure = miss.message if miss else "no rule joins its words" if words else "it has no words"
     return ParsedSentence(text, is_starred, (), failure if explain else "", miss=miss)
@@ -134,13 +143,11 @@ def parse_sentence(parser: Parser, sentence: SuiteItem, *, explain: bool = False
 
 def _hint(lookup: WordLookup, word: str) -> str:
     alike = did_you_mean(word, lookup.entries, 0.8)
-    if not (parts := lookup.stem_within(word)) or (word.isalpha() and not lookup.has_affixes):
+    if not (parts := lookup.known_part(word)) or (word.isalpha() and alike):
         return alike
-    before, stem, after = parts
+    before, known, after = parts
     added = " and ".join(f"'{own}'" for own in (before, after) if own)
-    if word.isalpha() and alike and f"'{stem}'" not in alike:
-        return alike
-    return f"; there is '{stem}', but no rule adds {added}"
+    return f"; '{known}' is known, but no rule adds {added}"
 
 
 def parser_warnings(parser: Parser) -> Iterator[Problem]:

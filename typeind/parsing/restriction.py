@@ -64,7 +64,7 @@ class RestrictedSigns:
         """What a rule makes when this sign is the last daughter that it lacks."""
         if (pair := (last, sign)) not in self._mothers:
             applied = self._rules.quick_check.unified(last, sign)
-            self._mothers[pair] = applied and self.of(applied, self._rules.deleted)
+            self._mothers[pair] = self.of(applied, self._rules.deleted) if applied else None
         return self._mothers[pair]
 
 
@@ -86,7 +86,7 @@ class WholeSigns:
             applied = self.applied(rule, enumerate(edge.daughters))
             if applied and rule.changes_spelling and not self._spell(applied, edge.words):
                 applied = None
-            self._edges[edge] = applied and self._rules.mother(applied)
+            self._edges[edge] = self._rules.mother(applied) if applied else None
         return self._edges[edge]
 
     def applied(

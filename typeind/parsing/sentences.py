@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from typeind.core import as_path, read_source, trim
@@ -17,8 +18,9 @@ LONGEST_SENTENCE = 100
 """In words. The LKB has the same limit."""
 _ITEM = re.compile(r"\d+@(?:[^@]*@){10,}")
 _ITEM_ESCAPES = {"s": "@", "n": " ", "\\": "\\"}
-_INPUT, _WELL_FORMED = 6, -5
-"""The columns of the sentence and of its judgement, with or without the later columns between."""
+_USUAL_COLUMNS = 6, -5
+"""Those of the sentence and of its judgement, with or without the later columns between."""
+_ITEM_RELATION = re.compile(r"^item:.*\n((?:[ \t]+\S.*\n?)+)", re.MULTILINE)
 
 
 class SuiteItem(NamedTuple):
@@ -44,8 +46,20 @@ def read_sentences(given: Sentences) -> list[SuiteItem]:
     lines = [(line, n) for line, n in lines if line and not line.startswith((";", "#"))]
     if not lines:
         raise InputError("there are no sentences", Place(source.name))
-    read = _item if _ITEM.match(lines[0][0]) else _sentence
-    return [read(line, _place(source, number)) for line, number in lines]
+    columns = _columns(path)
+    if not columns and not _ITEM.match(lines[0][0]):
+        return [_sentence(line, _place(source, number)) for line, number in lines]
+    return [_item(line, _place(source, number), columns) for line, number in lines]
+
+
+def _columns(path: Path) -> list[str]:
+    """Those of a profile's item file, if its `relations` file names them."""
+    relations = path.with_name("relations")
+    if path.name not in ("item", "item.gz") or not relations.is_file():
+        return []
+    found = _ITEM_RELATION.search(read_source(relations).text)
+    columns = [line.split()[0] for line in found[1].splitlines()] if found else []
+    return columns if "i-input" in columns else []
 
 
 def _place(source: Source, line: int) -> Place:
@@ -59,10 +73,15 @@ def _sentence(line: str, place: Place | None) -> SuiteItem:
     return SuiteItem(trim(text.lstrip("*")), text.startswith("*"), place)
 
 
-def _item(line: str, place: Place | None) -> SuiteItem:
-    if not _ITEM.match(line):
-        raise InputError("expected an item, with @ between its fields", place)
+def _item(line: str, place: Place | None, columns: list[str]) -> SuiteItem:
     fields = line.split("@")
-    text = re.sub(r"\\(.)", lambda found: _ITEM_ESCAPES.get(found[1], found[0]), fields[_INPUT])
+    if len(fields) == len(columns):
+        named = dict(zip(columns, fields, strict=True))
+        text, judgement = named["i-input"], named.get("i-wf")
+    elif _ITEM.match(line):
+        text, judgement = (fields[column] for column in _USUAL_COLUMNS)
+    else:
+        raise InputError("expected an item, with @ between its fields", place)
+    text = re.sub(r"\\(.)", lambda found: _ITEM_ESCAPES.get(found[1], found[0]), text)
     sentence = _sentence(text, place)
-    return sentence._replace(is_starred=sentence.is_starred or fields[_WELL_FORMED] == "0")
+    return sentence._replace(is_starred=sentence.is_starred or judgement == "0")
