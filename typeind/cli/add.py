@@ -10,16 +10,18 @@ import click
 import typeind
 from typeind.cli import options, terminal
 from typeind.cli.onto import loading_advice, show_declared, unlabelled
+from typeind.cli.sentences import evidence_data, sentences_option, show_evidence
 
 _MOST_ROWS = 20
 
 
 @click.command()
-@options.files("words", "WORDS...")
+@click.argument("words", nargs=-1, type=click.Path(), metavar="[WORDS]...")
 @click.option(
     "--to", required=True, multiple=True, type=click.Path(), metavar="GRAMMAR", help="The grammar."
 )
 @options.output("FILE")
+@sentences_option
 @options.force
 @options.as_json
 @options.input_options
@@ -32,12 +34,14 @@ def add(
     "glorp, like: sleep_v1", or such a row itself. Guesses are marked in comments.
     For an induced grammar, new values, features and types are declared in a second file.
     If it was induced from paradigms, give lemmas with any forms that you know.
+
+    With --sentences, these decide between types. Without WORDS, their unknown words are added.
     """
     if output == "-":
         raise click.UsageError("add writes a file, with its declarations beside it; name one")
     with terminal.progress() as step:
         result = typeind.add(
-            words, to, output, progress=step, on_errors=terminal.keep_going, **choices
+            words or None, to, output, progress=step, on_errors=terminal.keep_going, **choices
         )
     terminal.show_problems(result.warnings)
     if as_json:
@@ -46,7 +50,9 @@ def add(
             for name in ("entries", "duplicates", "misfits", "features", "values", "types")
         }
         data |= {"supplements": dict(result.supplements)} if result.supplements else {}
-        terminal.show_json(data | terminal.warnings_data(result.warnings))
+        terminal.show_json(
+            data | evidence_data(result.sentences) | terminal.warnings_data(result.warnings)
+        )
         return
     if result.entries:
         table = terminal.table("Entry", "Type", "Or", "Guessed")
@@ -72,6 +78,7 @@ def add(
         lines += [f"They need the declarations in {types}", *loading_advice(types, Path(output))]
     lines += _supplement_advice(result, Path(output))
     click.echo("\n".join(map(terminal.printable, lines)))
+    show_evidence(result.sentences)
 
 
 def _supplement_advice(result: typeind.Addition, output: Path) -> Iterator[str]:

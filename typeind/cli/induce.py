@@ -11,6 +11,7 @@ import click
 import typeind
 from typeind.cli import options, paradigms, terminal
 from typeind.cli.onto import run_onto
+from typeind.cli.sentences import sentences_option
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -44,6 +45,7 @@ _MOST_CHANGES = 6
 @click.option(
     "--mapping", type=click.Path(), metavar="FILE", help="With --onto: what columns mean."
 )
+@sentences_option
 @options.force
 @options.as_json
 @options.input_options
@@ -62,6 +64,8 @@ def induce(
         return
     if mapping:
         raise click.UsageError("--mapping goes with --onto")
+    if choices.pop("sentences") is not None:
+        raise click.UsageError("--sentences goes with --onto; 'typeind parse' tries a new grammar")
     with terminal.progress() as step:
         result = typeind.induce(
             inputs, output, progress=step, on_errors=terminal.keep_going, **choices

@@ -12,6 +12,7 @@ import click
 
 import typeind
 from typeind.cli import terminal
+from typeind.cli.sentences import evidence_data, show_evidence
 
 _NOT_WITH_ONTO = (
     "method",
@@ -46,9 +47,12 @@ def run_onto(
         names = ("features", "values", "types", "entries", "duplicates", "guesses", "misfits")
         data = {name: list(map(asdict, getattr(result, name))) for name in names}
         files = {"files": list(result.files)}
-        terminal.show_json(data | files | terminal.warnings_data(result.warnings))
+        terminal.show_json(
+            data | files | evidence_data(result.sentences) | terminal.warnings_data(result.warnings)
+        )
     else:
         _show(result, output)
+        show_evidence(result.sentences)
     if result.misfits and MAPPING_FILE in result.files:
         raise click.exceptions.Exit(1)
 

@@ -18,20 +18,23 @@ from typeind.core import (
     write_file,
     write_together,
 )
+from typeind.errors import UsageError
 from typeind.extension.inputs import WordsAndGrammar
-from typeind.extension.intake import take_in
+from typeind.extension.intake import learn_unknown_words, take_in
 from typeind.extension.lexemes.adding import add_lexemes
 from typeind.extension.results import Addition
 from typeind.formats import Input, InputOptions
+from typeind.parsing import Sentences
 from typeind.tdl import GrammarLike
 
 
 @public(InputOptions)
 def add(
-    words: Input,
+    words: Input | None,
     to: GrammarLike,
     output: FileName | None = None,
     *,
+    sentences: Sentences | None = None,
     force: bool = False,
     progress: Progress = ignore_progress,
     **options: Unpack[InputOptions],
@@ -45,10 +48,12 @@ def add(
 
     Args:
         words: Any flat lexicon that `read_lexicon` takes; or rows such as `glorp, like: sleep`,
-            as texts or in a file.
+            as texts or in a file. With None, they are the unknown words of the `sentences`.
         to: The grammar: its files, a `Grammar`, an `Induction`, or a grammar's whole lexicon.
         output: The TDL file to write, if any. Declarations go beside it: those for `new.tdl` in
             `new-types.tdl`, and lines for `irregs.tab` in `new-irregs.tab`.
+        sentences: A file or a list of sentences, with `*` before the ungrammatical. They decide
+            between the types that a word may have, and the result says which parse differently.
         force: Replace `output` if it has other content, such as an earlier batch of words.
         progress: Is called with the name of each step.
         **options: How the words are read, as for `read_lexicon`. `settings` is for the grammar,
@@ -60,8 +65,14 @@ def add(
     """
     progress("Reading")
     path = None if output is None else as_path(output)
-    given = WordsAndGrammar(words, to, options, with_rules=False)
-    if given.inflects:
+    if words is None and sentences is None:
+        raise UsageError("there is nothing to add; give words, or `sentences` to learn them from")
+    given = WordsAndGrammar(words, to, options, sentences, with_rules=False)
+    if words is None and given.inflects:
+        raise UsageError("this grammar was induced from paradigms, so give lemmas and their forms")
+    if words is None:
+        result = learn_unknown_words(given, progress)
+    elif given.inflects:
         result = add_lexemes(given, progress)
     else:
         result = take_in(given, progress, declares=given.is_induced)

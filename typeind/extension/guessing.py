@@ -237,7 +237,7 @@ class GapFiller:
             for value, evidence in rules.rank(word.text):
                 if value == _ANY_STRING and (constant := self._constant(pool, path)):
                     value, evidence = constant
-                if value == _ANY_STRING or self._is_one_words_own(path, value):
+                if value == _ANY_STRING or self.is_one_words_own(path, value):
                     filled = self._with_own_value(
                         filled, word, type_, path, self._pattern(pool, path)
                     )
@@ -268,7 +268,7 @@ class GapFiller:
                 continue
             if isinstance(value, Slot) and (constant := self._constant(pool, path)):
                 value = constant[0] if constant[0] == literal(strings[value.index]) else value
-            if isinstance(value, Slot) or self._is_one_words_own(path, value):
+            if isinstance(value, Slot) or self.is_one_words_own(path, value):
                 text = strings[value.index] if isinstance(value, Slot) else str(value)
                 pattern, usual = learn_pattern([(tokens, text)]), self._pattern(pool, path)
                 # The model may have a particle or a sense of its own, which its type's words lack.
@@ -286,7 +286,7 @@ class GapFiller:
         rules = self._rules(self._target.written, key, True)
         return rules if rules.is_decided_by_one_letter else None
 
-    def _is_one_words_own(self, path: Path, value: _Value) -> bool:
+    def is_one_words_own(self, path: Path, value: _Value) -> bool:
         """A predicate such as `_in_p_rel` is so however many entries have it."""
         if not isinstance(value, str) or is_literal(value):
             return False
@@ -381,7 +381,7 @@ class GapFiller:
             (tokens, value)
             for group in pool
             if isinstance(value := self._values(group).get((path, None)), str)
-            and self._is_one_words_own(path, value)
+            and self.is_one_words_own(path, value)
             for tokens, _ in group.entries
         ]
         pattern, written = learn_pattern(examples), self._target.written

@@ -11,12 +11,14 @@ from pathlib import Path
 from typeind.core import (
     Grammar,
     Lexicon,
+    Progress,
     as_paths,
     feature_name,
     name_of,
     normalise,
     read_source,
     refuse,
+    sound_part,
 )
 from typeind.errors import InputError, Place, Source, UsageError
 from typeind.extension.target import TargetGrammar
@@ -33,7 +35,14 @@ from typeind.formats import (
     reading_options,
 )
 from typeind.morphology import read_cell
-from typeind.parsing import has_inflection, phrases_of
+from typeind.parsing import (
+    SentenceEvidence,
+    Sentences,
+    compare_parses,
+    has_inflection,
+    phrases_of,
+    read_sentences,
+)
 from typeind.tdl import (
     GrammarFromFiles,
     GrammarLike,
@@ -50,8 +59,15 @@ class WordsAndGrammar:
     """Both inputs, read. `encoding` applies to whichever of them come from files."""
 
     def __init__(
-        self, words: Input, grammar: GrammarLike, options: InputOptions, *, with_rules: bool
+        self,
+        words: Input | None,
+        grammar: GrammarLike,
+        options: InputOptions,
+        sentences: Sentences | None,
+        *,
+        with_rules: bool,
     ) -> None:
+        self.sentences = None if sentences is None else read_sentences(sentences)
         self._words_encoding = options.get("encoding")
         given = _read_words(words, options, shares_encoding=not is_loaded(grammar))
         self.words, self.word_files = given.lexicon, given.files
@@ -60,19 +76,27 @@ class WordsAndGrammar:
             own["on_errors"] = options["on_errors"]
         if is_loaded(grammar) and given.files and not given.grammar:
             own["encoding"] = None  # The words have used it.
-        loaded = require_grammar(grammar, own, with_rules=with_rules)
+        loaded = require_grammar(grammar, own, with_rules=with_rules or sentences is not None)
         respellings = respellings_of(loaded, grammar)
         self.is_induced = respellings is not None
         self.inflects = self.is_induced and has_inflection(loaded)
-        loaded = open_whole(loaded, {}) if self.inflects else loaded
+        if self.inflects or sentences is not None:
+            loaded = sound_part(open_whole(loaded, {}), options.get("on_errors"))
         self._grammar, self._options = grammar, options
         self.target = TargetGrammar(loaded)
         self.files = [*given.files, *loaded.written.files]
+        self.files += [Path(sentences)] if isinstance(sentences, str | PathLike) else []
         self.encoding = _lexicon_encoding(loaded)
         """That of the grammar's lexicon, which the new files will be read with."""
         self.respellings: Respellings = respellings or {}
         if self.is_induced and not self.inflects and self._has_raw_forms():
             self.words = self.as_forms() or self.words
+
+    def evidence(self, extended: Grammar, progress: Progress) -> SentenceEvidence | None:
+        """What becomes of the sentences, if there are any."""
+        if self.sentences is None:
+            return None
+        return compare_parses(self.target.grammar, extended, self.sentences, progress)
 
     def as_forms(self) -> Lexicon | None:
         """The words read as a table of word forms, which a few rows are too few to look like."""
@@ -110,8 +134,12 @@ class WordsAndGrammar:
             raise InputError(cause) from None
 
 
-def _read_words(words: Input, options: InputOptions, *, shares_encoding: bool) -> Read:
+def _read_words(words: Input | None, options: InputOptions, *, shares_encoding: bool) -> Read:
     """With `shares_encoding`, the option `encoding` is also meant for the grammar's files."""
+    if words is None:
+        unusable = {k: v for k, v in options.items() if k not in GrammarOptions.__annotations__}
+        refuse(unusable, "is for reading words, but none are given")
+        return Read(Lexicon(()), None, ())
     options = {**options, "settings": {}}
     words = list(words) if isinstance(words, Iterator) else words
     if not names_files(words):

@@ -29,9 +29,10 @@ from typeind.extension.entries import (
 )
 from typeind.extension.guessing import FilledWord
 from typeind.extension.inputs import WordsAndGrammar
+from typeind.extension.learning import NOTHING_LEARNED, Learned, SentenceLearner
 from typeind.extension.leaves import NewLeaves, Parents, lowest_true_types
 from typeind.extension.placing import WordPlacer
-from typeind.extension.results import Addition, Duplicate
+from typeind.extension.results import Addition, Duplicate, Misfit
 from typeind.extension.signature import SignatureGrowth, signature_definitions
 from typeind.extension.target import TargetGrammar, Tokens
 from typeind.extension.words import NewWord, WordTranslator, spelling_paths
@@ -69,20 +70,44 @@ def take_in(given: WordsAndGrammar, progress: Progress, *, declares: bool) -> Ad
     free = free_type_names(old) if declares else None
     translator = WordTranslator(given.words, old, given.respellings, given.locate, free=free)
     words = list(map(translator.word, given.words))
+    learned = NOTHING_LEARNED
+    if given.sentences:
+        plain = WordPlacer(old)
+        learner = SentenceLearner(old, given.sentences, progress)
+        learned = learner.types_of({word: plain.place(word) for word in words})
     progress("Placing")
     if free:
-        intake = Intake(given, words, free, translator)
+        intake = Intake(given, words, free, translator, learned)
         result = intake.result()
         progress("Verifying")
-        intake.verify(result)
-        return result
-    placer = WordPlacer(old)
-    result, new = _written(given, old, placer, [(word, placer.place(word)) for word in words])
+        return replace(result, sentences=given.evidence(intake.verify(result), progress))
+    return _under_old_types(given, words, learned, (), progress)
+
+
+def learn_unknown_words(given: WordsAndGrammar, progress: Progress) -> Addition:
+    """Entries for the words of the sentences that the grammar lacks."""
+    learner = SentenceLearner(given.target, given.sentences or (), progress)
+    learned, misfits = learner.unknown_words()
+    return _under_old_types(given, list(learned), learned, misfits, progress)
+
+
+def _under_old_types(
+    given: WordsAndGrammar,
+    words: Sequence[NewWord],
+    learned: Learned,
+    misfits: Sequence[Misfit],
+    progress: Progress,
+) -> Addition:
+    old = given.target
+    placer = WordPlacer(old, learned)
+    result, new = _written(given, old, placer, [(w, placer.place(w)) for w in words], misfits)
     progress("Verifying")
+    grammar = old.grammar
     if new.entries:
         sources = Source(_TYPES, ""), Source(_ENTRIES, result.tdl)
-        verify(extended_grammar(old.grammar, *sources), new.expansions)
-    return result
+        grammar = extended_grammar(grammar, *sources, is_whole=given.sentences is not None)
+        verify(grammar, new.expansions)
+    return replace(result, sentences=given.evidence(grammar, progress))
 
 
 def free_type_names(target: TargetGrammar) -> Namespace:
@@ -94,8 +119,9 @@ def _written(
     target: TargetGrammar,
     placer: WordPlacer,
     placed: Sequence[tuple[NewWord, PlacedWord | None]],
+    unplaced: Sequence[Misfit] = (),
 ) -> tuple[Addition, NewEntries]:
-    new, misfits = NewEntries(target, [word for word, _ in placed]), []
+    new, misfits = NewEntries(target, [word for word, _ in placed]), list(unplaced)
     for word, place in placed:
         if place:
             new.add(word, place)
@@ -115,12 +141,13 @@ class Intake:
         words: list[NewWord],
         free: Namespace,
         translator: WordTranslator,
+        learned: Learned = NOTHING_LEARNED,
     ) -> None:
         """Words that inflect come described in full, and compared with the grammar's entries."""
         self._given, self._words, self._free = given, words, free
         self._old = old = given.target
         values = TypeValues(old, given.is_induced)
-        self._old_placer = WordPlacer(old)
+        self._old_placer = WordPlacer(old, learned)
         self._are_full = (
             [True] * len(words) if given.inflects else self._find_full(translator.columns)
         )
@@ -142,7 +169,7 @@ class Intake:
         self._signature = section("Features and values", list(definitions))
         self._target = self._with_types(self._signature) if self._signature else old
         self._type_values = TypeValues(self._target, given.is_induced) if changed else values
-        self._placer = WordPlacer(self._target) if changed else self._old_placer
+        self._placer = WordPlacer(self._target, learned) if changed else self._old_placer
         for feature in sorted(self._used.difference(self._target.system.introducers)):
             cause = f"no one type could introduce the new feature {feature} wherever it is used"
             raise InputError(cause, given.locate(feature))

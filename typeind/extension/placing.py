@@ -10,6 +10,7 @@ from typeind.extension.categories import MOST_RIVALS, TypeFinder
 from typeind.extension.choice import TypeChooser, TypeProposal, with_unknown_values
 from typeind.extension.entries import NewEntries, PlacedWord, make_body
 from typeind.extension.guessing import AffixRules, GapFiller
+from typeind.extension.learning import NOTHING_LEARNED, Learned
 from typeind.extension.results import Misfit, Rival
 from typeind.extension.target import Facts, Pool, TargetGrammar, count_entries
 from typeind.extension.words import NewWord
@@ -32,8 +33,8 @@ class _FittingTypes(NamedTuple):
 class WordPlacer:
     """Takes the likeliest type that fits a word, once its gaps are filled."""
 
-    def __init__(self, target: TargetGrammar) -> None:
-        self._target = target
+    def __init__(self, target: TargetGrammar, learned: Learned = NOTHING_LEARNED) -> None:
+        self._target, self._learned = target, learned
         self._spell = target.writer.spell_type
         self._filler = GapFiller(target)
         self._fitting_types = cache(self._find_fitting_types)
@@ -53,6 +54,10 @@ class WordPlacer:
     def place(self, word: NewWord) -> PlacedWord | None:
         if with_unknown_values(word.stated, self._target):
             return None
+        if (own := self._learned.get(word)) and (
+            body := self._body(own.type, word.spelling, own.filled.stated)
+        ):
+            return PlacedWord(*own, body, is_guess=True)
         if word.like:
             type_ = self._target.by_id[word.like][0].type
             filled = self._filler.follow(word, word.like)

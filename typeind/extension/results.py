@@ -13,6 +13,7 @@ from typeind.errors import Problem
 
 if TYPE_CHECKING:
     from typeind.induction import InducedType
+    from typeind.parsing import SentenceEvidence
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,8 @@ class Addition:
     """The lines that files such as `irregs.tab` need for the new words, by the file's name."""
     left_out: LeftOut = field(default=NOTHING_LEFT_OUT, repr=False, kw_only=True)
     """What a faulty grammar lost under `on_errors`."""
+    sentences: SentenceEvidence | None = field(default=None, repr=False, kw_only=True)
+    """What the new entries do to the test sentences, if any were given."""
 
     def __repr__(self) -> str:
         counts = map(len, (self.entries, self.duplicates, self.misfits))
@@ -142,6 +145,8 @@ class Extension:
     """The lines of a drafted mapping. The `path` of each is its column, or its cells."""
     misfits: tuple[Misfit, ...] = ()
     """The words that the mapping gives no type."""
+    sentences: SentenceEvidence | None = field(default=None, repr=False, kw_only=True)
+    """What the new entries do to the test sentences, if any were given."""
 
     def __repr__(self) -> str:
         return f"<Extension of {len(self.types)} lexical types and {len(self.entries)} entries>"

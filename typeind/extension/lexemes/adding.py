@@ -96,8 +96,9 @@ class _LexemeIntake:
             supplements=immutabledict({name: text for name, text in texts if text}),
         )
         progress("Verifying")
-        self._verify(_supplemented(intake.verify(result), rules, lines), wanted, best)
-        return result
+        grammar = _supplemented(intake.verify(result), rules, lines)
+        self._verify(grammar, wanted, best)
+        return replace(result, sentences=self._given.evidence(grammar, progress))
 
     def _fitted(self) -> Iterator[tuple[NewLexeme, list[Fit]]]:
         fitter = ClassFitter(self._inventory, self._inflector)

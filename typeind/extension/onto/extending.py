@@ -46,6 +46,7 @@ from typeind.extension.results import Extension
 from typeind.extension.target import TargetGrammar, fitted
 from typeind.extension.words import Locate, NewWord, WordTranslator
 from typeind.formats import Input, InputOptions
+from typeind.parsing import Sentences
 from typeind.tdl import GrammarLike
 
 MAPPING_FILE = "mapping.toml"
@@ -60,6 +61,7 @@ def induce_onto(
     output: FileName | None = None,
     *,
     mapping: FileName | None = None,
+    sentences: Sentences | None = None,
     force: bool = False,
     progress: Progress = ignore_progress,
     **options: Unpack[InputOptions],
@@ -74,6 +76,7 @@ def induce_onto(
             paths need none. Otherwise one is drafted, used, and written as `mapping.toml`; if the
             draft does not work, it alone is written. Its lines are the result's `guesses`, and
             the words that it finds no type for are the `misfits`.
+        sentences: A file or a list of test sentences; the result says which parse differently.
         force: Replace files in `output` even if they were edited, or hold the words of
             another file.
         progress: Is called with the name of each step.
@@ -86,7 +89,7 @@ def induce_onto(
     progress("Reading")
     folder = None if output is None else as_path(output)
     mapping_file = as_path(mapping) if mapping else None
-    given = WordsAndGrammar(source, grammar, options, with_rules=True)
+    given = WordsAndGrammar(source, grammar, options, sentences, with_rules=True)
     if given.inflects:
         raise UsageError(
             "this grammar has rules of inflection, so new words need a stem and a class; "
@@ -146,7 +149,8 @@ def _without_mapping(given: WordsAndGrammar, progress: Progress) -> Extension:
         )
     files = {TYPES_FILE: new.types_tdl or coding_line(given.encoding), LEXICON_FILE: new.tdl}
     declared = new.features, new.values, new.types
-    return Extension(*declared, new.entries, new.duplicates, immutabledict(files), new.warnings)
+    made = new.entries, new.duplicates, immutabledict(files)
+    return Extension(*declared, *made, new.warnings, sentences=new.sentences)
 
 
 def _extend(
@@ -212,7 +216,8 @@ def _extend(
         TYPES_FILE: coding_line(encoding) + section("The mapping", marks) + signature + classes,
         LEXICON_FILE: render(new.entries, misfits, encoding),
     }
-    verify(with_types(*(Source(name, text) for name, text in files.items())), new.expansions)
+    extended = with_types(*(Source(name, text) for name, text in files.items()))
+    verify(extended, new.expansions)
     return Extension(
         tuple(declared.features),
         tuple(declared.values),
@@ -223,6 +228,7 @@ def _extend(
         (*table.lexicon.warnings, *mapping.warnings.values(), *new.warnings),
         guesses,
         misfits,
+        sentences=given.evidence(extended, progress),
     )
 
 
