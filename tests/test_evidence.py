@@ -10,7 +10,7 @@ from click.testing import CliRunner
 import typeind
 from typeind.cli.terminal import command_named
 from typeind.comparison import report_of
-from typeind.maintenance import refactoring
+from typeind.tdl import GrammarCopier
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 SUITE = ["ada sleeps", "she sleeps", "*ada watches she", "*her sleeps", "ada watches her"]
@@ -94,7 +94,7 @@ def test_refactoring_keeps_every_parse():
 
 
 def test_a_refactoring_that_changes_a_parse_writes_nothing(swapped, tmp_path, monkeypatch):
-    monkeypatch.setattr(refactoring, "_verified", lambda *_: (typeind.load_grammar(swapped), []))
+    monkeypatch.setattr(GrammarCopier, "verified", lambda *_: (typeind.load_grammar(swapped), []))
     with pytest.raises(typeind.VerificationError, match=r"sentences.txt:5.*1 → 0 parses"):
         typeind.refactor(GARDEN, tmp_path / "out", sentences=GARDEN / "sentences.txt")
     assert not (tmp_path / "out").exists()
