@@ -85,6 +85,7 @@ from .labels import glb_name as glb_name
 from .labels import is_glb as is_glb
 from .labels import is_literal as is_literal
 from .labels import is_pattern as is_pattern
+from .labels import is_quoted as is_quoted
 from .labels import is_unnamed as is_unnamed
 from .labels import literal as literal
 from .labels import text_of as text_of
@@ -124,6 +125,9 @@ from .outline import outline_of as outline_of
 from .output import write_file as write_file
 from .output import write_folder as write_folder
 from .output import write_together as write_together
+from .productions import MOTHER as MOTHER
+from .productions import PhraseStructure as PhraseStructure
+from .productions import Production as Production
 from .seals import is_sealed as is_sealed
 from .seals import sealed as sealed
 from .soundness import comparable_parts as comparable_parts

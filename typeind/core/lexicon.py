@@ -16,6 +16,7 @@ from typing import Generic, NamedTuple, Self, SupportsIndex, TypeVar, overload
 from typeind.core.description import Description
 from typeind.core.fields import Reading
 from typeind.core.labels import FIRST, LIST, REST, Mark, Path, is_quoted
+from typeind.core.productions import PhraseStructure
 from typeind.core.structure import Structure, build
 from typeind.errors import LimitError, Problem, UnknownNameError, UsageError
 from typeind.fca import not_found
@@ -59,6 +60,8 @@ class Lexicon:
     """What each column or field of the input was taken for."""
     lemma: str | None = field(default=None, kw_only=True)
     """Where entries are spelled by their stems, the feature that has their lemmas."""
+    phrase_structure: PhraseStructure | None = field(default=None, compare=False, kw_only=True)
+    """The productions of an NLTK or PATR-II grammar."""
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self)} {'typed ' * self.is_typed}entries>"

@@ -110,7 +110,8 @@ def reshaped(lexicon: Lexicon, options: ReadOptions) -> Lexicon:
         entries.append(Entry(entry.id, shape, tuple(map(str, own))))
     has_lost_orth = lexicon.orth and any(lexicon.orth[: len(path)] == path for path in ignore)
     orth = None if has_lost_orth else lexicon.orth
-    return replace(lexicon, entries=with_shared_shapes(entries), orth=orth)
+    # The productions would no longer fit the words.
+    return replace(lexicon, entries=with_shared_shapes(entries), orth=orth, phrase_structure=None)
 
 
 def check_values_named(lexicon: Lexicon, options: ReadOptions) -> None:

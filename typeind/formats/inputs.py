@@ -35,6 +35,7 @@ from typeind.formats.lexeme_tables import joined_readings
 from typeind.formats.options import ReadOptions
 from typeind.formats.paralex import is_paralex, paralex_files
 from typeind.formats.paths import existing_path
+from typeind.formats.productions import joined_productions
 from typeind.formats.reading_file import read_reading, unused_lines
 from typeind.formats.registry import (
     ENTRY_OPTIONS,
@@ -237,6 +238,7 @@ def _joined(parts: list[Lexicon]) -> Lexicon:
         spellings,
         tuple(warning for part in parts for warning in part.warnings),
         reading=joined_readings([part.reading for part in parts]),
+        phrase_structure=joined_productions([part.phrase_structure for part in parts]),
     )
 
 

@@ -6,13 +6,16 @@ import pathlib
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
-from typeind.core import STANDARD_STREAM, FieldRole, Lexicon, read_source
+from typeind.core import FIRST, STANDARD_STREAM, FieldRole, Lexicon, holder_of, read_source
 from typeind.errors import InputError, LimitError, Place, Problem, Source, UsageError
 from typeind.formats.dictionaries import Dictionary, FeatureField, Sense, read_senses
 from typeind.formats.options import ReadOptions
-from typeind.formats.patr import Templates, parse_patr
+from typeind.formats.parse_trees import ParseTree
+from typeind.formats.patr_rules import read_rules
+from typeind.formats.patr_templates import Templates, parse_patr
+from typeind.formats.productions import with_productions
 from typeind.formats.records import PathValue, RawValue
 
 _FEATURES, _CATEGORY = "f", "c"
@@ -27,14 +30,15 @@ def read_pcpatr(dictionary: Dictionary, path: pathlib.Path | None, options: Read
     undefined: dict[str, None] = {}
 
     @cache
-    def templates() -> Templates:
+    def grammar() -> tuple[Source, ParseTree, Templates]:
         source = _grammar_beside(path, options.encoding)
-        return Templates(source, parse_patr(source))
+        tree = parse_patr(source)
+        return source, tree, Templates(source, tree)
 
     @cache
     def expand(category: str, text: str) -> list[list[PathValue]]:
         source = Source("", text.removesuffix("."))
-        return templates().expand_field(source, category, _FEATURES, undefined)
+        return grammar()[2].expand_field(source, category, _FEATURES, undefined)
 
     def alternatives(sense: Sense) -> Sequence[Sequence[PathValue]]:
         category, text = (" ".join(sense.fields.get(f, ())) for f in (_CATEGORY, _FEATURES))
@@ -52,7 +56,17 @@ def read_pcpatr(dictionary: Dictionary, path: pathlib.Path | None, options: Read
 
     proposed = {**dictionary.proposed, _FEATURES: FieldRole.CLASS, "r": FieldRole.MEANING}
     features = FeatureField(_FEATURES, alternatives)
-    lexicon = read_senses(dictionary._replace(proposed=proposed, features=features), options)
+    read_words = cache(
+        partial(read_senses, dictionary._replace(proposed=proposed, features=features))
+    )
+    lexicon = read_words(options)
+    # Where the features are kept as text, the grammar is not read.
+    if grammar.cache_info().currsize:
+        categories = (shape.get(_CATEGORY) for shape in lexicon.shapes)
+        fields = {feature: (marker,) for feature, marker in _SUPPLIED.items()}
+        fields["lex"] = (*holder_of(lexicon.orth), FIRST) if lexicon.orth else fields["lex"]
+        rules = read_rules(*grammar(), {c for c in categories if isinstance(c, str)}, fields)
+        lexicon = with_productions(read_words, rules, options)
     if not undefined:
         return lexicon
     cause = (

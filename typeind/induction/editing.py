@@ -128,7 +128,7 @@ class DraftEditor:
         draft.parents[LEXICAL_TOP] = [above_entries, *others]
         descriptions = [*map(draft.description, draft.parents), *draft.entries]
         used = {term for own in descriptions for term in terms_of(own) if isinstance(term, str)}
-        used |= draft.shapes.keys()
+        used |= {*draft.shapes, *draft.introducers.values()}
         kept = {}
         for type_, parents in reversed(parents_first(draft.parents).items()):
             if type_ in used or not is_unnamed(type_):

@@ -16,6 +16,9 @@ from typeind.core import (
 )
 from typeind.errors import InputError, LimitError, Problem
 from typeind.fca import ORDER_METHODS, TYPE_LIMIT, ConceptOrder, order_of
+from typeind.induction.productions.compilation import CompiledProductions
+from typeind.induction.productions.signature import signature_with_rules
+from typeind.induction.productions.value_types import blocks_unification
 from typeind.induction.selection import compact, maxent
 from typeind.induction.selection.classes import ClassHierarchy, arrange
 from typeind.induction.selection.context import GivenClass, WeightedContext
@@ -59,6 +62,7 @@ class Inducer:
         requests: NamesFile | None = None,
         glossary: Glossary | None = None,
         given_classes: Sequence[GivenClass] = (),
+        productions: CompiledProductions | None = None,
     ) -> None:
         if not lexicon.entries:
             raise InputError("there are no lexical entries to induce from")
@@ -68,7 +72,11 @@ class Inducer:
         self.packed = packed = PackedLexicon(lexicon, glossary.rank)
         self._given_classes = given_classes
         self.roles = Roles(packed, glossary)
-        self.signature = given_signature(given, packed) if given else induce_signature(packed)
+        self._has_productions = productions is not None
+        if productions:
+            self.signature = signature_with_rules(productions, packed)
+        else:
+            self.signature = given_signature(given, packed) if given else induce_signature(packed)
         self.requested = RequestedClasses(requests or NamesFile(), packed, self.signature)
         self.warnings = self.requested.warnings
 
@@ -178,7 +186,10 @@ class Inducer:
         phrases = phrase_types(packed, signature, self.roles)
         draft = drafted(phrases, 2)
         values = recurring_value_types(packed, signature, draft.written(), phrases)
-        return self._tidied(drafted(values, 2, draft) if values.users else draft)
+        draft = drafted(values, 2, draft) if values.users else draft
+        if self._has_productions and blocks_unification(draft):
+            draft = drafted(ValueTypes(), 2)
+        return self._tidied(draft)
 
     def draft_with_defaults(self, options: SelectionOptions) -> Draft:
         """Without value types, since the defaults of a value's type do not apply."""
@@ -201,7 +212,7 @@ class Inducer:
         """Under the methods that keep all concepts, those of substructures become types too."""
         values = ValueTypes()
         if (
-            not self.given
+            not (self.given or self._has_productions)
             and order.method in ("aoc", "lattice", "horn")
             and not options.min_entries
         ):

@@ -36,6 +36,8 @@ from typeind.induction.inflection.rules import InflectionRules
 from typeind.induction.inflection.summary import summarise
 from typeind.induction.inflection.verification import verify_forms
 from typeind.induction.naming.earlier import EarlierRun
+from typeind.induction.productions.compilation import CompiledProductions
+from typeind.induction.productions.rules import ProductionRules
 from typeind.induction.rendering import GrammarFiles
 from typeind.induction.result import EXPORTS, Induction, Size
 from typeind.induction.selection.model import Model, read_model
@@ -121,21 +123,26 @@ def induce(
             progress("Analysing the paradigms")
             lexemes = models.analysed_anew(glossary or shipped_glossary())
             lexicon = lexemes.lexicon
+    productions = None
+    if lexicon.phrase_structure and not lexemes:
+        productions = CompiledProductions(lexicon, lexicon.phrase_structure)
+        lexicon = productions.lexicon
     first = _first_paths(lexicon, order)
     selection = SelectionOptions(detail, model, defaults, min_entries, max_types, first)
     method = _settle_method(method, selection, lexicon.is_typed)
     with nesting_limit():
         progress("Finding the signature")
-        inducer = Inducer(
-            lexicon, requests, glossary, list(lexemes.given_classes()) if lexemes else ()
-        )
+        classes = list(lexemes.given_classes()) if lexemes else ()
+        inducer = Inducer(lexicon, requests, glossary, classes, productions)
         method, draft = inducer.draft_by(method, selection, progress)
         progress("Writing TDL")
         earlier = None if output is None else EarlierRun.in_folder(as_path(output), draft)
         if earlier:
             earlier.pass_on_names()
             draft.may_take = earlier.may_take
+        rules: InflectionRules | ProductionRules | None
         rules = InflectionRules(draft, lexemes) if lexemes else None
+        rules = ProductionRules(draft, productions) if productions else rules
         written = GrammarFiles(draft, docstrings, rules.files if rules else None)
         progress("Verifying")
         grammar = verify(written.files, lexicon, inducer.signature)

@@ -44,6 +44,7 @@ from .names import write_respellings as write_respellings
 from .parser import BodyParser as BodyParser
 from .patching import PatchableFile as PatchableFile
 from .plan import AFFIX_RULES_FILE as AFFIX_RULES_FILE
+from .plan import DELETED_DAUGHTERS as DELETED_DAUGHTERS
 from .plan import IRREGULAR_FILE as IRREGULAR_FILE
 from .plan import LEXICAL_RULES as LEXICAL_RULES
 from .plan import ROOT as ROOT

@@ -52,16 +52,18 @@ _TOP = Settings().top
 _Structures = dict[str | frozenset[str], set[str]]
 
 
-def induce_signature(packed: PackedLexicon) -> Signature:
-    return _SignatureBuilder(packed).signature()
+def induce_signature(packed: PackedLexicon, *, for_rules: bool = False) -> Signature:
+    """`for_rules` has no sort split into kinds, which would keep its structures from unifying."""
+    return _SignatureBuilder(packed, for_rules).signature()
 
 
 class _SignatureBuilder:
-    def __init__(self, packed: PackedLexicon) -> None:
+    def __init__(self, packed: PackedLexicon, for_rules: bool) -> None:
         self.packed = packed
+        self.with_kinds = () if for_rules else WITH_KINDS
         self.order = packed.feature_order
         self.spelling = TdlNames.of(packed)
-        self.sorts = Sorts(packed, self.spelling)
+        self.sorts = Sorts(packed, self.spelling, for_rules)
         self.numbers = count()
         self.parents: dict[str, list[str]] = {_TOP: []}
         self.introducers: dict[str, str] = {}
@@ -129,7 +131,7 @@ class _SignatureBuilder:
 
         A label introduces only what no node without it has, or inference would add the label.
         """
-        waiting = [(root, dict(sorted(structures.items(), key=self.rank)), name in WITH_KINDS)]
+        waiting = [(root, dict(sorted(structures.items(), key=self.rank)), name in self.with_kinds)]
         for type_, group, has_kinds in waiting:
             while parts := _apart(group, KINDS.get(name, {}) if has_kinds else None):
                 bare = any(isinstance(key, str) for key, own in group.items() if not own)

@@ -67,7 +67,9 @@ class Sort:
 class Sorts:
     """The profile of each node in the forest, and the sorts that they fall into."""
 
-    def __init__(self, packed: PackedLexicon, spelling: TdlNames) -> None:
+    def __init__(self, packed: PackedLexicon, spelling: TdlNames, for_rules: bool = False) -> None:
+        """`for_rules` puts all items in one sort, since a rule can pass them from list to list."""
+        self._for_rules = for_rules
         self._forest = forest = packed.forest
         self._roots = set(forest.roots)
         self._order = packed.feature_order
@@ -135,7 +137,7 @@ class Sorts:
                 built_in = built_in or self._built_ins.get(next(iter(arcs), ""))
                 built_in = built_in or (ANY_LIST if is_tail else None)
                 # Nothing constrains an item, so only one with content says what its list holds.
-                has_content = not built_in and bool(arcs or label)
+                has_content = not built_in and bool(arcs or label or (self._for_rules and own[1:]))
                 places = sorted({place for place in own if has_content or not place.is_item})
                 profile = known[key] = NodeProfile(
                     tuple(places) if node not in self._roots else (ENTRY,),
@@ -155,7 +157,7 @@ class Sorts:
                 if feature in tails:
                     in_tails.add(value)
                 elif is_cell and feature == FIRST:
-                    positions[value] += (Position(owner, True),)
+                    positions[value] += (Position(FIRST if self._for_rules else owner, True),)
                 else:
                     positions[value] += (Position(feature),)
         return profiles

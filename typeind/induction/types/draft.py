@@ -231,6 +231,8 @@ class Draft:
         introducing = set(self.introducers.values())
         gone = set(self.impossible)
         basic = {class_type(own) for own in self.classes.basic if own}
+        if self.packed.lexicon.phrase_structure:
+            basic.add(LEXICAL_TOP)  # It tells words from phrases.
         for type_ in filter(is_unnamed, reversed(self.parents)):
             parents = self.parents[type_]
             is_alias = len(parents) == 1 and parents != [self.hierarchy.top]
