@@ -219,7 +219,7 @@ class _ProductionReader(_CategoryReader):
                     place = self.source.place(line.start_pos or 0)
                     text = declared[1].partition("#")[0]
                     tree = parse("fcfg", Source("", f"{text} ->"), _TERMINALS)
-            return self._production(branches(branches(tree)[0])[:1])
+            return self._production([branches(branches(tree)[0])[0]])
         except InputError:
             cause = "the rules are left out, since the start symbol is no category"
             self.warnings.append(Problem(cause, place, "warning"))

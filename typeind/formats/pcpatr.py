@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from typeind.core import FIRST, STANDARD_STREAM, FieldRole, Lexicon, holder_of, read_source
+from typeind.core import FIRST, STANDARD_STREAM, FieldRole, Lexicon, Path, holder_of, read_source
 from typeind.errors import InputError, LimitError, Place, Problem, Source, UsageError
 from typeind.formats.dictionaries import Dictionary, FeatureField, Sense, read_senses
 from typeind.formats.options import ReadOptions
@@ -63,7 +63,7 @@ def read_pcpatr(dictionary: Dictionary, path: pathlib.Path | None, options: Read
     # Where the features are kept as text, the grammar is not read.
     if grammar.cache_info().currsize:
         categories = (shape.get(_CATEGORY) for shape in lexicon.shapes)
-        fields = {feature: (marker,) for feature, marker in _SUPPLIED.items()}
+        fields: dict[str, Path] = {feature: (marker,) for feature, marker in _SUPPLIED.items()}
         fields["lex"] = (*holder_of(lexicon.orth), FIRST) if lexicon.orth else fields["lex"]
         rules = read_rules(*grammar(), {c for c in categories if isinstance(c, str)}, fields)
         lexicon = with_productions(read_words, rules, options)
