@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import random
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import pytest
-from nltk.featstruct import TYPE
+from nltk.featstruct import TYPE, FeatList, unify
 from nltk.grammar import FeatureGrammar
 from nltk.parse import FeatureChartParser
 
@@ -116,20 +117,34 @@ Conj -> 'and'
 
 
 def sentences_of(grammar: FeatureGrammar, count: int) -> list[str]:
-    """Sentences that its categories allow, whatever their features; and the same scrambled."""
-    chance = random.Random(0)
+    """Sentences that fit its features, some that only fit its categories, and scrambled ones."""
+    chance, used = random.Random(0), set()
 
-    def generated(symbol: object, depth: int) -> list[str]:
+    def generated(symbol: object, bindings: dict | None, depth: int) -> list[str]:
         if isinstance(symbol, str):
             return [symbol]
         options = [p for p in grammar.productions() if p.lhs()[TYPE] == symbol[TYPE]]
-        if not options or depth > 7:
-            return ["?"] * 9
-        return [w for own in chance.choice(options).rhs() for w in generated(own, depth + 1)]
+        for production in chance.sample(options, len(options)) if depth < 7 else ():
+            daughters = production.rhs()
+            if bindings is not None:
+                renamed = FeatList([production.lhs(), *daughters]).rename_variables(used_vars=used)
+                (mother, *daughters), trial = renamed, dict(bindings)
+                if unify(symbol, mother, trial, rename_vars=False) is None:
+                    continue
+                used.update(renamed.variables())
+                bindings.update(trial)
+            return [word for own in daughters for word in generated(own, bindings, depth + 1)]
+        raise LookupError
 
-    drawn = (generated(grammar.start(), 0) for _ in range(20 * count))
-    short = list({" ".join(words): words for words in drawn if 0 < len(words) < 8}.values())
-    chosen = short[:count]
+    found: dict[str, list[str]] = {}
+    for attempt in range(20 * count):
+        used.clear()
+        with suppress(LookupError):
+            words = generated(grammar.start(), {} if attempt % 4 else None, 0)
+            found |= {" ".join(words): words} if 0 < len(words) < 8 else {}
+        if len(found) == count:
+            break
+    chosen = list(found.values())
     scrambled = [chance.sample(words, len(words)) for words in chosen[::2]]
     shortened = [words[:-1] for words in chosen[::3] if words[1:]]
     return list(dict.fromkeys(map(" ".join, chosen + scrambled + shortened)))
@@ -156,8 +171,9 @@ def written(folder: Path, name: str, text: str) -> Path:
 
 @pytest.mark.parametrize("path", [SAMPLES / "agreement.fcfg", *CORPUS], ids=lambda p: p.stem)
 def test_real_grammars_parse_as_in_nltk(path: Path) -> None:
-    expected = nltk_counts(path.read_text(encoding="utf-8"))
-    assert any(expected.values()) and not all(expected.values())
+    # NLTK takes a third of a second for a sentence of gluesemantics.
+    expected = nltk_counts(path.read_text(encoding="utf-8"), 12 if "glue" in path.name else 30)
+    assert len(expected) / 5 < sum(map(bool, expected.values())) < len(expected)
     assert counts(path, list(expected)) == expected
 
 
