@@ -244,6 +244,12 @@ def test_rules_are_named_and_leave_the_lexical_types_alone(tmp_path: Path) -> No
     assert "not lexical are left out: 4" in str(typeind.read_lexicon(path).warnings[0])
 
 
+def test_no_entry_has_the_name_of_the_root_or_of_a_rule(tmp_path: Path) -> None:
+    files = typeind.induce(written(tmp_path, "g.fcfg", "S -> N\nN -> 'root' | 's-n'")).files
+    text = "".join(files[name] for name in ("lexicon.tdl", "rules.tdl", "roots.tdl"))
+    assert re.findall(r"^(\S+) :=", text, re.M) == ["root_2", "s-n", "s-n-2", "root"]
+
+
 @pytest.mark.parametrize(
     ("name", "text", "said"),
     [

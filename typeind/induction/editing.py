@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from textwrap import wrap
 
 from typeind.core import (
@@ -22,7 +23,7 @@ from typeind.core import (
 )
 from typeind.induction.types.draft import LEXICAL_TOP, Draft
 from typeind.induction.types_file import BUILT_IN
-from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, legalise
+from typeind.tdl import BUILT_IN_TYPES, ROOT, Namespace, is_legal, legalise
 
 COMMENT_WIDTH = 96
 
@@ -39,6 +40,11 @@ class DraftEditor:
         taken = (*draft.parents, *spelling.atoms.values(), *BUILT_IN_TYPES)
         self._types = Namespace([*taken, *draft.given_names.values(), *draft.kept_names.values()])
         self._features = Namespace(spelling.features.values())
+        # The LKB would take an entry of the root's name for the root.
+        ids = [
+            Namespace(spelling.ids).claim_like(i) if i.lower() == ROOT else i for i in spelling.ids
+        ]
+        draft.signature.spelling = replace(spelling, ids=ids)
 
     def atom(self, value: str) -> str:
         """The type of one of the lexicon's atoms."""
@@ -145,8 +151,8 @@ def legal(name: str) -> str:
 class RuleFile:
     """Instances, which are written once the types have their names."""
 
-    def __init__(self) -> None:
-        self._names = Namespace()
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._names = Namespace(taken)
         self.with_capitals: dict[str, Affix] = {}
         """The affixes that had to be written in lower case, by their rules."""
         self._paragraphs: list[str | tuple[str, Affix | None, Description, str]] = []

@@ -44,7 +44,7 @@ class ProductionRules:
             "phrase", [self._sign], [(self._daughters, [daughters])], or_else="-sign"
         )
         self._no_slash = self._add_no_slash(compiled.slash) if compiled.slash else ""
-        self._rules, self._roots = RuleFile(), RuleFile()
+        self._rules, self._roots = RuleFile(draft.signature.spelling.ids), RuleFile()
         for production in compiled.productions:
             mother, *others = self._symbols(production)
             listed = editor.settings.lists.chain(others, [editor.settings.null])
