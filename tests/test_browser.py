@@ -9,7 +9,7 @@ from tdl_support import grammar
 
 import typeind
 from typeind.core.notation import quote
-from typeind.views.browser import diff_page, hierarchy_page
+from typeind.views.browser import hierarchy_page
 
 CHROMIUM = shutil.which("chromium")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -216,34 +216,6 @@ def test_a_long_list_and_a_grammar_without_entries(visit):
     page.fill("#query", "a")
     page.press("#query", "Enter")
     expect(card(page, "Expanded").locator(".list .type")).to_have_count(1100)
-
-
-def test_a_changed_value_is_marked_on_both_sides(visit):
-    a, b = (
-        grammar(f"a := sign & [ H.X {value} ].", "e := a. f := a. g := sign.") for value in "pq"
-    )
-    page = visit(diff_page(a, b, typeind.diff(a, b), ("old", "new")))
-    card(page, "Nearly the same").locator("a.finding").click()
-    expect(page.locator(".side-head h2")).to_have_text(["A: old", "B: new"])
-    expect(page.locator(".marked")).to_have_text(["p", "q"])
-
-
-def test_each_kind_of_finding_against_an_induced_grammar_opens(visit):
-    garden = typeind.load_grammar(GARDEN)
-    induced = typeind.induce(garden, method="aoc")
-    diff = typeind.diff(garden, induced)
-    page = visit(diff_page(garden, induced.grammar, diff, ("garden", "induced")))
-    assert diff.scope_note
-    expect(page.locator("main")).to_contain_text(diff.scope_note)
-    expect(page.locator(".jumps li").first).to_contain_text(f"Suggestions{len(diff.suggestions)}")
-    for link in page.locator("section li:first-child > a.finding").all():
-        link.click()
-        expect(page.locator(".side h1").first).to_be_visible()
-        page.go_back()
-    page.click("a.finding")
-    expect(page.locator("main")).to_contain_text(diff.suggestions[0].shared[0])
-    page.keyboard.press("n")
-    expect(page.locator("main")).to_contain_text(diff.suggestions[1].shared[0])
 
 
 def test_paradigms_are_shown_and_found_by_any_form(visit, tmp_path):

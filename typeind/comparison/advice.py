@@ -4,23 +4,48 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from typeind.comparison.findings import Detail, DiffFinding, Suggestion
+from typeind.comparison.findings import Detail, DiffFinding, Involved, Suggestion
 from typeind.core import grouped
 from typeind.errors import counted
+
+_WRITERS = "Where it is written now"
+_PLACES = {
+    "lift": "The type to add it to",
+    "inherit": "The type that says it already",
+    "new type": "The type to define it beside",
+}
 
 
 def advice(suggestions: Iterable[Suggestion]) -> Iterator[DiffFinding]:
     """One finding for those that have one cause, the weightiest first."""
     groups = grouped(suggestions, _cause).values()
     for group in sorted(groups, key=lambda group: -sum(own.weight for own in group)):
-        writers = [name for own in group for name in own.stated_by_types]
         yield DiffFinding(
             _headline(group),
             _reason(group),
             tuple(step for own in group for step in _steps(own)),
-            tuple(dict.fromkeys([*(own.place.name for own in group), *writers])),
+            _involved(group),
             entries=tuple(dict.fromkeys(id_ for own in group for id_ in own.entries)),
+            paths=tuple(dict.fromkeys(path for own in group for path in _paths(own))),
         )
+
+
+def _involved(group: Sequence[Suggestion]) -> tuple[Involved, ...]:
+    """All of it is in A, since that is the grammar to edit."""
+    places = tuple(dict.fromkeys(own.place.name for own in group))
+    types = dict.fromkeys(name for own in group for name in own.stated_by_types)
+    entries = (m.name for own in group for m in own.writers if m.name.lower() not in types)
+    return (
+        Involved("a", "type", tuple(types), _WRITERS),
+        Involved("a", "entry", tuple(dict.fromkeys(entries)), _WRITERS),
+        Involved("a", "type", places, _PLACES[group[0].action]),
+    )
+
+
+def _paths(found: Suggestion) -> Iterator[str]:
+    for statement in found.shared:
+        path, _, value = statement.partition(" ")
+        yield from (path, value[2:]) if value.startswith("= ") else (path,)
 
 
 def _cause(found: Suggestion) -> Hashable:

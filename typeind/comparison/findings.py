@@ -29,6 +29,8 @@ Kind = Literal[
 ]
 Action = Literal["lift", "inherit", "new type"]
 Scope = Literal["grammar", "lexicon", "values"]
+Side = Literal["a", "b"]
+NameKind = Literal["type", "entry", "rule", "feature"]
 
 _SCOPE_NOTES = {
     "grammar": "",
@@ -45,6 +47,13 @@ class Change:
     path: str
     a: str | None
     b: str | None
+
+    @property
+    def paths(self) -> Names:
+        """The places in a structure that it is about."""
+        if self.kind == "sharing":
+            return self.path, str(self.a or self.b)
+        return (self.path,) if self.kind in ("value", "default") else ()
 
     def __str__(self) -> str:
         if self.kind == "sharing":
@@ -233,12 +242,36 @@ class Detail(NamedTuple):
     is_tdl: bool = False
 
 
+class Involved(NamedTuple):
+    """Definitions of one grammar that a finding is about."""
+
+    side: Side
+    kind: NameKind
+    names: Names
+    role: str = ""
+    """Their part in a suggestion."""
+
+
 @dataclass(frozen=True)
 class DiffFinding:
     headline: str
     reason: str = ""
     effects: tuple[Detail, ...] = ()
     """What follows from an edit, or the steps of a suggestion."""
-    types_in_a: Names = ()
-    types_in_b: Names = ()
+    involved: tuple[Involved, ...] = ()
+    """The most telling first."""
     entries: Names = ()
+    paths: Names = ()
+    """Where to look in the structures of what is involved."""
+
+    @property
+    def types_in_a(self) -> Names:
+        return self._types_in("a")
+
+    @property
+    def types_in_b(self) -> Names:
+        return self._types_in("b")
+
+    def _types_in(self, side: Side) -> Names:
+        groups = (own for own in self.involved if (own.side, own.kind) == (side, "type"))
+        return tuple(dict.fromkeys(name for group in groups for name in group.names))

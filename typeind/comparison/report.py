@@ -18,17 +18,25 @@ from typeind.comparison.findings import (
     DiffFinding,
     EntryChange,
     Inventory,
+    Involved,
     Match,
     Move,
+    NameKind,
     Names,
     Regrouping,
+    Side,
     Unmatched,
 )
 from typeind.core import grouped
 from typeind.errors import counted
 
 Role = Literal["advice", "difference", "background"]
-_Side = Literal["a", "b"]
+_PLURALS: dict[NameKind, str] = {
+    "type": "types",
+    "entry": "entries",
+    "rule": "rules",
+    "feature": "features",
+}
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,7 @@ def report_of(diff: Diff) -> DiffReport:
 class _Edits:
     def __init__(self, diff: Diff) -> None:
         self._diff = diff
+        self._new_ids = {match.a: match.b for match in diff.entries.renamed}
         self._effects = grouped(diff.changed_entries, lambda group: group.cause)
         self._effects_of_moves: dict[str, list[Change]] = {}
         for group in self._effects.get(None, ()):
@@ -86,25 +95,27 @@ class _Edits:
         yield from self._regroupings("difference")
         # Other entries under an unchanged type only follow from what is shown above.
         renamed = [*diff.renamed, *(m for m in diff.nearly_same if not m.changes and m.a != m.b)]
-        yield DiffSection("Renamed types", tuple(map(_renamed_type, renamed)), is_list=True)
+        yield DiffSection(
+            "Renamed types", tuple(_renamed("type", m) for m in renamed), is_list=True
+        )
         yield DiffSection("Types only in A", tuple(self._lone(t, "a") for t in diff.only_in_a))
         yield DiffSection("Types only in B", tuple(self._lone(t, "b") for t in diff.only_in_b))
         told = {name for type_ in (*diff.only_in_a, *diff.only_in_b) for name in type_.brings}
         told |= {c.path for match in changed for c in match.changes if None in (c.a, c.b)}
-        yield from _inventory("Entries", diff.entries, told)
-        yield from _inventory("Rules", diff.rules, told)
-        yield from _inventory("Features", diff.features, told)
+        yield from _inventory("entry", diff.entries, told)
+        yield from _inventory("rule", diff.rules, told)
+        yield from _inventory("feature", diff.features, told)
 
     def of_induction(self) -> Iterator[DiffSection]:
         diff = self._diff
         yield self._changed_entries(diff.changed_entries)
-        yield from _inventory("Entries", diff.entries, set())
+        yield from _inventory("entry", diff.entries, set())
         near = [match for match in diff.nearly_same if match.only_in_a or match.only_in_b]
         near.sort(key=lambda m: (len(m.only_in_a) + len(m.only_in_b)) / (m.entries or 1))
         title = "Types with nearly the same entries"
         yield DiffSection(title, tuple(map(_near_match, near)), "background")
         yield from self._regroupings("background")
-        sides: dict[_Side, Sequence[Unmatched]] = {"a": diff.only_in_a, "b": diff.only_in_b}
+        sides: dict[Side, Sequence[Unmatched]] = {"a": diff.only_in_a, "b": diff.only_in_b}
         for side, types in sides.items():
             shown = (self._lone(t, side) for t in types if t.entries > 1 and not t.same_entries_as)
             title = f"Types that group entries as only {side.upper()} does"
@@ -116,9 +127,8 @@ class _Edits:
         for change, own in grouped(groups, lambda group: group.change).items():
             ids, what = _entries_of(own), "" if change in matches[0].changes else f"{change}, "
             effects.append(Detail(f"{what}in {counted(len(ids))}:", ids))
-        found = _changed(matches, "types", matches[0].changes, effects)
-        in_a, in_b = tuple(m.a for m in matches), tuple(m.b for m in matches)
-        return replace(found, types_in_a=in_a, types_in_b=in_b, entries=_entries_of(groups))
+        found = _changed(matches, "type", matches[0].changes, effects)
+        return replace(found, entries=_entries_of(groups))
 
     def _changed_rules(self) -> Iterator[DiffFinding]:
         def own_changes(match: Match) -> tuple[Change, ...]:
@@ -126,21 +136,25 @@ class _Edits:
 
         for changes, matches in grouped(self._diff.rules.changed, own_changes).items():
             if changes:
-                yield _changed(matches, "rules", changes, [])
+                yield _changed(matches, "rule", changes, [])
 
     def _parsing(self) -> Iterator[DiffFinding]:
         for change in self._diff.parsing:
-            users = tuple(m.a for m in self._diff.rules.changed if change in m.changes)
-            yield DiffFinding(str(change), effects=(Detail("used by", users),) * bool(users))
+            users = [match for match in self._diff.rules.changed if change in match.changes]
+            effects = (Detail("used by", tuple(match.a for match in users)),) * bool(users)
+            yield DiffFinding(str(change), "", effects, _matched("rule", users))
+
+    def _on_both_sides(self, ids: Names) -> tuple[Involved, ...]:
+        return _sides("entry", ids, tuple(self._new_ids.get(id_, id_) for id_ in ids))
 
     def _move(self, move: Move) -> DiffFinding:
-        changes = (c for id_ in move.entries for c in self._effects_of_moves.get(id_, ()))
+        changes = _outermost(c for e in move.entries for c in self._effects_of_moves.get(e, ()))
         return DiffFinding(
             f"{_subject(move.entries, 'entries')}: {move.a} → {move.b}",
-            effects=(*_listed(move.entries), *(Detail(str(c)) for c in _outermost(changes))),
-            types_in_a=(move.a,),
-            types_in_b=(move.b,),
+            effects=(*_listed(move.entries), *(Detail(str(c)) for c in changes)),
+            involved=self._on_both_sides(move.entries) + _sides("type", (move.a,), (move.b,)),
             entries=move.entries,
+            paths=_paths(changes),
         )
 
     def _changed_entries(self, groups: Iterable[EntryChange]) -> DiffSection:
@@ -148,7 +162,9 @@ class _Edits:
             DiffFinding(
                 _subject(ids, "entries"),
                 effects=(*_listed(ids), *(Detail(str(group.change)) for group in own)),
+                involved=self._on_both_sides(ids),
                 entries=ids,
+                paths=_paths(group.change for group in own),
             )
             for ids, own in grouped(groups, lambda group: group.entries).items()
         )
@@ -158,7 +174,7 @@ class _Edits:
         yield DiffSection("Split", tuple(map(_regrouping, self._diff.split)), role)
         yield DiffSection("Merged", tuple(map(_regrouping, self._diff.merged)), role)
 
-    def _lone(self, type_: Unmatched, side: _Side) -> DiffFinding:
+    def _lone(self, type_: Unmatched, side: Side) -> DiffFinding:
         moves = [self._move(move) for move in self._moves.get((side, type_.name), ())]
         effects = [Detail("together with", type_.brings)] * bool(type_.brings)
         effects += [own for move in moves for own in (Detail(move.headline), *move.effects)]
@@ -167,8 +183,7 @@ class _Edits:
             f"{type_.name}, below {' & '.join(type_.parents)}",
             words if type_.entries and not moves else "",
             tuple(effects),
-            (type_.name,) * (side == "a"),
-            (type_.name,) * (side == "b"),
+            (Involved(side, "type", (type_.name,)),),
             tuple(id_ for move in moves for id_ in move.entries),
         )
 
@@ -182,6 +197,18 @@ def _outermost(changes: Iterable[Change]) -> list[Change]:
 
 def _entries_of(groups: Iterable[EntryChange]) -> Names:
     return tuple(dict.fromkeys(id_ for group in groups for id_ in group.entries))
+
+
+def _paths(changes: Iterable[Change]) -> Names:
+    return tuple(dict.fromkeys(path for change in changes for path in change.paths))
+
+
+def _sides(kind: NameKind, a: Names, b: Names) -> tuple[Involved, ...]:
+    return Involved("a", kind, a), Involved("b", kind, b)
+
+
+def _matched(kind: NameKind, matches: Sequence[Match]) -> tuple[Involved, ...]:
+    return _sides(kind, tuple(m.a for m in matches), tuple(m.b for m in matches))
 
 
 def _names(match: Match) -> str:
@@ -198,15 +225,17 @@ def _listed(names: Names) -> tuple[Detail, ...]:
 
 
 def _changed(
-    matches: Sequence[Match], plural: str, changes: Iterable[Change], effects: Iterable[Detail]
+    matches: Sequence[Match], kind: NameKind, changes: Sequence[Change], effects: Iterable[Detail]
 ) -> DiffFinding:
     names = tuple(map(_names, matches))
     details = (*_listed(names), *(Detail(str(change)) for change in changes), *effects)
-    return DiffFinding(_subject(names, plural), effects=details)
+    headline = _subject(names, _PLURALS[kind])
+    return DiffFinding(headline, "", details, _matched(kind, matches), paths=_paths(changes))
 
 
-def _renamed_type(match: Match) -> DiffFinding:
-    return DiffFinding(_names(match), types_in_a=(match.a,), types_in_b=(match.b,))
+def _renamed(kind: NameKind, match: Match) -> DiffFinding:
+    entries = (match.a,) * (kind == "entry")
+    return DiffFinding(_names(match), involved=_matched(kind, [match]), entries=entries)
 
 
 def _near_match(match: Match) -> DiffFinding:
@@ -214,8 +243,7 @@ def _near_match(match: Match) -> DiffFinding:
     return DiffFinding(
         f"{_names(match)} ({counted(match.entries)} in both)",
         effects=tuple(Detail(f"only in {side}:", ids) for side, ids in sides if ids),
-        types_in_a=(match.a,),
-        types_in_b=(match.b,),
+        involved=_matched("type", [match]),
         entries=match.only_in_a + match.only_in_b,
     )
 
@@ -223,21 +251,23 @@ def _near_match(match: Match) -> DiffFinding:
 def _regrouping(found: Regrouping) -> DiffFinding:
     size = counted(found.entries)
     headline = f"{_subject(found.a, 'types')} → {_subject(found.b, 'types')} ({size})"
-    return DiffFinding(headline, "", _listed(found.a) + _listed(found.b), found.a, found.b)
+    return DiffFinding(
+        headline, "", _listed(found.a) + _listed(found.b), _sides("type", found.a, found.b)
+    )
 
 
-def _inventory(title: str, inventory: Inventory, told: set[str]) -> Iterator[DiffSection]:
-    for what, names in (
-        ("only in A", inventory.only_in_a),
-        ("only in B", inventory.only_in_b),
-        ("renamed", tuple(map(_names, inventory.renamed))),
-    ):
+def _inventory(kind: NameKind, inventory: Inventory, told: set[str]) -> Iterator[DiffSection]:
+    title = _PLURALS[kind].capitalize()
+    sides: dict[Side, Names] = {"a": inventory.only_in_a, "b": inventory.only_in_b}
+    for side, names in sides.items():
         findings = (
-            DiffFinding(name, entries=(name.split(" → ")[0],) * (title == "Entries"))
+            DiffFinding(name, "", (), (Involved(side, kind, (name,)),), (name,) * (kind == "entry"))
             for name in names
             if name not in told
         )
-        yield DiffSection(f"{title} {what}", tuple(findings), is_list=True)
+        yield DiffSection(f"{title} only in {side.upper()}", tuple(findings), is_list=True)
+    renamed = tuple(_renamed(kind, match) for match in inventory.renamed)
+    yield DiffSection(f"{title} renamed", renamed, is_list=True)
 
 
 def _summary(diff: Diff) -> Iterator[tuple[str, str]]:

@@ -49,16 +49,16 @@ function expansionCard(thing, marks) {
   );
 }
 
-function ownCards({ grammar, parts }) {
-  if (!parts.length) return null;
-  const matrices = parts.map((part) => new Matrix(grammar, descriptionTree(grammar, part)).element);
+function tdlCard({ grammar, parts }) {
   const texts = parts.map(([, , text]) => html("pre.tdl", { tabindex: 0 }, text));
   const places = parts.map(([, , , file, line]) => `${grammar.files[file]}:${line}`);
-  return html(
-    "div.pair",
-    card("Own constraint", matrices),
-    card("TDL", texts, html("span.note", places.join(", "))),
-  );
+  return parts.length && card("TDL", texts, html("span.note", places.join(", ")));
+}
+
+function ownCards(thing) {
+  const { grammar, parts } = thing;
+  const matrices = parts.map((part) => new Matrix(grammar, descriptionTree(grammar, part)).element);
+  return parts.length && html("div.pair", card("Own constraint", matrices), tdlCard(thing));
 }
 
 const docstrings = ({ parts }) =>
@@ -82,24 +82,40 @@ function paradigmCard(title, { columns, rows }) {
   return card(title, html("div.paradigm", { tabindex: 0 }, html("table", head, rows.map(row))));
 }
 
+function entriesCard(type) {
+  const { grammar, name, count } = type;
+  const href = addressIn(grammar, "words", { below: name });
+  const narrow = html("a", { href }, "Narrow by features");
+  return card(["Entries", badge(count)], entryList(grammar.entriesBelow(type)), narrow);
+}
+
+/** What stands below a name. */
+function factsOf(thing) {
+  const { grammar, kind } = thing;
+  if (kind === "feature")
+    return [
+      ["introduced by ", linkTo(thing.introducer)],
+      ["takes ", linkTo(thing.value)],
+    ];
+  if (kind !== "type") return [["of type ", linkTo(grammar.labelOf(thing.root))]];
+  const introduced = grammar.features.filter((feature) => feature.introducer === thing);
+  return [
+    thing.count && entryCount(thing.count),
+    thing.children.length && counted(thing.children.length, "subtype"),
+    introduced.length && [
+      "introduces ",
+      introduced.map((feature, at) => [at && ", ", linkTo(feature)]),
+    ],
+  ];
+}
+
 function typePage(type, { room, marks, context = [] }) {
   const { grammar } = type;
-  const introduced = grammar.features.filter((feature) => feature.introducer === type);
-  const narrow = html(
-    "a",
-    { href: addressIn(grammar, "words", { below: type.name }) },
-    "Narrow by features",
-  );
   return [
     heading(
       type.glbOf ? "Greatest lower bound, added on loading" : "Type",
       type.name,
-      type.count && entryCount(type.count),
-      type.children.length && counted(type.children.length, "subtype"),
-      introduced.length && [
-        "introduces ",
-        introduced.map((feature, at) => [at && ", ", linkTo(feature)]),
-      ],
+      ...factsOf(type),
       ...context,
     ),
     docstrings(type),
@@ -108,8 +124,7 @@ function typePage(type, { room, marks, context = [] }) {
     ownCards(type),
     arcsOf(grammar, type.root).length && expansionCard(type, marks),
     type.facets.length && usesCard(type),
-    type.count &&
-      card(["Entries", badge(type.count)], entryList(grammar.entriesBelow(type)), narrow),
+    type.count && entriesCard(type),
   ];
 }
 
@@ -122,7 +137,7 @@ function entryPage(entry, { marks, context = [] }) {
       "Entry",
       entry.word,
       entry.name !== entry.word && html("code", entry.name),
-      ["of type ", linkTo(entry.shape.type)],
+      ...factsOf(entry),
       ...context,
     ),
     docstrings(entry),
@@ -133,20 +148,15 @@ function entryPage(entry, { marks, context = [] }) {
   ];
 }
 
-function featurePage(feature, { room }) {
-  const { grammar, introducer, value } = feature;
+function featurePage(feature, { room, context = [] }) {
+  const { grammar, value } = feature;
   const facets = [...grammar.facets.values()].filter(
     (facet) => grammar.features[facet.steps.at(-1)] === feature,
   );
   const selection = new Selection(grammar, new URLSearchParams());
   const panel = (facet) => facetPanel(selection, facet, selection.tally(facet));
   return [
-    heading(
-      "Feature",
-      feature.name,
-      ["introduced by ", linkTo(introducer)],
-      ["takes ", linkTo(value)],
-    ),
+    heading("Feature", feature.name, ...factsOf(feature), ...context),
     card("Values", neighbourhood(value, room)),
     facets.length && card("In the words", paged(html("div.facet-grid"), facets, panel, 6)),
   ];

@@ -72,7 +72,7 @@ class Browser {
   diffView({ view, parameters }, grammars, room) {
     return view
       ? findingPage(this.contents, grammars, parameters, { room })
-      : diffPage(this.contents);
+      : diffPage(this.contents, grammars);
   }
 
   view({ view, parameters }, position, grammar, thing, room) {
@@ -119,8 +119,11 @@ class Browser {
     const kept = Object.fromEntries(
       [...parameters.keys()].map((key) => [key, parameters.getAll(key)]),
     );
-    const elsewhere = (key) =>
-      position < 0 ? address("types", { in: key }) : address(view || "types", { ...kept, in: key });
+    const elsewhere = (key) => {
+      if (position < 0) return address("types", { in: key });
+      const renamed = diff && key !== grammar.key && onOtherSide(diff, key, view, kept);
+      return address(view || "types", { ...kept, ...renamed, in: key });
+    };
     const choices = this.keys.map((key, at) => link(names[at], elsewhere(key), at === position));
     byId("switch").replaceChildren(
       ...present([diff && link("Diff", "#", position < 0), choices.length > 1 && choices]),

@@ -31,8 +31,11 @@ function tagNumber(tags, key) {
   return tags.get(key);
 }
 
-/** A shared node is spelled out at its shortest path, which is the `home` of its other uses. */
-function expansionTree(thing, { withUnconstrained }, marks = []) {
+/**
+ * A shared node is spelled out at its shortest path, which is the `home` of its other uses.
+ * With `onlyMarked`, there are just the marked values and the ways to them.
+ */
+function expansionTree(thing, { withUnconstrained, onlyMarked }, marks = []) {
   const { grammar } = thing;
   const strings = thing.parts[0]?.[1];
   const listFeatures = [grammar.lists.first, grammar.lists.rest];
@@ -42,9 +45,10 @@ function expansionTree(thing, { withUnconstrained }, marks = []) {
   for (const [tree, row, ways, feature] of waiting) {
     const [label, source, isDefault, tag] = grammar.nodes[row];
     if (tag) tree.tags.push(tag);
-    tree.home = homes.get(tag);
+    const isOnTheWay = onlyMarked && ways.length;
+    if (!isOnTheWay) tree.home = homes.get(tag);
     if (tree.home) continue;
-    if (tag) homes.set(tag, tree);
+    if (tag && !isOnTheWay) homes.set(tag, tree);
     const head = grammar.labels[label];
     tree.heads.push(head.kind ? head : stringOf(head, strings));
     if (feature) {
@@ -55,6 +59,8 @@ function expansionTree(thing, { withUnconstrained }, marks = []) {
     }
     for (const [inner, value] of arcsOf(grammar, row)) {
       const onwards = ways.filter(([step]) => step === inner.name).map((way) => way.slice(1));
+      const isAside = isOnTheWay && !onwards.length && ways.every((way) => way.length);
+      if (isAside && !listFeatures.includes(inner.name)) continue;
       const isNeeded =
         onwards.length || inner.introducer === thing || listFeatures.includes(inner.name);
       if (withUnconstrained || isNeeded || !isUnconstrained(inner, value)) {
