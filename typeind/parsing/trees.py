@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
 from typeind.core import LEMMA, filler_of, is_literal
 from typeind.parsing.edges import ChartEdge
-from typeind.parsing.paradigms import Inflector, has_inflection
 from typeind.parsing.rules import GrammarRule, RuleSet
 from typeind.parsing.signs import Sign
 from typeind.tdl import respellings_of
+
+if TYPE_CHECKING:
+    from typeind.parsing.paradigms import Inflector
 
 _LABEL_NAME = "LABEL-NAME"
 
@@ -47,7 +50,9 @@ class NodeLabels:
         """`source` is what the grammar was loaded from."""
         self._rules, grammar = rules, rules.grammar
         self._inflector = None
-        if has_inflection(grammar):
+        if grammar.lemma:
+            from typeind.parsing.paradigms import Inflector  # It brings in the readers of tables.
+
             self._inflector = Inflector(grammar, respellings_of(grammar, source) or {})
         self._templates: list[tuple[str, Sign]] = []
         for definition in grammar.written.instances.get("label", {}).values():
