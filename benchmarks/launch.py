@@ -27,6 +27,11 @@ grep -q '^RESULT.* entries=[1-9][0-9]* failed=0' log
 """
 
 
+def lkb_command(core: Path | None, program: str) -> Command:
+    sbcl = ("sbcl", "--core", str(core), *_SBCL_OPTIONS, "--end-runtime-options")
+    return (*sbcl, "--non-interactive", "--load", str(_HERE / program))
+
+
 @dataclass(frozen=True)
 class Launcher:
     corpus: Path
@@ -57,9 +62,7 @@ class Launcher:
     def peer(self, program: str, source: str) -> Command:
         if program != "LKB":
             return self.call("parse", program, source)
-        sbcl = ("sbcl", "--core", str(self.lkb), *_SBCL_OPTIONS, "--end-runtime-options")
-        load = ("--non-interactive", "--load", str(_HERE / "lkb.lisp"))
-        return ("sh", "-c", _LKB_SHELL, self._path(source), *sbcl, *load)
+        return ("sh", "-c", _LKB_SHELL, self._path(source), *lkb_command(self.lkb, "lkb.lisp"))
 
     def _options(self, case: Case) -> dict[str, str]:
         to = case.to and self._path(case.to)
