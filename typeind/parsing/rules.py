@@ -109,7 +109,8 @@ class RuleSet:
         return roots
 
     def is_root(self, sign: Sign) -> bool:
-        return any(self.quick_check.unified(root, sign) for root in self.roots.values())
+        # The time goes by the size of the second.
+        return any(self.quick_check.unified(sign, root) for root in self.roots.values())
 
     def derivations(
         self, sign: Sign, done: tuple[GrammarRule, ...] = ()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING
 
 from typeind.core import LEMMA, filler_of, is_literal
@@ -34,15 +33,18 @@ class ParseTree:
 
 
 def trees_of(edges: list[ChartEdge], labels: NodeLabels | None = None) -> tuple[ParseTree, ...]:
-    @cache
-    def tree(edge: ChartEdge) -> ParseTree:
-        label = labels.of(edge, is_top=edge in tops) if labels else ""
-        return ParseTree(edge.made_by.name, edge.words, tuple(map(tree, edge.daughters)), label)
+    made: dict[ChartEdge, ParseTree] = {}
+    return tuple(_tree(edge, labels, made, is_top=True) for edge in edges)
 
-    tops = set(edges)
-    trees = tuple(map(tree, edges))
-    tree.cache_clear()  # It refers to itself, and the garbage collector is off.
-    return trees
+
+def _tree(
+    edge: ChartEdge, labels: NodeLabels | None, made: dict[ChartEdge, ParseTree], *, is_top: bool
+) -> ParseTree:
+    if is_top or edge not in made:
+        daughters = tuple(_tree(own, labels, made, is_top=False) for own in edge.daughters)
+        label = labels.of(edge, is_top=is_top) if labels else ""
+        made[edge] = ParseTree(edge.made_by.name, edge.words, daughters, label)
+    return made.pop(edge) if is_top else made[edge]
 
 
 class NodeLabels:
