@@ -36,6 +36,7 @@ _MOST_CHANGES = 6
 @options.order
 @options.max_types
 @options.min_entries
+@click.option("--keep-rules", is_flag=True, help="Of a grammar, write a copy that still parses.")
 @click.option("--defaults", is_flag=True, help="Let subtypes and entries override values.")
 @click.option("--docstrings", is_flag=True, help="Document types in TDL; only LKB-FOS reads that.")
 @click.option(

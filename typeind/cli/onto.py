@@ -24,6 +24,7 @@ _NOT_WITH_ONTO = (
     "min_entries",
     "max_types",
     "order",
+    "keep_rules",
     "defaults",
     "docstrings",
     "export",

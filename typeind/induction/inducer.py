@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from functools import cached_property, partial
 
 from typeind.core import (
@@ -63,7 +63,9 @@ class Inducer:
         glossary: Glossary | None = None,
         given_classes: Sequence[GivenClass] = (),
         productions: CompiledProductions | None = None,
+        kept: Set[str] | None = None,
     ) -> None:
+        """`kept` are the types that a grammar's rules need, if those are to stay."""
         if not lexicon.entries:
             raise InputError("there are no lexical entries to induce from")
         self.given = given = grammar_of(lexicon)
@@ -75,8 +77,10 @@ class Inducer:
         self._has_productions = productions is not None
         if productions:
             self.signature = signature_with_rules(productions, packed)
+        elif given:
+            self.signature = given_signature(given, packed, kept)
         else:
-            self.signature = given_signature(given, packed) if given else induce_signature(packed)
+            self.signature = induce_signature(packed)
         self.requested = RequestedClasses(requests or NamesFile(), packed, self.signature)
         self.warnings = self.requested.warnings
 

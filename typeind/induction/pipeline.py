@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import pathlib
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Unpack
@@ -35,6 +36,7 @@ from typeind.induction.inflection.models import ModelWords
 from typeind.induction.inflection.rules import InflectionRules
 from typeind.induction.inflection.summary import summarise
 from typeind.induction.inflection.verification import verify_forms
+from typeind.induction.keeping.keeper import RuleKeeper, rules_left_out
 from typeind.induction.naming.earlier import EarlierRun
 from typeind.induction.productions.compilation import CompiledProductions
 from typeind.induction.productions.rules import ProductionRules
@@ -68,6 +70,7 @@ def induce(
     min_entries: int = 0,
     max_types: int | None = None,
     order: Sequence[str] = (),
+    keep_rules: bool = False,
     defaults: bool = False,
     docstrings: bool = False,
     export: Sequence[str] = (),
@@ -91,6 +94,8 @@ def induce(
         min_entries: No class is smaller than this.
         max_types: The most concepts that a theory's method may find.
         order: The paths that the method `tree` splits on first.
+        keep_rules: Of a grammar, write a copy of its folder that parses as before. The result's
+            `files` are then only the changed files of types and entries.
         defaults: Let subtypes and entries override values.
         docstrings: Document the types in TDL, which only LKB-FOS and ACE read.
         export: Further notations to write: `sheet`, `trale`, `ale`, `json`, `graphml` or `datr`.
@@ -108,21 +113,24 @@ def induce(
     glossary = read_glossary(read_source(as_path(terms))) if terms else None
     if model is not None and not isinstance(model, Model):
         model = read_model(read_source(as_path(model)))
-    given = read(source, options)
+    keeper = RuleKeeper(source, options, output) if keep_rules else None
+    given = keeper.given if keeper else read(source, options)
     lexicon, joined = in_single_lines(given.lexicon)
     before = _size_before(lexicon)
     lexemes = None
-    if has_paradigms(lexicon) and not defaults and not order:
+    if not keeper and has_paradigms(lexicon) and not defaults and not order:
         progress("Analysing the paradigms")
         lexemes = Lexemes(lexicon, glossary or shipped_glossary())
         lexicon = lexemes.lexicon
-    elif given.grammar and (models := ModelWords.of(given.grammar, source)):
+    elif not keeper and given.grammar and (models := ModelWords.of(given.grammar, source)):
         if defaults or order or len(lexicon) != len(models.lemmas):
             lexicon = replace(lexicon, warnings=(*lexicon.warnings, _RULES_LEFT_OUT))
         else:
             progress("Analysing the paradigms")
             lexemes = models.analysed_anew(glossary or shipped_glossary())
             lexicon = lexemes.lexicon
+    elif not keeper and given.grammar:
+        lexicon = replace(lexicon, warnings=(*lexicon.warnings, *rules_left_out(given.grammar)))
     productions = None
     if lexicon.phrase_structure and not lexemes:
         productions = CompiledProductions(lexicon, lexicon.phrase_structure)
@@ -130,6 +138,10 @@ def induce(
     first = _first_paths(lexicon, order)
     selection = SelectionOptions(detail, model, defaults, min_entries, max_types, first)
     method = _settle_method(method, selection, lexicon.is_typed)
+    if keeper:
+        with nesting_limit():
+            kept = keeper.induce(method, selection, requests, glossary, docstrings, progress)
+        return _written(kept, export, output, [*keeper.inputs, *also_read], force, keeper.contents)
     with nesting_limit():
         progress("Finding the signature")
         classes = list(lexemes.given_classes()) if lexemes else ()
@@ -171,11 +183,23 @@ def induce(
             left_out=given.left_out,
             inflection=summarise(lexemes, grammar) if lexemes else None,
         )
+    return _written(induction, export, output, [*given.files, *also_read], force)
+
+
+def _written(
+    induction: Induction,
+    export: Sequence[str],
+    output: FileName | None,
+    inputs: Sequence[pathlib.Path],
+    force: bool,
+    copy: Mapping[str, bytes] | None = None,
+) -> Induction:
+    """With its exports, and in the folder if there is one. A `copy` stands for its own files."""
     exported = {file: write(induction) for file, write in map(EXPORTS.__getitem__, export)}
     induction = replace(induction, files=immutabledict({**induction.files, **exported}))
     if output is not None:
-        inputs = [*given.files, *also_read]
-        left = write_folder(output, induction.files, command="induce", inputs=inputs, force=force)
+        files: Mapping[str, str | bytes] = {**copy, **exported} if copy else induction.files
+        left = write_folder(output, files, command="induce", inputs=inputs, force=force)
         induction = replace(induction, warnings=(*induction.warnings, *left))
     return induction
 

@@ -52,9 +52,13 @@ class GrammarFiles:
         }
         self.types = tuple(types.values())
         rule_files = rules(self.writer) if rules else {}
+        self.types_file = TypesFile(draft, types, with_docstrings)
+        self.bodies = self._bodies()
+        """For each entry, what follows its `:=`."""
+        entries = zip(signature.spelling.ids, self.bodies, strict=True)
         self.files = {
-            "types.tdl": _CODING + TypesFile(draft, types, with_docstrings).text(),
-            "lexicon.tdl": self._lexicon_file(),
+            "types.tdl": _CODING + self.types_file.text(),
+            "lexicon.tdl": _CODING + "".join([f"\n{id_} :={body}\n" for id_, body in entries]),
             **rule_files,
             **lkb_files(settings, signature.spelling.features, rule_files),
             **engine_files(draft, self.names, rule_files),
@@ -99,9 +103,9 @@ class GrammarFiles:
         strings = [text_of(t) for part in self._draft.parts.get(type_, ()) for t in part.literals]
         return f"{self.names[type_]} :={self.writer.body(description).fill(strings)}"
 
-    def _lexicon_file(self) -> str:
+    def _bodies(self) -> list[str]:
         draft, packed = self._draft, self._draft.packed
-        ids, entries = draft.signature.spelling.ids, packed.lexicon.entries
+        entries = packed.lexicon.entries
         texts = [""] * len(entries)
         for home, stated, positions in zip(draft.homes, draft.entries, packed.entries, strict=True):
             description: Description = [home, *stated]
@@ -109,5 +113,5 @@ class GrammarFiles:
             for position in positions:
                 further = draft.further.get(position)
                 fill = (self.writer.body(description + further) if further else usual).fill
-                texts[position] = f"\n{ids[position]} :={fill(entries[position].strings)}\n"
-        return _CODING + "".join(texts)
+                texts[position] = fill(entries[position].strings)
+        return texts

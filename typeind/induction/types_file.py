@@ -62,6 +62,10 @@ class TypesFile:
         sections = ([_heading(title), *own] for title, own in self._sections.items() if own)
         return "".join(f"\n{paragraph}\n" for section in sections for paragraph in section)
 
+    def lexical_text(self) -> str:
+        """Just the lexical types, to follow a grammar's own."""
+        return "\n\n".join([_heading("Induced lexical types"), *self._sections[_LEXICAL]])
+
     def _add_given(self, types: list[str]) -> None:
         """In the grammar's own order, with definitions of one line close together."""
         rank = {type_: rank for rank, type_ in enumerate(self._draft.signature.parts)}

@@ -13,6 +13,7 @@ from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, legalise
 
 LEXICAL_ENDING = "-lex"
 _TOP_NAMES = ("lex-item", "lexeme")
+_INDUCED = "induced-"
 _MOST_WORDS = 3
 """In the name of a value type; by judgement."""
 
@@ -46,12 +47,31 @@ def name_types(draft: Draft, examples: Mapping[str, tuple[str, ...]]) -> dict[st
         take(type_, _value_names(type_, draft, wording, names, examples[type_]))
     stems = LexicalStems(draft, wording)
     for type_ in filter(draft.parents.__contains__, draft.shapes):
-        proposals = (stem + LEXICAL_ENDING for stem in stems.proposals(type_))
+        proposals: Iterator[str] = (stem + LEXICAL_ENDING for stem in stems.proposals(type_))
+        if signature.is_for_rules:
+            proposals = _beside_kept_types(type_, draft, proposals)
         name = take(type_, [*proposals, *_TOP_NAMES] if type_ == LEXICAL_TOP else proposals)
         is_users = type_ in draft.given_names
         if type_ != LEXICAL_TOP or (name.endswith(LEXICAL_ENDING) and not is_users):
-            stems.take(type_, name.removesuffix(LEXICAL_ENDING), is_users=is_users)
+            stem = name.removesuffix(LEXICAL_ENDING)
+            stem = stem.removeprefix(_INDUCED) if signature.is_for_rules else stem
+            stems.take(type_, stem, is_users=is_users)
     return names
+
+
+def _beside_kept_types(type_: str, draft: Draft, proposals: Iterator[str]) -> Iterator[str]:
+    """Where the grammar's own `verb-lex` stays, the new class of verbs is `induced-verb-lex`."""
+    kept, ancestors = draft.signature.parents, draft.hierarchy.ancestors
+    best = next(proposals, _TOP_NAMES[0])
+    if best in kept:
+        yield _INDUCED + best
+    elif "-like-" in best:
+        for parent in (p for p in draft.parents[type_] if p in kept and p.endswith(LEXICAL_ENDING)):
+            below = sum(parent in ancestors[home] for home in draft.homes)
+            if below == len(draft.shapes[type_]):
+                yield _INDUCED + parent
+    yield best
+    yield from proposals
 
 
 def _wording(draft: Draft) -> Wording:

@@ -5,7 +5,7 @@ Of such a grammar the value types stay, and the lexical types are forgotten.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
@@ -29,6 +29,7 @@ from typeind.core import (
     reached,
     rewrite,
     terms_of,
+    unnamed,
 )
 from typeind.tdl import TdlNames
 
@@ -57,6 +58,8 @@ class Signature:
     """Names for each generated type, best first."""
     is_given: bool = False
     """These are a grammar's own types, and no new value types join them."""
+    is_for_rules: bool = False
+    """Rules test for these types, so no entry may come to unify with another of them."""
     may_open_lists: bool = True
     """As for a `Grammar`."""
     holders: dict[str, list[str]] = field(default_factory=dict)
@@ -68,7 +71,10 @@ class Signature:
         return not is_sort and type_ not in (self.settings.top, self.settings.string)
 
 
-def given_signature(grammar: Grammar, packed: PackedLexicon) -> Signature:
+def given_signature(
+    grammar: Grammar, packed: PackedLexicon, for_rules: Set[str] | None = None
+) -> Signature:
+    """With `for_rules`, those types stay, and each entry stays below those that it is below."""
     hierarchy, system, forest = grammar.hierarchy, grammar.system, packed.forest
     settings, top = grammar.settings, grammar.hierarchy.top
     node_types = [
@@ -78,7 +84,8 @@ def given_signature(grammar: Grammar, packed: PackedLexicon) -> Signature:
         node_types[root] = top
     required = [frozenset(forest.arcs[root]) for root in forest.roots]
     features = frozenset().union(*required)
-    kept = _kept_types(grammar, set(node_types), {system.introducers[f] for f in features})
+    of_signs = {system.introducers[f] for f in features}
+    kept = for_rules or _kept_types(grammar, set(node_types), of_signs)
     introducers = {f: type_ for f, type_ in system.introducers.items() if type_ in kept}
 
     def bases(requirement: frozenset[str]) -> frozenset[str]:
@@ -87,6 +94,12 @@ def given_signature(grammar: Grammar, packed: PackedLexicon) -> Signature:
         return frozenset(hierarchy.ancestors[meet] & kept)
 
     bases_by_requirement = {requirement: bases(requirement) for requirement in set(required)}
+    of_shapes = [bases_by_requirement[requirement] for requirement in required]
+    if for_rules:
+        of_shapes = [hierarchy.ancestors[str(forest.labels[root])] & kept for root in forest.roots]
+        # Entries below other kept types are never in one class that is an entry's own type.
+        groups = {own: unnamed("bases", n) for n, own in enumerate(dict.fromkeys(of_shapes))}
+        required = [own | {groups[above]} for own, above in zip(required, of_shapes, strict=True)]
     list_features = (settings.first, settings.items, settings.last)
     return Signature(
         replace(settings, orth=packed.orth),
@@ -97,7 +110,7 @@ def given_signature(grammar: Grammar, packed: PackedLexicon) -> Signature:
         {t: [_one_part(grammar, t)] for t in grammar.written.types if t in kept},
         introducers,
         node_types,
-        bases=[bases_by_requirement[requirement] for requirement in required],
+        bases=of_shapes,
         required=required,
         lexical_features={
             feature: hierarchy.join(node_types[n] for n in forest.follow(forest.roots, [feature]))
@@ -106,6 +119,7 @@ def given_signature(grammar: Grammar, packed: PackedLexicon) -> Signature:
         },
         inferable={introducers[feature] for feature in list_features if feature in introducers},
         is_given=True,
+        is_for_rules=bool(for_rules),
         may_open_lists=grammar.may_open_lists,
     )
 
@@ -113,16 +127,16 @@ def given_signature(grammar: Grammar, packed: PackedLexicon) -> Signature:
 def _kept_types(grammar: Grammar, values: set[str], of_signs: set[str]) -> set[str]:
     """The types that values need, and the others that are no signs and have no signs in them."""
     hierarchy = grammar.hierarchy
-    needs = {type_: set(_needs(grammar, type_)) for type_ in hierarchy.parents}
+    needs = {type_: set(needs_of(grammar, type_)) for type_ in hierarchy.parents}
     users = children_of(needs)
-    kept = reached(_written(grammar, values), needs)
+    kept = reached(written_types(grammar, values), needs)
     lost = reached(of_signs, users) - kept
     return kept | (needs.keys() - reached(lost, users))
 
 
-def _needs(grammar: Grammar, type_: str) -> Iterator[str]:
+def needs_of(grammar: Grammar, type_: str) -> Iterator[str]:
     """The types without which this one would not expand as it does."""
-    yield from _written(grammar, set(grammar.system.constraints[type_].types[1:]))
+    yield from written_types(grammar, set(grammar.system.constraints[type_].types[1:]))
     for part in grammar.system.parts.get(type_, ()):
         for term in terms_of(rewrite(part.description, _hard)):
             if isinstance(term, tuple):
@@ -131,7 +145,7 @@ def _needs(grammar: Grammar, type_: str) -> Iterator[str]:
                 yield term
 
 
-def _written(grammar: Grammar, types: Iterable[str]) -> Iterator[str]:
+def written_types(grammar: Grammar, types: Iterable[str]) -> Iterator[str]:
     """A glb type is there only as long as its greatest subtypes are."""
     hierarchy = grammar.hierarchy
     for type_ in types:

@@ -223,6 +223,14 @@ class Draft:
         order = self.packed.feature_order
         return [(feature, arcs[feature]) for feature in sorted(arcs, key=order.__getitem__)]
 
+    def _shields_entries(self, type_: str) -> bool:
+        """Would its entries, if they had its parent as their type, unify with more kept types?"""
+        if not self.signature.is_for_rules:
+            return False
+        ancestors, kept = self.hierarchy.ancestors, self.signature.parents.keys()
+        relatives = self.hierarchy.descendants[self.parents[type_][0]]
+        return any(not kept.isdisjoint(ancestors[t] - ancestors[type_]) for t in relatives)
+
     def tidy(self) -> None:
         """Drop the generated types that nothing uses, and those that only rename their parent."""
         descriptions = [*map(self.description, self.parents), *self.entries]
@@ -238,6 +246,8 @@ class Draft:
             is_alias = len(parents) == 1 and parents != [self.hierarchy.top]
             is_class = type_ in self.shapes or type_ in self.values.parents
             if type_ in self.requested or type_ in self.given_names or type_ in basic:
+                continue
+            if is_alias and needs[type_] and self._shields_entries(type_):
                 continue
             # A type with several parents may be where they meet, without being named anywhere.
             if not needs[type_] and len(parents) == 1 and type_ not in introducing:
