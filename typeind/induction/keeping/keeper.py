@@ -65,7 +65,7 @@ class RuleKeeper:
         self._copier = GrammarCopier(old, self._output)
         self._editor = CopyEditor(self._copier)
         self._named = self._editor.words_elsewhere()
-        self._kept = kept_types(old, self._named)
+        self._kept = kept_types(old, self._named, self._copier.variants.values())
         self.contents: dict[str, bytes] = {}
         """All files of the copy, once it is induced."""
         self.inputs = self._copier.folder.files
@@ -75,12 +75,11 @@ class RuleKeeper:
         old, lexicon = self._old, self.given.lexicon
         types = {str(shape.labels[0]) for shape in lexicon.shapes}
         fixed = {type_ for type_ in types if narrowing_types(old, type_, self._kept)}
-        written = old.written.entries
-        return lexicon.filter(
-            lambda entry: (
-                entry.shape.labels[0] not in fixed and not written[entry.id.lower()].addenda
-            )
-        )
+        # What one loader takes for an entry, another may take for a generic entry.
+        variants = self._copier.variants.values()
+        ids = {rule.name.lower() for own in variants for rule in own.written.rules}
+        ids.update(id_ for id_, entry in old.written.entries.items() if entry.addenda)
+        return lexicon.filter(lambda e: e.shape.labels[0] not in fixed and e.id.lower() not in ids)
 
     def induce(
         self,

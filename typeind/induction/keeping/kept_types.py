@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import astuple
 
 from typeind.core import (
@@ -22,14 +22,18 @@ _OF_EDGES = (RULES, LEXICAL_RULES, "generic-lex-entry")
 """The statuses of the instances that, like entries, become daughters."""
 
 
-def kept_types(grammar: Grammar, named: Set[str]) -> set[str]:
-    """All but the lexical types that only entries need. `named` are the words of other files."""
+def kept_types(grammar: Grammar, named: Set[str], variants: Iterable[Grammar]) -> set[str]:
+    """All but the lexical types that only entries need.
+
+    `named` are the words of other files, and `variants` the grammar as other loaders have it.
+    """
     hierarchy = grammar.hierarchy
     needs = {type_: set(needs_of(grammar, type_)) for type_ in hierarchy}
     for type_ in grammar.system.with_defaults:
         for part in grammar.written.types[type_]:
             needs[type_].update(_named_in(grammar, part.description))
-    kept = reached(_used(grammar, named), needs)
+    used = {type_ for own in (grammar, *variants) for type_ in _used(own, named)}
+    kept = reached(used & needs.keys(), needs)
     of_entries = {instance.workspace.types[0] for _, instance in grammar.sound_entries()}
     above_entries = {above for type_ in of_entries for above in hierarchy.ancestors[type_]}
     lexical = reached(above_entries - kept, hierarchy.children)

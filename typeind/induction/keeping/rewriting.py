@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from typeind.core import Definition, grouped, quote
+from typeind.core import Definition, WrittenGrammar, grouped, quote
 from typeind.errors import InputError
 from typeind.induction.keeping.kept_types import replaced_types
 from typeind.tdl import (
@@ -19,6 +19,7 @@ from typeind.tdl import (
     aligned,
     apply_edits,
     read_grammar_file,
+    scan,
 )
 
 TYPES_FILE = "types.tdl"
@@ -79,7 +80,7 @@ class CopyEditor:
         written, contents = self._written, dict(self._copier.contents)
         parts = [part for own in written.types.values() for part in own]
         lasting = {id(part) for part in parts if part.name.lower() in kept}
-        parts += replaced_types(written)
+        parts += _superseded(written, parts)
         parts.sort(key=lambda d: (self._folder.loaded.index(absolute(d.source.name)), d.start))
         files = grouped(parts, lambda part: self._name_of[part.source.name])
         home = next((n for n in files if PurePosixPath(n).name == TYPES_FILE), next(iter(files)))
@@ -132,6 +133,21 @@ class CopyEditor:
             if edits:
                 self._edits.setdefault(name, []).extend(edits)
         return obsolete
+
+
+def _superseded(written: WrittenGrammar, parts: list[Definition]) -> list[Definition]:
+    """The definitions of types that were defined again, and the addenda that went with them."""
+    replaced = replaced_types(written)
+    names = {own.name.lower() for own in replaced}
+    in_force = {(own.source.name, own.start) for own in parts}
+    sources = {own.source.name: own.source for own in (*replaced, *parts) if replaced}
+    return replaced + [
+        Definition(own.name, [], (), source, own.start, own.end)
+        for source in sources.values()
+        for own in scan(source, TDL_SCANNER)
+        if own.operator == ":+" and own.name.lower() in names
+        if (source.name, own.start) not in in_force
+    ]
 
 
 def _end_of(definition: Definition) -> int:
