@@ -94,9 +94,7 @@ GRAMMARS = {
 
 PATR_RULES = """
 Parameter Start symbol is S.
-Rule {verb phrase} VP -> V (NP):
-    <VP subj> = <V subj>  <V obj> = <NP>.
-Rule NP -> {Name / (Det) N_1}
+Rule {noun phrase} NP -> {Name / Det N_1}
     <NP head> = <Name head>  <NP head> = <N_1 head>  <Det head agr> = <N_1 head agr>
 Rule X -> X_1 Conj X_2: <X cat> = <X_1 cat> <X cat> = <X_2 cat> <X cat> = S.
 Word kim: <cat> = name ThirdSing.
@@ -259,6 +257,8 @@ def test_no_entry_has_the_name_of_the_root_or_of_a_rule(tmp_path: Path) -> None:
         ("g.fcfg", "S -> N N\nE -> E E |", "too many"),
         ("g.fcfg", "S -> N N\nS[F=a, F=b] -> N", "2:1: this rule is left out: it contra"),
         ("g.fcfg", "S -> N[num=pl] N", "'num' is another feature than 'NUM'"),
+        ("g.fcfg", "S -> N[STEM=x] N", "it becomes STEM-2"),
+        ("g.fcfg", "S -> N N | N V", "1:1: no word or rule has the category V"),
         ("g.patr", "Rule S -> N N.\nRule S -> N: <V a> = b.", "<V a> begins with none"),
         ("g.patr", "Rule S -> N N.\nRule S -> N: <N a> <= b.", "2:1: this rule is left"),
         ("g.patr", "Rule S -> N N.\nDefine Passive as <out a> = <in b>.", "lexical rules"),

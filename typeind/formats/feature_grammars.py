@@ -190,6 +190,7 @@ class _ProductionReader(_CategoryReader):
         super().__init__(words.source, tree)
         self._tree = tree
         self._names = {name: name for own in words.spellings.values() for name in own}
+        self._names["the spelling"] = "WORD" if "STEM" in words.spellings else "STEM"
         self._computed = 0
 
     def read_all(self, phrasal: list[tuple[ParseTree, ParseTree]]) -> RawProductions:

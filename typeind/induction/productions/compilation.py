@@ -54,6 +54,7 @@ class CompiledProductions:
         empty = self._empty_constituents(distinct)
         variants = (own for production in distinct for own in self._variants(production, empty))
         self.productions = [own for own in variants if own.symbols[1:] and self._ends(own)]
+        self._check_categories(words, distinct)
         warnings = (own for own in lexicon.warnings if own not in given.if_unused)
         self.lexicon = replace(words, warnings=(*warnings, *self._notes))
         """With an entry for each terminal, and with what there is to say of the productions."""
@@ -144,6 +145,20 @@ class CompiledProductions:
         if applied:
             self._warn(f"'{production.text}' is left out: it would apply without end", production)
         return not applied
+
+    def _check_categories(self, words: Lexicon, productions: Sequence[Production]) -> None:
+        """A category that is needed and never made is most often a slip of the pen."""
+        category = self.given.category
+        made = {shape.get(category) for shape in words.shapes}
+        made |= {own.structure.get((MOTHER, category)) for own in productions}
+        if not all(isinstance(own, str) for own in made):
+            return
+        needed = [(self.start, 0), *((p, n) for p in productions for n in range(1, len(p.symbols)))]
+        for production, position in needed:
+            name = production.structure.get((str(position), category))
+            if isinstance(name, str) and name not in made:
+                made.add(name)
+                self._warn(f"no word or rule has the category {name}", production)
 
     def _warn(self, cause: str, production: Production) -> None:
         if (warning := Problem(cause, production.place, "warning")) not in self._notes:
