@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from tdl_support import grammar
-from test_browser import GARDEN, expect, pytestmark, tab, visit
+from test_browser import GARDEN, expect, go_back, tab, visit
 from test_diff import run
 
 import typeind

@@ -28,7 +28,7 @@ from typeind.core import (
     is_literal,
 )
 from typeind.induction import Induction, ModelWords
-from typeind.tdl import tokens_of
+from typeind.tdl import respellings_of, tokens_of
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -41,6 +41,8 @@ def grammar_data(source: Grammar | Induction) -> dict[str, object]:
     grammar = source.grammar if isinstance(source, Induction) else source
     grammar.raise_errors()
     data = _GrammarTables(grammar).data()
+    respelled = respellings_of(grammar, source) or {}
+    data["spellings"] = [[kind, name, own] for (kind, name), own in respelled.items()]
     if models := ModelWords.of(grammar, source):
         tables = map(models.table, range(len(models.lemmas)))
         data["paradigms"] = [[own.columns, own.rows] for own in tables]

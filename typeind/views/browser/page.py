@@ -34,6 +34,8 @@ _SCRIPTS = (
     "diff",
     "search",
     "sidebar",
+    "visits",
+    "theme",
     "main",
 )
 

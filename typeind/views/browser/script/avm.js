@@ -96,13 +96,13 @@ class Matrix {
       this.openFirst(head, ROWS_AT_FIRST);
       return [html("span.sign", { title: "default" }, "/"), this.value(head)];
     }
-    const link = linkTo(head, head === this.nullType ? "⟨ ⟩" : head.name);
+    const link = linkTo(head, head === this.nullType ? "⟨ ⟩" : spelled(head));
     return fill(link, { title: tree.source && `${head.name}, from ${tree.source.name}` }, []);
   }
 
   source({ source, isOwn, isImplied }) {
     if (!source || isOwn || isImplied) return null;
-    return html("a.source", { href: addressOf(source), tabindex: -1 }, source.name);
+    return html("a.source", { href: addressOf(source) }, source.name);
   }
 
   /** The values of two features, if the tree has just those. */

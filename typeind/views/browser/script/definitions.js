@@ -3,6 +3,8 @@
 const MOST_USES = 12;
 const matrixOptions = { withSources: true, withUnconstrained: false };
 
+const nameInTdl = ({ name, spelling }) => spelling && ["in TDL ", html("code", name)];
+
 function entryLink(entry) {
   const id = entry.word.toLowerCase() !== entry.name.toLowerCase() && html("small", entry.name);
   return linkTo(entry, [entry.word, id]);
@@ -70,7 +72,7 @@ function usesCard(type) {
     const shapes = grammar.shapes.filter((shape) => grammar.valueAt(shape, facet) === type);
     const href = addressIn(grammar, "words", { has: conditionOf(facet, type) });
     const count = shapes.reduce((sum, shape) => sum + shape.count, 0);
-    return html("li", html("a.feature", { href }, breakable(facet.path)), badge(count));
+    return html("li", html("a.feature", { href }, breakable(spelledPath(grammar, facet))), badge(count));
   };
   return card("Words that have it as a value", paged(html("ul.uses"), type.facets, use, MOST_USES));
 }
@@ -114,7 +116,8 @@ function typePage(type, { room, marks, context = [] }) {
   return [
     heading(
       type.glbOf ? "Greatest lower bound, added on loading" : "Type",
-      type.name,
+      spelled(type),
+      nameInTdl(type),
       ...factsOf(type),
       ...context,
     ),
@@ -156,7 +159,7 @@ function featurePage(feature, { room, context = [] }) {
   const selection = new Selection(grammar, new URLSearchParams());
   const panel = (facet) => facetPanel(selection, facet, selection.tally(facet));
   return [
-    heading("Feature", feature.name, ...factsOf(feature), ...context),
+    heading("Feature", spelled(feature), nameInTdl(feature), ...factsOf(feature), ...context),
     card("Values", neighbourhood(value, room)),
     facets.length && card("In the words", paged(html("div.facet-grid"), facets, panel, 6)),
   ];

@@ -30,8 +30,11 @@ const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 
 const entryCount = (count) => counted(count, "entry", "entries");
 const badge = (count) => html("span.count", number(count));
 const note = (...text) => html("p.note", text);
+const notice = (text) => html("p.notice", { role: "status" }, text);
 const button = (text, onclick) => html("button", { type: "button", onclick }, text);
 const markCurrent = (link, isCurrent) => fill(link, { "aria-current": isCurrent && "page" }, []);
+
+const focusWithin = (element) => element.querySelector("a, button")?.focus({ preventScroll: true });
 
 /** A path that may break after its dots. */
 const breakable = (path) => path.split(/(?<=\.)/).map((step) => [step, html("wbr")]);
@@ -49,7 +52,12 @@ function heading(kind, name, ...facts) {
 /** Puts the first few items into `list`, and more at each press of a button. */
 function paged(list, items, show, few) {
   let shown = 0;
-  const more = html("button.more", { type: "button", onclick: () => extend(few * 5) });
+  const onclick = () => {
+    const last = list.lastChild;
+    extend(few * 5);
+    if (more.hidden) focusWithin(last.nextSibling);
+  };
+  const more = html("button.more", { type: "button", onclick });
   function extend(wanted) {
     // The button would take as much room as the last items.
     const count = items.length - shown <= wanted + 2 ? items.length : wanted;

@@ -2,8 +2,10 @@
 
 const MOST_LOOKUPS = 60_000;
 const FEW_FACETS = 40;
+const FEW_VALUES = 6;
 const conditionOf = (facet, value) => `${facet.path} ${value.name}`;
-const mentions = (entry, text) => searchKeys(entry).some((key) => key.includes(text));
+const spelledPath = (grammar, { steps }) =>
+  steps.map((step) => spelled(grammar.features[step])).join(".");
 
 class Selection {
   constructor(grammar, parameters) {
@@ -14,16 +16,14 @@ class Selection {
       has: parameters.getAll("has"),
     };
     const { below, text, has } = this.state;
+    this.conditions = has.map((condition) => this.readCondition(condition));
     this.wanted = new Map();
-    this.isPossible = true;
-    for (const [path, value] of has.map((condition) => condition.split(" "))) {
-      const facet = grammar.facetAt(path);
-      if (facet) append(this.wanted, facet, value);
-      else this.isPossible = false;
+    for (const { facet, value, lack } of this.conditions) {
+      if (!lack) append(this.wanted, facet, value);
     }
-    const type = grammar.find("type", below);
-    let pool = below === null ? grammar.entries : type ? grammar.entriesBelow(type) : [];
-    if (text) pool = pool.filter((entry) => mentions(entry, text.toLowerCase()));
+    this.type = grammar.find("type", below);
+    let pool = this.type ? grammar.entriesBelow(this.type) : grammar.entries;
+    if (text) pool = ranked(pool, text).things;
     this.weights = new Map();
     for (const { shape } of pool) this.weights.set(shape, (this.weights.get(shape) ?? 0) + 1);
     this.shapes = this.shapesBarring(null);
@@ -31,19 +31,25 @@ class Selection {
     this.entries = pool.filter((entry) => kept.has(entry.shape));
   }
 
+  /** After a switch of hierarchies, a condition may name something that the grammar `lack`s. */
+  readCondition(condition) {
+    const [path, name = ""] = condition.split(" ");
+    const [facet, value] = [this.grammar.facetAt(path), this.grammar.find("type", name)];
+    const lack = !facet ? `path “${path}”` : !value && `value “${name}”`;
+    return { condition, facet, value, lack };
+  }
+
   /** The shapes that meet the conditions on all other facets. */
   shapesBarring(ignored) {
     const conditions = [...this.wanted].filter(([facet]) => facet !== ignored);
     const fits = (shape) =>
-      conditions.every(([facet, names]) =>
-        names.includes(this.grammar.valueAt(shape, facet)?.name),
-      );
-    return this.isPossible ? [...this.weights.keys()].filter(fits) : [];
+      conditions.every(([facet, values]) => values.includes(this.grammar.valueAt(shape, facet)));
+    return [...this.weights.keys()].filter(fits);
   }
 
-  /** Each value of a facet with the number of entries that have it, commonest first. */
-  tally(facet) {
-    const counts = new Map();
+  /** The values of a facet with their numbers of entries, commonest first; `kept` even with none. */
+  tally(facet, kept = this.wanted.get(facet) ?? []) {
+    const counts = new Map(kept.map((value) => [value, 0]));
     for (const shape of this.wanted.has(facet) ? this.shapesBarring(facet) : this.shapes) {
       const value = this.grammar.valueAt(shape, facet);
       if (value) counts.set(value, (counts.get(value) ?? 0) + this.weights.get(shape));
@@ -57,9 +63,12 @@ class Selection {
     const patterns = new Set();
     let lookups = 0;
     const typed = present([this.grammar.facetAt(text.toUpperCase())]);
+    const part = folded(text);
+    const isNamed = (facet) =>
+      [facet.path, spelledPath(this.grammar, facet)].some((path) => folded(path).includes(part));
     for (const facet of new Set([...typed, ...this.grammar.facets.values()])) {
       if (offers.length >= most || lookups > MOST_LOOKUPS) break;
-      if (this.wanted.has(facet) || !facet.path.toLowerCase().includes(text)) continue;
+      if (this.wanted.has(facet) || !isNamed(facet)) continue;
       lookups += this.shapes.length + 1;
       const tally = this.tally(facet);
       // Paths that share their value would crowd out the others.
@@ -83,20 +92,31 @@ class Selection {
   }
 }
 
-function facetPanel(selection, facet, tally) {
+function facetPanel(selection, facet, tally, least = FEW_VALUES) {
   const isChosen = (value) => selection.state.has.includes(conditionOf(facet, value));
+  const onkeydown = (event) => {
+    if (event.key !== " ") return;
+    event.preventDefault();
+    event.target.click();
+  };
   const choice = ([value, count]) => {
     const condition = conditionOf(facet, value);
-    const href = selection.addressToggling(condition);
-    const attributes = { href, "aria-current": isChosen(value), "data-key": condition };
-    const link = html("a.choice", attributes, html("span.name", value.name), badge(count));
-    link.style.setProperty("--share", `${(100 * count) / tally[0][1]}%`);
+    const attributes = {
+      href: selection.addressToggling(condition),
+      role: "checkbox",
+      "aria-checked": String(isChosen(value)),
+      "data-key": condition,
+      onkeydown,
+    };
+    const name = html("span.name", spelled(value));
+    const link = html(count ? "a.choice" : "a.choice.empty", attributes, name, badge(count));
+    link.style.setProperty("--share", `${count && (100 * count) / tally[0][1]}%`);
     return html("li", link);
   };
-  const few = Math.max(6, tally.findLastIndex(([value]) => isChosen(value)) + 1);
+  const few = Math.max(least, tally.findLastIndex(([value]) => isChosen(value)) + 1);
   return html(
     "section.facet",
-    html("h3", breakable(facet.path)),
+    html("h3", breakable(spelledPath(selection.grammar, facet))),
     paged(html("ul"), tally, choice, few),
   );
 }

@@ -18,6 +18,7 @@ function closure(start, next) {
 }
 
 const ancestorsOf = (type) => closure(type, (other) => other.parents);
+const spelled = (thing) => thing.spelling || thing.name;
 const byWeight = (a, b) => b.count - a.count || (a.name < b.name ? -1 : 1);
 
 class Grammar {
@@ -41,6 +42,7 @@ class Grammar {
       entry: index(this.entries),
       feature: index(this.features),
     };
+    this.readSpellings(tables.spellings);
     tables.paradigms?.forEach(([columns, rows], at) => {
       if (rows.length) this.entries[at].paradigm = { columns, rows };
     });
@@ -49,6 +51,16 @@ class Grammar {
 
   find(kind, name) {
     return this.named[kind]?.get(name?.toLowerCase());
+  }
+
+  /** A `spelling` is what the user wrote where TDL needed another name. Addresses have the name. */
+  readSpellings(rows) {
+    for (const [kind, name, spelling] of rows) {
+      const thing = this.find({ value: "type", id: "entry" }[kind] ?? kind, name);
+      if (!thing) continue;
+      thing.spelling = spelling;
+      if (thing.word === thing.name) thing.word = spelling;
+    }
   }
 
   /** A label is a type or a string. Types that a loader adds are in no list of children. */

@@ -19,9 +19,9 @@ const SIDEWAYS = {
 };
 
 function boxOf(type, isFocus) {
-  const letters = [...type.name];
+  const letters = [...spelled(type)];
   const isLong = letters.length > BOX.longestName;
-  const text = isLong ? `${letters.slice(0, BOX.longestName - 1).join("")}…` : type.name;
+  const text = isLong ? `${letters.slice(0, BOX.longestName - 1).join("")}…` : spelled(type);
   const count = type.count ? number(type.count) : "";
   // Ideographs take the room of two letters.
   const columns = text.length + (text.match(/[\u2e80-\ud7ff]/g)?.length ?? 0);
@@ -39,7 +39,7 @@ function drawBox(box, direction) {
       class: box.isFocus ? "box focus" : "box",
       transform: `translate(${direction.corner(box)})`,
     },
-    svg("title", {}, box.type.name, box.count && `: ${entryCount(box.type.count)}`),
+    svg("title", {}, spelled(box.type), box.count && `: ${entryCount(box.type.count)}`),
     svg("rect", { width: box.width, height: BOX.height, rx: 7 }),
     svg("text", { x: BOX.padding, y }, box.text),
     svg("text", { x: box.width - BOX.padding, y, class: "count" }, box.count),
@@ -101,6 +101,6 @@ function neighbourhood(type, room) {
 }
 
 function typeChips(types, few = 16) {
-  const chip = (type) => html("li", linkTo(type, [type.name, type.count && badge(type.count)]));
+  const chip = (type) => html("li", linkTo(type, [spelled(type), type.count && badge(type.count)]));
   return paged(html("ul.chips"), types, chip, few);
 }

@@ -1,7 +1,8 @@
 // Shows the page that the address names.
 
 const CARD_MARGINS = 90;
-const isNarrow = () => matchMedia("(max-width: 860px)").matches;
+const NARROW = matchMedia("(max-width: 860px)");
+const isNarrow = () => NARROW.matches;
 const missingPage = (text) => [
   heading("Not found", text),
   html("a", { href: "#" }, "To the start"),
@@ -15,20 +16,17 @@ class Browser {
     this.loaded = [];
     this.search = new Search();
     this.main = byId("main");
-    this.scrolls = new Map();
+    this.visits = new Visits(this.main);
     addEventListener("hashchange", () => this.show());
     addEventListener("keydown", (event) => this.press(event));
-    this.main.addEventListener("scroll", () => this.scrolls.set(this.visit, this.main.scrollTop));
-    byId("menu").addEventListener("click", () =>
-      this.setMenu(!document.body.matches(".menu-open")),
-    );
-    byId("theme").addEventListener("click", () => {
-      const { style } = document.documentElement;
-      const isDark = style.colorScheme
-        ? style.colorScheme === "dark"
-        : matchMedia("(prefers-color-scheme: dark)").matches;
-      style.colorScheme = isDark ? "light" : "dark";
+    byId("menu").addEventListener("click", () => this.setMenu(!this.main.inert));
+    byId("sidebar").addEventListener("click", (event) => {
+      if (!event.target.closest("a")) return;
+      this.setMenu(false);
+      this.main.focus();
     });
+    this.search.input.addEventListener("focus", () => this.setMenu(false));
+    NARROW.addEventListener("change", () => this.setMenu(false));
   }
 
   grammar(position) {
@@ -36,9 +34,12 @@ class Browser {
     return (this.loaded[position] ??= unpack(`grammar-${position}`).then(read));
   }
 
+  /** In a narrow window the open outline covers the page, which then takes no focus. */
   setMenu(isOpen) {
     document.body.classList.toggle("menu-open", isOpen);
     byId("menu").setAttribute("aria-expanded", isOpen);
+    this.main.inert = isOpen;
+    if (isOpen) this.outline?.focus();
   }
 
   async show() {
@@ -54,17 +55,21 @@ class Browser {
     const thing =
       Object.hasOwn(DEFINITION_PAGES, route.view) &&
       grammars[0].find(route.view, route.parameters.get("name"));
+    this.visits.leave();
     document.body.classList.toggle("wide", isDiff || route.view === "words");
     this.setMenu(false);
     this.drawHeader(route, position, grammars[0]);
     const room = this.main.clientWidth - CARD_MARGINS;
-    const page = isDiff
-      ? this.diffView(route, grammars, room)
-      : this.view(route, position, grammars[0], thing, room);
-    this.replacePage(page, route);
+    const draw = () =>
+      isDiff
+        ? this.diffView(route, grammars, room)
+        : this.view(route, position, grammars[0], thing, room);
+    const focused = this.visits.enter(draw, route.view === "words" && this.lastView === "words");
+    this.lastView = route.view;
+    if (document.activeElement !== this.search.input) focused.focus({ preventScroll: true });
     if (!isDiff) this.drawOutline(grammars[0], thing);
     this.search.cover(grammars);
-    document.title = thing ? `${thing.name} · ${this.title}` : this.title;
+    document.title = thing ? `${spelled(thing)} · ${this.title}` : this.title;
     this.main.dataset.shows = hash;
     this.main.removeAttribute("aria-busy");
   }
@@ -82,34 +87,11 @@ class Browser {
         room,
         context: diff && findingsAbout(diff, position, thing),
       });
-    if (view === "words") return wordsPage(grammar, parameters);
+    if (view === "words") return wordsPage(grammar, parameters, names[position]);
     if (view === "names") return namesPage(grammar, parameters);
     const lack =
       parameters.has("name") && `${names[position]} has no ${view} “${parameters.get("name")}”.`;
-    return [lack && html("p.notice", { role: "status" }, lack), overviewPage(grammar, { room })];
-  }
-
-  /** Back returns to where the page was; a change of conditions leaves it where it is. */
-  replacePage(page, { view }) {
-    const { main } = this;
-    const focused = main.contains(document.activeElement) && document.activeElement;
-    const top = view === "words" && view === this.lastView ? main.scrollTop : 0;
-    if (!history.state)
-      history.replaceState({ visit: performance.timeOrigin + performance.now() }, "");
-    this.visit = history.state.visit;
-    this.lastView = view;
-    main.replaceChildren(...present(page));
-    main.scrollTop = this.scrolls.get(this.visit) ?? top;
-    for (const graph of main.querySelectorAll(".graph")) {
-      const box = graph.querySelector(".focus") ?? graph.querySelector(".box");
-      const [inner, outer] = [box, graph].map((element) => element.getBoundingClientRect());
-      graph.scrollLeft += inner.x + inner.width / 2 - outer.x - outer.width / 2;
-    }
-    const successor = [...main.querySelectorAll("[data-key]")].find(
-      (link) => link.dataset.key === focused.dataset?.key,
-    );
-    if (document.activeElement === document.body)
-      (successor ?? main).focus({ preventScroll: true });
+    return [lack && notice(lack), overviewPage(grammar, { room })];
   }
 
   drawHeader({ view, parameters }, position, grammar) {
@@ -137,6 +119,7 @@ class Browser {
 
   drawOutline(grammar, thing) {
     const outline = (grammar.outline ??= new Outline(grammar));
+    this.outline = outline;
     if (!outline.element.isConnected) byId("sidebar").replaceChildren(outline.element);
     outline.reveal(thing?.kind === "type" ? thing : (thing?.shape?.type ?? thing?.introducer));
   }
@@ -144,6 +127,8 @@ class Browser {
   press(event) {
     const isTyping = event.target.matches?.("input[type=search]");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    // The header does not scroll, so these keys are meant for the page.
+    if (event.key.startsWith("Page") && event.target.closest("header")) this.main.focus();
     const action = {
       "/": () => (this.search.input.focus(), this.search.input.select()),
       t: () => byId("tabs").children[0]?.click(),
@@ -152,11 +137,12 @@ class Browser {
         (byId("switch").querySelector("[aria-current] + a") ?? byId("switch").firstChild)?.click(),
       n: () => this.main.querySelector("[rel=next]")?.click(),
       p: () => this.main.querySelector("[rel=prev]")?.click(),
-      Escape: () => this.setMenu(false),
+      Escape: () => this.main.inert && (this.setMenu(false), byId("menu").focus()),
     }[event.key];
     if (action) event.preventDefault();
     action?.();
   }
 }
 
+setUpTheme();
 await new Browser(await unpack("contents")).show();

@@ -19,5 +19,5 @@ function addressIn(grammar, view, parameters) {
 /** The address of a type, an entry or a feature. */
 const addressOf = (thing) => addressIn(thing.grammar, thing.kind, { name: thing.name });
 
-const linkTo = (thing, text = thing.name) =>
+const linkTo = (thing, text = spelled(thing)) =>
   html(`a.${thing.kind}`, { href: addressOf(thing) }, text);

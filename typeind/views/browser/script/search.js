@@ -1,34 +1,50 @@
-// The search box: whole names first, then beginnings, then the rest.
+// The search box: whole words first, then beginnings, then the rest.
 
 const HITS_OF_A_KIND = 6;
-const MOST_TO_SORT = 1000;
+const MATCH = { asTyped: 0, whole: 1, otherKey: 2, firstWord: 3, word: 4, start: 5, inside: 6 };
+const LETTER = /[\p{L}\p{M}\p{N}]/u;
+
+/** Search ignores case and Unicode composition. A final sigma is a matter of case. */
+const folded = (text) => text.toLowerCase().normalize().replaceAll("ς", "σ");
+const titleOf = (thing) => thing.word ?? spelled(thing);
 
 const formsOf = ({ paradigm }) =>
   (paradigm?.rows ?? []).flatMap((row) => row.slice(1)).flatMap((cell) => cell.split("/"));
 
-/** An entry is found by its word, its id, its strings and its forms. */
+/** The title comes first. An entry is also found by its id, its strings and its forms. */
 function searchKeys(thing) {
-  const texts = () =>
-    thing.kind === "entry"
-      ? [thing.word, thing.name, ...thing.parts[0][1], ...formsOf(thing)]
-      : [thing.name];
-  return (thing.keys ??= texts().map((text) => text.toLowerCase()));
+  const texts = () => [
+    titleOf(thing),
+    thing.name,
+    spelled(thing),
+    ...(thing.kind === "entry" ? [...thing.parts[0][1], ...formsOf(thing)] : []),
+  ];
+  return (thing.keys ??= [...new Set(texts())].map(folded));
 }
 
-function ranked(things, text) {
-  const ranks = [[], [], []];
-  for (const thing of things) {
-    let best = ranks.length;
-    for (const key of searchKeys(thing)) {
-      const at = key.indexOf(text);
-      if (at >= 0) best = Math.min(best, at ? 2 : key === text ? 0 : 1);
-    }
-    ranks[best]?.push(thing);
+/** How well a thing matches; `text` is the `query`, folded. */
+function matchOf(thing, query, text) {
+  const keys = searchKeys(thing);
+  if (!keys.some((key) => key.includes(text))) return undefined;
+  const [title] = keys;
+  if (title === text) return titleOf(thing).normalize() === query ? MATCH.asTyped : MATCH.whole;
+  const isEdge = (at) => !LETTER.test(title[at] ?? "");
+  for (let at = title.indexOf(text); at >= 0; at = title.indexOf(text, at + 1)) {
+    if (isEdge(at - 1) && isEdge(at + text.length)) return at ? MATCH.word : MATCH.firstWord;
   }
-  const length = (thing) => searchKeys(thing)[0].length;
-  for (const rank of ranks)
-    if (rank.length < MOST_TO_SORT) rank.sort((a, b) => length(a) - length(b));
-  return { things: ranks.flat(), best: ranks.findIndex((rank) => rank.length) };
+  if (keys.includes(text)) return MATCH.otherKey;
+  return keys.some((key) => key.startsWith(text)) ? MATCH.start : MATCH.inside;
+}
+
+/** The things that match, the best first, and of those the shortest. */
+function ranked(things, query) {
+  const [composed, text] = [query.normalize(), folded(query)];
+  const byLength = Object.values(MATCH).map(() => []);
+  for (const thing of text ? things : []) {
+    const match = matchOf(thing, composed, text);
+    if (match !== undefined) (byLength[match][thing.keys[0].length] ??= []).push(thing);
+  }
+  return { things: byLength.flat(2), best: byLength.findIndex((found) => found.length) };
 }
 
 function hitGroups(grammar, text) {
@@ -73,7 +89,7 @@ class Search {
   }
 
   update() {
-    const text = this.input.value.trim().toLowerCase();
+    const text = this.input.value.trim();
     const groups = text ? this.grammars.flatMap((grammar) => hitGroups(grammar, text)) : [];
     groups.sort((a, b) => a.best - b.best);
     this.hits.replaceChildren(...present(groups.map((group) => this.group(group, text))));
@@ -90,7 +106,7 @@ class Search {
     const hit = (thing) =>
       thing.kind === "entry"
         ? entryLink(thing)
-        : linkTo(thing, [thing.name, thing.count && badge(thing.count)]);
+        : linkTo(thing, [spelled(thing), thing.count && badge(thing.count)]);
     const isCut = things.length > HITS_OF_A_KIND;
     const all =
       title === "Words"
@@ -124,7 +140,7 @@ class Search {
 
 /** All types, values and features that a search finds. */
 function namesPage(grammar, parameters) {
-  const text = (parameters.get("text") ?? "").toLowerCase();
+  const text = parameters.get("text") ?? "";
   const groups = hitGroups(grammar, text).filter(({ title }) => title !== "Words");
   return [
     heading("Search", text),

@@ -1,17 +1,22 @@
 // The hierarchy as an outline. A type stands under each of its parents.
 
+const linkBeside = (element) => element.closest("li").querySelector("a");
+
 class Outline {
   constructor(grammar) {
     this.root = this.branch(grammar.top);
     const hasAll = (type) => type.count && type.count === grammar.top.count;
     this.openTo(grammar.types.findLast(hasAll) ?? grammar.top).setOpen(true);
     this.element = html("ul.outline", { onkeydown: (event) => this.press(event) }, this.root.item);
+    this.element.addEventListener("focusin", ({ target }) => this.setStop(linkBeside(target)));
+    this.setStop(this.root.link);
   }
 
   branch(type) {
-    const link = linkTo(type, [html("span.name", type.name), type.count && badge(type.count)]);
+    const name = spelled(type);
+    const link = linkTo(type, [html("span.name", name), type.count && badge(type.count)]);
     const twist = html("button.twist", { type: "button", tabindex: -1, "aria-label": "Subtypes" });
-    const item = html("li", html("div", { title: type.name }, twist, link));
+    const item = html("li", html("div", { title: name }, twist, link));
     const branch = { item, link, children: new Map() };
     let list;
     branch.setOpen = (isOpen) => {
@@ -29,7 +34,7 @@ class Outline {
     };
     twist.disabled = !type.children.length;
     twist.addEventListener("click", () => branch.setOpen(!list || list.hidden));
-    link.tabIndex = type.parents.length ? -1 : 0;
+    link.tabIndex = -1;
     link.addEventListener("click", () => (this.clicked = { type, link }));
     return branch;
   }
@@ -40,6 +45,18 @@ class Outline {
     if (!type || type.glbOf) return;
     this.current = this.clicked?.type === type ? this.clicked.link : this.openTo(type).link;
     markCurrent(this.current, true).scrollIntoView({ block: "nearest" });
+    this.setStop(this.current);
+  }
+
+  /** Tab stops at one link of the outline, and the arrows lead on from there. */
+  setStop(link) {
+    if (this.stop) this.stop.tabIndex = -1;
+    this.stop = link;
+    link.tabIndex = 0;
+  }
+
+  focus() {
+    this.stop.focus();
   }
 
   openTo(type) {
@@ -59,10 +76,11 @@ class Outline {
     const links = [...this.element.querySelectorAll("a")].filter((link) => link.offsetParent);
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const wantsOpen = { ArrowRight: true, ArrowLeft: false }[event.key];
-    const twist = event.target.previousSibling;
+    const link = linkBeside(event.target);
+    const twist = link.previousSibling;
     if (event.altKey || (!step && wantsOpen === undefined)) return;
     event.preventDefault();
-    if (step) links[links.indexOf(event.target) + step]?.focus();
-    else if (wantsOpen !== (twist?.getAttribute("aria-expanded") === "true")) twist?.click();
+    if (step) links[links.indexOf(link) + step]?.focus();
+    else if (wantsOpen !== (twist.getAttribute("aria-expanded") === "true")) twist.click();
   }
 }
