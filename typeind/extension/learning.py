@@ -8,7 +8,7 @@ kind.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import zip_longest
@@ -28,19 +28,21 @@ from typeind.extension.trials import EntryKind, TrialEntry, TrialParser, Words, 
 from typeind.extension.words import NewWord
 from typeind.parsing import SuiteItem, require_root
 
-# These were chosen by judgement, and checked on Abui and Sinhalese. They only break ties.
-_UNUSED_TYPE = 2.5
+# Weights, as log odds. They were set by reading the misses in half of the Abui grammar's words.
+_FAILURE, _OVERGENERATION = 3.0, 1.0
+"""For each sentence. A starred one often parses for a reason that is not the word's."""
+_AMBIGUITY = 1.5
+"""Times the mean logarithm of the number of parses."""
+_LETTER = 1.0
+"""For each letter of the stem: one that looks like part of an affix usually is."""
+_EXPECTED = 4.0
+"""For the type that a given word would get without sentences."""
+_UNUSED_TYPE = 4
 """A type without entries counts as having so many: it awaits a word, as a closed class does not."""
-_LETTER_OF_AN_AFFIX = 1.0
-"""The log odds that a letter which looks like part of an affix is so."""
-_AMBIGUITY = 3.0
-"""With twice as many parses, a kind must have 2 to this power as many entries."""
-# Bounds on effort.
-_FIRST_ROUND, _MOST_SENTENCES = 4, 28
-_MOST_LEADERS = 10
-"""So many go on after the second round."""
-_MOST_BEHIND = 2
-"""After each round, a candidate with more errors than this beyond the best one's may drop out."""
+# Bounds on effort, chosen by judgement.
+_FIRST_ROUND, _MOST_SENTENCES = 4, 20
+_MOST_BEHIND, _MOST_LEADERS = 2, 7
+"""Only the leaders go on; in the first round, so do all with at most so many more errors."""
 _MOST_STEMS, _MOST_STAND_INS, _MOST_OTHER_WORDS = 12, 10, 2
 
 
@@ -79,12 +81,25 @@ class _Candidate:
     def errors(self) -> int:
         return sum(n is None or bool(n) == own.is_starred for own, n in self.counts.items())
 
-    def rank(self) -> tuple[bool, int, int, bool, float]:
+    @property
+    def odds(self) -> float:
         parsed = self.parsed
-        ambiguity = sum(map(log, parsed.values())) / (len(parsed) or 1)
-        odds = log(self.kind.entries or _UNUSED_TYPE) - _AMBIGUITY * ambiguity
-        odds -= _LETTER_OF_AN_AFFIX * len(self.word.text)
-        return not parsed, self.errors, -len(parsed), not self.is_expected, -odds
+        failures = sum(not own.is_starred for own in self.counts) - len(parsed)
+        return (
+            log(self.kind.entries or _UNUSED_TYPE)
+            + _EXPECTED * self.is_expected
+            - _LETTER * len(self.word.text)
+            - _AMBIGUITY * sum(map(log, parsed.values())) / (len(parsed) or 1)
+            - _FAILURE * failures
+            - _OVERGENERATION * (self.errors - failures)
+        )
+
+
+def _best_first(candidates: Iterable[_Candidate]) -> list[_Candidate]:
+    """The sentences alone choose the best, if they can. A rival may make up for an error."""
+    ranked = sorted(candidates, key=lambda own: (not own.parsed, -own.odds))
+    best = min(ranked, key=lambda own: (not own.parsed, own.errors, -len(own.parsed)), default=None)
+    return sorted(ranked, key=lambda own: own is not best)
 
 
 @dataclass(eq=False)
@@ -154,7 +169,7 @@ class SentenceLearner:
         """Each word comes with the place that it gets without sentences, which may be a guess."""
         waiting = []
         for word, placed in words.items():
-            *before, last = folded(word.text).split() or [""]
+            *before, last = self._parser.tokens(word) or [""]
             if not placed or not (forms := self._parser.forms.get(last)):
                 continue
             if placed.rivals:
@@ -162,7 +177,7 @@ class SentenceLearner:
                 self._unknown |= {form: own for form in forms if form in self._unknown}
                 waiting.append(own)
             else:
-                self._accept(TrialEntry.of(word, placed.type, placed.filled))
+                self._accept(self._parser.entry(word, placed.type, placed.filled))
             for form in before:
                 self._unknown.pop(form, None)
         return {word.spellings[0]: self._described(word) for word in self._settle(waiting)}
@@ -221,11 +236,10 @@ class SentenceLearner:
         while ranked and done < len(examples):
             batch = examples[done : 2 * done + _FIRST_ROUND]
             done += len(batch)
-            ranked = sorted((c for c in ranked if self._try(c, batch)), key=_Candidate.rank)
-            most = min((candidate.errors for candidate in ranked), default=0) + _MOST_BEHIND
-            ranked[MOST_RIVALS + 1 :] = [c for c in ranked[MOST_RIVALS + 1 :] if c.errors <= most]
-            if done > _FIRST_ROUND and ranked and ranked[0].parsed:
-                del ranked[_MOST_LEADERS:]
+            ranked = _best_first(own for own in ranked if self._try(own, batch))
+            if ranked and ranked[0].parsed:
+                most = ranked[0].errors + _MOST_BEHIND if done <= _FIRST_ROUND else -1
+                ranked[_MOST_LEADERS:] = [c for c in ranked[_MOST_LEADERS:] if c.errors <= most]
         # A homograph's sentences may parse without it, whatever its type.
         anyway = {own.words for own in examples if self._parser.count(own.words)}
         return [candidate for candidate in ranked if candidate.parsed.keys() - anyway]
@@ -248,7 +262,7 @@ class SentenceLearner:
                 filled = self._filler.fill(word._replace(stated=stated), kind.type, kind.pool)
                 constraint = self._target.system.constraints[kind.type]
                 if fitted(constraint, (*word.spelling, *filled.stated)):
-                    entry = TrialEntry.of(word, kind.type, filled)
+                    entry = self._parser.entry(word, kind.type, filled)
                     yield _Candidate(word, kind, filled, entry, kind.type == open_word.guess)
 
     def _common_entries(self, word: _OpenWord) -> list[TrialEntry]:
@@ -292,12 +306,12 @@ class SentenceLearner:
 
     def _cased(self, word: NewWord, kind: EntryKind) -> NewWord:
         """As the sentences write it. A capital that begins one stays if the kind has capitals."""
-        stem, found = word.text, []
+        stem, found = normalise(word.text), []
         has_capitals = any(tokens[0][:1].isupper() for g in kind.pool for tokens, _ in g.entries)
-        for form in self._parser.forms[stem]:
-            for example in self._examples[form] if stem in form else ():
+        for form in self._parser.forms[word.text]:
+            for example in self._examples[form] if stem in normalise(form) else ():
                 text = self._texts[example]
-                start = folded(text).find(form) + form.find(stem)
+                start = folded(text).find(normalise(form)) + normalise(form).find(stem)
                 written = text[start : start + len(stem)]
                 is_plain = start == 0 and not has_capitals
                 found.append(written[:1].lower() + written[1:] if is_plain else written)

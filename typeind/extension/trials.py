@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from typeind.core import Definition, Fact, Grammar, Slot, describe_facts, folded, grouped
+from typeind.core import Definition, Fact, Grammar, Slot, describe_facts, grouped
 from typeind.errors import Source
 from typeind.extension.guessing import FilledWord, GapFiller
 from typeind.extension.target import EntryGroup, Facts, Pool, TargetGrammar, count_entries
@@ -45,8 +45,15 @@ def entry_kinds(target: TargetGrammar, filler: GapFiller) -> list[EntryKind]:
     # The Grammar Matrix's unused types say too little: a word of one may fit almost anywhere.
     written = target.grammar.written
     library = set(library_files(written))
-    own = (type_ for type_, parts in written.types.items() if parts[0].source.name not in library)
-    unused = (type_ for type_ in own if type_ in target.bare and type_ not in target.of_type)
+    own = [type_ for type_, parts in written.types.items() if parts[0].source.name not in library]
+    leaves = set(own).intersection(target.bare)
+    children, used = target.grammar.hierarchy.children, target.grammar.extents
+    unused = (
+        type_
+        for type_ in own
+        if type_ not in target.of_type
+        and (type_ in leaves or (type_ not in used and not leaves.isdisjoint(children[type_])))
+    )
     kinds += [EntryKind(type_, (), target.comparable(type_), 0) for type_ in unused]
     return sorted(kinds, key=lambda kind: -kind.entries)
 
@@ -54,12 +61,6 @@ def entry_kinds(target: TargetGrammar, filler: GapFiller) -> list[EntryKind]:
 class TrialEntry(NamedTuple):
     tokens: Words
     definition: Definition
-
-    @classmethod
-    def of(cls, word: NewWord, type_: str, filled: FilledWord) -> TrialEntry:
-        body = describe_facts([Fact((), type_), *word.spelling, *filled.stated])
-        definition = Definition(word.text, body, filled.strings, _NOWHERE, 0, 0)
-        return cls(tuple(folded(word.text).split()), definition)
 
 
 class TrialParser(Parser):
@@ -75,6 +76,14 @@ class TrialParser(Parser):
         for form in forms:
             for stem in self.lookup.respellings(form):
                 self.forms.setdefault(stem, []).append(form)
+
+    def tokens(self, word: NewWord) -> Words:
+        return tuple(self.lookup.plain(word.text).split())
+
+    def entry(self, word: NewWord, type_: str, filled: FilledWord) -> TrialEntry:
+        body = describe_facts([Fact((), type_), *word.spelling, *filled.stated])
+        definition = Definition(word.text, body, filled.strings, _NOWHERE, 0, 0)
+        return TrialEntry(self.tokens(word), definition)
 
     def count(self, words: Words) -> int | None:
         """None if the sentence is given up."""

@@ -48,7 +48,7 @@ class WordLookup:
         self._feeds = cache(self._can_feed)
 
     def add(self, entry: Definition, words: list[str]) -> None:
-        if words := self._plain(" ".join(words)).split():
+        if words := self.plain(" ".join(words)).split():
             self.entries.setdefault(words[-1], {}).setdefault(tuple(words[:-1]), []).append(entry)
 
     @cached_property
@@ -62,7 +62,7 @@ class WordLookup:
 
     def words(self, sentence: str) -> tuple[str, ...]:
         """Unless the grammar says what ends a word, any punctuation does that no entry has."""
-        sentence = self._plain(sentence)
+        sentence = self.plain(sentence)
         if self._separators:
             return tuple(self._separators.sub(" ", sentence).split())
         pieces = (
@@ -92,7 +92,8 @@ class WordLookup:
             for entry in self.entries.get(stem, {}).get(words[:-1], ()):
                 yield stem, entry
 
-    def _plain(self, text: str) -> str:
+    def plain(self, text: str) -> str:
+        """As words are compared."""
         plain = folded(normalise(text))
         return _nfd(plain) if self._is_decomposed else plain
 
