@@ -8,7 +8,7 @@ kind.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import zip_longest
@@ -28,11 +28,13 @@ from typeind.extension.trials import EntryKind, TrialEntry, TrialParser, Words, 
 from typeind.extension.words import NewWord
 from typeind.parsing import SuiteItem, require_root
 
-# Weights, as log odds. They were set by reading the misses in half of the Abui grammar's words.
+# Weights, as log odds. They were tuned on the Abui grammar, with one word at a time taken out.
 _FAILURE, _OVERGENERATION = 3.0, 1.0
 """For each sentence. A starred one often parses for a reason that is not the word's."""
-_AMBIGUITY = 1.5
+_AMBIGUITY = 0.5
 """Times the mean logarithm of the number of parses."""
+_FURTHER_NODE = 0.75
+"""For each node beyond a sentence's smallest tree: a wrong type needs more rules to make it fit."""
 _LETTER = 1.0
 """For each letter of the stem: one that looks like part of an affix usually is."""
 _EXPECTED = 4.0
@@ -72,6 +74,8 @@ class _Candidate:
     """Its type is the one that the word would get without sentences."""
     counts: dict[_Example, int | None] = field(default_factory=dict)
     """The parses of each sentence that was tried; None if it was given up."""
+    sizes: dict[Words, int] = field(default_factory=dict)
+    """The nodes in the smallest tree of each sentence that parsed."""
 
     @property
     def parsed(self) -> dict[Words, int]:
@@ -81,23 +85,29 @@ class _Candidate:
     def errors(self) -> int:
         return sum(n is None or bool(n) == own.is_starred for own, n in self.counts.items())
 
-    @property
-    def odds(self) -> float:
+    def odds(self, smallest: Mapping[Words, int]) -> float:
         parsed = self.parsed
+        awkwardness = sum(
+            _AMBIGUITY * log(count) + _FURTHER_NODE * (self.sizes[words] - smallest[words])
+            for words, count in parsed.items()
+        )
         failures = sum(not own.is_starred for own in self.counts) - len(parsed)
         return (
             log(self.kind.entries or _UNUSED_TYPE)
             + _EXPECTED * self.is_expected
             - _LETTER * len(self.word.text)
-            - _AMBIGUITY * sum(map(log, parsed.values())) / (len(parsed) or 1)
+            - awkwardness / (len(parsed) or 1)
             - _FAILURE * failures
             - _OVERGENERATION * (self.errors - failures)
         )
 
 
-def _best_first(candidates: Iterable[_Candidate]) -> list[_Candidate]:
+def _best_first(candidates: Sequence[_Candidate]) -> list[_Candidate]:
     """The sentences alone choose the best, if they can. A rival may make up for an error."""
-    ranked = sorted(candidates, key=lambda own: (not own.parsed, -own.odds))
+    smallest = dict(
+        sorted((pair for own in candidates for pair in own.sizes.items()), reverse=True)
+    )
+    ranked = sorted(candidates, key=lambda own: (not own.parsed, -own.odds(smallest)))
     best = min(ranked, key=lambda own: (not own.parsed, own.errors, -len(own.parsed)), default=None)
     return sorted(ranked, key=lambda own: own is not best)
 
@@ -236,20 +246,23 @@ class SentenceLearner:
         while ranked and done < len(examples):
             batch = examples[done : 2 * done + _FIRST_ROUND]
             done += len(batch)
-            ranked = _best_first(own for own in ranked if self._try(own, batch))
+            ranked = _best_first([own for own in ranked if self._try(own, batch)])
             if ranked and ranked[0].parsed:
                 most = ranked[0].errors + _MOST_BEHIND if done <= _FIRST_ROUND else -1
                 ranked[_MOST_LEADERS:] = [c for c in ranked[_MOST_LEADERS:] if c.errors <= most]
         # A homograph's sentences may parse without it, whatever its type.
-        anyway = {own.words for own in examples if self._parser.count(own.words)}
+        anyway = {own.words for own in examples if self._parser.tree_sizes(own.words)}
         return [candidate for candidate in ranked if candidate.parsed.keys() - anyway]
 
     def _try(self, candidate: _Candidate, examples: Sequence[_Example]) -> bool:
         """False if a sentence is given up before any has parsed."""
         with self._parser.having([candidate.entry]):
             for example in examples:
-                candidate.counts[example] = self._parser.count(example.words)
-                if candidate.counts[example] is None and not candidate.parsed:
+                sizes = self._parser.tree_sizes(example.words)
+                candidate.counts[example] = None if sizes is None else len(sizes)
+                if sizes:
+                    candidate.sizes[example.words] = min(sizes)
+                elif sizes is None and not candidate.parsed:
                     return False
         return True
 
@@ -286,7 +299,7 @@ class SentenceLearner:
         parser.add([entry])
         for form in parser.forms.get(last, ()):
             words = (*before, form)
-            if parser.count(words) is None or parser.cells[words].edges:
+            if parser.tree_sizes(words) is None or parser.cells[words].edges:
                 for own in words:
                     self._unknown.pop(own, None)
 

@@ -11,7 +11,7 @@ from typeind.errors import Source
 from typeind.extension.guessing import FilledWord, GapFiller
 from typeind.extension.target import EntryGroup, Facts, Pool, TargetGrammar, count_entries
 from typeind.extension.words import NewWord
-from typeind.parsing import EdgeLimitError, Parser, Sign
+from typeind.parsing import ChartEdge, EdgeLimitError, Parser, Sign
 from typeind.tdl import library_files
 
 Words = tuple[str, ...]
@@ -85,10 +85,10 @@ class TrialParser(Parser):
         definition = Definition(word.text, body, filled.strings, _NOWHERE, 0, 0)
         return TrialEntry(self.tokens(word), definition)
 
-    def count(self, words: Words) -> int | None:
-        """None if the sentence is given up."""
+    def tree_sizes(self, words: Words) -> list[int] | None:
+        """The number of nodes in each parse; None if the sentence is given up."""
         try:
-            return len(self.parses(words))
+            return [_size(edge) for edge in self.parses(words)]
         except EdgeLimitError:
             return None
 
@@ -121,3 +121,7 @@ class TrialParser(Parser):
     def _forget(self, entries: Sequence[TrialEntry]) -> None:
         for form in {form for own in entries for form in self.forms.get(own.tokens[-1], ())}:
             self.forget(form)
+
+
+def _size(edge: ChartEdge) -> int:
+    return 1 + sum(map(_size, edge.daughters))
