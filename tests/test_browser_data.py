@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zlib
@@ -19,7 +20,11 @@ GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 
 
 def tables_of(source):
-    packed = re.search('id="grammar-0">([^<]*)<', hierarchy_page({"g": source}, "g"))[1]
+    return tables_in(hierarchy_page({"g": source}, "g"))
+
+
+def tables_in(page):
+    packed = re.search('id="grammar-0">([^<]*)<', page)[1]
     return json.loads(zlib.decompress(b64decode(packed)))
 
 
@@ -32,12 +37,11 @@ def nodes_by_path(tables, root):
     """Breadth first and alphabetically, as `entry_view` goes; a later use of a tag is `=path`."""
     found, homes, waiting = {}, {}, [("", root)]
     for path, row in waiting:
-        label, source, is_default, tag, *arcs = tables["nodes"][row]
+        label, is_default, tag, *arcs = tables["nodes"][row]
         if tag and homes.setdefault(tag, path) != path:
-            found[path] = (f"={homes[tag]}", None, False)
+            found[path] = (f"={homes[tag]}", False)
             continue
-        origin = name_of(tables, source) if source >= 0 else "entry"
-        found[path] = (name_of(tables, label), origin, bool(is_default))
+        found[path] = (name_of(tables, label), bool(is_default))
         named = zip((tables["features"][step][0] for step in arcs[::2]), arcs[1::2], strict=True)
         waiting += [(f"{path}.{feature}".lstrip("."), value) for feature, value in sorted(named)]
     return found
@@ -54,35 +58,30 @@ def test_the_shared_nodes_spell_out_every_entry():
     for entry, (name, _, root, own) in zip(garden.lexicon.entries, tables["entries"], strict=True):
         labels = {
             path: f'"{own[1][int(label[1:])]}"' if re.fullmatch(r'"\d+', label) else label
-            for path, (label, _, _) in nodes_by_path(tables, root).items()
+            for path, (label, _) in nodes_by_path(tables, root).items()
         }
         assert (name, labels) == (entry.id, entry_view(entry))
 
 
-def test_a_value_comes_from_the_type_in_which_it_first_holds():
-    found = first_entry(
-        "np := n & [ X q ]. a := sign & [ F p, H np ]. b := a & [ G p ]. c := b & [ F p ].",
-        "e := c & [ G p1, I.Y r ].",
-    )
-    sources = {path: found[path][1] for path in ("F", "G", "H", "H.X", "H.Y", "I.Y")}
-    assert sources == {"F": "a", "G": "entry", "H": "a", "H.X": "np", "H.Y": "n", "I.Y": "entry"}
-
-
-def test_a_value_keeps_its_source_through_sharing_unless_it_is_a_new_meet():
-    types = "a := sign & [ G p, H.X p ]. b := a & [ F #1, G #1, H.X r ]."
-    found = first_entry(types, "e := b.")
-    assert (found["F"], found["H.X"]) == (("p", "a", False), ("pr", "b", False))
-
-
-def test_defaults_are_marked_and_keep_their_source():
+def test_defaults_are_marked():
     types = "a := sign & [ F /l p, G /l p ]. b := a & [ H.X q ]."
     found = first_entry(types, "e := b & [ G q ].")
-    assert (found["F"], found["G"]) == (("p", "a", True), ("q", "entry", False))
+    assert (found["F"], found["G"]) == (("p", True), ("q", False))
 
 
 def test_the_text_of_a_definition_ends_at_its_dot():
     tables = tables_of(grammar("", 'e := sign & ; why\n [ STEM ";." ]. ; Next.\nf := sign.'))
     assert tables["entries"][0][3][2] == 'e := sign & ; why\n [ STEM ";." ].'
+
+
+def test_a_faulty_rule_is_a_warning_and_the_other_rules_are_shown(tmp_path):
+    folder = shutil.copytree(GARDEN, tmp_path / "garden")
+    with (folder / "rules.tdl").open("a") as rules:
+        rules.write("faulty := nowhere.\n")
+    drawing = typeind.draw(folder, tmp_path / "page.html")
+    assert ["nowhere" in warning.message for warning in drawing.warnings] == [True]
+    shown = {name for name, *_ in tables_in((tmp_path / "page.html").read_text())["rules"]}
+    assert shown == {rule.name for rule in typeind.load_grammar(GARDEN).written.rules}
 
 
 def test_a_grammar_with_errors_is_refused():

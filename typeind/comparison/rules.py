@@ -51,9 +51,7 @@ class ComparedRules:
         return "inflecting rule" if is_inflecting else key[1] or "instance"
 
     def label(self, key: _Key) -> str:
-        """The name, with the kind where that is needed to tell it apart."""
-        is_shared = sum(key[0] in named for named in self.written.instances.values()) > 1
-        return f"{key[0]} ({key[1]})" if is_shared else key[0]
+        return self.written.instance_label(*key)
 
 
 def compare_rules(a: ComparedRules, b: ComparedRules) -> tuple[Inventory, tuple[Change, ...]]:

@@ -154,6 +154,11 @@ class WrittenGrammar:
         types = (part for parts in self.types.values() for part in parts)
         return [*types, *self.entries.values(), *self.rules]
 
+    def instance_label(self, name: str, status: str) -> str:
+        """The name, with the status where a rule and a root, say, have the same name."""
+        is_shared = sum(name in named for named in self.instances.values()) > 1
+        return f"{name} ({status})" if is_shared else name
+
     def has_constraints(self, type_: str) -> bool:
         """Does the type itself say more than what its parents are?"""
         parts = self.types.get(type_, ())

@@ -41,7 +41,7 @@ from typeind.implications import (
     plain_format,
 )
 from typeind.induction import METHODS, Induction, induce
-from typeind.tdl import GrammarLike, open_grammar
+from typeind.tdl import GrammarLike, open_grammar, open_whole
 from typeind.views.concept_diagram import concept_figure, line_diagram
 from typeind.views.cut import Cut
 from typeind.views.diff_diagram import diff_diagram
@@ -53,7 +53,7 @@ from typeind.views.type_diagram import type_diagram, type_matrices
 FORMATS = (*PICTURES, "dot", "tex", "html")
 KINDS = ("types", "concepts", "entries", "diff")
 _KINDS_BY_FORMAT = {"tex": ("types", "entries"), "html": ("types", "diff")}
-
+_AS_WRITTEN = "as written"
 
 # These say less of a grammar than the folder that they lie in.
 _COMMON_NAMES = {"script", "lkb", "ace", "config.tdl", "grammar.tdl"}
@@ -255,6 +255,8 @@ def _types(request: _Request) -> Figure:
 
         wanted = [None] * (subject.is_grammar or not request.methods) + [*request.methods]
         hierarchies = dict(map(subject.hierarchy, wanted))
+        if subject.is_grammar:
+            hierarchies[_AS_WRITTEN] = subject.with_rules()
         count = len(open_grammar(next(iter(hierarchies.values())), {}).hierarchy.parents)
         return Figure(hierarchy_page(hierarchies, subject.name), count, count, "types")
     _, source = subject.hierarchy(request.method)
@@ -359,7 +361,7 @@ class _DrawnInput:
     def hierarchy(self, method: str | None) -> tuple[str, Grammar | Induction]:
         """A grammar as it is written, or what the method induces; with it, what to call it."""
         if method is None and isinstance(self.given, Grammar):
-            return "as written", self._induction or self.given
+            return _AS_WRITTEN, self._induction or self.given
         induction = self._induced(method)
         return induction.method, induction
 
@@ -384,6 +386,20 @@ class _DrawnInput:
             names,
             diff(self._induction or a, other._induction or b, progress=self._progress),
         )
+
+    def with_rules(self) -> Grammar | Induction:
+        """The grammar and its sound rules. A faulty rule is no reason not to show the types."""
+        given = self._grammar(with_rules=False)
+        if self._induction or not self.files:
+            return self._induction or given
+        whole = open_whole(given, {}, may_lack_rules=True)
+        self.files += whole.written.files
+        self.warnings += [
+            replace(error, severity="warning")
+            for error in whole.errors
+            if error not in given.problems and error not in given.left_out.errors
+        ]
+        return sound_part(whole, lambda _: None)
 
     def _grammar(self, *, with_rules: bool) -> Grammar:
         if self.is_grammar and with_rules and self.files:

@@ -1,7 +1,7 @@
 """A hierarchy browser in one HTML page, which needs no server and no network.
 
-Python expands every type and entry, and packs the results into the page as tables. The scripts in
-`script/` only look things up there, so the page cannot disagree with the commands.
+Python expands every type, entry and rule, and packs the results into the page as tables. The
+scripts in `script/` never unify, so the page cannot disagree with the commands.
 
 >>> from typeind import load_grammar
 >>> hierarchy_page({"as written": load_grammar("grammars/garden")}, "garden")[:15].lower()

@@ -2,39 +2,39 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from math import log2, sqrt
 from pathlib import PurePath
-from typing import NamedTuple, TypeVar
 
 from typeind.core import (
     Default,
-    Defaults,
     Definition,
     Description,
-    Forest,
     Grammar,
     Instance,
     Lexicon,
     Path,
     Slot,
-    Structure,
     Tag,
     Template,
     Term,
+    grouped,
     is_glb,
     is_literal,
 )
+from typeind.errors import Source
 from typeind.induction import Induction, ModelWords
 from typeind.tdl import respellings_of, tokens_of
-
-_Key = TypeVar("_Key", bound=Hashable)
-
+from typeind.views.browser.expansions import Expansions, Numbering
 
 _LONGEST_PATH = 14
 """No longer path is offered as a facet. This bounds the page's size, and is a judgement."""
+_DOCUMENTING_COMMENT = re.compile(
+    r"""^;+[ \t]*<type val=["']([^"'\n]+)["']>((?:.*\n;(?![; \t]*<type ))+?)[; \t]*</type>""", re.M
+)
 
 
 def grammar_data(source: Grammar | Induction) -> dict[str, object]:
@@ -53,11 +53,12 @@ def grammar_data(source: Grammar | Induction) -> dict[str, object]:
 class _GrammarTables:
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
-        self._expansions = _Expansions(grammar)
+        self._expansions = Expansions(grammar)
         self._descriptions = _DescriptionTable()
-        self._files: _Numbering[str] = _Numbering()
+        self._commented = cache(_docstrings_in_comments)
+        self._files: Numbering[str] = Numbering()
         self._features = {feature: n for n, feature in enumerate(grammar.system.introducers)}
-        self._labels: _Numbering[str] = _Numbering(grammar.hierarchy.rank)
+        self._labels: Numbering[str] = Numbering(grammar.hierarchy.rank)
         """Written types, then glb types and strings as they turn up."""
 
     def data(self) -> dict[str, object]:
@@ -71,6 +72,7 @@ class _GrammarTables:
             [feature, labels[type_], labels[system.appropriate[feature]]]
             for feature, type_ in system.introducers.items()
         ]
+        rules = list(self._rules())
         described: list[object] = []
         nodes: list[list[int]] = []
         # A node can name a new glb type, whose expansion has new nodes.
@@ -82,6 +84,7 @@ class _GrammarTables:
             "features": features,
             "nodes": nodes,
             "entries": entries,
+            "rules": rules,
             "facets": paths,
             "descriptions": self._descriptions.rows,
             "files": [PurePath(file).name for file in self._files],
@@ -94,7 +97,7 @@ class _GrammarTables:
         sound = list(self._grammar.sound_entries())
         for _, instance in sound:
             if instance not in expanded:
-                row, structure = self._expansions.of_entry(instance)
+                row, structure = self._expansions.of_instance(instance)
                 expanded[instance] = row, Template(structure)
         filled = tuple(expanded[instance][1].fill(definition) for definition, instance in sound)
         lexicon = Lexicon(filled, self._grammar.settings.orth, lemma=self._grammar.lemma)
@@ -102,6 +105,18 @@ class _GrammarTables:
             [entry.id, lexicon.word(entry), expanded[instance][0], self._definition(definition)]
             for entry, (definition, instance) in zip(filled, sound, strict=True)
         ]
+
+    def _rules(self) -> Iterator[object]:
+        """Rules, roots and labels. A rule's affix is in the text of its definition."""
+        written = self._grammar.written
+        irregular = grouped(written.spelling.irregular_forms, lambda form: form.rule)
+        for status, named in written.instances.items():
+            for name, rule in named.items():
+                if instance := self._grammar.instance_of(rule):
+                    row, _ = self._expansions.of_instance(instance)
+                    forms = [[own.stem, own.form] for own in irregular.get(name, ())]
+                    label = written.instance_label(name, status)
+                    yield [label, status or "instance", row, self._definition(rule), forms]
 
     def _label(self, label: str) -> object:
         """A string as it is kept in structures, or a type."""
@@ -120,19 +135,20 @@ class _GrammarTables:
         return type_
 
     def _node(self, row: int) -> list[int]:
-        label, source, is_default, tag, arcs = self._expansions.nodes[row]
+        label, is_default, tag, arcs = self._expansions.nodes[row]
         ordered = sorted((self._features[feature], value) for feature, value in arcs)
-        head = [self._labels[label], self._labels[source] if source else -1, int(is_default), tag]
+        head = [self._labels[label], int(is_default), tag]
         return head + [number for arc in ordered for number in arc]
 
     def _definition(self, definition: Definition) -> list[object]:
         return [
             self._descriptions.add(definition.description),
             list(definition.strings),
-            _as_written(definition),
+            "\n".join(map(_as_written, (definition, *definition.addenda))),
             self._files[definition.source.name],
             definition.place.line,
             *definition.docstrings,
+            *self._commented(definition.source).pop(definition.name.lower(), ()),
         ]
 
 
@@ -140,6 +156,14 @@ def _as_written(definition: Definition) -> str:
     """The text up to the final dot; a comment after that is about the next definition."""
     text = definition.source.text[definition.start : definition.end].rstrip()
     return text[: tokens_of(definition)[-1].end()] if ";" in text or "#|" in text else text
+
+
+def _docstrings_in_comments(source: Source) -> dict[str, list[str]]:
+    """Before TDL had docstrings, grammars put the same fields in `; <type val="NAME">` comments."""
+    return {
+        name.lower(): [re.sub(r"\n;+", "\n", text)]
+        for name, text in _DOCUMENTING_COMMENT.findall(source.text)
+    }
 
 
 class _DescriptionTable:
@@ -175,138 +199,6 @@ class _DescriptionTable:
         if isinstance(term, Tag):
             return {"tag": term.name}
         return term.index if isinstance(term, Slot) else term
-
-
-class _Numbering(dict[_Key, int]):
-    """Gives each key the next number when it is first asked for."""
-
-    def __missing__(self, key: _Key) -> int:
-        number = self[key] = len(self)
-        return number
-
-
-class _ExpandedNode(NamedTuple):
-    label: str
-    source: str | None
-    """The type in whose definition the value first holds, or None for the entry itself."""
-    is_default: bool
-    tag: int
-    """0 if the node is not shared."""
-    arcs: tuple[tuple[str, int], ...]
-
-
-class _Expansions:
-    """Every expansion of a grammar in one table of nodes, each with the source of its value.
-
-    Equal substructures are one row. A tag is the number of a path to its node, so that it is the
-    same in all structures that have the same sharing.
-    """
-
-    def __init__(self, grammar: Grammar) -> None:
-        self.nodes: list[_ExpandedNode] = []
-        self._system, self._hierarchy = grammar.system, grammar.hierarchy
-        self._defaults = Defaults(grammar.system)
-        self._rows: dict[_ExpandedNode, int] = {}
-        self._arcs: list[dict[str, int]] = []
-        self._paths: _Numbering[tuple[int, str]] = _Numbering()
-        self.of_type = cache(self._of_type)
-        self._hard = cache(self._add_hard)
-        # In this order a type comes after those that it needs, so the recursion stays shallow.
-        for type_ in list(self._system.constraints):
-            if type_ in self._hierarchy.parents:
-                self.of_type(type_)
-
-    def of_entry(self, instance: Instance) -> tuple[int, Structure]:
-        """The row of an entry's expansion, and that expansion."""
-        type_ = instance.workspace.types[0]
-        structure = self._defaults.resolve(instance.workspace, instance.own_defaults)
-        soft: set[int] = set()
-        if instance.own_defaults or self._inherits_defaults(type_):
-            soft = _defaulted(structure, self._system.unfold(instance.workspace))
-        return self._add(structure, None, [self._hard(type_), self.of_type(type_)], soft), structure
-
-    def _inherits_defaults(self, type_: str) -> bool:
-        return not self._hierarchy.ancestors[type_].isdisjoint(self._system.with_defaults)
-
-    def _add_hard(self, type_: str) -> int:
-        structure = self._system.unfold(self._system.constraints[type_])
-        return self._add(
-            structure, type_, map(self._hard, self._hierarchy.parents_of(type_)), set()
-        )
-
-    def _of_type(self, type_: str) -> int:
-        """The row of what an entry of this type is if it says nothing itself."""
-        if not self._inherits_defaults(type_):
-            return self._hard(type_)
-        constraint = self._system.constraints[type_]
-        structure = self._defaults.resolve(constraint, None)
-        inherited = [self._hard(type_), *map(self.of_type, self._hierarchy.parents_of(type_))]
-        soft = _defaulted(structure, self._system.unfold(constraint))
-        return self._add(structure, type_, inherited, soft)
-
-    def _add(
-        self, structure: Structure, owner: str | None, inherited: Iterable[int], soft: set[int]
-    ) -> int:
-        labels = list(map(str, structure.labels))
-        sources = self._sources(structure, owner, inherited, soft)
-        tags = self._tags(structure)
-        rows = [0] * len(labels)
-        for node in reversed(range(len(labels))):
-            own = structure.arcs[node]
-            arcs = tuple([(feature, rows[value]) for feature, value in own]) if own else ()
-            row = _ExpandedNode(labels[node], sources[node], node in soft, tags.get(node, 0), arcs)
-            rows[node] = self._rows.setdefault(row, len(self.nodes))
-            if rows[node] == len(self.nodes):
-                self.nodes.append(row)
-                self._arcs.append(dict(arcs))
-        return rows[0]
-
-    def _sources(
-        self, structure: Structure, owner: str | None, inherited: Iterable[int], soft: set[int]
-    ) -> list[str | None]:
-        """A value has the source that it has in a parent, or in the type of a node around it.
-
-        A node's witnesses are its counterparts in all those structures, innermost first.
-        """
-        nodes, arcs_of = self.nodes, self._arcs
-        sources = [owner] * len(structure.labels)
-        witnesses: list[list[int]] = [[] for _ in structure.labels]
-        witnesses[0] += inherited
-        for node, label in enumerate(structure.labels):
-            found = witnesses[node]
-            for witness in found:
-                known = nodes[witness]
-                if known.label == label and known.is_default == (node in soft):
-                    sources[node] = known.source
-                    break
-            if arcs := structure.arcs[node]:
-                if node:
-                    found.insert(0, self._hard(label))
-                for witness in dict.fromkeys(found):
-                    if theirs := arcs_of[witness]:
-                        for feature, value in arcs:
-                            if feature in theirs:
-                                witnesses[value].append(theirs[feature])
-        return sources
-
-    def _tags(self, structure: Structure) -> dict[int, int]:
-        paths = {0: 0}
-        tags = {}
-        for node, arcs in enumerate(structure.arcs):
-            for feature, value in arcs:
-                if value in paths:
-                    tags[value] = paths[value]
-                else:
-                    paths[value] = self._paths[paths[node], feature] + 1
-        return tags
-
-
-def _defaulted(structure: Structure, hard: Structure) -> set[int]:
-    """The nodes whose labels the hard structure does not have."""
-    forest = Forest([structure, hard])
-    pairs = forest.generalise(forest.roots).originals
-    kept = {node for node, other in pairs if forest.labels[node] == forest.labels[other]}
-    return set(range(len(structure.labels))) - kept
 
 
 def _facets(lexicon: Lexicon, appropriate: Mapping[str, str]) -> dict[Path, list[str]]:

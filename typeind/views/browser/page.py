@@ -24,6 +24,8 @@ _SCRIPTS = (
     "route",
     "grammar",
     "structures",
+    "origins",
+    "docstrings",
     "avm",
     "layout",
     "graph",

@@ -86,8 +86,9 @@ class Matrix {
       this.head(head, tree),
     ]);
     const slash = tree.isDefault && html("span.sign", { title: "default" }, "/");
-    const style = tree.isOwn ? ".own" : tree.isImplied ? ".implied" : "";
-    return html(`span.heads${style}`, slash, heads, this.source(tree));
+    const { isOwn, isImplied, inferred } = tree;
+    const style = (isOwn && ".own") || (isImplied && ".implied") || (inferred && ".inferred");
+    return html(`span.heads${style || ""}`, slash, heads, this.source(tree));
   }
 
   head(head, tree) {
@@ -97,12 +98,20 @@ class Matrix {
       return [html("span.sign", { title: "default" }, "/"), this.value(head)];
     }
     const link = linkTo(head, head === this.nullType ? "⟨ ⟩" : spelled(head));
-    return fill(link, { title: tree.source && `${head.name}, from ${tree.source.name}` }, []);
+    return fill(link, { title: tree.source && `${head.name}, from ${tree.source.by.name}` }, []);
   }
 
-  source({ source, isOwn, isImplied }) {
-    if (!source || isOwn || isImplied) return null;
-    return html("a.source", { href: addressOf(source) }, source.name);
+  source({ source, inferred, isOwn, isImplied }) {
+    if (!inferred) return source && !isOwn && !isImplied && statementLink(source, ".source");
+    let explanation;
+    const onclick = () => {
+      if (explanation) explanation.hidden = !explanation.hidden;
+      else why.after((explanation = inferenceNote(inferred)));
+      why.setAttribute("aria-expanded", !explanation.hidden);
+    };
+    const attributes = { type: "button", "aria-expanded": "false", onclick };
+    const why = html("button.why", attributes, "inferred");
+    return why;
   }
 
   /** The values of two features, if the tree has just those. */

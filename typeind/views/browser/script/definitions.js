@@ -1,4 +1,4 @@
-// The pages of a type, an entry and a feature.
+// The pages of a type, an entry, a rule and a feature.
 
 const MOST_USES = 12;
 const matrixOptions = { withSources: true, withUnconstrained: false };
@@ -38,8 +38,9 @@ function expansionCard(thing, marks) {
   draw();
   const legend = html(
     "p.note.legend",
-    html("span.own", "said here"),
-    html("span", html("i", "value"), html("span.source", "where it comes from")),
+    html("span.own", "written here"),
+    html("span", html("i", "value"), html("span.source", "where it is written")),
+    html("span.inferred", html("i.type", "inferred"), " from other statements"),
   );
   return card(
     "Expanded",
@@ -57,14 +58,13 @@ function tdlCard({ grammar, parts }) {
   return parts.length && card("TDL", texts, html("span.note", places.join(", ")));
 }
 
-function ownCards(thing) {
+function ownCards(thing, marks) {
   const { grammar, parts } = thing;
-  const matrices = parts.map((part) => new Matrix(grammar, descriptionTree(grammar, part)).element);
+  const matrices = parts.map(
+    (part) => new Matrix(grammar, descriptionTree(grammar, part), { marks }).element,
+  );
   return parts.length && html("div.pair", card("Own constraint", matrices), tdlCard(thing));
 }
-
-const docstrings = ({ parts }) =>
-  parts.flatMap((part) => part.slice(5)).map((text) => html("p.docstring", text.trim()));
 
 function usesCard(type) {
   const { grammar } = type;
@@ -121,13 +121,14 @@ function typePage(type, { room, marks, context = [] }) {
       ...factsOf(type),
       ...context,
     ),
-    docstrings(type),
+    documentation(type),
     type.model?.paradigm && paradigmCard(["Like ", entryLink(type.model)], type.model.paradigm),
     card("Parents and children", neighbourhood(type, room)),
-    ownCards(type),
+    ownCards(type, marks),
     arcsOf(grammar, type.root).length && expansionCard(type, marks),
     type.facets.length && usesCard(type),
     type.count && entriesCard(type),
+    rulesCards(grammar.rules.filter(({ root }) => isBelow(grammar.labelOf(root), type))),
   ];
 }
 
@@ -143,11 +144,41 @@ function entryPage(entry, { marks, context = [] }) {
       ...factsOf(entry),
       ...context,
     ),
-    docstrings(entry),
+    documentation(entry),
     entry.paradigm && paradigmCard("Paradigm", entry.paradigm),
-    ownCards(entry),
+    ownCards(entry, marks),
     expansionCard(entry, marks),
     alike.length && card(["The same but for strings", badge(alike.length)], entryList(alike)),
+  ];
+}
+
+const STATUS_TITLES = { rule: "Phrase rules", "lex-rule": "Lexical rules" };
+
+/** A card for each status. */
+function rulesCards(rules) {
+  const byStatus = new Map();
+  for (const rule of rules) append(byStatus, rule.status, rule);
+  return [...byStatus].map(([status, own]) =>
+    card(
+      [STATUS_TITLES[status] ?? `${status}s`, badge(own.length)],
+      paged(html("ul.chips"), own, (rule) => html("li", linkTo(rule)), 24),
+    ),
+  );
+}
+
+function rulePage(rule, { marks, context = [] }) {
+  const { irregular } = rule;
+  const form = ([stem, made]) => html("li", `${stem} → ${made}`);
+  return [
+    heading(rule.status, rule.name, ...factsOf(rule), ...context),
+    documentation(rule),
+    ownCards(rule, marks),
+    irregular.length &&
+      card(
+        ["Irregular forms", badge(irregular.length)],
+        paged(html("ul.entries"), irregular, form, 24),
+      ),
+    expansionCard(rule, marks),
   ];
 }
 
@@ -165,4 +196,4 @@ function featurePage(feature, { room, context = [] }) {
   ];
 }
 
-const DEFINITION_PAGES = { type: typePage, entry: entryPage, feature: featurePage };
+const DEFINITION_PAGES = { type: typePage, entry: entryPage, rule: rulePage, feature: featurePage };

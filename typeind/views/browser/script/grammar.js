@@ -1,6 +1,6 @@
 // The tables of `grammar_data.py` as objects, and look-ups in them.
 
-const NODE = { label: 0, source: 1, isDefault: 2, tag: 3, arcs: 4 };
+const NODE = { label: 0, isDefault: 1, tag: 2, arcs: 3 };
 
 async function unpack(id) {
   const text = atob(byId(id).textContent);
@@ -35,11 +35,21 @@ class Grammar {
       value: this.labels[value],
     }));
     this.readEntries(tables.entries);
+    this.rules = tables.rules.map(([name, status, root, definition, irregular]) => ({
+      kind: "rule",
+      grammar: this,
+      name,
+      status,
+      root,
+      irregular,
+      parts: [definition],
+    }));
     this.readFacets(tables.facets);
     const index = (things) => new Map(things.map((thing) => [thing.name.toLowerCase(), thing]));
     this.named = {
       type: index(this.labels.filter((label) => label.kind)),
       entry: index(this.entries),
+      rule: index(this.rules),
       feature: index(this.features),
     };
     this.readSpellings(tables.spellings);
@@ -67,7 +77,8 @@ class Grammar {
   readTypes(labels) {
     this.labels = labels;
     const types = labels.filter((label) => typeof label !== "string");
-    for (const type of types) {
+    for (const [rank, type] of types.entries()) {
+      type.rank = rank;
       Object.assign(type, { kind: "type", grammar: this, children: [], count: 0, facets: [] });
       type.parents = type.parents.map((parent) => labels[parent]);
     }

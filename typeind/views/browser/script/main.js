@@ -85,6 +85,7 @@ class Browser {
     if (thing)
       return DEFINITION_PAGES[view](thing, {
         room,
+        marks: parameters.getAll("at"),
         context: diff && findingsAbout(diff, position, thing),
       });
     if (view === "words") return wordsPage(grammar, parameters, names[position]);

@@ -47,5 +47,6 @@ function overviewPage(grammar, { room }) {
     grammar.features.length &&
       card("Features", paged(html("ul.chips"), grammar.features, feature, 40)),
     grammar.entries.length && card("Entries", entryList(grammar.entries), allWords),
+    rulesCards(grammar.rules),
   ];
 }

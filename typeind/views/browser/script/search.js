@@ -53,6 +53,7 @@ function hitGroups(grammar, text) {
     Types: grammar.types.filter((type) => !isValue(type)),
     Values: grammar.types.filter(isValue),
     Features: grammar.features,
+    Rules: grammar.rules,
     Words: grammar.entries,
   };
   return Object.entries(kinds)

@@ -1,7 +1,8 @@
 // Expansions and descriptions as trees of one kind, which `avm.js` draws.
 //
 // A tree has `heads` (types, strings, and trees that are defaults), `tags` and `arcs`. Those of an
-// expansion also have a `source`, and `isOwn`, `isDefault` and `isImplied`.
+// expansion also have `isOwn`, `isDefault` and `isImplied`; and from `origins.js` the statement
+// that is their `source`, or else the node that is `inferred`.
 
 const emptyTree = () => ({ heads: [], tags: [], arcs: [] });
 const quoted = (text) => `"${text}"`;
@@ -9,6 +10,10 @@ const quoted = (text) => `"${text}"`;
 /** A string label is `"text"`, `^pattern$`, or `"3` for an entry's fourth string. */
 const stringOf = (label, strings) =>
   /^"\d+$/.test(label) ? quoted(strings[label.slice(1)]) : label;
+
+/** The type or the string that a term of a description names. */
+const termValue = (grammar, term, strings) =>
+  typeof term === "number" ? quoted(strings[term]) : (grammar.find("type", term) ?? term);
 
 function arcsOf(grammar, row) {
   const node = grammar.nodes[row];
@@ -36,34 +41,33 @@ function tagNumber(tags, key) {
  * With `onlyMarked`, there are just the marked values and the ways to them.
  */
 function expansionTree(thing, { withUnconstrained, onlyMarked }, marks = []) {
-  const { grammar } = thing;
-  const strings = thing.parts[0]?.[1];
-  const listFeatures = [grammar.lists.first, grammar.lists.rest];
+  const { lists } = thing.grammar;
   const homes = new Map();
   const root = emptyTree();
-  const waiting = [[root, thing.root, marks.map((path) => path.split("."))]];
-  for (const [tree, row, ways, feature] of waiting) {
-    const [label, source, isDefault, tag] = grammar.nodes[row];
-    if (tag) tree.tags.push(tag);
+  const waiting = [[root, expansionGraph(thing), marks.map((path) => path.split("."))]];
+  for (const [tree, node, ways, feature] of waiting) {
+    if (node.tag) tree.tags.push(node.tag);
     const isOnTheWay = onlyMarked && ways.length;
-    if (!isOnTheWay) tree.home = homes.get(tag);
-    if (tree.home) continue;
-    if (tag && !isOnTheWay) homes.set(tag, tree);
-    const head = grammar.labels[label];
-    tree.heads.push(head.kind ? head : stringOf(head, strings));
-    if (feature) {
-      tree.source = grammar.labels[source] ?? thing;
-      tree.isOwn = tree.source === thing;
-      tree.isImplied = head === feature.value;
-      tree.isDefault = Boolean(isDefault);
+    if (!isOnTheWay) {
+      tree.home = homes.get(node);
+      if (tree.home) continue;
+      homes.set(node, tree);
     }
-    for (const [inner, value] of arcsOf(grammar, row)) {
+    tree.heads.push(node.value);
+    if (feature) {
+      tree.source = sourceOf(node, thing);
+      tree.isOwn = tree.source?.by === thing;
+      tree.isImplied = node.value === feature.value;
+      tree.inferred = !tree.source && !tree.isImplied && node;
+      tree.isDefault = node.isDefault;
+    }
+    const isPassed = isOnTheWay && ways.every((way) => way.length);
+    for (const [inner, value] of node.arcs) {
       const onwards = ways.filter(([step]) => step === inner.name).map((way) => way.slice(1));
-      const isAside = isOnTheWay && !onwards.length && ways.every((way) => way.length);
-      if (isAside && !listFeatures.includes(inner.name)) continue;
-      const isNeeded =
-        onwards.length || inner.introducer === thing || listFeatures.includes(inner.name);
-      if (withUnconstrained || isNeeded || !isUnconstrained(inner, value)) {
+      const isNeeded = onwards.length || [lists.first, lists.rest].includes(inner.name);
+      const isOfInterest = () =>
+        withUnconstrained || inner.introducer === thing || !isUnconstrained(inner, value.row);
+      if (isNeeded || (!isPassed && isOfInterest())) {
         tree.arcs.push([inner, emptyTree()]);
         waiting.push([tree.arcs.at(-1)[1], value, onwards, inner]);
       }
@@ -79,8 +83,7 @@ function descriptionTree(grammar, [row, strings]) {
   const branch = (tree, inner) => (waiting.push([tree, inner]), tree);
   for (const [tree, terms] of waiting) {
     for (const term of grammar.descriptions[terms]) {
-      if (typeof term === "string") tree.heads.push(grammar.find("type", term) ?? term);
-      else if (typeof term === "number") tree.heads.push(quoted(strings[term]));
+      if (typeof term !== "object") tree.heads.push(termValue(grammar, term, strings));
       else if ("tag" in term) tree.tags.push(term.tag);
       else if ("default" in term) tree.heads.push(branch(emptyTree(), term.default));
       else {
