@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _MOST_WORDS = 3
 _MOST_CHANGES = 6
+_MOST_RULES = 8
 
 
 @click.command()
@@ -37,6 +38,9 @@ _MOST_CHANGES = 6
 @options.max_types
 @options.min_entries
 @click.option("--keep-rules", is_flag=True, help="Of a grammar, write a copy that still parses.")
+@click.option(
+    "--word-order", metavar="ORDER", help="For starter rules, such as SOV or VSO,NA,ND; or none."
+)
 @click.option("--defaults", is_flag=True, help="Let subtypes and entries override values.")
 @click.option("--docstrings", is_flag=True, help="Document types in TDL; only LKB-FOS reads that.")
 @click.option(
@@ -87,6 +91,10 @@ def induce(
         console.print(part)
     if result.changes:
         console.print(*_changes(result.changes), "", sep="\n", soft_wrap=True)
+    if result.rules:
+        console.print(f"Starter rules: {terminal.some(result.rules, _MOST_RULES)}")
+    elif result.why_no_rules:
+        console.print(f"No rules, so no sentence parses: {result.why_no_rules}.")
     claim = "the rules make exactly these forms" if found else "every entry expands to its input"
     console.print(f"Verified: {claim}. Written to {output}", soft_wrap=True)
 
@@ -116,6 +124,8 @@ def _data(result: typeind.Induction) -> dict[str, object]:
         "hierarchy": [vars(type_) for type_ in result.types],
         "appropriateness": [vars(row) for row in result.appropriateness],
         "inflection": result.inflection and asdict(result.inflection),
+        "rules": result.rules,
+        "why_no_rules": result.why_no_rules,
         "reading": terminal.reading_data(result.reading),
         "changes": result.changes and asdict(result.changes),
         **terminal.warnings_data(result.warnings),

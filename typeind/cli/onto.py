@@ -20,6 +20,7 @@ _NOT_WITH_ONTO = (
     "names",
     "terms",
     "model",
+    "word_order",
     "explain",
     "min_entries",
     "max_types",

@@ -18,6 +18,7 @@ from typeind.core import (
     feature_name,
     is_unnamed,
     parents_first,
+    reached,
     terms_of,
     with_slots,
 )
@@ -130,14 +131,15 @@ class DraftEditor:
             self.define(
                 self.settings.diff_list, [top], remark="ACE cannot parse without this type."
             )
-        others = [parent for parent in draft.parents[LEXICAL_TOP] if parent != top]
+        above = reached([above_entries], draft.parents)
+        others = [parent for parent in draft.parents[LEXICAL_TOP] if parent not in above]
         draft.parents[LEXICAL_TOP] = [above_entries, *others]
         descriptions = [*map(draft.description, draft.parents), *draft.entries]
         used = {term for own in descriptions for term in terms_of(own) if isinstance(term, str)}
         used |= {*draft.shapes, *draft.introducers.values()}
         kept = {}
         for type_, parents in reversed(parents_first(draft.parents).items()):
-            if type_ in used or not is_unnamed(type_):
+            if type_ in used or parents[1:] or not is_unnamed(type_):
                 kept[type_] = parents
                 used.update(parents)
         draft.parents = parents_first({t: kept[t] for t in draft.parents if t in kept})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Collection, Sequence, Set
 from functools import cached_property, partial
 
 from typeind.core import (
@@ -83,6 +83,8 @@ class Inducer:
             self.signature = induce_signature(packed)
         self.requested = RequestedClasses(requests or NamesFile(), packed, self.signature)
         self.warnings = self.requested.warnings
+        self.unified: Collection[int] = ()
+        """The nodes that rules will unify with others."""
 
     def draft_by(
         self, method: str, options: SelectionOptions, progress: Progress = ignore_progress
@@ -189,7 +191,7 @@ class Inducer:
             return self._tidied(drafted(ValueTypes(), 2))
         phrases = phrase_types(packed, signature, self.roles)
         draft = drafted(phrases, 2)
-        values = recurring_value_types(packed, signature, draft.written(), phrases)
+        values = recurring_value_types(packed, signature, draft.written(), phrases, self.unified)
         draft = drafted(values, 2, draft) if values.users else draft
         if self._has_productions and blocks_unification(draft):
             draft = drafted(ValueTypes(), 2)

@@ -6,6 +6,7 @@ import pathlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Unpack
 
 from immutabledict import immutabledict
@@ -45,6 +46,7 @@ from typeind.induction.result import EXPORTS, Induction, Size
 from typeind.induction.selection.model import Model, read_model
 from typeind.induction.selection.options import SelectionOptions
 from typeind.induction.selection.requests import read_names_file
+from typeind.induction.syntax.plan import StarterPlan
 from typeind.induction.terms.glossary import read_glossary, shipped_glossary
 from typeind.induction.types.datr import datr_theory
 from typeind.induction.verification import verify
@@ -71,6 +73,7 @@ def induce(
     max_types: int | None = None,
     order: Sequence[str] = (),
     keep_rules: bool = False,
+    word_order: str | None = None,
     defaults: bool = False,
     docstrings: bool = False,
     export: Sequence[str] = (),
@@ -96,6 +99,9 @@ def induce(
         order: The paths that the method `tree` splits on first.
         keep_rules: Of a grammar, write a copy of its folder that parses as before. The result's
             `files` are then only the changed files of types and entries.
+        word_order: For the starter rules of a lexicon with valence lists: `SVO`, the default, or
+            another order of these letters, and `DN` or `ND` and `AN` or `NA` for a noun's
+            determiner and adjectives, as in `VSO,NA`. With `none`, no such rules are written.
         defaults: Let subtypes and entries override values.
         docstrings: Document the types in TDL, which only LKB-FOS and ACE read.
         export: Further notations to write: `sheet`, `trale`, `ale`, `json`, `graphml` or `datr`.
@@ -146,6 +152,8 @@ def induce(
         progress("Finding the signature")
         classes = list(lexemes.given_classes()) if lexemes else ()
         inducer = Inducer(lexicon, requests, glossary, classes, productions)
+        syntax = StarterPlan(inducer, word_order, is_selected=method in SELECTORS and not defaults)
+        inducer.unified = syntax.unified
         method, draft = inducer.draft_by(method, selection, progress)
         progress("Writing TDL")
         earlier = None if output is None else EarlierRun.in_folder(as_path(output), draft)
@@ -155,7 +163,8 @@ def induce(
         rules: InflectionRules | ProductionRules | None
         rules = InflectionRules(draft, lexemes) if lexemes else None
         rules = ProductionRules(draft, productions) if productions else rules
-        written = GrammarFiles(draft, docstrings, rules.files if rules else None)
+        starter = None if rules else syntax.rules_for(draft)
+        written = GrammarFiles(draft, docstrings, own.files if (own := rules or starter) else None)
         progress("Verifying")
         grammar = verify(written.files, lexicon, inducer.signature)
         after = _size(grammar, len(lexicon), draft.count_statements())
@@ -165,6 +174,7 @@ def induce(
             verify_forms(grammar, written.files, respelled, lexemes.words)
         has_defaults = bool(grammar.system.with_defaults)
         notes = engine_notes(draft, with_defaults=has_defaults, with_docstrings=docstrings)
+        notes = chain(notes, starter.notes if starter else ())
         warnings = (*_warnings(lexicon, after, method), *_line_breaks(len(joined)), *notes)
         files = written.files | {NAMES_FILE: write_respellings(respelled)}
         induction = Induction(
@@ -182,6 +192,8 @@ def induce(
             partial(datr_theory, draft, written.names) if defaults else None,
             left_out=given.left_out,
             inflection=summarise(lexemes, grammar) if lexemes else None,
+            rules=tuple(starter.names if starter else ()),
+            why_no_rules=None if rules else syntax.why_not,
         )
     return _written(induction, export, output, [*given.files, *also_read], force)
 

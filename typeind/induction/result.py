@@ -121,6 +121,10 @@ class Induction:
     """What a faulty grammar lost under `on_errors`."""
     inflection: InflectionSummary | None = field(default=None, repr=False, kw_only=True)
     """The classes, stem changes and counts of forms, if the input had paradigms."""
+    rules: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
+    """The names of the starter rules."""
+    why_no_rules: str | None = field(default=None, repr=False, kw_only=True)
+    """Why a flat lexicon got none."""
 
     def to_networkx(self) -> nx.DiGraph[str]:
         """The hierarchy, with edges from parent to child and each `InducedType` as `type`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -113,6 +113,22 @@ class Roles:
         """All that an entry selects."""
         part_of_speech = self.properties[self._packed.forest.owners[root]].get(POS)
         return [node for own in self._valence(root, part_of_speech) for node in own]
+
+    def features_of(self, role: str) -> list[str]:
+        return [feature for feature, roles in self._feature_roles.items() if role in roles]
+
+    def path_to(self, sign: int, features: Collection[str]) -> Path | None:
+        """The shortest path within a sign itself that ends in one of the features."""
+        paths: dict[int, Path] = {sign: ()}
+        waiting = [sign]
+        for node in waiting:
+            for feature, value in self._arcs[node].items():
+                if feature in features:
+                    return (*paths[node], feature)
+                if self._entered[feature] and value not in paths:
+                    paths[value] = (*paths[node], feature)
+                    waiting.append(value)
+        return None
 
     def open_values(self, shape: int) -> list[Fact[Label]]:
         """Its predicates, where those are atoms. They are each word's own."""

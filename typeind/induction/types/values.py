@@ -147,12 +147,14 @@ def recurring_value_types(
     signature: Signature,
     written: Iterable[tuple[Description, Sequence[int], int]],
     phrases: ValueTypes,
+    unified: Iterable[int] = (),
 ) -> ValueTypes:
     """The `phrases`, and types for what recurs in descriptions.
 
-    Each description is given with its roots and how often it stands.
+    Each description is given with its roots and how often it stands. Rules will unify the nodes
+    `unified` with others, so no new type may make that fail for want of a common subtype.
     """
-    finder = _ValueTypeFinder(signature, phrases)
+    finder = _ValueTypeFinder(signature, phrases, unified)
     by_sort: dict[str, list[_Occurrence]] = {}
     for user, (description, roots, weight) in enumerate(written):
         for use in _uses(packed, user, description, roots, weight):
@@ -195,8 +197,12 @@ def _uses(
 
 
 class _ValueTypeFinder:
-    def __init__(self, signature: Signature, phrases: ValueTypes) -> None:
+    def __init__(self, signature: Signature, phrases: ValueTypes, unified: Iterable[int]) -> None:
         self.signature = signature
+        sorts = filter(is_unnamed, {signature.node_types[node] for node in unified})
+        self._unified_sorts = {self.line(sort)[-1] for sort in sorts}
+        self._values: dict[str, dict[Path, object]] = {}
+        """The atoms and empty lists that each new type states or inherits."""
         self.result = replace(
             phrases, parents=dict(phrases.parents), own_types=dict(phrases.own_types)
         )
@@ -246,12 +252,31 @@ class _ValueTypeFinder:
             if (actual := saving(candidate, matched)) < -promised:
                 heappush(queue, (-actual, candidate))
                 continue
+            values = self._values.get(parent, {}) | {
+                path: value
+                for path, value in map(items.__getitem__, members(candidate))
+                if value is Mark.NULL or (isinstance(value, str) and self.signature.is_value(value))
+            }
+            if self._blocks_unification(parent, values):
+                continue
             name = self.result.add([parent])
+            self._values[name] = values
             for u in matched:
                 self._apply(name, uses[u], [contents[u][items[bit]] for bit in members(candidate)])
                 served.append(uses[u])
             free &= ~mask_of(matched)
         return served
+
+    def _blocks_unification(self, parent: str, values: dict[Path, object]) -> bool:
+        """Would a sister of the new type fit the same values? The two have no common subtype."""
+        sort = parent
+        while sort in self.result.parents:
+            sort = self.result.parents[sort][0]
+        if self.line(sort)[-1] not in self._unified_sorts:
+            return False
+        types = self.signature.parents | self.result.parents
+        sisters = (self._values.get(type_, {}) for type_, own in types.items() if parent in own)
+        return any(all(own.get(p, v) == v for p, v in values.items()) for own in sisters)
 
     def _apply(self, name: str, use: _Occurrence, replaced: list[_WrittenFact]) -> None:
         for statement in replaced:

@@ -1,0 +1,168 @@
+"""Starter rules, tried by parsing with them."""
+
+from itertools import permutations
+from pathlib import Path
+
+import pytest
+
+import typeind
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+ENGLISH = SAMPLES / "english.avm"
+
+
+def signs(sign, item):
+    """A small language, in the geometry that the two functions give."""
+    subject, object_ = (item(f"noun & [ CASE {case} ]") for case in ("nom", "acc"))
+    words = {
+        "she": sign("noun & [ CASE nom ]"),
+        "him": sign("noun & [ CASE acc ]"),
+        "dog": sign("noun", spr=[item("det")]),
+        "the": sign("det"),
+        "old": sign("adj", mod=item("noun", spr="< [ ] >")),
+        "sleeps": sign("verb", subj=[subject]),
+        "sees": sign("verb", subj=[subject], comps=[object_]),
+        "relies": sign("verb", subj=[subject], comps=[item("prep")]),
+        "on": sign("prep", comps=[object_]),
+    }
+    return "".join(f'{word} := [ STEM < "{word}" >, {own} ].\n' for word, own in words.items())
+
+
+def listed(items):
+    return f"< {', '.join(items)} >"
+
+
+def with_synsems():
+    def sign(head, subj=(), spr=(), comps=(), mod=None):
+        valence = f"SUBJ {listed(subj)}, SPR {listed(spr)}, COMPS {listed(comps)}"
+        modifies = listed([mod] if mod else [])
+        return f"SYNSEM.LOCAL.CAT [ HEAD {head} & [ MOD {modifies} ], VAL [ {valence} ] ]"
+
+    def item(head, spr="< >"):
+        return f"[ LOCAL.CAT [ HEAD {head}, VAL.SPR {spr} ] ]"
+
+    return signs(sign, item)
+
+
+def flat_without_subj():
+    """Only the adjective mentions MOD, and no item mentions COMPS."""
+
+    def sign(head, subj=(), spr=(), comps=(), mod=None):
+        own = f"HEAD {head}, SPR {listed([*subj, *spr])}, COMPS {listed(comps)}"
+        return own + (f", MOD < {mod} >" if mod else "")
+
+    return signs(sign, lambda head, spr="< >": f"[ HEAD {head}, SPR {spr} ]")
+
+
+def with_subcat():
+    def sign(head, subj=(), spr=(), comps=(), mod=None):
+        own = f"HEAD {head}, SUBCAT {listed([*subj, *spr, *comps])}"
+        return f"{own}, MOD {listed([mod] if mod else [])}"
+
+    return signs(sign, lambda head, spr="< >": f"[ HEAD {head}, SUBCAT {spr} ]")
+
+
+def with_argument_structure():
+    def sign(head, subj=(), spr=(), comps=(), mod=None):
+        outer = "< [ ] >" if subj or spr else "< >"
+        own = f"ARG-ST {listed([*subj, *spr, *comps])}"
+        return f"{own}, SYN [ HEAD {head}, SPR {outer}, MOD {listed([mod] if mod else [])} ]"
+
+    return signs(sign, lambda head, spr="< >": f"[ SYN [ HEAD {head}, SPR {spr}, COMPS < > ] ]")
+
+
+GEOMETRIES = [with_synsems, flat_without_subj, with_subcat, with_argument_structure]
+
+
+def induced(tmp_path, text, **options):
+    (tmp_path / "words.avm").write_text(text)
+    return typeind.induce(tmp_path / "words.avm", tmp_path / "out", **options)
+
+
+def counts(folder, sentences):
+    results = typeind.parse(folder, list(sentences)).sentences
+    return {sentence: len(own.trees) for sentence, own in zip(sentences, results, strict=True)}
+
+
+def test_the_english_sample_parses(tmp_path):
+    good = [
+        "the dog sleeps",
+        "Kim gives the book to Mary",
+        "Kim seems to sleep",
+        "Kim expects it to rain",
+        "the old dog often sleeps",
+        "Kim saw the dog under the book",
+    ]
+    bad = ["the dog sleep", "her sees he", "Kim sees", "the dog old sleeps", "the dog"]
+    typeind.induce(ENGLISH, tmp_path)
+    assert counts(tmp_path, good + bad) == dict.fromkeys(good, 1) | dict.fromkeys(bad, 0)
+
+
+@pytest.mark.parametrize("geometry", GEOMETRIES)
+def test_each_geometry_gives_the_same_language(tmp_path, geometry):
+    good = ["she sleeps", "the old dog sees him", "she relies on the dog"]
+    bad = ["him sleeps", "dog sleeps", "she sees", "she sleeps him", "she relies him on"]
+    bad += ["the the dog sleeps", "she she sleeps", "the dog old sleeps", "the dog"]
+    induced(tmp_path, geometry())
+    assert counts(tmp_path / "out", good + bad) == dict.fromkeys(good, 1) | dict.fromkeys(bad, 0)
+
+
+@pytest.mark.parametrize("geometry", GEOMETRIES)
+@pytest.mark.parametrize("order", ["".join(own) for own in permutations("SVO")])
+def test_only_the_chosen_word_order_parses(tmp_path, geometry, order):
+    words = {"S": "she", "V": "sees", "O": "dog old the"}
+    sentences = {" ".join(map(words.get, own)): "".join(own) for own in permutations("SVO")}
+    induced(tmp_path, geometry(), word_order=f"{order},NA,ND")
+    expected = {sentence: int(own == order) for sentence, own in sentences.items()}
+    assert counts(tmp_path / "out", sentences) == expected
+
+
+def test_value_types_do_not_keep_agreeing_words_apart(tmp_path):
+    """Types for two bundles that fit each other would have no common subtype."""
+    entries = []
+    for n, (person, gender) in enumerate([(p, g) for p in "123" for g in "mf"] * 4):
+        other = f"KIND k{n}"
+        noun = f"[ NUM sg, GEN {gender}, ANIM yes, DEF yes ]"
+        wanted = f"[ NUM sg, PER p{person}, CASE nom, DEF yes ]"
+        entries += [
+            f'n{n} := [ STEM < "n{n}" >, HEAD noun, {other}, AGR {noun}, SUBJ < > ].',
+            f'v{n} := [ STEM < "v{n}" >, HEAD verb, {other}, SUBJ < [ AGR {wanted} ] > ].',
+        ]
+    induced(tmp_path, "\n".join(entries))
+    sentences = [f"n{n} v{v}" for n in range(2) for v in range(6)]
+    assert set(counts(tmp_path / "out", sentences).values()) == {1}
+
+
+def test_an_open_list_is_pointed_out(tmp_path):
+    text = flat_without_subj()
+    lines = [
+        line.replace(", COMPS < >", "") if "sleeps" in line else line for line in text.splitlines()
+    ]
+    result = induced(tmp_path, "\n".join(lines))
+    assert any("COMPS" in own.message and "sleeps" in own.message for own in result.warnings)
+    assert counts(tmp_path / "out", ["she him sleeps"]) == {"she him sleeps": 0}
+
+
+def test_a_lexicon_without_valence_is_told_so():
+    result = typeind.induce(SAMPLES / "eight-nouns.csv")
+    assert "no valence lists" in result.why_no_rules
+    assert "rules.tdl" not in result.files
+
+
+def test_rules_can_be_left_out():
+    result = typeind.induce(ENGLISH, word_order="none")
+    assert (result.rules, "rules.tdl" in result.files) == ((), False)
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        ("english.avm", {"word_order": "SVV"}, "at most one of each kind"),
+        ("english.avm", {"word_order": "SVO,SOV"}, "at most one of each kind"),
+        ("english.avm", {"word_order": "SOV", "method": "aoc"}, "maxent and compact"),
+        ("eight-nouns.csv", {"word_order": "SOV"}, "no valence lists"),
+    ],
+)
+def test_a_word_order_that_cannot_be_used_is_refused(source, options, message):
+    with pytest.raises(typeind.UsageError, match=message):
+        typeind.induce(SAMPLES / source, **options)

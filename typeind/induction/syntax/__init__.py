@@ -1,0 +1,1 @@
+"""Starter rules for a lexicon with valence lists."""

@@ -1,0 +1,53 @@
+"""Decide, before the types are chosen, whether a lexicon gets starter rules."""
+
+from __future__ import annotations
+
+from typeind.errors import UsageError
+from typeind.induction.inducer import Inducer
+from typeind.induction.syntax.geometry import SignGeometry
+from typeind.induction.syntax.order import WordOrder
+from typeind.induction.syntax.phrases import ARGS
+from typeind.induction.syntax.starter import StarterRules
+from typeind.induction.types.draft import Draft
+
+
+class StarterPlan:
+    def __init__(self, inducer: Inducer, word_order: str | None, *, is_selected: bool) -> None:
+        """`is_selected` says that the method chooses its types, and does so without defaults."""
+        self.why_not: str | None = None
+        self._geometry: SignGeometry | None = None
+        if word_order and word_order.lower() == "none":
+            return
+        self._order = WordOrder.of(word_order or "")
+        if inducer.given:
+            if word_order:
+                raise UsageError("`word_order` takes a flat lexicon; a grammar has its own rules")
+            return
+        geometry = SignGeometry(inducer.packed, inducer.roles)
+        self.why_not = _obstacle(geometry, inducer, is_selected)
+        if self.why_not and word_order:
+            raise UsageError(f"`word_order` is for starter rules, but {self.why_not}")
+        self._geometry = None if self.why_not else geometry
+
+    @property
+    def unified(self) -> set[int]:
+        """The nodes that the rules will unify with others."""
+        return self._geometry.selected_nodes() if self._geometry else set()
+
+    def rules_for(self, draft: Draft) -> StarterRules | None:
+        return self._geometry and StarterRules(draft, self._geometry, self._order)
+
+
+def _obstacle(geometry: SignGeometry, inducer: Inducer, is_selected: bool) -> str | None:
+    signature = inducer.signature
+    if not geometry.has_valence:
+        return "the lexicon has no valence lists, such as SUBJ, COMPS or SUBCAT"
+    if geometry.selected is None:
+        return "the items of the valence lists have no feature that an entry has"
+    if not inducer.packed.orth:
+        return "the entries have no spelling"
+    if ARGS in signature.introducers and ARGS not in geometry.features_at(()):
+        return f"the lexicon has its own use for {ARGS}, where rules keep their daughters"
+    if not is_selected:
+        return "starter rules go with the methods maxent and compact, without defaults"
+    return None

@@ -1,0 +1,160 @@
+"""Starter rules: a head with its complements, its subject or specifier, and its modifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from typeind.core import Description, Tag, Writer, comment, grouped, nest
+from typeind.errors import Problem
+from typeind.induction.editing import DraftEditor, RuleFile
+from typeind.induction.syntax.geometry import (
+    ARGUMENTS,
+    COMPLEMENTS,
+    MODIFIES,
+    SPECIFIER,
+    SUBJECT,
+    SignGeometry,
+)
+from typeind.induction.syntax.order import WordOrder
+from typeind.induction.syntax.phrases import ARGS, KINDS, PhraseTypes
+from typeind.induction.terms.roles import FALSE_ATOMS, POS, TRUE_ATOMS
+from typeind.induction.types.draft import Draft
+from typeind.tdl import ROOT, ROOTS_FILE, RULES_FILE
+
+_NOMINAL = ("noun", "pronoun", "determiner")
+_ATTRIBUTIVE = ("adjective", "numeral", "determiner")
+_MARKERS = ("preposition", "postposition", "adposition", "complementizer")
+_POSTHEAD = "POSTHEAD"
+
+
+class _Schema(NamedTuple):
+    role: str
+    is_head_first: bool
+    saturated: tuple[str, ...] = ()
+    """The mother's lists that are empty."""
+
+
+class StarterRules:
+    """Adds its types to the draft."""
+
+    def __init__(self, draft: Draft, geometry: SignGeometry, order: WordOrder) -> None:
+        self._geometry, self._order = geometry, order
+        self._editor = editor = DraftEditor(draft)
+        self._posthead = geometry.path_to([_POSTHEAD])
+        self._of_clauses = [
+            own
+            for role, value in ((POS, "verb"), ("form", "fin"))
+            if (own := geometry.value_of_clauses(role, value))
+        ]
+        also = [geometry.head_path, geometry.paths.get(MODIFIES), self._posthead]
+        also += [path for path, _ in self._of_clauses]
+        self._types = types = PhraseTypes(editor, geometry, filter(None, also))
+        self._rules, self._roots = RuleFile(), RuleFile()
+        self._rules.add_text(comment(f"Starter rules for the word order {order}."))
+        self.names: list[str] = []
+        self.notes: list[Problem] = []
+        if types.realises:
+            self.names += [self._rules.add(*rule) for rule in types.realisations()]
+        for role in (ARGUMENTS, COMPLEMENTS, SPECIFIER, SUBJECT, MODIFIES):
+            if role == MODIFIES or role in types.valence:
+                self._add_rules(role)
+        self._add_root()
+        editor.finish(types.sign)
+
+    def files(self, writer: Writer) -> dict[str, str]:
+        return {RULES_FILE: self._rules.text(writer), ROOTS_FILE: self._roots.text(writer)}
+
+    def _add_rules(self, role: str) -> None:
+        geometry = self._geometry
+        source = ARGUMENTS if self._types.realises and role != MODIFIES else role
+        if not geometry.selectors.get(source):
+            return
+        heads, silent = geometry.heads(source), geometry.silent_on(source)
+        pairs = [(own, head) for head, pos in heads.items() for own in self._schemas(role, pos)]
+        for schema, users in grouped(pairs, lambda pair: pair[0]).items():
+            # A word that says nothing of a list would fit any rule that does not name its heads.
+            is_general = len(users) == len(heads) and not silent
+            for head in [None] if is_general else [head for _, head in users]:
+                self._add_rule(schema, head)
+        free = [root for root in silent if None in heads or geometry.head_of(root) in heads]
+        if free:
+            words, feature = ", ".join(geometry.examples(free)[:3]), geometry.paths[source][-1]
+            message = (
+                f"the rules let anything fill the {feature} of entries that leave it open, such as "
+                f"{words}; '{feature} < >' would close it"
+            )
+            self.notes.append(Problem(message, severity="note"))
+
+    def _schemas(self, role: str, part_of_speech: str | None) -> Iterator[_Schema]:
+        order = self._order
+        is_verb = part_of_speech in ("verb", None)
+        is_split = order.splits_verb_phrase and is_verb
+        fixed = {"preposition": True, "postposition": False}
+        before_object = fixed.get(part_of_speech or "", order.follows_verb("O"))
+        has_subjects = bool(self._geometry.selectors.get(SUBJECT))
+        outer = SUBJECT if has_subjects else SPECIFIER
+        is_nominal = part_of_speech in _NOMINAL or (role == SPECIFIER and has_subjects)
+        before_outer = order.determiner == "ND" if is_nominal else order.follows_verb("S")
+        if role == COMPLEMENTS:
+            yield _Schema(role, before_object, (outer,) * is_split)
+        elif role in (SUBJECT, SPECIFIER):
+            yield _Schema(role, before_outer, (COMPLEMENTS,) * (is_nominal or not is_split))
+        elif role == ARGUMENTS and is_split:
+            yield _Schema(SUBJECT, before_outer)
+        elif role == ARGUMENTS:
+            yield _Schema(COMPLEMENTS, before_object)
+            is_first = before_object if part_of_speech in _MARKERS else before_outer
+            yield _Schema(SUBJECT, is_first, (ARGUMENTS,))
+        else:
+            sides = self._sides_of_modifier(part_of_speech)
+            yield from (_Schema(role, side, (COMPLEMENTS,)) for side in sides)
+
+    def _sides_of_modifier(self, part_of_speech: str | None) -> list[bool]:
+        """Whether the head comes first."""
+        if self._posthead:
+            return [side for side in (False, True) if self._posthead_atom(side)]
+        if part_of_speech in _ATTRIBUTIVE:
+            return [self._order.adjective == "NA"]
+        if part_of_speech in ("adverb", None):
+            return [False, True]
+        return [self._order.follows_verb("O")]
+
+    def _posthead_atom(self, is_true: bool) -> str | None:
+        wanted = TRUE_ATOMS if is_true else FALSE_ATOMS
+        atoms = self._geometry.atoms_at(self._posthead or ())
+        return next((atom for atom in atoms if atom.lower() in wanted), None)
+
+    def _add_rule(self, schema: _Schema, head: str | None) -> None:
+        types, atom, kind = self._types, self._editor.atom, KINDS[schema.role]
+        tags = Tag("head"), Tag(kind)
+        of_head: Description = [tags[0]]
+        of_other: Description = [tags[1]]
+        names = ["head", kind]
+        if head:
+            is_modifier = schema.role == MODIFIES
+            named = of_other if is_modifier else of_head
+            named += nest(self._geometry.head_path or (), [atom(head)])
+            names[is_modifier] = atom(head)
+        if schema.role == MODIFIES:
+            of_other += types.saturated([ARGUMENTS])
+            if self._posthead and (side := self._posthead_atom(schema.is_head_first)):
+                of_other += nest(self._posthead, [atom(side)])
+        step = 1 if schema.is_head_first else -1
+        description: Description = [
+            types.of_kind(schema.role),
+            *types.saturated(schema.saturated),
+            (ARGS, types.closed([[tag] for tag in tags[::step]])),
+            (types.head, of_head),
+            (types.other, of_other),
+        ]
+        self.names.append(self._rules.add("-".join([*names[::step], "rule"]), description))
+
+    def _add_root(self) -> None:
+        types, atom = self._types, self._editor.atom
+        description: Description = [
+            types.phrase if types.realises else types.sign,
+            *(term for path, value in self._of_clauses for term in nest(path, [atom(value)])),
+            *types.saturated(types.valence),
+        ]
+        self._roots.add(ROOT, description, remark="What a whole sentence must be.")
