@@ -29,7 +29,7 @@ def signs(sign, item):
 
 
 def listed(items):
-    return f"< {', '.join(items)} >"
+    return f"< {', '.join(items)} >" if items else "< >"
 
 
 def with_synsems():

@@ -16,8 +16,15 @@ from typing import Literal
 
 from typeind.core import FIRST, REST, Mark, Path, Settings, Structure
 from typeind.errors import Problem
-from typeind.induction.types.draft import Draft
-from typeind.tdl import Namespace, ace_files, is_legal_in_pet, pet_files
+from typeind.induction.types.draft import LEXICAL_TOP, Draft
+from typeind.tdl import (
+    DELETED_DAUGHTERS,
+    RULES_FILE,
+    Namespace,
+    ace_files,
+    is_legal_in_pet,
+    pet_files,
+)
 
 _Spelling = Literal["list", "string", "unspecified", "other"]
 _LIST_FOR_ACE = {"list": "#spelling", "string": "< #spelling >"}
@@ -38,8 +45,9 @@ def engine_files(
     files = pet_files(settings, cons, orth, rule_files)
     # ACE knows the top type by one name only.
     additions = [f"{settings.top} := {Settings.top}."] if settings.top != Settings.top else []
+    shared = _of_phrases_too(draft) if RULES_FILE in rule_files else ()
     if set(spellings) == {"list"} or _has_other_uses(draft):
-        return files | ace_files(settings, cons, orth, additions, rule_files)
+        return files | ace_files(settings, cons, orth, additions, rule_files, shared or orth)
     stem = Namespace(features.values()).claim_like("ACE-STEM", "-")
     common = draft.hierarchy.common_ancestors(set(draft.homes))
     root = draft.hierarchy.most_specific(draft.parents.keys() & common)[0]
@@ -51,7 +59,15 @@ def engine_files(
             for type_, kind in _spelled_alike(draft, root, path, spellings)
         ),
     ]
-    return files | ace_files(settings, cons, (stem,), additions, rule_files)
+    return files | ace_files(settings, cons, (stem,), additions, rule_files, shared or (stem,))
+
+
+def _of_phrases_too(draft: Draft) -> Path:
+    """A feature that words have from a type above the lexical ones."""
+    above = draft.hierarchy.ancestors[LEXICAL_TOP] - {LEXICAL_TOP}
+    features = draft.signature.spelling.features
+    found = (features[f] for f, type_ in draft.introducers.items() if type_ in above)
+    return tuple(own for own in found if own not in DELETED_DAUGHTERS)[:1]
 
 
 def engine_notes(draft: Draft, *, with_defaults: bool, with_docstrings: bool) -> Iterator[Problem]:

@@ -42,9 +42,17 @@ _NO_TABLE = (
 
 
 def ace_files(
-    settings: Settings, cons: str, orth: Path, additions: Sequence[str], rule_files: Collection[str]
+    settings: Settings,
+    cons: str,
+    orth: Path,
+    additions: Sequence[str],
+    rule_files: Collection[str],
+    of_every_sign: Path,
 ) -> dict[str, str]:
-    """`orth` leads to a list. `additions` are definitions of types that only ACE is to read."""
+    """`orth` leads to a list. `additions` are definitions of types that only ACE is to read.
+
+    ACE stops at a parse that lacks the path `of_every_sign`.
+    """
     lines = [
         ";;; Compile with: ace -g config.tdl -G grammar.dat\n",
         f'grammar-top := "{_ACE_TOP_FILE if additions else _TOP_FILE}".',
@@ -59,7 +67,7 @@ def ace_files(
         "\n; ACE requires these paths. Set them when the grammar has rules that build an MRS.",
         *(f"{name}-path := UNSET." for name in _SEMANTIC_PATHS),
         "\n; ACE prints an MRS with each parse. These paths find an empty one.",
-        f"semantics-path := {' '.join(orth) or 'UNSET'}.",
+        f"semantics-path := {' '.join(of_every_sign) or 'UNSET'}.",
         "hook-path := HOOK LTOP INDEX.",
         "mrs-rels-list := RELS LIST.",
         "mrs-hcons-list := HCONS LIST.",

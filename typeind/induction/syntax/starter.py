@@ -33,6 +33,8 @@ class _Schema(NamedTuple):
     is_head_first: bool
     saturated: tuple[str, ...] = ()
     """The mother's lists that are empty."""
+    kind: str = ""
+    """What the other daughter is called, if the role does not tell."""
 
 
 class StarterRules:
@@ -104,8 +106,10 @@ class StarterRules:
             yield _Schema(SUBJECT, before_outer)
         elif role == ARGUMENTS:
             yield _Schema(COMPLEMENTS, before_object)
-            is_first = before_object if part_of_speech in _MARKERS else before_outer
-            yield _Schema(SUBJECT, is_first, (ARGUMENTS,))
+            if part_of_speech in _MARKERS:
+                yield _Schema(SUBJECT, before_object, (ARGUMENTS,), "object")
+            else:
+                yield _Schema(SUBJECT, before_outer, (ARGUMENTS,), SPECIFIER * is_nominal)
         else:
             sides = self._sides_of_modifier(part_of_speech)
             yield from (_Schema(role, side, (COMPLEMENTS,)) for side in sides)
@@ -126,7 +130,7 @@ class StarterRules:
         return next((atom for atom in atoms if atom.lower() in wanted), None)
 
     def _add_rule(self, schema: _Schema, head: str | None) -> None:
-        types, atom, kind = self._types, self._editor.atom, KINDS[schema.role]
+        types, atom, kind = self._types, self._editor.atom, schema.kind or KINDS[schema.role]
         tags = Tag("head"), Tag(kind)
         of_head: Description = [tags[0]]
         of_other: Description = [tags[1]]
