@@ -18,7 +18,6 @@ from typeind.errors import InputError, LimitError, Problem
 from typeind.fca import ORDER_METHODS, TYPE_LIMIT, ConceptOrder, order_of
 from typeind.induction.productions.compilation import CompiledProductions
 from typeind.induction.productions.signature import signature_with_rules
-from typeind.induction.productions.value_types import blocks_unification
 from typeind.induction.selection import compact, maxent
 from typeind.induction.selection.classes import ClassHierarchy, arrange
 from typeind.induction.selection.context import GivenClass, WeightedContext
@@ -74,7 +73,7 @@ class Inducer:
         self.packed = packed = PackedLexicon(lexicon, glossary.rank)
         self._given_classes = given_classes
         self.roles = Roles(packed, glossary)
-        self._has_productions = productions is not None
+        self.has_productions = productions is not None
         if productions:
             self.signature = signature_with_rules(productions, packed)
         elif given:
@@ -83,7 +82,7 @@ class Inducer:
             self.signature = induce_signature(packed)
         self.requested = RequestedClasses(requests or NamesFile(), packed, self.signature)
         self.warnings = self.requested.warnings
-        self.unified: Collection[int] = ()
+        self.unified: Collection[int] = range(len(packed.forest.labels)) if productions else ()
         """The nodes that rules will unify with others."""
 
     def draft_by(
@@ -189,13 +188,13 @@ class Inducer:
         drafted = partial(Draft, packed, signature, classes, open_values=self.roles.open_values)
         if self.given:
             return self._tidied(drafted(ValueTypes(), 2))
-        phrases = phrase_types(packed, signature, self.roles)
+        # A production's daughter is a whole word, which cannot also be of a type such as `np`.
+        phrases = (
+            ValueTypes() if self.has_productions else phrase_types(packed, signature, self.roles)
+        )
         draft = drafted(phrases, 2)
         values = recurring_value_types(packed, signature, draft.written(), phrases, self.unified)
-        draft = drafted(values, 2, draft) if values.users else draft
-        if self._has_productions and blocks_unification(draft):
-            draft = drafted(ValueTypes(), 2)
-        return self._tidied(draft)
+        return self._tidied(drafted(values, 2, draft) if values.users else draft)
 
     def draft_with_defaults(self, options: SelectionOptions) -> Draft:
         """Without value types, since the defaults of a value's type do not apply."""
@@ -218,7 +217,7 @@ class Inducer:
         """Under the methods that keep all concepts, those of substructures become types too."""
         values = ValueTypes()
         if (
-            not (self.given or self._has_productions)
+            not (self.given or self.has_productions)
             and order.method in ("aoc", "lattice", "horn")
             and not options.min_entries
         ):

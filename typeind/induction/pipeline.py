@@ -46,7 +46,7 @@ from typeind.induction.result import EXPORTS, Induction, Size
 from typeind.induction.selection.model import Model, read_model
 from typeind.induction.selection.options import SelectionOptions
 from typeind.induction.selection.requests import read_names_file
-from typeind.induction.syntax.plan import StarterPlan
+from typeind.induction.syntax.plan import NO_RULES, StarterPlan
 from typeind.induction.terms.glossary import read_glossary, shipped_glossary
 from typeind.induction.types.datr import datr_theory
 from typeind.induction.verification import verify
@@ -144,6 +144,8 @@ def induce(
     first = _first_paths(lexicon, order)
     selection = SelectionOptions(detail, model, defaults, min_entries, max_types, first)
     method = _settle_method(method, selection, lexicon.is_typed)
+    if word_order and word_order.lower() != NO_RULES and (given.grammar or lexemes or productions):
+        raise UsageError("`word_order` is for starter rules, but the input brings its own rules")
     if keeper:
         with nesting_limit():
             kept = keeper.induce(method, selection, requests, glossary, docstrings, progress)
@@ -152,8 +154,11 @@ def induce(
         progress("Finding the signature")
         classes = list(lexemes.given_classes()) if lexemes else ()
         inducer = Inducer(lexicon, requests, glossary, classes, productions)
-        syntax = StarterPlan(inducer, word_order, is_selected=method in SELECTORS and not defaults)
-        inducer.unified = syntax.unified
+        syntax = StarterPlan(
+            inducer,
+            NO_RULES if lexicon.is_typed or lexemes or productions else word_order,
+            is_selected=method in SELECTORS and not defaults,
+        )
         method, draft = inducer.draft_by(method, selection, progress)
         progress("Writing TDL")
         earlier = None if output is None else EarlierRun.in_folder(as_path(output), draft)
@@ -163,7 +168,7 @@ def induce(
         rules: InflectionRules | ProductionRules | None
         rules = InflectionRules(draft, lexemes) if lexemes else None
         rules = ProductionRules(draft, productions) if productions else rules
-        starter = None if rules else syntax.rules_for(draft)
+        starter = syntax.rules_for(draft)
         written = GrammarFiles(draft, docstrings, own.files if (own := rules or starter) else None)
         progress("Verifying")
         grammar = verify(written.files, lexicon, inducer.signature)
@@ -193,7 +198,7 @@ def induce(
             left_out=given.left_out,
             inflection=summarise(lexemes, grammar) if lexemes else None,
             rules=tuple(starter.names if starter else ()),
-            why_no_rules=None if rules else syntax.why_not,
+            why_no_rules=syntax.why_not,
         )
     return _written(induction, export, output, [*given.files, *also_read], force)
 

@@ -10,29 +10,26 @@ from typeind.induction.syntax.phrases import ARGS
 from typeind.induction.syntax.starter import StarterRules
 from typeind.induction.types.draft import Draft
 
+NO_RULES = "none"
+
 
 class StarterPlan:
     def __init__(self, inducer: Inducer, word_order: str | None, *, is_selected: bool) -> None:
-        """`is_selected` says that the method chooses its types, and does so without defaults."""
+        """`is_selected` says that the method chooses its types, and does so without defaults.
+
+        The inducer is told which values the rules will unify.
+        """
         self.why_not: str | None = None
         self._geometry: SignGeometry | None = None
-        if word_order and word_order.lower() == "none":
+        if word_order and word_order.lower() == NO_RULES:
             return
         self._order = WordOrder.of(word_order or "")
-        if inducer.given:
-            if word_order:
-                raise UsageError("`word_order` takes a flat lexicon; a grammar has its own rules")
-            return
         geometry = SignGeometry(inducer.packed, inducer.roles)
         self.why_not = _obstacle(geometry, inducer, is_selected)
         if self.why_not and word_order:
             raise UsageError(f"`word_order` is for starter rules, but {self.why_not}")
-        self._geometry = None if self.why_not else geometry
-
-    @property
-    def unified(self) -> set[int]:
-        """The nodes that the rules will unify with others."""
-        return self._geometry.selected_nodes() if self._geometry else set()
+        if not self.why_not:
+            self._geometry, inducer.unified = geometry, geometry.selected_nodes()
 
     def rules_for(self, draft: Draft) -> StarterRules | None:
         return self._geometry and StarterRules(draft, self._geometry, self._order)

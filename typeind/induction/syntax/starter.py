@@ -52,7 +52,7 @@ class StarterRules:
         also = [geometry.head_path, geometry.paths.get(MODIFIES), self._posthead]
         also += [path for path, _ in self._of_clauses]
         self._types = types = PhraseTypes(editor, geometry, filter(None, also))
-        self._rules, self._roots = RuleFile(), RuleFile()
+        self._rules, self._roots = RuleFile(draft.signature.spelling.ids), RuleFile()
         self._rules.add_text(comment(f"Starter rules for the word order {order}."))
         self.names: list[str] = []
         self.notes: list[Problem] = []

@@ -274,6 +274,8 @@ class _ValueTypeFinder:
             sort = self.result.parents[sort][0]
         if self.line(sort)[-1] not in self._unified_sorts:
             return False
+        if sort in self.signature.bases[0]:  # The lexical types are its sisters.
+            return True
         types = self.signature.parents | self.result.parents
         sisters = (self._values.get(type_, {}) for type_, own in types.items() if parent in own)
         return any(all(own.get(p, v) == v for p, v in values.items()) for own in sisters)
