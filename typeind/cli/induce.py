@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 _MOST_WORDS = 3
 _MOST_CHANGES = 6
-_MOST_RULES = 8
 
 
 @click.command()
@@ -92,7 +91,7 @@ def induce(
     if result.changes:
         console.print(*_changes(result.changes), "", sep="\n", soft_wrap=True)
     if result.rules:
-        console.print(f"Starter rules: {terminal.some(result.rules, _MOST_RULES)}")
+        console.print(f"Starter rules: {len(result.rules)}. Try them with 'typeind parse'.")
     elif result.why_no_rules:
         console.print(f"No rules, so no sentence parses: {result.why_no_rules}.")
     claim = "the rules make exactly these forms" if found else "every entry expands to its input"

@@ -34,7 +34,7 @@ class Rival:
 
 
 @dataclass(frozen=True)
-class Question:
+class SettlingForm:
     """The cell whose form would best tell a word's rival classes apart."""
 
     cell: str
@@ -60,7 +60,7 @@ class AddedEntry:
     gloss: str | None
     tdl: str
     is_type_guessed: bool = False
-    question: Question | None = None
+    question: SettlingForm | None = None
     irregular: tuple[str, ...] = ()
     """The forms that its inflection class does not make."""
 

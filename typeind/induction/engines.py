@@ -66,7 +66,7 @@ def _of_phrases_too(draft: Draft) -> Path:
     """A feature that words have from a type above the lexical ones."""
     above = draft.hierarchy.ancestors[LEXICAL_TOP] - {LEXICAL_TOP}
     features = draft.signature.spelling.features
-    found = (features[f] for f, type_ in draft.introducers.items() if type_ in above)
+    found = (features[f] for f in draft.packed.feature_order if draft.introducers.get(f) in above)
     return tuple(own for own in found if own not in DELETED_DAUGHTERS)[:1]
 
 

@@ -16,7 +16,7 @@ from typeind.extension.entries import render
 from typeind.extension.inputs import WordsAndGrammar
 from typeind.extension.intake import Intake, free_type_names
 from typeind.extension.lexemes.classes import ClassInventory, as_facts
-from typeind.extension.lexemes.fitting import ClassFitter, Fit, best_question, shown
+from typeind.extension.lexemes.fitting import ClassFit, ClassFitter, best_question, shown
 from typeind.extension.lexemes.known import LexemeReader, NewLexeme
 from typeind.extension.lexemes.listing import IrregularForms, words_of
 from typeind.extension.results import AddedEntry, Addition, Duplicate, Guess, Misfit, Rival
@@ -59,7 +59,7 @@ class _LexemeIntake:
         fitted = list(self._fitted())
         best = [fits[0] for _, fits in fitted]
         irregular = IrregularForms(self._target, self._inflector, self._inventory, best)
-        described: dict[NewWord, tuple[NewLexeme, list[Fit], list[Guess]]] = {}
+        described: dict[NewWord, tuple[NewLexeme, list[ClassFit], list[Guess]]] = {}
         for lexeme, fits in fitted:
             guesses = list(
                 self._inventory.guessed_values(lexeme.word, fits[0].estimate.combination)
@@ -100,7 +100,7 @@ class _LexemeIntake:
         self._verify(grammar, wanted, best)
         return replace(result, sentences=self._given.evidence(grammar, progress))
 
-    def _fitted(self) -> Iterator[tuple[NewLexeme, list[Fit]]]:
+    def _fitted(self) -> Iterator[tuple[NewLexeme, list[ClassFit]]]:
         fitter = ClassFitter(self._inventory, self._inflector)
         for lexeme in self._reader.lexemes():
             if twin := self._twin(lexeme):
@@ -122,7 +122,7 @@ class _LexemeIntake:
         return None
 
     def _in_full(
-        self, word: NewWord, fit: Fit, guesses: Sequence[Guess], irregular: IrregularForms
+        self, word: NewWord, fit: ClassFit, guesses: Sequence[Guess], irregular: IrregularForms
     ) -> NewWord:
         slot = len(word.strings)
         stated = (
@@ -144,7 +144,7 @@ class _LexemeIntake:
             like=None,
         )
 
-    def _add_rows(self, id_: str, lexeme: NewLexeme, fit: Fit) -> None:
+    def _add_rows(self, id_: str, lexeme: NewLexeme, fit: ClassFit) -> None:
         """What the engines' files cannot hold: phrases, and capitals."""
         lemma = lexeme.word.text
         stem = usual = cased_like(lemma, fit.stem)
@@ -161,12 +161,16 @@ class _LexemeIntake:
                     self._names.append((CAPITALS, f"{id_} {feature} {folded(form)}", form))
 
     def _explained(
-        self, entry: AddedEntry, lexeme: NewLexeme, fits: Sequence[Fit], guesses: Sequence[Guess]
+        self,
+        entry: AddedEntry,
+        lexeme: NewLexeme,
+        fits: Sequence[ClassFit],
+        guesses: Sequence[Guess],
     ) -> AddedEntry:
         best, cells = fits[0], self._inflector.cell_paths
         question = best_question(lexeme, fits, cells)
 
-        def rival(fit: Fit) -> Rival:
+        def rival(fit: ClassFit) -> Rival:
             differing = [c for c in cells if fit.made.get(c) != best.made.get(c)]
             cell = question.cell if question and question.cell in differing else differing[0]
             evidence = f"{cell} {shown(lexeme, fit.made.get(cell, ()))}; {fit.estimate.support}"
@@ -186,7 +190,10 @@ class _LexemeIntake:
         )
 
     def _verify(
-        self, grammar: Grammar, wanted: dict[str, dict[str, tuple[str, ...]]], fits: Sequence[Fit]
+        self,
+        grammar: Grammar,
+        wanted: dict[str, dict[str, tuple[str, ...]]],
+        fits: Sequence[ClassFit],
     ) -> None:
         """The new words must have just the forms that were meant, and homographs keep theirs."""
         stems = {fit.stem for fit in fits}

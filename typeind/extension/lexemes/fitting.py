@@ -11,7 +11,7 @@ from typing import NamedTuple
 from typeind.core import cased_like, folded
 from typeind.extension.lexemes.classes import ClassInventory, Combination, Estimate
 from typeind.extension.lexemes.known import CellForms, NewLexeme
-from typeind.extension.results import Question
+from typeind.extension.results import SettlingForm
 from typeind.induction import NEVER
 from typeind.morphology import is_phrase
 from typeind.parsing import Inflector
@@ -23,7 +23,7 @@ _NEGLIGIBLE = 0.002
 """A class that is less likely than this share of the best one is no rival."""
 
 
-class Fit(NamedTuple):
+class ClassFit(NamedTuple):
     estimate: Estimate
     """That of a combination which the grammar has."""
     combination: Combination
@@ -41,9 +41,9 @@ class ClassFitter:
         self._inventory, self._inflector = inventory, inflector
         self._endings = cache(self._count_endings)
 
-    def fits(self, lexeme: NewLexeme) -> list[Fit]:
+    def fits(self, lexeme: NewLexeme) -> list[ClassFit]:
         """Those that fit best and differ in some form, the likeliest first."""
-        found: list[Fit] = []
+        found: list[ClassFit] = []
         for estimate in self._inventory.estimates(lexeme.word, has_forms=bool(lexeme.forms)):
             is_solved = found and not any(found[0].faults)
             if is_solved and estimate.likelihood < _NEGLIGIBLE * found[0].estimate.likelihood:
@@ -57,7 +57,7 @@ class ClassFitter:
             found = [better]
         return [self._with_partners(lexeme, fit) for fit in found[:1]] + found[1:]
 
-    def _with_partners(self, lexeme: NewLexeme, fit: Fit) -> Fit:
+    def _with_partners(self, lexeme: NewLexeme, fit: ClassFit) -> ClassFit:
         """A rule serves all its cells or none, so cells with the same ending are listed too."""
         derivations = self._inflector.derivations(self._inventory.instance(fit.combination))
         irregular, waiting = dict(fit.irregular), list(fit.irregular)
@@ -71,7 +71,7 @@ class ClassFitter:
                     waiting.append(other)
         return fit._replace(irregular=irregular)
 
-    def _improved(self, lexeme: NewLexeme, fit: Fit) -> Fit | None:
+    def _improved(self, lexeme: NewLexeme, fit: ClassFit) -> ClassFit | None:
         """A word may be the first to have two changes together, or one in its class."""
         others = (
             other
@@ -86,7 +86,7 @@ class ClassFitter:
 
     def _fits_of(
         self, lexeme: NewLexeme, estimate: Estimate, combination: Combination
-    ) -> Iterator[Fit]:
+    ) -> Iterator[ClassFit]:
         inventory, lemma, plain = self._inventory, lexeme.word.text, self._inventory.plain
         instance = inventory.instance(combination)
         cited = inventory.citation_cell(estimate.combination)
@@ -119,7 +119,7 @@ class ClassFitter:
                 misses += 1
             gaps = len(self._endings(combination).keys() - made.keys() - lexeme.forms.keys())
             strays = not cited and plain(stem) != plain(analogous or "")
-            yield Fit(estimate, combination, stem, made, irregular, (misses, gaps, strays))
+            yield ClassFit(estimate, combination, stem, made, irregular, (misses, gaps, strays))
 
     def _count_endings(self, combination: Combination) -> Counter[str]:
         derivations = self._inflector.derivations(self._inventory.instance(combination))
@@ -127,7 +127,9 @@ class ClassFitter:
         return Counter(cell for cell, affix in endings if affix != NEVER)
 
 
-def best_question(lexeme: NewLexeme, fits: Sequence[Fit], cells: Iterable[str]) -> Question | None:
+def best_question(
+    lexeme: NewLexeme, fits: Sequence[ClassFit], cells: Iterable[str]
+) -> SettlingForm | None:
     """The cell in which two of the rivals, drawn by their likelihood, agree least often."""
 
     def answers(cell: str) -> dict[tuple[str, ...], float]:
@@ -144,7 +146,7 @@ def best_question(lexeme: NewLexeme, fits: Sequence[Fit], cells: Iterable[str]) 
     if not telling:
         return None
     cell = min(telling, key=lambda own: round(sum(w * w for w in telling[own].values()), 12))
-    return Question(cell, tuple(shown(lexeme, forms) for forms in telling[cell]))
+    return SettlingForm(cell, tuple(shown(lexeme, forms) for forms in telling[cell]))
 
 
 def shown(lexeme: NewLexeme, forms: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from itertools import count
 from typeind.core import LEMMA, Fact, Slot, folded, grouped
 from typeind.extension.entries import DefinitionText
 from typeind.extension.lexemes.classes import ClassInventory, ModelWord
-from typeind.extension.lexemes.fitting import Fit
+from typeind.extension.lexemes.fitting import ClassFit
 from typeind.extension.target import Facts, TargetGrammar, WordFact
 from typeind.extension.words import NewWord
 from typeind.induction import IRREGULAR, MISSING, NEVER, REGULAR
@@ -27,7 +27,7 @@ class IrregularForms:
         target: TargetGrammar,
         inflector: Inflector,
         inventory: ClassInventory,
-        fits: Sequence[Fit],
+        fits: Sequence[ClassFit],
     ) -> None:
         self._target, self._inflector = target, inflector
         self._old = grouped(inventory.words, lambda word: word.stem)
@@ -51,7 +51,7 @@ class IrregularForms:
         self.definitions: list[str] = []
         self.lines: dict[str, None] = {}
 
-    def statuses(self, fit: Fit) -> Iterator[WordFact]:
+    def statuses(self, fit: ClassFit) -> Iterator[WordFact]:
         """What the entry must say of its cells."""
         listed = self._listed.setdefault(fit.stem, set())
         contested = {cell for cell, _ in listed}
@@ -70,7 +70,7 @@ class IrregularForms:
             elif cell in contested:
                 yield Fact(path, self._type(REGULAR if cell in fit.made else MISSING))
 
-    def inseparable(self, word: NewWord, fit: Fit) -> ModelWord | None:
+    def inseparable(self, word: NewWord, fit: ClassFit) -> ModelWord | None:
         """An entry that no rule could tell from this word, though their forms differ."""
         values = {f.path[0]: f.value for f in word.stated if f.path and isinstance(f.value, str)}
         for old in self._old.get(fit.stem, ()) if fit.irregular else ():
@@ -78,7 +78,7 @@ class IrregularForms:
                 return old
         return None
 
-    def add(self, id_: str, word: NewWord, fit: Fit) -> None:
+    def add(self, id_: str, word: NewWord, fit: ClassFit) -> None:
         stated = {fact.path: fact for fact in word.stated}
         is_homograph = fit.stem in self._old or len(self._new[fit.stem]) > 1
         for cell, forms in words_of(fit).items():
@@ -128,7 +128,7 @@ class IrregularForms:
         return f"{name}-2" if f"{name}-2" in self._target.system.introducers else name
 
 
-def words_of(fit: Fit) -> dict[str, list[str]]:
+def words_of(fit: ClassFit) -> dict[str, list[str]]:
     """Its irregular forms of one word."""
     words = {c: [f for f in forms if not is_phrase(f)] for c, forms in fit.irregular.items()}
     return {cell: forms for cell, forms in words.items() if forms}
