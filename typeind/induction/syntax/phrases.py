@@ -104,8 +104,8 @@ class PhraseTypes:
         word: Description = [*shared, (ARGS, self.closed([[LEXICAL_TOP, *shared]]))]
         type_ = self._editor.new_type("word-phrase", [self.phrase], word, remark)
         paths, rest = self._geometry.paths, Tag("comps")
-        outer: list[Description]
-        for name, outer in (("specifier-and-complements", [[Tag("spr")]]), ("complements", [])):
+        specifier: list[Description] = [[Tag("spr")]]
+        for name, outer in (("specifier-and-complements", specifier), ("complements", [])):
             arguments = nest(paths[ARGUMENTS], self._lists.chain(outer, [rest]))
             valence = nest(paths[SPECIFIER], self.closed(outer)) + nest(paths[COMPLEMENTS], [rest])
             yield f"{name}-rule", [type_, *valence, (ARGS, self.closed([arguments]))]

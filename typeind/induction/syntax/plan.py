@@ -32,7 +32,7 @@ class StarterPlan:
             self._geometry, inducer.unified = geometry, geometry.selected_nodes()
 
     def rules_for(self, draft: Draft) -> StarterRules | None:
-        return self._geometry and StarterRules(draft, self._geometry, self._order)
+        return StarterRules(draft, self._geometry, self._order) if self._geometry else None
 
 
 def _obstacle(geometry: SignGeometry, inducer: Inducer, is_selected: bool) -> str | None:
