@@ -65,7 +65,7 @@ class _Example(NamedTuple):
 
 
 @dataclass(eq=False)
-class _Candidate:
+class _TrialType:
     word: NewWord
     kind: EntryKind
     filled: FilledWord
@@ -102,7 +102,7 @@ class _Candidate:
         )
 
 
-def _best_first(candidates: Sequence[_Candidate]) -> list[_Candidate]:
+def _best_first(candidates: Sequence[_TrialType]) -> list[_TrialType]:
     """The sentences alone choose the best, if they can. A rival may make up for an error."""
     smallest = dict(
         sorted((pair for own in candidates for pair in own.sizes.items()), reverse=True)
@@ -123,7 +123,7 @@ class _OpenWord:
     """The words of the sentences that one of these may make."""
     guess: str | None = None
     """For a word that was given, the type that it would get without sentences."""
-    ranked: list[_Candidate] = field(default_factory=list)
+    ranked: list[_TrialType] = field(default_factory=list)
     """The candidates under which a sentence parses."""
 
 
@@ -235,7 +235,7 @@ class SentenceLearner:
         if word.ranked:
             self._accept(word.ranked[0].entry)
 
-    def _race(self, word: _OpenWord, examples: list[_Example]) -> list[_Candidate]:
+    def _race(self, word: _OpenWord, examples: list[_Example]) -> list[_TrialType]:
         """Each round has twice as many sentences as the last, and only the leaders go on."""
         plain, starred = ([e for e in examples if e.is_starred == own] for own in (False, True))
         if not plain:
@@ -254,7 +254,7 @@ class SentenceLearner:
         anyway = {own.words for own in examples if self._parser.tree_sizes(own.words)}
         return [candidate for candidate in ranked if candidate.parsed.keys() - anyway]
 
-    def _try(self, candidate: _Candidate, examples: Sequence[_Example]) -> bool:
+    def _try(self, candidate: _TrialType, examples: Sequence[_Example]) -> bool:
         """False if a sentence is given up before any has parsed."""
         with self._parser.having([candidate.entry]):
             for example in examples:
@@ -266,7 +266,7 @@ class SentenceLearner:
                     return False
         return True
 
-    def _candidates(self, open_word: _OpenWord, kinds: Sequence[EntryKind]) -> Iterator[_Candidate]:
+    def _candidates(self, open_word: _OpenWord, kinds: Sequence[EntryKind]) -> Iterator[_TrialType]:
         """Each is the very entry that would be written."""
         for kind in kinds:
             for spelled in open_word.spellings:
@@ -276,7 +276,7 @@ class SentenceLearner:
                 constraint = self._target.system.constraints[kind.type]
                 if fitted(constraint, (*word.spelling, *filled.stated)):
                     entry = self._parser.entry(word, kind.type, filled)
-                    yield _Candidate(word, kind, filled, entry, kind.type == open_word.guess)
+                    yield _TrialType(word, kind, filled, entry, kind.type == open_word.guess)
 
     def _common_entries(self, word: _OpenWord) -> list[TrialEntry]:
         return [own.entry for own in self._candidates(word, word.kinds[:_MOST_STAND_INS])]
@@ -341,7 +341,7 @@ class SentenceLearner:
         return LearnedType(best.kind.type, _evidence(best, best), rivals, best.filled)
 
 
-def _evidence(candidate: _Candidate, best: _Candidate) -> str:
+def _evidence(candidate: _TrialType, best: _TrialType) -> str:
     """Such as: as 'glorp' with CASE acc, 3 of 4 sentences parse, and 0 of 2 starred; 12 entries."""
     parsed, kind = candidate.parsed, candidate.kind
     starred = [count for own, count in candidate.counts.items() if own.is_starred]
