@@ -8,7 +8,7 @@ from tdl_support import grammar
 from test_browser import GARDEN, card, expect, tab, value_of, visit
 
 import typeind
-from typeind.core import leaves
+from typeind.core import canonical_facts
 from typeind.views.browser import hierarchy_page
 
 VALUES = """() => [...document.querySelectorAll(".heads:has(> .source, > .why)")].map((heads) => {
@@ -70,7 +70,8 @@ def check_origins(page, loaded):
     for value, is_inferred, statements in values:
         for name, path, type_, is_feature in statements:
             parts = loaded.written.types.get(name) or [loaded.written.entries[name.lower()]]
-            terms = [(".".join(p), t) for part in parts for p, t in leaves(part.description)]
+            facts = [f for own in parts for f, _ in canonical_facts(own.part, "*top*", {})]
+            terms = [(".".join(at), fact.value) for fact in facts for at in fact.paths]
             if is_feature:
                 assert any(f"{at}.".startswith(f"{path}.") for at, _ in terms)
                 assert loaded.system.introducers[path.split(".")[-1]] == type_
@@ -81,9 +82,13 @@ def check_origins(page, loaded):
     return [is_inferred for _, is_inferred, _ in values]
 
 
-def test_the_origins_of_all_values_hold_in_a_real_grammar(visit, corpus):
-    loaded = typeind.load_grammar(corpus / "grammars" / "abui" / "ace" / "config.tdl")
-    page = visit(hierarchy_page({"g": loaded}, "g"), "#type?name=transitive-lex-item")
+@pytest.mark.parametrize(
+    ("name", "address"),
+    [("abui", "#type?name=transitive-lex-item"), ("textbook", "#entry?name=seem_v1")],
+)
+def test_the_origins_of_all_values_hold_in_a_real_grammar(visit, corpus, name, address):
+    loaded = typeind.load_grammar(corpus / "grammars" / name)
+    page = visit(hierarchy_page({"g": loaded}, "g"), address)
     assert set(check_origins(page, loaded)) == {True, False}
 
 
@@ -109,7 +114,7 @@ def test_an_induced_grammar_has_its_rules(visit, tmp_path):
     [
         'a := sign """\nSays <b>it</b>.\n<ex>It rains.\n <nex> *Rains.\n<todo>\n""".',
         '\n; <type val="A">\n; <description>Says <b>it</b>.\n; <ex>It rains.\n;; <nex>Rains.\n'
-        "; <todo>\n; </type>\na := sign.",
+        "; <todo>\n; </type>\na := sign.\n; <type val='a'>\n; <ex>Copied.\n; </type>\nb := sign.",
     ],
 )
 def test_a_docstring_is_shown_with_its_examples(visit, types):

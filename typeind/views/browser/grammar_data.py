@@ -55,7 +55,7 @@ class _GrammarTables:
         self._grammar = grammar
         self._expansions = Expansions(grammar)
         self._descriptions = _DescriptionTable()
-        self._commented = cache(_docstrings_in_comments)
+        self._commented = cache(_documenting_comments)
         self._files: Numbering[str] = Numbering()
         self._features = {feature: n for n, feature in enumerate(grammar.system.introducers)}
         self._labels: Numbering[str] = Numbering(grammar.hierarchy.rank)
@@ -148,8 +148,14 @@ class _GrammarTables:
             self._files[definition.source.name],
             definition.place.line,
             *definition.docstrings,
-            *self._commented(definition.source).pop(definition.name.lower(), ()),
+            *self._docstring_in_comment(definition),
         ]
+
+    def _docstring_in_comment(self, definition: Definition) -> list[str]:
+        """Names in such comments get copied, so it is the last one before the definition."""
+        named = self._commented(definition.source).get(definition.name.lower(), ())
+        before = [comment for comment in named if comment.start() < definition.start]
+        return [re.sub(r"\n;+", "\n", comment[2]) for comment in before[-1:]]
 
 
 def _as_written(definition: Definition) -> str:
@@ -158,12 +164,9 @@ def _as_written(definition: Definition) -> str:
     return text[: tokens_of(definition)[-1].end()] if ";" in text or "#|" in text else text
 
 
-def _docstrings_in_comments(source: Source) -> dict[str, list[str]]:
+def _documenting_comments(source: Source) -> Mapping[str, list[re.Match[str]]]:
     """Before TDL had docstrings, grammars put the same fields in `; <type val="NAME">` comments."""
-    return {
-        name.lower(): [re.sub(r"\n;+", "\n", text)]
-        for name, text in _DOCUMENTING_COMMENT.findall(source.text)
-    }
+    return grouped(_DOCUMENTING_COMMENT.finditer(source.text), lambda comment: comment[1].lower())
 
 
 class _DescriptionTable:
