@@ -35,7 +35,7 @@ _AMBIGUITY = 0.5
 """Times the mean logarithm of the number of parses."""
 _FURTHER_NODE = 0.75
 """For each node beyond a sentence's smallest tree: a wrong type needs more rules to make it fit."""
-_LETTER = 1.0
+_LETTER = 2.0
 """For each letter of the stem: one that looks like part of an affix usually is."""
 _EXPECTED = 4.0
 """For the type that a given word would get without sentences."""
