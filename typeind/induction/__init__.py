@@ -8,6 +8,9 @@ The steps have a folder or a module each:
 4. `naming` names the new types, and `rendering` writes them as TDL.
 5. `verification` reads that TDL back, expands it and compares it with the input.
 
+`rule_plan` adds the rules that the input allows: from `inflection`, `productions` or `syntax`.
+With `keeping`, a grammar keeps its own.
+
 >>> import typeind
 >>> result = typeind.induce("samples/uther.avm")
 >>> [(type_.name, type_.examples) for type_ in result.types if type_.kind == "lexical"]

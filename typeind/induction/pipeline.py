@@ -6,7 +6,6 @@ import pathlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from typing import Unpack
 
 from immutabledict import immutabledict
@@ -31,22 +30,15 @@ from typeind.fca import ORDER_METHODS, implied_method
 from typeind.formats import Input, InputOptions, paths_named, read
 from typeind.induction.engines import engine_notes
 from typeind.induction.explanation import Explainer
-from typeind.induction.inducer import METHODS, SELECTORS, Inducer
-from typeind.induction.inflection.lexemes import Lexemes, has_paradigms
-from typeind.induction.inflection.models import ModelWords
-from typeind.induction.inflection.rules import InflectionRules
-from typeind.induction.inflection.summary import summarise
-from typeind.induction.inflection.verification import verify_forms
-from typeind.induction.keeping.keeper import RuleKeeper, rules_left_out
+from typeind.induction.inducer import METHODS, SELECTORS
+from typeind.induction.keeping.keeper import RuleKeeper
 from typeind.induction.naming.earlier import EarlierRun
-from typeind.induction.productions.compilation import CompiledProductions
-from typeind.induction.productions.rules import ProductionRules
 from typeind.induction.rendering import GrammarFiles
 from typeind.induction.result import EXPORTS, Induction, Size
+from typeind.induction.rule_plan import RulePlan
 from typeind.induction.selection.model import Model, read_model
 from typeind.induction.selection.options import SelectionOptions
 from typeind.induction.selection.requests import read_names_file
-from typeind.induction.syntax.plan import NO_RULES, StarterPlan
 from typeind.induction.terms.glossary import read_glossary, shipped_glossary
 from typeind.induction.types.datr import datr_theory
 from typeind.induction.verification import verify
@@ -54,9 +46,6 @@ from typeind.tdl import NAMES_FILE, in_single_lines, write_respellings
 
 SLOW_TO_LOAD = 20_000
 """With more types and glbs than this, the classic LKB needs over 19 s, and soon minutes."""
-_RULES_LEFT_OUT = Problem(
-    "the result has no inflection rules: those need all entries, and no `order`", severity="warning"
-)
 
 
 @public(InputOptions)
@@ -123,63 +112,36 @@ def induce(
     given = keeper.given if keeper else read(source, options)
     lexicon, joined = in_single_lines(given.lexicon)
     before = _size_before(lexicon)
-    lexemes = None
-    if not keeper and has_paradigms(lexicon) and not defaults and not order:
-        progress("Analysing the paradigms")
-        lexemes = Lexemes(lexicon, glossary or shipped_glossary())
-        lexicon = lexemes.lexicon
-    elif not keeper and given.grammar and (models := ModelWords.of(given.grammar, source)):
-        if defaults or order or len(lexicon) != len(models.lemmas):
-            lexicon = replace(lexicon, warnings=(*lexicon.warnings, _RULES_LEFT_OUT))
-        else:
-            progress("Analysing the paradigms")
-            lexemes = models.analysed_anew(glossary or shipped_glossary())
-            lexicon = lexemes.lexicon
-    elif not keeper and given.grammar:
-        lexicon = replace(lexicon, warnings=(*lexicon.warnings, *rules_left_out(given.grammar)))
-    productions = None
-    if lexicon.phrase_structure and not lexemes:
-        productions = CompiledProductions(lexicon, lexicon.phrase_structure)
-        lexicon = productions.lexicon
+    rules = RulePlan(lexicon, glossary or shipped_glossary(), word_order)
+    if not keeper:
+        rules.prepare(given.grammar, source, progress, may_inflect=not defaults and not order)
+    elif word_order:
+        raise UsageError("`word_order` does not go with `keep_rules`")
+    lexicon = rules.lexicon
     first = _first_paths(lexicon, order)
     selection = SelectionOptions(detail, model, defaults, min_entries, max_types, first)
     method = _settle_method(method, selection, lexicon.is_typed)
-    if word_order and word_order.lower() != NO_RULES and (given.grammar or lexemes or productions):
-        raise UsageError("`word_order` is for starter rules, but the input brings its own rules")
     if keeper:
         with nesting_limit():
             kept = keeper.induce(method, selection, requests, glossary, docstrings, progress)
         return _written(kept, export, output, [*keeper.inputs, *also_read], force, keeper.contents)
     with nesting_limit():
         progress("Finding the signature")
-        classes = list(lexemes.given_classes()) if lexemes else ()
-        inducer = Inducer(lexicon, requests, glossary, classes, productions)
-        syntax = StarterPlan(
-            inducer,
-            NO_RULES if lexicon.is_typed or lexemes or productions else word_order,
-            is_selected=method in SELECTORS and not defaults,
-        )
+        inducer = rules.inducer(requests, selects_types=method in SELECTORS and not defaults)
         method, draft = inducer.draft_by(method, selection, progress)
         progress("Writing TDL")
         earlier = None if output is None else EarlierRun.in_folder(as_path(output), draft)
         if earlier:
             earlier.pass_on_names()
             draft.may_take = earlier.may_take
-        rules: InflectionRules | ProductionRules | None
-        rules = InflectionRules(draft, lexemes) if lexemes else None
-        rules = ProductionRules(draft, productions) if productions else rules
-        starter = syntax.rules_for(draft)
-        written = GrammarFiles(draft, docstrings, own.files if (own := rules or starter) else None)
+        written = GrammarFiles(draft, docstrings, rules.add_to(draft))
         progress("Verifying")
         grammar = verify(written.files, lexicon, inducer.signature)
         after = _size(grammar, len(lexicon), draft.count_statements())
         respelled = [*draft.signature.spelling.changes(lexicon), *joined]
-        if rules and lexemes:
-            respelled += rules.respelled
-            verify_forms(grammar, written.files, respelled, lexemes.words)
+        respelled = rules.verify(grammar, written.files, respelled)
         has_defaults = bool(grammar.system.with_defaults)
         notes = engine_notes(draft, with_defaults=has_defaults, with_docstrings=docstrings)
-        notes = chain(notes, starter.notes if starter else ())
         warnings = (*_warnings(lexicon, after, method), *_line_breaks(len(joined)), *notes)
         files = written.files | {NAMES_FILE: write_respellings(respelled)}
         induction = Induction(
@@ -189,16 +151,16 @@ def induce(
             before,
             after,
             files,
-            (*lexicon.warnings, *inducer.warnings, *warnings),
+            (*lexicon.warnings, *rules.notes, *inducer.warnings, *warnings),
             lexicon.reading,
             earlier.changes(written.names) if earlier else None,
             grammar,
             Explainer(inducer, draft, written, grammar, files),
             partial(datr_theory, draft, written.names) if defaults else None,
             left_out=given.left_out,
-            inflection=summarise(lexemes, grammar) if lexemes else None,
-            rules=tuple(starter.names if starter else ()),
-            why_no_rules=syntax.why_not,
+            inflection=rules.inflection(grammar),
+            rules=rules.starter_rules,
+            why_no_rules=rules.why_no_rules,
         )
     return _written(induction, export, output, [*given.files, *also_read], force)
 

@@ -30,7 +30,6 @@ _ARGS = "ARGS"
 class ProductionRules:
     def __init__(self, draft: Draft, compiled: CompiledProductions) -> None:
         """Adds to the draft what the rules need."""
-        self.respelled: list[tuple[str, str, str]] = []
         self._draft, self._compiled = draft, compiled
         self._editor = editor = DraftEditor(draft)
         (self._sign,) = draft.signature.bases[0]

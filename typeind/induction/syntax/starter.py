@@ -8,6 +8,7 @@ from typing import NamedTuple
 from typeind.core import Description, Tag, Writer, comment, grouped, nest
 from typeind.errors import Problem
 from typeind.induction.editing import DraftEditor, RuleFile
+from typeind.induction.inducer import Inducer
 from typeind.induction.syntax.geometry import (
     ARGUMENTS,
     COMPLEMENTS,
@@ -35,6 +36,19 @@ class _Schema(NamedTuple):
     """The mother's lists that are empty."""
     kind: str = ""
     """What the other daughter is called, if the role does not tell."""
+
+
+def obstacle(geometry: SignGeometry, inducer: Inducer) -> str | None:
+    """Why a flat lexicon can have no starter rules."""
+    if not geometry.has_valence:
+        return "the lexicon has no valence lists, such as SUBJ, COMPS or SUBCAT"
+    if geometry.selected is None:
+        return "the items of the valence lists have no feature that an entry has"
+    if not inducer.packed.orth:
+        return "the entries have no spelling"
+    if ARGS in inducer.signature.introducers and ARGS not in geometry.features_at(()):
+        return f"the lexicon has its own use for {ARGS}, where rules keep their daughters"
+    return None
 
 
 class StarterRules:
