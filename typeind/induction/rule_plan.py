@@ -28,6 +28,7 @@ _NO_RULES = "none"
 _INFLECTION_LEFT_OUT = Problem(
     "the result has no inflection rules: those need all entries, and no `order`", severity="warning"
 )
+_OTHER_METHOD = "starter rules go with maxent and compact, without defaults"
 _ANALYSING = "Analysing the paradigms"
 
 
@@ -81,9 +82,7 @@ class RulePlan:
         else:
             geometry = SignGeometry(inducer.packed, inducer.roles)
             refusal = self.why_no_rules = obstacle(geometry, inducer) or (
-                None
-                if selects_types
-                else "starter rules go with maxent and compact, without defaults"
+                None if selects_types else _OTHER_METHOD
             )
             if not refusal:
                 self._geometry, inducer.unified = geometry, geometry.selected_nodes()
