@@ -1,7 +1,8 @@
 // The search box: whole words first, then beginnings, then the rest.
 
 const HITS_OF_A_KIND = 6;
-const MATCH = { asTyped: 0, whole: 1, otherKey: 2, firstWord: 3, word: 4, start: 5, inside: 6 };
+/** The ways to match, the best first. */
+const MATCH = { asTyped: 0, whole: 1, firstWord: 2, word: 3, otherKey: 4, start: 5, inside: 6 };
 const LETTER = /[\p{L}\p{M}\p{N}]/u;
 
 /** Search ignores case and Unicode composition. A final sigma is a matter of case. */
@@ -42,7 +43,10 @@ function ranked(things, query) {
   const byLength = Object.values(MATCH).map(() => []);
   for (const thing of text ? things : []) {
     const match = matchOf(thing, composed, text);
-    if (match !== undefined) (byLength[match][thing.keys[0].length] ??= []).push(thing);
+    if (match === undefined) continue;
+    // Of the entries for one word, `give_v1` is more likely meant than `give_back_v1`.
+    const { length } = match <= MATCH.whole ? thing.name : titleOf(thing);
+    (byLength[match][length] ??= []).push(thing);
   }
   return { things: byLength.flat(2), best: byLength.findIndex((found) => found.length) };
 }
