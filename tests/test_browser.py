@@ -286,11 +286,14 @@ def test_back_finds_the_page_as_it_was_left(visit, many):
     place = last.bounding_box()
     last.click()
     expect(page.locator(".kind")).to_have_text("Entry")
+    page.get_by_label("Unconstrained").check()
     go_back(page)
     expect(page.locator(".entries a")).to_have_count(100)
     expect(value_of(card(page, "Expanded"), "X")).to_be_hidden()
     expect(last).to_be_focused()
     assert last.bounding_box() == place
+    page.get_by_role("button", name="Unfold", exact=True).click()
+    expect(value_of(card(page, "Expanded"), "Y")).to_have_count(0)
 
 
 @pytest.mark.parametrize("width", [1280, 380])

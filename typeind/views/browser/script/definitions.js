@@ -17,22 +17,24 @@ function entryList(entries, few = 36) {
   return paged(list, entries, (entry) => html("li", entryLink(entry)), few);
 }
 
-function option(label, name, redraw) {
+/** A tick holds for the card whose `options` these are, and for those that are drawn later. */
+function option(label, options, name, redraw) {
   const onchange = (event) => {
-    matrixOptions[name] = event.target.checked;
+    options[name] = matrixOptions[name] = event.target.checked;
     redraw();
   };
-  const box = html("input", { type: "checkbox", checked: matrixOptions[name], onchange });
+  const box = html("input", { type: "checkbox", checked: options[name], onchange });
   return html("label", box, label);
 }
 
 function expansionCard(thing, marks) {
   const body = html("div");
+  const options = { ...matrixOptions };
   let rows;
   function draw(wanted = rows) {
     rows = wanted;
-    const tree = expansionTree(thing, matrixOptions, marks);
-    body.className = matrixOptions.withSources ? "" : "without-sources";
+    const tree = expansionTree(thing, options, marks);
+    body.className = options.withSources ? "" : "without-sources";
     body.replaceChildren(new Matrix(thing.grammar, tree, { rows, marks }).element);
   }
   draw();
@@ -45,8 +47,8 @@ function expansionCard(thing, marks) {
   return card(
     "Expanded",
     [body, legend],
-    option("Sources", "withSources", () => draw()),
-    option("Unconstrained", "withUnconstrained", () => draw()),
+    option("Sources", options, "withSources", () => draw()),
+    option("Unconstrained", options, "withUnconstrained", () => draw()),
     button("Unfold", () => draw(Infinity)),
     button("Fold", () => draw(0)),
   );
@@ -72,7 +74,8 @@ function usesCard(type) {
     const shapes = grammar.shapes.filter((shape) => grammar.valueAt(shape, facet) === type);
     const href = addressIn(grammar, "words", { has: conditionOf(facet, type) });
     const count = shapes.reduce((sum, shape) => sum + shape.count, 0);
-    return html("li", html("a.feature", { href }, breakable(spelledPath(grammar, facet))), badge(count));
+    const path = breakable(spelledPath(grammar, facet));
+    return html("li", html("a.feature", { href }, path), badge(count));
   };
   return card("Words that have it as a value", paged(html("ul.uses"), type.facets, use, MOST_USES));
 }

@@ -136,7 +136,7 @@ function findingPage({ diff, names }, grammars, parameters, { room }) {
         columns[other].things.indexOf(columns[other].things.includes(own) ? own : chosen[other]),
       ]);
       const href = findingAddress(places[position], Object.fromEntries(choices));
-      return html("li", markCurrent(html("a", { href }, thing.name), thing === chosen[at]));
+      return html("li", markCurrent(html("a", { href }, spelled(thing)), thing === chosen[at]));
     };
     const marks = finding.paths.map((path) => (side === "a" ? path : pathOnSide(diff, "B", path)));
     const share = isNarrow() || columns.length < 2 ? room : room / 2 - 24;
