@@ -6,8 +6,8 @@
 '{"concepts": 9, "edges": 11}\\n'
 
 This is the only package that prints, or spells a flag. A subcommand has a module of its own, and
-shares `options` and `terminal` with the others. These modules import the rest of typeind only
-when they run, so that `--help` is quick.
+shares `options`, `help_page` and `terminal` with the others. These modules import the rest of
+typeind only when they run, so that `--help` is quick.
 """
 
 from __future__ import annotations
@@ -54,7 +54,15 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="typeind", prog_name="typeind")
 def typeind() -> None:
-    """Induce, check and compare TDL type hierarchies."""
+    """Induce, check and compare TDL type hierarchies.
+
+    \b
+    Example:
+      typeind induce samples/english.avm -o out/english
+      typeind parse out/english "the dog sleeps"
+
+    'typeind COMMAND --help' shows a command's examples and options.
+    """
 
 
 def run() -> None:

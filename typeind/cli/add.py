@@ -8,14 +8,14 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 from typeind.cli.onto import loading_advice, show_declared, unlabelled
 from typeind.cli.sentences import evidence_data, sentences_option, show_evidence
 
 _MOST_ROWS = 20
 
 
-@click.command()
+@help_page.command('"glorp, like: water" --to grammars/garden -o out/new.tdl')
 @click.argument("words", nargs=-1, type=click.Path(), metavar="[WORDS]...")
 @click.option(
     "--to", required=True, multiple=True, type=click.Path(), metavar="GRAMMAR", help="The grammar."

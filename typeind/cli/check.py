@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 from typeind.errors import printable
 
 
-@click.command()
+@help_page.command("grammars/garden")
 @options.files("grammar", "GRAMMAR...")
 @click.option("--strict", is_flag=True, help="Exit with 1 on a warning too.")
 @options.as_json

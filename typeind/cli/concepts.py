@@ -7,13 +7,13 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 
 _MOST_ROWS = 200
 _MOST_NAMES = 8
 
 
-@click.command()
+@help_page.command("samples/eight-nouns.csv", "samples/abcde.cxt --method aoc --count")
 @options.files("inputs", "INPUT...")
 @click.option(
     "--method",
@@ -23,7 +23,9 @@ _MOST_NAMES = 8
 @options.order
 @options.max_types
 @options.min_entries
-@click.option("--count", is_flag=True, help="Print only the numbers of concepts and edges.")
+@options.output_option(
+    "--count", is_flag=True, help="Print only the numbers of concepts and edges."
+)
 @options.view_options
 @options.as_json
 @options.input_options

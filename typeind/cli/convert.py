@@ -5,10 +5,12 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 
 
-@click.command()
+@help_page.command(
+    "samples/uther.avm -o out/uther.csv", "grammars/garden --compact -o out/garden.xlsx"
+)
 @options.files("inputs", "INPUT...")
 @options.output("FILE")
 @click.option("--to", metavar="FORMAT", help="The format to write, whatever FILE's ending.")

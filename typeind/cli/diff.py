@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 from typeind.cli.sentences import sentences_option
 
 if TYPE_CHECKING:
@@ -30,13 +30,13 @@ _BEFORE_A_PLACE = re.compile(r" (?=\(\S+:\d+\))")
 """A line does not break between a name and its place."""
 
 
-@click.command()
+@help_page.command("grammars/garden", "grammars/garden grammars/garden/script --exit-code")
 @click.argument("a", type=click.Path())
 @click.argument("b", type=click.Path(), required=False)
-@click.option("--method", help="How to induce B, if it is not given.")
+@click.option("--method", metavar="NAME", help="How to induce B, if it is not given.")
 @sentences_option
 @options.in_full
-@click.option("--exit-code", is_flag=True, help="Exit with 1 if there is any difference.")
+@options.output_option("--exit-code", is_flag=True, help="Exit with 1 if there is any difference.")
 @options.as_json
 @options.grammar_options
 def diff(

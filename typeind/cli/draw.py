@@ -6,18 +6,26 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 
 
-@click.command()
+@help_page.command(
+    "grammars/garden -o garden.html", "samples/eight-nouns.csv --show concepts -o nouns.dot"
+)
 @options.files("inputs", "INPUT...")
 @options.output("FILE", "Ends in .svg, .png, .pdf, .dot, .tex or .html.")
+@help_page.heading("What to draw")
 @click.option(
     "--show",
     type=click.Choice(["types", "concepts", "entries", "diff"]),
     help="What to draw, if not what the input suggests.",
 )
-@click.option("--method", multiple=True, help="As for induce or concepts; .html takes several.")
+@click.option(
+    "--method",
+    multiple=True,
+    metavar="NAME",
+    help="As for induce or concepts; .html takes several.",
+)
 @click.option("--against", type=click.Path(), metavar="GRAMMAR", help="Draw the diff with this.")
 @click.option("--around", metavar="NAME", help="Only what is above and below this type or word.")
 @click.option(

@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 
 
-@click.command()
+@help_page.command("grammars/garden --method compact --method aoc")
 @options.files("grammars", "GRAMMAR...")
 @click.option("--method", "methods", multiple=True, metavar="NAME", help="Score only this method.")
 @click.option("--seed", default=0, show_default=True, help="For the random baselines.")

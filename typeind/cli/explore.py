@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 from typeind.cli.rules import evidence, rule_data
 from typeind.core import as_path
 from typeind.errors import InputError, UsageError
@@ -20,7 +20,7 @@ _CHOICES = ("yes", "no", "skip", "undo", "quit")
 _MOST_FACTS = 60
 
 
-@click.command()
+@help_page.command("samples/eight-nouns.csv --answers nouns.answers.json")
 @options.files("inputs", "INPUT...")
 @click.option(
     "--answers",
@@ -31,7 +31,9 @@ _MOST_FACTS = 60
 @click.option("--method", default="aoc", show_default=True, help="horn, aoc or observational.")
 @options.output("FILE", "Write the theory here.", required=False)
 @options.force
-@click.option("--json", "as_json", is_flag=True, help="Ask nothing; report the state as JSON.")
+@options.output_option(
+    "--json", "as_json", is_flag=True, help="Ask nothing; report the state as JSON."
+)
 @options.input_options
 def explore(
     inputs: tuple[str, ...],

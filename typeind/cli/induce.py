@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import typeind
-from typeind.cli import options, paradigms, terminal
+from typeind.cli import help_page, options, paradigms, terminal
 from typeind.cli.onto import run_onto
 from typeind.cli.sentences import sentences_option
 
@@ -22,9 +22,14 @@ _MOST_WORDS = 3
 _MOST_CHANGES = 6
 
 
-@click.command()
+@help_page.command(
+    "samples/eight-nouns.csv -o out/nouns",
+    "samples/english.avm --explain acc-pronoun-lex",
+    "grammars/garden --keep-rules -o out/garden",
+)
 @options.files("inputs", "INPUT...")
-@options.output("DIR", required=False)
+@options.output("DIR", "The folder for the grammar.", required=False)
+@help_page.heading("Choosing and naming classes")
 @click.option("--method", metavar="NAME", help=f"maxent (the default), compact, {options.METHODS}.")
 @click.option("--detail", default=0, metavar="N", help="From -5, few classes, to 5, many.")
 @click.option("--names", type=click.Path(), metavar="FILE", help="Classes to name, keep or forbid.")
@@ -32,19 +37,23 @@ _MOST_CHANGES = 6
     "--terms", type=click.Path(), metavar="FILE", help="More terms to classify and name by."
 )
 @click.option("--model", type=click.Path(), metavar="FILE", help="A model from 'typeind train'.")
-@click.option("--explain", metavar="TYPE", help="Say why this type exists; -o is then optional.")
+@options.output_option(
+    "--explain", metavar="TYPE", help="Say why this type exists; -o is then optional."
+)
 @options.order
 @options.max_types
 @options.min_entries
+@help_page.heading("What the grammar holds")
 @click.option("--keep-rules", is_flag=True, help="Of a grammar, write a copy that still parses.")
 @click.option(
     "--word-order", metavar="ORDER", help="For starter rules, such as SOV or VSO,NA,ND; or none."
 )
 @click.option("--defaults", is_flag=True, help="Let subtypes and entries override values.")
 @click.option("--docstrings", is_flag=True, help="Document types in TDL; only LKB-FOS reads that.")
-@click.option(
+@options.output_option(
     "--export", multiple=True, metavar="NAME", help="Also sheet, trale, ale, json, graphml or datr."
 )
+@help_page.heading("Extending a grammar")
 @click.option("--onto", type=click.Path(), metavar="GRAMMAR", help="Extend this grammar instead.")
 @click.option(
     "--mapping", type=click.Path(), metavar="FILE", help="With --onto: what columns mean."

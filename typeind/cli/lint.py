@@ -7,20 +7,21 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 
 _MOST_FINDINGS, _MOST_ALIKE = 15, 4
 _HEADINGS = {"bug": "Likely bugs", "advice": "Tidying", "minor": "Minor"}
 
 
-@click.command()
+@help_page.command("grammars/garden", "grammars/garden --select implied,unused-type")
 @options.files("grammar", "GRAMMAR...")
+@help_page.heading("What to check")
 @click.option("--select", multiple=True, metavar="CODES", help="Check only these, comma-separated.")
 @click.option("--ignore", multiple=True, metavar="CODES", help="Do not check these.")
 @click.option("--only", multiple=True, metavar="FILE", help="Report on just this file; repeatable.")
 @click.option("--library", is_flag=True, help="Report on the Grammar Matrix's own files too.")
 @options.in_full
-@click.option("--exit-code", is_flag=True, help="Exit with 1 if there is any finding.")
+@options.output_option("--exit-code", is_flag=True, help="Exit with 1 if there is any finding.")
 @options.as_json
 @options.grammar_options
 def lint(

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar
 
 import click
 
+from typeind.cli.help_page import OutputOption, heading
 from typeind.formats import ENDINGS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -44,6 +45,10 @@ def _settings(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> 
     return {name.replace("-", "_"): value for name, _, value in pairs}
 
 
+_for_format = partial(heading, is_format=True)
+output_option = partial(click.option, cls=OutputOption)
+
+
 def files(name: str, metavar: str) -> Callable[[_Command], _Command]:
     return click.argument(name, nargs=-1, required=True, type=click.Path(), metavar=metavar)
 
@@ -51,42 +56,48 @@ def files(name: str, metavar: str) -> Callable[[_Command], _Command]:
 def output(
     metavar: str, help_: str = "Where to write.", *, required: bool = True
 ) -> Callable[[_Command], _Command]:
-    return click.option(
+    return output_option(
         "-o", "--output", required=required, type=click.Path(), metavar=metavar, help=help_
     )
 
 
-in_full = click.option(
+in_full = output_option(
     "--all", "in_full", is_flag=True, help="Show every finding, not just the first few."
 )
-as_json = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
-force = click.option("--force", is_flag=True, help="Replace files that may be your own work.")
+as_json = output_option("--json", "as_json", is_flag=True, help="Report as JSON.")
+force = output_option("--force", is_flag=True, help="Replace files that may be your own work.")
 
-grammar_options = _together(
-    click.option("--encoding", metavar="NAME", help="The input's encoding, if it is not Unicode."),
-    click.option(
-        "--set",
-        "settings",
-        multiple=True,
-        metavar="NAME=VALUE",
-        callback=_settings,
-        help="A grammar's name for top, string, list, null, diff-list, first, rest, items or last.",
-    ),
+_encoding = click.option(
+    "--encoding", metavar="NAME", help="The input's encoding, if it is not Unicode."
 )
+_grammar_names = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_settings,
+    help="A grammar's name for top, string, list, null, diff-list, first, rest, items or last.",
+)
+grammar_options = _together(heading("Reading the grammar"), _encoding, _grammar_names)
 input_options = _together(
+    heading("Reading the input"),
     click.option(
         "--from",
         "format",
         metavar="FORMAT",
         help=f"The input's format, whatever its ending: {', '.join(ENDINGS)}.",
     ),
-    click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
     click.option("--reading", type=click.Path(), metavar="FILE", help="What each field is."),
     click.option("--orth", metavar="PATH", help="Where entries have their spelling."),
-    click.option("--id", "id_column", metavar="COLUMN", help="The column that names the entries."),
     click.option("--strings", multiple=True, metavar="PATH", help="Keep these values on entries."),
     click.option("--atoms", multiple=True, metavar="PATH", help="Make types of these values."),
     click.option("--ignore", multiple=True, metavar="PATH", help="Leave this path out."),
+    _encoding,
+    _for_format("Workbooks"),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
+    _for_format("Tables"),
+    click.option("--id", "id_column", metavar="COLUMN", help="The column that names the entries."),
+    _for_format("Corpora"),
     click.option(
         "--min-count",
         type=click.IntRange(min=1),
@@ -94,7 +105,8 @@ input_options = _together(
         help="How often a verb must have a frame in a corpus.",
     ),
     click.option("--verb", metavar="LEMMA", help="Read one verb's frames from a corpus."),
-    grammar_options,
+    _for_format("Grammars"),
+    _grammar_names,
 )
 
 
@@ -119,4 +131,4 @@ def view_options(command: Callable[..., None]) -> Callable[..., None]:
         command(view=view, **given)
 
     each = (click.option(f"--{name}", **settings) for name, settings in _VIEW_OPTIONS.items())
-    return _together(*each)(with_view)
+    return _together(heading("Looking at a part"), *each)(with_view)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 from typeind.errors import counted
 
 if TYPE_CHECKING:
@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 _MOST_TREES = 3
 
 
-@click.command()
+@help_page.command(
+    'grammars/garden "the rose blooms" "she watches"',
+    "grammars/garden --file grammars/garden/sentences.txt",
+)
 @click.argument("grammar", type=click.Path())
 @click.argument("sentences", metavar="[SENTENCE]...", nargs=-1)
 @click.option(
@@ -24,7 +27,7 @@ _MOST_TREES = 3
     metavar="FILE",
     help="Sentences, one on each line, or [incr tsdb()] items.",
 )
-@click.option(
+@options.output_option(
     "--all", "show_all", is_flag=True, help="Show every tree and every reason, also for a file."
 )
 @click.option(

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 from typeind.cli.sentences import evidence_data, sentences_option, show_evidence
 
 _MOST_STEPS = 20
@@ -23,7 +23,7 @@ def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dic
     return names
 
 
-@click.command()
+@help_page.command("grammars/garden", "grammars/garden --rename VFORM=FORM -o out/renamed")
 @options.files("grammar", "GRAMMAR...")
 @options.output("DIR", "The copy. Without it, the steps are only listed.", required=False)
 @click.option(

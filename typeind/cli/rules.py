@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 from typeind.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _HEADINGS = {
 }
 
 
-@click.command()
+@help_page.command("samples/eight-nouns.csv", "samples/eight-nouns.csv --confidence 0.8")
 @options.files("inputs", "INPUT...")
 @click.option(
     "--method",

@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 
 
-@click.command()
+@help_page.command("grammars/garden -o out/model.json")
 @options.files("grammars", "GRAMMAR...")
 @options.output("FILE", "The model.")
 @options.force
