@@ -8,6 +8,8 @@ import typeind
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+# What a command prints must not depend on how busy the machine is.
+os.environ["TYPEIND_PROGRESS"] = "0"
 
 
 @pytest.fixture(scope="session")

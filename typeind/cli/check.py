@@ -21,7 +21,7 @@ def check(grammar: tuple[str, ...], strict: bool, as_json: bool, **reading: Any)
     Of a folder, each script and configuration is tried.
     """
     with terminal.progress() as step:
-        step("Expanding")
+        step("Checking")
         result = typeind.check(grammar, **reading)
     terminal.show_problems([*result.warnings, *result.errors])
     if as_json:

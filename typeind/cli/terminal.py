@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from typeind import errors
+from typeind.cli.ticker import lines_now_and_then
 from typeind.errors import Problem
 from typeind.errors import counted as counted
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
 
-    from typeind.core import LeftOut, Reading
+    from typeind.core import LeftOut, Progress, Reading
     from typeind.fca import Gap
 
 _Item = TypeVar("_Item")
@@ -257,17 +258,34 @@ def usable_streams() -> Iterator[None]:
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str], None]]:
-    """Show the current step and the time so far, if stderr is a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda step: None
+def progress() -> Iterator[Progress]:
+    """Show the current step, how far it has come and the time, unless TYPEIND_PROGRESS is 0."""
+    from typeind.core import ignore_progress, watching_loops
+
+    if os.environ.get("TYPEIND_PROGRESS") == "0":
+        yield ignore_progress
         return
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    can_redraw = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    with _spinner() if can_redraw else lines_now_and_then() as show:
+        step = ""
+
+        def begin(name: str) -> None:
+            nonlocal step
+            show(step := printable(name))
+
+        with watching_loops(lambda count: show(": ".join(filter(None, (step, count))))):
+            yield begin
+
+
+@contextmanager
+def _spinner() -> Iterator[Progress]:
+    from rich.progress import Progress as Display
+    from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
 
     columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
-    with Progress(*columns, console=console(stderr=True), transient=True) as display:
+    with Display(*columns, console=console(stderr=True), transient=True) as display:
         task = display.add_task("")
-        yield lambda step: display.update(task, description=step)
+        yield lambda text: display.update(task, description=text)
 
 
 def _flags() -> dict[str | None, str]:

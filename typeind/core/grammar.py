@@ -26,6 +26,7 @@ from typeind.core.labels import (
 )
 from typeind.core.left_out import NOTHING_LEFT_OUT
 from typeind.core.lexicon import Entry, Lexicon
+from typeind.core.progress import tracked
 from typeind.core.structure import Structure, describe
 from typeind.core.unification import (
     BrokenError,
@@ -85,7 +86,8 @@ class Grammar:
         self._by_definition: dict[int, Instance] = {}
         with nesting_limit():
             self._expand_types()
-            self.instances = [self._instantiate(entry) for entry in written.entries.values()]
+            entries = tracked(written.entries.values(), "entries expanded")
+            self.instances = [self._instantiate(entry) for entry in entries]
             """The structure of each lexical entry, or None where it has an error."""
             for rule in written.rules:
                 self._instantiate(rule)
@@ -202,7 +204,7 @@ class Grammar:
         templates: dict[Instance, Template] = {}
         shapes: dict[Structure, Structure] = {}
         entries = []
-        for definition, instance in self.sound_entries():
+        for definition, instance in tracked(self.sound_entries(), "entries unfolded"):
             if instance not in templates:
                 resolved = self._defaults.resolve(instance.workspace, instance.own_defaults)
                 template = templates[instance] = Template(resolved, self)
@@ -261,7 +263,7 @@ class Grammar:
 
     def _expand_types(self) -> None:
         system, types = self.system, self.written.types
-        for name in self.hierarchy.parents:
+        for name in tracked(self.hierarchy.parents, "types expanded"):
             with suppress(BrokenError):
                 system.constraints[name]
         for name, failure in system.failures.items():

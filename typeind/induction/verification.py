@@ -18,6 +18,7 @@ from typeind.core import (
     Template,
     flatten,
     is_literal,
+    tracked,
 )
 from typeind.errors import InputError, LimitError, Problem, Source, VerificationError
 from typeind.induction.signature.signature import Signature
@@ -96,7 +97,8 @@ def _compare_untyped(grammar: Grammar, lexicon: Lexicon, signature: Signature) -
         _require_equal(entry, found, wanted)
         return [(template.fillers[a], b) for a, b in zip(found_slots, slots, strict=True)]
 
-    for (definition, instance), entry in zip(grammar.sound_entries(), lexicon.entries, strict=True):
+    entries = tracked(lexicon.entries, "entries compared")
+    for (definition, instance), entry in zip(grammar.sound_entries(), entries, strict=True):
         for filler, slot in string_pairs(instance, entry.shape):
             text = definition.strings[filler] if isinstance(filler, int) else filler
             _require_strings(entry, text == entry.strings[slot])

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import and_, or_
 
-from typeind.core import GLB_LIMIT, Fact, Grammar, Instance, are_alike, find_glbs, holds
+from typeind.core import GLB_LIMIT, Fact, Grammar, Instance, are_alike, find_glbs, holds, tracked
 from typeind.errors import LimitError
 from typeind.fca import mask_of, members
 from typeind.induction import LinguisticUnit
@@ -72,7 +72,7 @@ class Factorer:
         known = set(self._grammar.extents.values())
         proposals = [
             proposal
-            for unit in units
+            for unit in tracked(units, "groups searched")
             if unit.entries not in known
             for group in (*self._entry_groups(unit), *self._type_groups(unit))
             if (proposal := self._propose(unit, group)) and proposal.saving >= least_saving

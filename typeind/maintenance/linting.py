@@ -19,6 +19,7 @@ from typeind.core import (
     paused_collector,
     public,
     sound_part,
+    tracked,
 )
 from typeind.errors import LimitError, Problem
 from typeind.maintenance import (
@@ -121,7 +122,8 @@ def lint(
     skipped = () if library or only else tuple(sorted(index.library))
     files = {*folder.chosen(only)}.difference(skipped)
     try:
-        found = [own for code in codes for own in CHECKS[code](index) if own.file in files]
+        checks = tracked(codes, "checks done")
+        found = [own for code in checks for own in CHECKS[code](index) if own.file in files]
     except RecursionError:
         raise LimitError("a definition nests too deeply to be checked") from None
     found = _not_dismissed(beyond_doubt(found, loaded), loaded.written)

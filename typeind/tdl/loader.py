@@ -30,6 +30,7 @@ from typeind.core import (
     refuse,
     reporting_unreadable,
     sound_part,
+    tracked,
 )
 from typeind.errors import InputError, Place, Problem, Source, UsageError
 from typeind.tdl.affixes import read_spelling
@@ -251,7 +252,7 @@ def _texts(written: WrittenGrammar, with_rules: bool) -> list[str]:
 def _define(written: WrittenGrammar, sections: Iterable[TdlSection]) -> WrittenGrammar:
     reader = _DefinitionReader(written)
     for status, statements in sections:
-        for statement in statements:
+        for statement in tracked(statements, "definitions read"):
             if not statement.name or not is_name(statement.name):
                 found = f", not '{statement.name}'" if statement.name else ""
                 reader.error(f"a name must stand before '{statement.operator}'{found}", statement)

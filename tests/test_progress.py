@@ -1,0 +1,47 @@
+"""What a slow command shows on a standard error that is no terminal."""
+
+import re
+import time
+
+import pytest
+
+import typeind
+from typeind.cli import terminal
+from typeind.core import tracked, watching_loops
+
+
+@pytest.fixture(autouse=True)
+def shown(monkeypatch):
+    monkeypatch.delenv("TYPEIND_PROGRESS")
+
+
+def test_a_slow_step_prints_its_count(monkeypatch, capsys):
+    monkeypatch.setattr("typeind.cli.ticker._FIRST_SECONDS", 0.01)
+    printed, deadline = "", time.monotonic() + 30
+    with terminal.progress() as step:
+        step("Reading")
+        for _ in tracked(["row"], "rows read"):
+            while "rows" not in printed and time.monotonic() < deadline:
+                time.sleep(0.01)
+                out, printed = capsys.readouterr()
+                assert not out
+    assert re.search(r"^\[\d+ s\] Reading: 0 of 1 rows read$", printed, re.M)
+
+
+@pytest.mark.parametrize(("seconds", "setting"), [(60, ""), (0.001, "0")], ids=["quick", "off"])
+def test_nothing_is_printed(seconds, setting, monkeypatch, capsys):
+    monkeypatch.setattr("typeind.cli.ticker._FIRST_SECONDS", seconds)
+    monkeypatch.setenv("TYPEIND_PROGRESS", setting)
+    with terminal.progress() as step:
+        step("Reading")
+        time.sleep(0.05)
+    assert capsys.readouterr() == ("", "")
+
+
+def test_loading_a_grammar_counts_its_types_and_entries(samples):
+    seen = []
+    with watching_loops(seen.append):
+        result = typeind.check(samples.parent / "grammars/garden/script")
+    assert f"0 of {result.types} types expanded" in seen
+    assert f"0 of {result.entries} entries expanded" in seen
+    assert seen[-1] == ""
