@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import typeind
-from typeind.cli import help_page, options, paradigms, terminal
+from typeind.cli import help_page, options, paradigms, terminal, wordnets
 from typeind.cli.onto import run_onto
 from typeind.cli.sentences import sentences_option
 
@@ -53,6 +53,9 @@ _MOST_CHANGES = 6
 @options.output_option(
     "--export", multiple=True, metavar="NAME", help="Also sheet, trale, ale, json, graphml or datr."
 )
+@help_page.heading("Cutting a wordnet")
+@options.below
+@click.option("--depth", type=click.IntRange(0), metavar="N", help="Of a wordnet, so many levels.")
 @help_page.heading("Extending a grammar")
 @click.option("--onto", type=click.Path(), metavar="GRAMMAR", help="Extend this grammar instead.")
 @click.option(
@@ -95,6 +98,8 @@ def induce(
     terminal.show_reading(result.reading)
     found = result.inflection
     overview = paradigms.summary(found, console.width) if found else _outline(result)
+    if sorts := wordnets.outline(result):
+        overview = [sorts]
     for part in (*overview, "", _counts(result), ""):
         console.print(part)
     if result.changes:

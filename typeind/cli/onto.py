@@ -29,6 +29,8 @@ _NOT_WITH_ONTO = (
     "defaults",
     "docstrings",
     "export",
+    "below",
+    "depth",
 )
 _MOST_NEW_TYPES, _MOST_GUESSES, _MOST_NAMES = 24, 40, 12
 

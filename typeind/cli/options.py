@@ -66,6 +66,7 @@ in_full = output_option(
 )
 as_json = output_option("--json", "as_json", is_flag=True, help="Report as JSON.")
 force = output_option("--force", is_flag=True, help="Replace files that may be your own work.")
+below = click.option("--below", metavar="SYNSET", help="Of a wordnet, only this and its hyponyms.")
 
 _encoding = click.option(
     "--encoding", metavar="NAME", help="The input's encoding, if it is not Unicode."

@@ -19,6 +19,7 @@ from .inputs import names_grammar as names_grammar
 from .inputs import read as read
 from .inputs import read_lexicon as read_lexicon
 from .inputs import reading_options as reading_options
+from .inputs import wordnet_files as wordnet_files
 from .options import ReadOptions as ReadOptions
 from .paradigms import Paradigm as Paradigm
 from .paradigms import pattern_forms as pattern_forms
@@ -38,3 +39,9 @@ from .theory import rule_text as rule_text
 from .theory_reader import read_facts as read_facts
 from .theory_reader import read_theory as read_theory
 from .theory_reader import universe_of as universe_of
+from .wordnet import TOP_SORT as TOP_SORT
+from .wordnet import Wordnet as Wordnet
+from .wordnet import open_wordnet as open_wordnet
+from .wordnet_sorts import SORT as SORT
+from .wordnet_sorts import SemanticSorts as SemanticSorts
+from .wordnet_sorts import WordnetGrammar as WordnetGrammar

@@ -20,6 +20,7 @@ from typeind.core import (
     as_path,
     as_paths,
     check_depth,
+    grammar_of,
     paused_collector,
     public,
     read_source,
@@ -42,6 +43,7 @@ from typeind.formats.registry import (
     FORMATS,
     InputFile,
     chosen_format,
+    format_of,
     is_lift_folder,
 )
 from typeind.formats.table import read_grid
@@ -148,6 +150,13 @@ def names_grammar(path: Path) -> bool:
     return is_grammar(path) and not (is_paralex(path) or is_cldf(path) or is_lift_folder(path))
 
 
+def wordnet_files(source: object, options: InputOptions) -> Sequence[Path]:
+    """The files of a source that is a wordnet, and otherwise none."""
+    paths = as_paths(source) if names_files(source) else []
+    named = {str(options.get("format") or format_of(path)).lower() for path in paths}
+    return paths if named == {"wordnet"} else []
+
+
 def reading_options(options: InputOptions) -> ReadOptions:
     return ReadOptions(
         encoding=options.get("encoding"),
@@ -187,7 +196,10 @@ def _read_paths(paths: Sequence[Path], options: InputOptions) -> Read:
     packages = (file.path for file in files if file.format.name == "paralex")
     tables = [table for path in packages for table in paralex_files(path)]
     tables += (t for file in files if file.format.name == "cldf" for t in cldf_files(file.path))
-    return Read(parts[0] if len(parts) == 1 else _joined(parts), None, [*paths, *tables])
+    if len(parts) > 1 and any(part.is_typed for part in parts):
+        raise UsageError("a wordnet and a flat lexicon cannot be read together")
+    lexicon = parts[0] if len(parts) == 1 else _joined(parts)
+    return Read(lexicon, grammar_of(lexicon), [*paths, *tables])
 
 
 def _share_forms(files: Sequence[InputFile]) -> None:

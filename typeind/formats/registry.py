@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -243,6 +244,14 @@ def _read_forms(*files: InputFile) -> Lexicon:
     return read_forms([file.grid for file in files], files[0].options)
 
 
+def _read_wordnet(*files: InputFile) -> Lexicon:
+    from typeind.formats.wordnet import read_wordnet
+    from typeind.formats.wordnet_sorts import WordnetGrammar
+
+    nouns = read_wordnet(file.source for file in files).subtree(None)
+    return replace(WordnetGrammar(nouns).grammar.lexicon, warnings=nouns.warnings)
+
+
 def _write_avm(lexicon: Lexicon) -> Written:
     from typeind.formats.avm import write_avm
 
@@ -345,6 +354,14 @@ _ALL = (
     _of_lemmas("paralex", _read_paralex),
     Format("cldf", (), _read_cldf),
     Format("forms", (), _read_forms, options=_TABLE_OPTIONS, reads_together=True),
+    Format(
+        "wordnet",
+        (".xml",),
+        _read_wordnet,
+        options=(),
+        refusal="`id_column`, `strings`, `atoms` and `ignore` do not apply to {}",
+        reads_together=True,
+    ),
     Format("reading", (".toml",), _refuse_reading, _write_reading, writes_types=True),
 )
 FORMATS = {format_.name: format_ for format_ in _ALL}

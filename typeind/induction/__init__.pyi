@@ -38,3 +38,4 @@ from .types.draft import Draft as Draft
 from .types.draft import class_type as class_type
 from .units import LinguisticUnit as LinguisticUnit
 from .units import linguistic_units as linguistic_units
+from .wordnets import WORDNET_METHOD as WORDNET_METHOD

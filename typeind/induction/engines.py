@@ -26,6 +26,8 @@ from typeind.tdl import (
     pet_files,
 )
 
+SLOW_TO_LOAD = 20_000
+"""With more types and glbs than this, the classic LKB needs over 19 s, and soon minutes."""
 _Spelling = Literal["list", "string", "unspecified", "other"]
 _LIST_FOR_ACE = {"list": "#spelling", "string": "< #spelling >"}
 

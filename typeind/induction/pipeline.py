@@ -22,13 +22,14 @@ from typeind.core import (
     ignore_progress,
     public,
     read_source,
+    refuse,
     shown_glbs,
     write_folder,
 )
 from typeind.errors import Problem, UsageError, keyword, nesting_limit
 from typeind.fca import ORDER_METHODS, implied_method
-from typeind.formats import Input, InputOptions, paths_named, read
-from typeind.induction.engines import engine_notes
+from typeind.formats import Input, InputOptions, open_wordnet, paths_named, read, wordnet_files
+from typeind.induction.engines import SLOW_TO_LOAD, engine_notes
 from typeind.induction.explanation import Explainer
 from typeind.induction.inducer import METHODS, SELECTORS
 from typeind.induction.keeping.keeper import RuleKeeper
@@ -42,10 +43,9 @@ from typeind.induction.selection.requests import read_names_file
 from typeind.induction.terms.glossary import read_glossary, shipped_glossary
 from typeind.induction.types.datr import datr_theory
 from typeind.induction.verification import verify
+from typeind.induction.wordnets import induce_sorts
 from typeind.tdl import NAMES_FILE, in_single_lines, write_respellings
 
-SLOW_TO_LOAD = 20_000
-"""With more types and glbs than this, the classic LKB needs over 19 s, and soon minutes."""
 
 
 @public(InputOptions)
@@ -65,6 +65,8 @@ def induce(
     word_order: str | None = None,
     defaults: bool = False,
     docstrings: bool = False,
+    below: str | None = None,
+    depth: int | None = None,
     export: Sequence[str] = (),
     force: bool = False,
     progress: Progress = ignore_progress,
@@ -93,6 +95,8 @@ def induce(
             determiner and adjectives, as in `VSO,NA`. With `none`, no such rules are written.
         defaults: Let subtypes and entries override values.
         docstrings: Document the types in TDL, which only LKB-FOS and ACE read.
+        below: Of a wordnet, take only this synset and its hyponyms.
+        depth: Of a wordnet, make sorts only so many steps down.
         export: Further notations to write: `sheet`, `trale`, `ale`, `json`, `graphml` or `datr`.
         force: Replace files that you have edited, and inputs.
         progress: Is called with the name of each step as it begins.
@@ -101,6 +105,19 @@ def induce(
     for notation in (name for name in export if name not in EXPORTS):
         raise UsageError(f"cannot export '{notation}'; choose from {', '.join(EXPORTS)}")
     progress("Reading")
+    if wordnet := wordnet_files(source, options):
+        steering: dict[str, object] = {
+            "method": method,
+            "detail": detail,
+            "names": names,
+            "terms": terms,
+        }
+        steering |= {"model": model, "min_entries": min_entries, "max_types": max_types}
+        flags = {"keep_rules": keep_rules, "defaults": defaults, "docstrings": docstrings}
+        refuse({**steering, **flags, "order": order, "word_order": word_order}, "is not for wordnets; use `below` or `depth`")
+        sorts = induce_sorts(open_wordnet(wordnet, options).subtree(below), depth)
+        return _written(sorts, export, output, wordnet, force)
+    refuse({"below": below, "depth": depth is not None}, "is for wordnets (.xml)")
     also_read = [
         as_path(file) for file in (names, terms, model) if file and not isinstance(file, Model)
     ]
