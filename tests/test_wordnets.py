@@ -35,8 +35,8 @@ def senses(result):
 def test_hypernyms_become_sorts_and_senses_entries(tmp_path):
     result = typeind.induce(written(tmp_path, PETS), tmp_path / "out")
     assert result.grammar.hierarchy.parents["dog"] == ["animal", "pet"]
-    assert {sort for word, sort in senses(result) if word == "dog"} == {"dog", "hot_dog", "dog_3"}
-    assert {("hot dog", "hot_dog"), ("hound", "dog"), ("list", "list_2")} < senses(result)
+    assert {sort for word, sort in senses(result) if word == "dog"} == {"dog", "dog_2", "dog_3"}
+    assert {("hot dog", "dog_2"), ("hound", "dog"), ("list", "list_2")} < senses(result)
     assert (result.after.entries, result.after.glbs) == (12, 1)
     assert result.explain("pet").entries == 5
     assert typeind.load_grammar(tmp_path / "out").problems == ()

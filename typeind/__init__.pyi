@@ -72,6 +72,11 @@ from .parsing import Parsing as Parsing
 from .parsing import SentenceEvidence as SentenceEvidence
 from .parsing import parse as parse
 from .parsing import word_forms as word_forms
+from .semantics import Facets as Facets
+from .semantics import Relation as Relation
+from .semantics import Relations as Relations
+from .semantics import facets as facets
+from .semantics import relations as relations
 from .tdl import load_grammar as load_grammar
 from .tdl import parse_avm as parse_avm
 from .views import Drawing as Drawing

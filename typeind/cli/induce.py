@@ -99,7 +99,7 @@ def induce(
     found = result.inflection
     overview = paradigms.summary(found, console.width) if found else _outline(result)
     if sorts := wordnets.outline(result):
-        overview = [sorts]
+        overview = iter([sorts])
     for part in (*overview, "", _counts(result), ""):
         console.print(part)
     if result.changes:

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import terminal
+from typeind.cli import terminal, wordnets
 from typeind.cli.sentences import evidence_data, show_evidence
 
 _NOT_WITH_ONTO = (
@@ -29,8 +29,6 @@ _NOT_WITH_ONTO = (
     "defaults",
     "docstrings",
     "export",
-    "below",
-    "depth",
 )
 _MOST_NEW_TYPES, _MOST_GUESSES, _MOST_NAMES = 24, 40, 12
 
@@ -40,6 +38,7 @@ def run_onto(
 ) -> None:
     """`choices` are keywords of `induce_onto`."""
     from typeind.extension import MAPPING_FILE, induce_onto
+    from typeind.formats import wordnet_files
 
     choices = _for_onto(choices)
     with terminal.progress() as step:
@@ -55,7 +54,8 @@ def run_onto(
             data | files | evidence_data(result.sentences) | terminal.warnings_data(result.warnings)
         )
     else:
-        _show(result, output)
+        is_wordnet = wordnet_files(inputs, {"format": choices["format"]})
+        (wordnets.show_sorted_nouns if is_wordnet else _show)(result, output)
         show_evidence(result.sentences)
     if result.misfits and MAPPING_FILE in result.files:
         raise click.exceptions.Exit(1)

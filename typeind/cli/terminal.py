@@ -46,6 +46,8 @@ COMMANDS = (
     "add",
     "rules",
     "explore",
+    "relations",
+    "facets",
     "draw",
 )
 

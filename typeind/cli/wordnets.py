@@ -19,10 +19,7 @@ def outline(result: typeind.Induction) -> Table | None:
 
     if result.method != WORDNET_METHOD:
         return None
-    return sorts_table([type_ for type_ in result.types if type_.kind == "value"][1:])
-
-
-def sorts_table(sorts: list[typeind.InducedType]) -> Table:
+    sorts = [type_ for type_ in result.types if type_.kind == "value"][1:]
     return terminal.add_rows(
         terminal.table("Sort", "Below", ">Entries", "Such as"),
         sorted(sorts, key=lambda sort: -sort.entries),
@@ -34,3 +31,22 @@ def sorts_table(sorts: list[typeind.InducedType]) -> Table:
             terminal.some(s.examples[:3], 3),
         ),
     )
+
+
+def show_sorted_nouns(result: typeind.Extension, output: str) -> None:
+    from typeind.core import grouped
+
+    nouns = grouped(result.guesses, lambda guess: guess.value)
+    table = terminal.add_rows(
+        terminal.table("Sort", "Nouns"),
+        sorted(nouns, key=lambda sort: -len(nouns[sort])),
+        _MOST_SORTS,
+        lambda sort: (sort, terminal.some([guess.path for guess in nouns[sort]], 6)),
+    )
+    (new,) = result.features
+    summary = (
+        f"Verified: a sort for {terminal.counted(len(result.guesses), 'nouns')}, at {new.feature} "
+        f"on {new.type}. The copy in {output} differs in {', '.join(result.files)}"
+    )
+    terminal.console().print(table, "")
+    terminal.console().print(terminal.printable(summary), soft_wrap=True)

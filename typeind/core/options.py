@@ -34,7 +34,7 @@ _LEAST = {
 }
 _TEXTS = {"encoding", "format", "orth", "id_column", "verb", "show", "around", "below"}
 _LISTS_OF_TEXTS = {"order", "export", "methods", "select", "ignore", "strings", "atoms"}
-_LISTS_OF_TEXTS |= {"steps", "skip"}
+_LISTS_OF_TEXTS |= {"steps", "skip", "relation"}
 
 
 def ignore_progress(step: str) -> None:

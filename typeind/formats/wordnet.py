@@ -74,16 +74,17 @@ class Wordnet:
             note = f"left out, as no nouns: {counted(others, 'synsets')}; `below` can name a verb"
         else:
             kept = reached([top := self.named(below)], children_of(self.hypernyms))
-            rivals = [sort for sort in self.senses.get(below, ()) if sort != top]
+            parts = {s: self.synsets[s].part_of_speech for s in (top, *self.senses.get(below, ()))}
+            rivals = [sort for sort in parts if sort != top and parts[sort] == parts[top]]
             others = len(rivals)
-            note = f"'{below}' is taken as {self._glossed([top])}, not {self._glossed(rivals)}"
+            note = f"'{below}' is taken as {self.glossed([top])}, not {self.glossed(rivals)}"
         hypernyms: dict[str, list[str]] = {TOP_SORT: []}
         for sort in filter(kept.__contains__, self.hypernyms):
             hypernyms[sort] = [own for own in self.hypernyms[sort] if own in kept] or [TOP_SORT]
         notes = [Problem(note, severity="note")] if others else []
         return replace(self, hypernyms=hypernyms, warnings=(*self.warnings, *notes))
 
-    def _glossed(self, sorts: Iterable[str]) -> str:
+    def glossed(self, sorts: Iterable[str]) -> str:
         glosses = ((sort, shorten(self.synsets[sort].gloss, _GLOSS_WIDTH)) for sort in sorts)
         return ", ".join(f"{sort} ({gloss})" if gloss else sort for sort, gloss in glosses)
 
@@ -226,7 +227,8 @@ def _hypernyms(
     sorts: Sequence[str], stated: Mapping[str, Sequence[str]], faults: dict[str, list[str]]
 ) -> dict[str, list[str]]:
     """Without the cycles and the redundant parents that real wordnets have and the LKB refuses."""
-    parents = {TOP_SORT: []} | {s: sorted({*stated.get(s, ())}) or [TOP_SORT] for s in sorts}
+    parents: dict[str, list[str]] = {TOP_SORT: []}
+    parents |= {s: sorted({*stated.get(s, ())}) or [TOP_SORT] for s in sorts}
     ordered = parents_first(parents)
     if len(ordered) < len(parents):
         for sort in (sort for sort in sorts if sort not in ordered):

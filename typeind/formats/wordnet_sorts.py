@@ -6,7 +6,7 @@ hound := lex-item & [ STEM < "hound" >, SORT dog ].
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 
 from typeind.core import Grammar, Settings, coding_line, comment, quote
 from typeind.errors import InputError, Problem, Source, VerificationError
@@ -51,12 +51,12 @@ class SemanticSorts:
                 self.parents[name] = above
             self.sort_of[synset] = combined.get(tuple(lowest[synset]), lowest[synset][0])
 
-    def definitions(self, top: str) -> Iterator[tuple[str, str, str]]:
-        """Each sort's name, a line of comment if it has a gloss, and its definition."""
+    def definitions(self, top: str, name: Callable[[str], str] = str) -> Iterator[str]:
+        """Each with its synset's gloss as a comment."""
         for sort, above in self.parents.items():
             synset = self.wordnet.synsets.get(sort)
             gloss = comment(synset.gloss) + "\n" if synset and synset.gloss else ""
-            yield sort, gloss, f"{sort} := {' & '.join(above) or top}."
+            yield f"\n{gloss}{name(sort)} := {' & '.join(map(name, above)) or top}.\n"
 
 
 class WordnetGrammar:
@@ -75,7 +75,7 @@ class WordnetGrammar:
         if not self.entries:
             raise InputError("this part of the wordnet has no words")
         ids = Namespace().spell_all([legalise(word, "_") for word, _ in self.entries], "_")
-        types = (f"\n{gloss}{text}\n" for _, gloss, text in sorts.definitions(_SETTINGS.top))
+        types = sorts.definitions(_SETTINGS.top)
         entries = (
             f"\n{id_} := {WORD_TYPE} &\n"
             f"  [ STEM < {', '.join(map(quote, word.split()))} >,\n    {SORT} {sort} ].\n"

@@ -20,6 +20,7 @@ from typeind.core import (
     ignore_progress,
     public,
     read_source,
+    refuse,
     write_folder,
 )
 from typeind.errors import InputError, Problem, Source, UsageError
@@ -42,10 +43,11 @@ from typeind.extension.onto.classes import Subtypes
 from typeind.extension.onto.declarations import Declarations
 from typeind.extension.onto.drafting import MappingDraft
 from typeind.extension.onto.mapping import ColumnMapping, WordTable
+from typeind.extension.onto.sorts import sort_nouns
 from typeind.extension.results import Extension
 from typeind.extension.target import TargetGrammar, fitted
 from typeind.extension.words import Locate, NewWord, WordTranslator
-from typeind.formats import Input, InputOptions
+from typeind.formats import Input, InputOptions, open_wordnet, wordnet_files
 from typeind.parsing import Sentences
 from typeind.tdl import GrammarLike
 
@@ -62,6 +64,8 @@ def induce_onto(
     *,
     mapping: FileName | None = None,
     sentences: Sentences | None = None,
+    below: str | None = None,
+    depth: int | None = None,
     force: bool = False,
     progress: Progress = ignore_progress,
     **options: Unpack[InputOptions],
@@ -69,7 +73,9 @@ def induce_onto(
     """Extend a grammar by new words, with the features, values and lexical types that they need.
 
     Args:
-        source: The new words: any flat lexicon that `read_lexicon` takes.
+        source: The new words: any flat lexicon that `read_lexicon` takes. A wordnet instead gives
+            the grammar's own nouns semantic sorts, in a copy of its folder. The result's `values`
+            are then the sorts, its `guesses` the nouns, and its `files` those that changed.
         grammar: Its files, a `Grammar`, an `Induction`, or a grammar's whole lexicon.
         output: The folder for `new-types.tdl` and `new-lexicon.tdl`, if they are to be written.
         mapping: A TOML file that says what the columns mean. Words that have the grammar's own
@@ -77,6 +83,8 @@ def induce_onto(
             draft does not work, it alone is written. Its lines are the result's `guesses`, and
             the words that it finds no type for are the `misfits`.
         sentences: A file or a list of test sentences; the result says which parse differently.
+        below: Of a wordnet, take only this synset and its hyponyms.
+        depth: Of a wordnet, take sorts only so many steps down.
         force: Replace files in `output` even if they were edited, or hold the words of
             another file.
         progress: Is called with the name of each step.
@@ -88,6 +96,12 @@ def induce_onto(
     """
     progress("Reading")
     folder = None if output is None else as_path(output)
+    if files := wordnet_files(source, options):
+        refuse({"mapping": mapping}, "is not for wordnets")
+        # The encoding and the settings are the grammar's: WN-LMF is Unicode.
+        wordnet = open_wordnet(files, {**options, "encoding": None, "settings": {}}).subtree(below)
+        return sort_nouns(wordnet, files, grammar, folder, depth, sentences, force, options)
+    refuse({"below": below, "depth": depth is not None}, "is for wordnets (.xml)")
     mapping_file = as_path(mapping) if mapping else None
     given = WordsAndGrammar(source, grammar, options, sentences, with_rules=True)
     if given.inflects:
