@@ -6,14 +6,14 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 
 _MOST_ROWS, _MOST_NAMES = 12, 5
 _MOST_OUTER, _MOST_INNER = 7, 3
 """The values that a nested diagram shows, so that it fits a page. By judgement."""
 
 
-@click.command()
+@help_page.command("samples/wordnet.xml --below relative -o out/kin.dot")
 @options.files("inputs", "WORDNET...")
 @options.below
 @options.output("FILE", "Draw nested scales: .svg, .png, .pdf or .dot.", required=False)
@@ -23,7 +23,7 @@ _MOST_OUTER, _MOST_INNER = 7, 3
 @options.as_json
 @options.input_options
 def facets(inputs: tuple[str, ...], output: str | None, as_json: bool, **asked: Any) -> None:
-    """Find the independent dimensions and the regular polysemy below a synset of a wordnet."""
+    """Find the facets and the regular polysemy in a wordnet."""
     scale, nest, force = (asked.pop(name) for name in ("scale", "nest", "force"))
     if (scale or nest) and output is None:
         raise click.UsageError("--scale and --nest go with -o")

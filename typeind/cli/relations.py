@@ -7,12 +7,12 @@ from typing import Any
 import click
 
 import typeind
-from typeind.cli import options, terminal
+from typeind.cli import help_page, options, terminal
 
 _MOST_LINES, _MOST_NAMES = 15, 6
 
 
-@click.command()
+@help_page.command("samples/wordnet.xml", "samples/wordnet.xml --relation holo_part --below wing")
 @options.files("inputs", "INPUT...")
 @click.option(
     "--relation", multiple=True, metavar="NAME", help="A relation, or a field that refers."
@@ -22,7 +22,7 @@ _MOST_LINES, _MOST_NAMES = 15, 6
 @options.as_json
 @options.input_options
 def relations(inputs: tuple[str, ...], in_full: bool, as_json: bool, **asked: Any) -> None:
-    """Lift meronymy or cross-references to classes, and report what breaks their inheritance."""
+    """Lift meronymy or cross-references to classes, and check them."""
     with terminal.progress() as step:
         step("Lifting relations")
         result = typeind.relations(inputs, **asked)

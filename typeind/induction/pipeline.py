@@ -47,7 +47,6 @@ from typeind.induction.wordnets import induce_sorts
 from typeind.tdl import NAMES_FILE, in_single_lines, write_respellings
 
 
-
 @public(InputOptions)
 def induce(
     source: Input,
@@ -114,7 +113,10 @@ def induce(
         }
         steering |= {"model": model, "min_entries": min_entries, "max_types": max_types}
         flags = {"keep_rules": keep_rules, "defaults": defaults, "docstrings": docstrings}
-        refuse({**steering, **flags, "order": order, "word_order": word_order}, "is not for wordnets; use `below` or `depth`")
+        refuse(
+            {**steering, **flags, "order": order, "word_order": word_order},
+            "is not for wordnets; use `below` or `depth`",
+        )
         sorts = induce_sorts(open_wordnet(wordnet, options).subtree(below), depth)
         return _written(sorts, export, output, wordnet, force)
     refuse({"below": below, "depth": depth is not None}, "is for wordnets (.xml)")
