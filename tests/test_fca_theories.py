@@ -16,7 +16,7 @@ from typeind.fca.logic import Implication
 from typeind.fca.methods import ORDER_METHODS, order_of
 from typeind.fca.sets import mask_of, members
 from typeind.fca.theories import Effort, canonical_basis, near_rules, theory_of
-from typeind.fca.universe import canonical_universe
+from typeind.fca.universe import _is_surely_larger, canonical_universe
 from typeind.formats.theory_reader import read_theory
 
 
@@ -211,3 +211,9 @@ def test_a_search_that_is_too_long_is_given_up():
         pytest.raises(LimitError, match="`min_entries`"),
     ):
         canonical_basis(context_of(rows, 10), effort=Effort(9, 99, 9))
+
+
+@given(contexts(), st.sampled_from(["horn", "aoc", "inheritance"]))
+def test_no_universe_within_the_limit_is_refused_early(context, method):
+    rules = [rule.conditional() for rule in theory_of(context, method)]
+    assert not _is_surely_larger(rules, len(context.attributes), len(table_1(context, method)))

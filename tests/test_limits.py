@@ -3,12 +3,14 @@
 import io
 import json
 import zipfile
+from unittest.mock import patch
 
 import pytest
 from tdl_support import write_files
 
 import typeind
 from typeind import InputError, LimitError
+from typeind.fca import universe
 
 RUN = 300_000
 WRITTEN = ("avm", "csv", "xlsx", "json", "jsonl", "cxt")
@@ -137,3 +139,13 @@ def test_half_a_character(file):
     path = file("x.csv", f"w,f\na,{json.dumps(chr(0xD800))}")
     with pytest.raises(InputError, match="half of a character"):
         typeind.read_lexicon(path, encoding="unicode_escape")
+
+
+def test_a_vast_universe_is_refused_without_listing_it(file):
+    systems = "".join(f"system s{n} {{ a{n}, b{n}, c{n} }}\n" for n in range(40))
+    with (
+        patch("typeind.fca.universe._element", wraps=universe._element) as listed,
+        pytest.raises(LimitError, match="more than 50,000 combinations"),
+    ):
+        typeind.concepts(file("x.theory", systems))
+    assert listed.call_count < 2000

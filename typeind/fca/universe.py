@@ -12,6 +12,8 @@ from typeind.fca.sets import mask_of, members
 
 MAX_ELEMENTS = 50_000
 """Each element costs a call of the solver. The bound was chosen by judgement."""
+_MANY_ELEMENTS, _MOST_CHANGES = 1_000, 200
+"""When to look for a quick refusal, and how many changes to try for it; both by judgement."""
 
 
 def canonical_universe(
@@ -27,12 +29,45 @@ def canonical_universe(
         for switch in switches:
             solver.add_clause([switch])
         while solver.solve():
-            if len(found) == limit:
+            if len(found) == limit or (
+                len(found) == _MANY_ELEMENTS and _is_surely_larger(rules, width, limit)
+            ):
                 raise LimitError(f"the theory allows more than {limit:,} combinations")
             literals = solver.get_model()[:width]
-            found.append(mask_of(literal - 1 for literal in literals if literal > 0))
+            found.append(_element(literals))
             solver.add_clause([-literal for literal in literals])
     return sorted(found, key=lambda element: (element.bit_count(), members(element)))
+
+
+def _is_surely_larger(rules: Sequence[Conditional], width: int, limit: int) -> bool:
+    """Does an element allow so many separate changes, in any combination, that they pass `limit`?
+
+    With k such changes there are 2 ** k elements. These are kept as a column for each attribute.
+    """
+    with _solver(_Clauses(rules, width)) as (solver, switches):
+        solver.solve(switches)
+        literals = solver.get_model()
+        first, changed, count = _element(literals[:width]), 0, 1
+        columns = [first >> attribute & 1 for attribute in range(width)]
+        for literal in literals[: width : width // _MOST_CHANGES + 1]:
+            solver.set_phases(literals)  # so that the next element differs little
+            if not solver.solve([*switches, -literal]):
+                continue
+            if (change := first ^ _element(solver.get_model()[:width])) & changed:
+                continue
+            doubled = [column | column << count for column in columns]
+            new = ((1 << count) - 1) << count
+            for attribute in members(change):
+                doubled[attribute] ^= new
+            if not any(rule.exceptions(doubled, new) for rule in rules):
+                columns, changed, count = doubled, changed | change, 2 * count
+                if count > limit:
+                    return True
+    return False
+
+
+def _element(literals: Sequence[int]) -> int:
+    return mask_of(literal - 1 for literal in literals if literal > 0)
 
 
 def contradiction(rules: Sequence[Conditional], width: int) -> list[int]:
