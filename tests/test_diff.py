@@ -472,3 +472,9 @@ def test_what_cannot_be_compared_or_obeyed_is_refused(samples):
 def test_the_scope_has_a_note_unless_everything_is_compared():
     assert typeind.diff(GARDEN, GARDEN).scope_note == ""
     assert typeind.diff(GARDEN).scope_note == "Rules, and types without entries, are not compared."
+
+
+def test_types_without_entries_ask_for_the_lexicon(tmp_path):
+    (tmp_path / "types.tdl").write_text("word := *top*. noun := word.")
+    with pytest.raises(typeind.InputError, match="or its lexicon file too"):
+        typeind.diff(tmp_path / "types.tdl")

@@ -108,3 +108,13 @@ def test_the_grammar_is_not_replaced(tmp_path):
 def test_calls_that_do_not_fit(samples, choices):
     with pytest.raises(typeind.UsageError, match=r"`compact`|`grammar`"):
         typeind.convert(samples / "uther.avm", **choices)
+
+
+def test_a_lexicon_to_tdl_points_to_induce(samples):
+    with pytest.raises(typeind.UsageError, match="need types: run 'typeind induce'"):
+        typeind.convert(samples / "uther.avm", to="tdl")
+
+
+def test_a_grammar_is_only_for_tdl(tmp_path):
+    with pytest.raises(typeind.UsageError, match=r"must be a \.tdl file"):
+        typeind.convert(tmp_path / "x.csv", to="avm", grammar=grammar_of(tmp_path))

@@ -234,3 +234,10 @@ def test_reported_workbooks(corpus, name, word, path, value):
     assert (
         typeind.read_lexicon(corpus / f"cases/files/x-{name}.xlsx")[word].structure[path] == value
     )
+
+
+@pytest.mark.parametrize("header", ["Betekenis", "deutsche Übersetzung", "traducción", "Перевод"])
+def test_a_gloss_headed_in_another_language_stays_on_its_entry(tmp_path, header):
+    file = tmp_path / "words.csv"
+    file.write_text(f"{header},Woord,pos\nhouse,huis,n\nsee,zien,v\n", encoding="utf-8")
+    assert set(typeind.read_lexicon(file)["huis"].strings) == {"huis", "house"}

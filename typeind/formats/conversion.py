@@ -109,10 +109,13 @@ def convert(
     format_ = _output_format(path, to)
     if compact and format_ not in TABLE_FORMATS:
         raise UsageError(f"`compact` writes a sheet: {', '.join(TABLE_FORMATS)}")
-    if (format_ == _TDL) != (grammar is not None):
+    if format_ == _TDL and grammar is None:
         raise UsageError(
-            "`grammar` and TDL as the output go together; 'typeind induce' makes a new grammar"
+            "TDL entries need types: run 'typeind induce' to make a new grammar from a lexicon, "
+            "or give `grammar` if the input is a sheet of that grammar's entries"
         )
+    if format_ != _TDL and grammar is not None:
+        raise UsageError("`grammar` turns a sheet into TDL, so the output must be a .tdl file")
     progress("Reading")
     if grammar is None:
         converted = _from_lexicon(source, format_, options, progress, compact=compact)

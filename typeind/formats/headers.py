@@ -11,12 +11,17 @@ from typeind.formats.paths import is_named_as_string, split_header
 
 _SPELLINGS = (
     *("headword", "head word", "word", "orth", "orthography", "spelling", "word form", "wordform"),
-    *("wort", "mot", "palabra", "palavra", "parola", "слово"),
+    *("wort", "woord", "mot", "palabra", "palavra", "parola", "слово"),
 )
 _LEMMAS = ("lemma", "lexeme", "citation form", "lexical unit", "entry", "form", "root", "stem")
 _KEY = re.compile(r"(.* )?(id|guid|uuid)|no|nr|num|number|index|key|ref|code|")
 _CLASS = re.compile(r"(.* )?(pos|upos|ps|tag|cat|category|class|type|gender|part of speech)")
 _MEANING = re.compile(r"\b(gloss(es)?|(definition|translation|meaning)s?)\b|(description|english)$")
+_MEANINGS_IN_OTHER_LANGUAGES = (
+    *("bedeutung", "übersetzung", "glosse", "betekenis", "vertaling", "signification", "glose"),
+    *("traduction", "significado", "traducción", "tradução", "glosa", "significato", "traduzione"),
+    *("glossa", "перевод", "толкование"),
+)
 _SOUND = re.compile(r"\b(phonetic|phonemic|pronunciation|transcription|transliteration|etymology)$")
 _NO_CELL = re.compile(
     r"\b(phon\w*|ipa|pronunc\w*|translit\w*|roman\w*|pinyin|tone|syllab\w*|morph\w*|segment\w*"
@@ -58,13 +63,14 @@ def names_class(header: str) -> bool:
 
 
 def names_meaning(header: str) -> bool:
-    return _MEANING.search(words_of(header)) is not None
+    name = words_of(header)
+    return name.endswith(_MEANINGS_IN_OTHER_LANGUAGES) or _MEANING.search(name) is not None
 
 
 def names_text(header: str) -> bool:
     path, name = split_header(header.upper()), words_of(header)
-    is_prose = name.endswith(("description", "english")) or _SOUND.search(name) is not None
-    return bool(path) and (is_prose or is_named_as_string(path))
+    is_prose = name.endswith(("description", "english", *_MEANINGS_IN_OTHER_LANGUAGES))
+    return bool(path) and (is_prose or _SOUND.search(name) is not None or is_named_as_string(path))
 
 
 def names_cell(header: str) -> bool | None:

@@ -66,7 +66,8 @@ class Inducer:
     ) -> None:
         """`kept` are the types that a grammar's rules need, if those are to stay."""
         if not lexicon.entries:
-            raise InputError("there are no lexical entries to induce from")
+            hint = "; name the grammar's script, or its lexicon file too" * lexicon.is_typed
+            raise InputError(f"there are no lexical entries to induce from{hint}")
         self.given = given = grammar_of(lexicon)
         """The grammar that the lexicon was expanded from, if it is typed."""
         glossary = glossary or shipped_glossary()
