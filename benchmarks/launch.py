@@ -45,7 +45,8 @@ class Launcher:
         return program == "typeind" or bool(self.lkb if program == "LKB" else self.fca4j)
 
     def command(self, case: Case) -> Command:
-        options = [f"--{name}={value}" for name, value in self._options(case).items()]
+        given = self._options(case).items()
+        options = [f"--{name}" if value is True else f"--{name}={value}" for name, value in given]
         flags = _FLAGS.get(case.command, ())
         return (*TYPEIND, case.command, self._path(case.source), *options, *flags)
 
@@ -53,7 +54,7 @@ class Launcher:
         options = self._options(case)
         return self.call("api", "typeind", case.source, function=case.command, **options)
 
-    def call(self, work: str, program: str, source: str, **options: str) -> Command:
+    def call(self, work: str, program: str, source: str, **options: str | bool) -> Command:
         if program.startswith("fca4j"):
             options["library"] = str(self.fca4j)
         arguments = (work, program, self._path(source), json.dumps(options))
@@ -64,9 +65,10 @@ class Launcher:
             return self.call("parse", program, source)
         return ("sh", "-c", _LKB_SHELL, self._path(source), *lkb_command(self.lkb, "lkb.lisp"))
 
-    def _options(self, case: Case) -> dict[str, str]:
-        to = case.to and self._path(case.to)
-        options = {"output": case.output, "method": case.method, "to": to}
+    def _options(self, case: Case) -> dict[str, str | bool]:
+        to, file = (name and self._path(name) for name in (case.to, case.file))
+        options = {"output": case.output, "method": case.method, "defaults": case.defaults}
+        options |= {"to": to, "file": file}
         return {name: value for name, value in options.items() if value}
 
     def _path(self, name: str) -> str:

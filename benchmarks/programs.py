@@ -24,7 +24,7 @@ MODULES = {
 _LCM_PRUNING = 2
 
 
-def typeind_function(source: Path, function: str, **options: str) -> Call:
+def typeind_function(source: Path, function: str, **options: str | bool) -> Call:
     import typeind
 
     work = getattr(typeind, function)
