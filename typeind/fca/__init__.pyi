@@ -32,6 +32,7 @@ from .scales import scaled as scaled
 from .scales import subcontext as subcontext
 from .sets import Partition as Partition
 from .sets import as_key as as_key
+from .sets import in_most as in_most
 from .sets import mask_of as mask_of
 from .sets import members as members
 from .sets import neighbour_meets as neighbour_meets

@@ -98,6 +98,27 @@ def transpose(masks: Sequence[int], width: int) -> list[int]:
     return [int.from_bytes(flipped[bit & 7][bit >> 3 :: stride], "little") for bit in range(width)]
 
 
+def in_most(among: int, masks: Iterable[int]) -> int:
+    """Those members of `among` that the greatest number of the masks have.
+
+    >>> bin(in_most(0b0111, [0b1011, 0b1110, 0b1101, 0b1110]))
+    '0b110'
+    """
+    # All members are counted at once, with a mask for each binary digit of their counts.
+    digits: list[int] = []
+    for mask in masks:
+        carry = mask & among
+        for place, digit in enumerate(digits):
+            if not carry:
+                break
+            digits[place], carry = digit ^ carry, digit & carry
+        if carry:
+            digits.append(carry)
+    for digit in reversed(digits):
+        among = among & digit or among
+    return among
+
+
 def neighbour_meets(sets: Sequence[int], count: int) -> Iterator[int]:
     """What each set has in common with the `count` sets most like it."""
     return (sets[one] & sets[other] for one, other in neighbours(sets, count))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 
-from typeind.fca import as_key, mask_of, members
+from typeind.fca import mask_of, members
 from typeind.induction.selection.context import WeightedContext
 
 _FOR_A_FEATURE = 3
@@ -16,11 +17,19 @@ _FOR_A_FEATURE = 3
 class Candidate:
     extent: int
     intent: int
-    rows: list[int]
+    rows: tuple[int, ...]
+    is_concept: bool
+    """It is known to have every row that has its intent."""
     # The rest holds while it is chosen.
     parents: list[Candidate] = field(default_factory=list)
     own: int = 0
     """The facts that it must state."""
+
+    def holds(self, other: Candidate) -> bool:
+        """Has it all the other's rows? Intents mostly tell, and do not grow with the lexicon."""
+        return self.intent & other.intent == self.intent and (
+            self.is_concept or self.extent & other.extent == other.extent
+        )
 
 
 class ChosenClasses:
@@ -29,7 +38,7 @@ class ChosenClasses:
     def __init__(self, context: WeightedContext) -> None:
         self.context = context
         self.chosen: dict[Candidate, None] = {}
-        self._candidates: dict[bytes, Candidate] = {}
+        self._candidates: dict[tuple[int, ...], Candidate] = {}
         self._containing: list[dict[Candidate, None]] = [{} for _ in context.rows]
         self._starting: list[dict[Candidate, None]] = [{} for _ in context.rows]
         self._covered = [0] * len(context.rows)
@@ -39,11 +48,12 @@ class ChosenClasses:
         self.introducing = dict.fromkeys(map(self.candidate, context.introducing))
 
     def candidate(self, extent: int, intent: int | None = None) -> Candidate:
-        key = as_key(extent)
-        if key not in self._candidates:
-            intent = self.context.intent(extent) if intent is None else intent
-            self._candidates[key] = Candidate(extent, intent, members(extent))
-        return self._candidates[key]
+        """An `intent` is given only for a concept."""
+        rows = tuple(members(extent))
+        if rows not in self._candidates:
+            shared = self.context.intent(extent) if intent is None else intent
+            self._candidates[rows] = Candidate(extent, shared, rows, intent is not None)
+        return self._candidates[rows]
 
     def is_open(self, candidate: Candidate) -> bool:
         """Is it neither chosen yet nor forbidden?"""
@@ -61,7 +71,7 @@ class ChosenClasses:
             if more > 0:
                 saving += more * weights[row]
         for child in self._children(candidate):
-            replaced = sum(_is_inside(candidate, parent) for parent in child.parents)
+            replaced = sum([parent.holds(candidate) for parent in child.parents])
             saving += (child.own & intent).bit_count() + replaced - 1
         return saving
 
@@ -70,7 +80,7 @@ class ChosenClasses:
         candidate.parents, candidate.own = self._inherit(candidate)
         self.chosen[candidate] = self._starting[candidate.rows[0]][candidate] = None
         for child in children:
-            kept = [parent for parent in child.parents if not _is_inside(candidate, parent)]
+            kept = [parent for parent in child.parents if not parent.holds(candidate)]
             child.parents = [*kept, candidate]
             child.own &= ~candidate.intent
         stated, covered = self.context.stated, self._covered
@@ -94,33 +104,31 @@ class ChosenClasses:
         return set().union(*map(self._containing.__getitem__, rows))
 
     def _inherit(self, candidate: Candidate) -> tuple[list[Candidate], int]:
-        extent = candidate.extent
+        lacking = ~candidate.intent
         above = [
             other
             for other in self._containing[candidate.rows[0]]
-            if other.extent & extent == extent and other is not candidate
+            if not other.intent & lacking and other is not candidate and other.holds(candidate)
         ]
         above.sort(key=lambda other: len(other.rows))
         parents: list[Candidate] = []
         own = candidate.intent & self.context.stated[candidate.rows[0]]
         for other in above:
-            if not any(_is_inside(parent, other) for parent in parents):
+            if not any(map(other.holds, parents)):
                 parents.append(other)
                 own &= ~other.intent
         return parents, own
 
     def _inside(self, candidate: Candidate) -> list[Candidate]:
-        extent, starting = candidate.extent, self._starting
-        return [c for row in candidate.rows for c in starting[row] if c.extent | extent == extent]
+        intent = candidate.intent
+        starting = chain.from_iterable(map(self._starting.__getitem__, candidate.rows))
+        inside = [other for other in starting if other.intent & intent == intent]
+        return inside if candidate.is_concept else list(filter(candidate.holds, inside))
 
     def _children(self, candidate: Candidate) -> list[Candidate]:
         inside = self._inside(candidate)
         are_inside = set(inside)
         return [other for other in inside if are_inside.isdisjoint(other.parents)]
-
-
-def _is_inside(candidate: Candidate, other: Candidate) -> bool:
-    return candidate.extent & other.extent == candidate.extent
 
 
 class GlbEstimate:
@@ -134,34 +142,41 @@ class GlbEstimate:
         self._chosen_classes = chosen_classes
         self._price = price
         weights = chosen_classes.context.weights
-        self._counted = mask_of(
-            row for row, weight in enumerate(weights) if weight > 1 or price > 1
-        )
-        self._known: set[int] = set()
-        for candidate in chosen_classes.chosen:
-            self._known.add(candidate.extent & self._counted)
-        for candidate in chosen_classes.chosen:
-            self._known |= self._cuts(candidate, len(chosen_classes.chosen)) or set()
+        counted = [row for row, weight in enumerate(weights) if weight > 1 or price > 1]
+        # Masks here have bits for those rows alone, which makes them several times shorter.
+        self._bits = {row: bit for bit, row in enumerate(counted)}
+        self._extents = {own: self._counted(own) for own in chosen_classes.chosen}
+        self._known = set(self._extents.values())
+        for candidate, extent in list(self._extents.items()):
+            self._known |= self._cuts(candidate, extent, len(self._extents)) or set()
 
     def admit(self, candidate: Candidate, budget: float) -> bool:
         """Record its glbs, if they cost no more statements than that."""
-        cuts = self._cuts(candidate, budget / self._price)
-        if cuts is not None:
-            self._known |= cuts
-            self._known.add(candidate.extent & self._counted)
-        return cuts is not None
+        extent = self._counted(candidate)
+        if extent not in self._known or candidate in self._chosen_classes.chosen:
+            cuts = self._cuts(candidate, extent, budget / self._price)
+            if cuts is None:
+                return False
+            self._known |= {extent, *cuts}
+        return True
 
-    def _cuts(self, candidate: Candidate, most: float) -> set[int] | None:
-        extent = candidate.extent & self._counted
-        if extent in self._known and candidate not in self._chosen_classes.chosen:
-            return set()
-        shared = {
-            other.extent & extent for other in self._chosen_classes.overlapping(members(extent))
-        }
+    def _counted(self, candidate: Candidate) -> int:
+        return mask_of([self._bits[row] for row in candidate.rows if row in self._bits])
+
+    def _cuts(self, candidate: Candidate, extent: int, most: float) -> set[int] | None:
+        """The new intersections inside it, or None if there are more than `most`."""
+        others = self._chosen_classes.overlapping(filter(self._bits.__contains__, candidate.rows))
+        for other in others.difference(self._extents):
+            self._extents[other] = self._counted(other)
+        shared = {self._extents[other] & extent for other in others} - {extent}
         closed: set[int] = set()
-        for cut in sorted(shared - {extent}, key=int.bit_count, reverse=True):
-            if cut & (cut - 1) and cut not in closed:
-                closed |= {cut, *[meet for c in closed if (meet := c & cut) & (meet - 1)]}
-                if len(closed) > most and len(closed - self._known) > most:
+        new: set[int] = set()
+        for cut in sorted(shared, key=int.bit_count, reverse=True):
+            if cut.bit_count() > 1 and cut not in closed:
+                meets = {cut, *map(cut.__and__, closed)} - closed
+                meets = {meet for meet in meets if meet.bit_count() > 1}
+                closed |= meets
+                new |= meets - self._known
+                if len(new) > most:
                     return None
-        return closed - self._known
+        return new

@@ -6,13 +6,13 @@ atom but not cancel one, so a parent can have no path that its child lacks.
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
-from math import inf
+from functools import reduce
+from operator import or_
 
 from typeind.core import Path
-from typeind.fca import mask_of, members
+from typeind.fca import in_most, mask_of, members, transpose
 from typeind.induction.selection.classes import ClassHierarchy, with_entries
 from typeind.induction.selection.context import WeightedContext
 
@@ -32,9 +32,7 @@ class _Prototype:
     parent: _Prototype | None = None
     children: dict[_Prototype, None] = field(default_factory=dict)
 
-    def cost_under(self, parent: _Prototype) -> float:
-        if parent.facts & ~self.overridable:
-            return inf
+    def cost_under(self, parent: _Prototype) -> int:
         return (self.stated & ~parent.facts).bit_count() * self.weight
 
     def move(self, parent: _Prototype | None) -> None:
@@ -49,6 +47,35 @@ class _Prototype:
         for node in nodes:
             nodes += node.children
         return nodes
+
+
+class _Parents:
+    """The prototypes in their order, indexed by their facts so that all are compared at once."""
+
+    def __init__(self, prototypes: Sequence[_Prototype], width: int) -> None:
+        self._prototypes = prototypes
+        self._positions = {own: position for position, own in enumerate(prototypes)}
+        self._having = transpose([own.facts for own in prototypes], width)
+        self._facts = reduce(or_, (own.facts for own in prototypes))
+        self._left = (1 << len(prototypes)) - 1
+        self._barred: dict[int, int] = {}
+
+    def best_for(self, node: _Prototype, excluded: _Prototype | None = None) -> _Prototype:
+        """The first of those under which it costs least. A prototype takes an earlier one."""
+        having = self._having.__getitem__
+        if node.overridable not in self._barred:
+            foreign = members(self._facts & ~node.overridable)
+            self._barred[node.overridable] = reduce(or_, map(having, foreign), 0)
+        possible = self._left & ~self._barred[node.overridable]
+        if node in self._positions:
+            possible &= (1 << self._positions[node]) - 1
+        if excluded:
+            possible &= ~(1 << self._positions[excluded])
+        best = in_most(possible, map(having, members(node.stated)))
+        return self._prototypes[(best & -best).bit_length() - 1]
+
+    def remove(self, prototype: _Prototype) -> None:
+        self._left ^= 1 << self._positions[prototype]
 
 
 def grow_default_tree(
@@ -115,13 +142,11 @@ class _PrototypeTree:
                 proposed.append((context.intent(extent), commonest))
         proposed.sort(key=lambda pair: (-weights[pair[1]], pair[1], pair[0].bit_count()))
         prototypes = dict([(self.root.facts, rows[0]), *proposed])
-        self.types = {self.root: None}
-        for facts, row in list(prototypes.items())[1:]:
-            new = node(facts, row)
-            new.move(min(self.types, key=new.cost_under))
-            self.types[new] = None
-        for entries in self.rows.values():
-            entries.move(min(self.types, key=entries.cost_under))
+        others = [node(facts, row) for facts, row in list(prototypes.items())[1:]]
+        self.types = dict.fromkeys([self.root, *others])
+        self._parents = _Parents(list(self.types), len(context.facts))
+        for new in (*others, *self.rows.values()):
+            new.move(self._parents.best_for(new))
 
     def improve(self, price: float) -> None:
         for _ in range(_PASSES):
@@ -132,15 +157,11 @@ class _PrototypeTree:
                 node.move(None)
                 del self.types[node]
 
-    def _best_parent(self, node: _Prototype, excluded: _Prototype) -> _Prototype:
-        earlier = takewhile(lambda other: other is not node, self.types)
-        return min((other for other in earlier if other is not excluded), key=node.cost_under)
-
     def _drop_if_useless(self, node: _Prototype, price: float) -> None:
         saving = 1 + price + node.cost_under(node.parent or self.root)
         moved = []
         for child in list(node.children):
-            child.move(self._best_parent(child, node))
+            child.move(self._parents.best_for(child, node))
             moved.append(child)
             saving -= child.cost_under(child.parent or self.root) - child.cost_under(node)
             if saving < 0:
@@ -150,4 +171,5 @@ class _PrototypeTree:
                 child.move(node)
         else:
             node.move(None)
+            self._parents.remove(node)
             del self.types[node]

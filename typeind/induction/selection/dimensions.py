@@ -15,7 +15,7 @@ from itertools import permutations
 from math import log
 from operator import or_
 
-from typeind.core import MOST_DETAIL, PackedLexicon, Path
+from typeind.core import MOST_DETAIL, PackedLexicon, Path, grouped
 from typeind.fca import Partition, mask_of, members, transpose
 from typeind.induction.selection.classes import has_more_glbs_than
 from typeind.induction.selection.context import BasicClass, GivenClass, WeightedContext
@@ -87,13 +87,15 @@ def _term_classes(
 ) -> list[BasicClass]:
     """The parts of speech, and then the terms. One that no facts pick out only gives a name."""
     found: dict[tuple[str | None, str], tuple[set[int], frozenset[str]]] = {}
-    for shape, properties in enumerate(roles.properties):
+    every = roles.properties
+    for alike in grouped(range(len(every)), lambda shape: frozenset(every[shape].items())).values():
+        properties = every[alike[0]]
         if POS in properties:
-            found.setdefault((POS, properties[POS]), (set(), frozenset()))[0].add(shape)
+            found.setdefault((POS, properties[POS]), (set(), frozenset()))[0].update(alike)
         for name, term in roles.glossary.terms_for(properties):
             if (term.dimension, name) not in found:
                 found[term.dimension, name] = set(), roles.glossary.supertypes(term)
-            found[term.dimension, name][0].add(shape)
+            found[term.dimension, name][0].update(alike)
     dimensions = [POS, *(term.dimension for term in roles.glossary.terms.values())]
     classes = []
     misjudged: set[int] = set()

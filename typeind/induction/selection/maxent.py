@@ -13,6 +13,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from math import exp, inf
 
+from typeind.core import grouped
 from typeind.fca import mask_of, members
 from typeind.induction.selection.candidates import Candidates
 from typeind.induction.selection.context import BasicClass, WeightedContext
@@ -91,7 +92,7 @@ def prune(
             reason = f"the model gives it a probability of {chances[extent]:.2f}"
             choose(extent, leaves.gain(extent) * _STATEMENTS_FOR_A_SURE_CLASS, reason)
     # The leaves will say what their entries share, so those entries need no further class.
-    for leaf in dict.fromkeys(leaves.of_row):
+    for leaf in leaves.cells():
         if leaf not in leaves.chosen and context.weight(leaf) > 1:
             classes.add(classes.candidate(leaf))
     for extent in [e for e in by_chance if chances[e] > _HOPELESS] or _usual_rows(context):
@@ -102,7 +103,7 @@ def prune(
             )
             doubt = -gain * _STATEMENTS_FOR_A_SURE_CLASS / eagerness
             choose(extent, classes.saving(candidate) - tolerated - doubt, _REPEATS)
-    return dict.fromkeys(leaves.of_row, _JOIN) | kept
+    return dict.fromkeys(leaves.cells(), _JOIN) | kept
 
 
 def _is_wanted(
@@ -144,7 +145,7 @@ def with_joins(context: WeightedContext, extents: Iterable[int]) -> Selection:
     cells = _LeafClasses(context, {})
     for extent in extents:
         cells.choose(extent)
-    return dict.fromkeys(cells.of_row, _JOIN) | dict.fromkeys(cells.chosen, "it was picked")
+    return dict.fromkeys(cells.cells(), _JOIN) | dict.fromkeys(cells.chosen, "it was picked")
 
 
 class _LeafClasses:
@@ -157,8 +158,14 @@ class _LeafClasses:
         self._worths = {**worths, **dict.fromkeys(context.forbidden, -inf)}
         self._unjudged = unjudged
         self.chosen = dict.fromkeys(context.mandatory)
-        self.of_row = list(context.homes)
-        self._sizes = Counter(self.of_row)
+        # Cells go by number, since a mask takes as long to look up as the lexicon is large.
+        self._cells = list(self.chosen)
+        self._numbers = {cell: number for number, cell in enumerate(self._cells)}
+        self._of_row = list(map(self._numbers.__getitem__, context.homes))
+        self._sizes = Counter(self._of_row)
+
+    def cells(self) -> list[int]:
+        return [self._cells[number] for number in dict.fromkeys(self._of_row)]
 
     def _worth(self, cell: int) -> float:
         if cell in self.chosen:
@@ -169,19 +176,25 @@ class _LeafClasses:
 
     def forces_forbidden(self, extent: int) -> bool:
         forbidden = self._context.forbidden
-        return bool(forbidden) and any(e & extent in forbidden for e in (extent, *self.of_row))
+        return bool(forbidden) and any(e & extent in forbidden for e in (extent, *self.cells()))
 
     def gain(self, extent: int) -> float:
-        inside = Counter(self.of_row[row] for row in members(extent))
-        cut = [cell for cell in inside if cell & extent != cell]
-        new = {extent, *(cell & extent for cell in cut)}
-        gone = [cell for cell in cut if inside[cell] == self._sizes[cell]]
-        added = sum(self._worth(cell) for cell in sorted(new) if not self._sizes[cell])
-        return added - sum(map(self._worth, gone))
+        cells, sizes = self._cells, self._sizes
+        inside = Counter(map(self._of_row.__getitem__, members(extent)))
+        cut = [number for number in inside if cells[number] & extent != cells[number]]
+        new = {extent, *(cells[number] & extent for number in cut)}
+        gone = [cells[number] for number in cut if inside[number] == sizes[number]]
+        unused = (cell for cell in sorted(new) if not sizes[self._numbers.get(cell, -1)])
+        return sum(map(self._worth, unused)) - sum(map(self._worth, gone))
 
     def choose(self, extent: int) -> None:
         self.chosen[extent] = None
-        for row in members(extent):
-            self._sizes[self.of_row[row]] -= 1
-            self.of_row[row] &= extent
-            self._sizes[self.of_row[row]] += 1
+        for number, rows in grouped(members(extent), self._of_row.__getitem__).items():
+            cell = self._cells[number] & extent
+            narrowed = self._numbers.setdefault(cell, len(self._cells))
+            if narrowed == len(self._cells):
+                self._cells.append(cell)
+            self._sizes[number] -= len(rows)
+            self._sizes[narrowed] += len(rows)
+            for row in rows:
+                self._of_row[row] = narrowed

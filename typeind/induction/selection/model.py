@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from importlib.resources import files
+from itertools import repeat
 from math import isfinite, tanh
 from operator import and_
 from typing import Any, NamedTuple, TypeAlias
@@ -20,6 +21,8 @@ from typeind.induction.selection.context import WeightedContext
 FORMAT, VERSION = "typeind-model", 1
 Tree: TypeAlias = "float | tuple[int, float, Tree, Tree]"
 """A leaf's value, or (feature, threshold, the tree up to the threshold, the tree above it)."""
+_WORTH_LOADING_NUMPY = 800
+"""Judging so many concepts one by one takes as long as importing NumPy, about 0.15 s."""
 
 
 class FamiliarType(NamedTuple):
@@ -53,15 +56,35 @@ class Model:
         measures = [name for name in self.features if " " not in name]
         if evidence and (unknown := [name for name in measures if name not in evidence[0]]):
             raise InputError(f"the model uses '{unknown[0]}', which this typeind does not know")
-        result = []
-        for known in evidence:
-            values, odds = [known.get(name, 0) for name in self.features], self.bias
-            for node in self.trees:
-                while isinstance(node, tuple):
-                    node = node[2] if values[node[0]] <= node[1] else node[3]
-                odds += node
-            result.append((1 + tanh(odds / 2)) / 2)
-        return result
+        is_large = len(evidence) > _WORTH_LOADING_NUMPY
+        odds = self._log_odds_at_once(evidence) if is_large else map(self._log_odds, evidence)
+        return [(1 + tanh(own / 2)) / 2 for own in odds]
+
+    def _log_odds(self, known: Mapping[str, float]) -> float:
+        values, odds = [known.get(name, 0) for name in self.features], self.bias
+        for node in self.trees:
+            while isinstance(node, tuple):
+                node = node[2] if values[node[0]] <= node[1] else node[3]
+            odds += node
+        return odds
+
+    def _log_odds_at_once(self, evidence: Sequence[Mapping[str, float]]) -> Any:
+        import numpy as np
+
+        # Whatever the model does not use goes into a spare last row.
+        rows = {name: row for row, name in enumerate(self.features)}
+        table = np.zeros((len(self.features) + 1, len(evidence)))
+        for column, known in enumerate(evidence):
+            table[list(map(rows.get, known, repeat(-1))), column] = list(known.values())
+
+        def value(node: Tree) -> Any:
+            if not isinstance(node, tuple):
+                return node
+            feature, threshold, low, high = node
+            is_low = table[rows[self.features[feature]]] <= threshold
+            return np.where(is_low, value(low), value(high))
+
+        return sum(map(value, self.trees), np.full(len(evidence), self.bias)).tolist()
 
     def to_json(self) -> str:
         """Plain data, a tree to a line."""
