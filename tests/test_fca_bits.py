@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from typeind.fca.sets import as_key, mask_of, members, transpose
+from typeind.fca.sets import as_key, in_most, mask_of, members, transpose
 
 
 @given(st.sets(st.integers(0, 70)) | st.sets(st.integers(0, 5_000)))
@@ -24,6 +24,13 @@ def test_transpose_swaps_rows_and_columns(width, data):
     assert transpose(masks, width) == [
         sum((mask >> bit & 1) << index for index, mask in enumerate(masks)) for bit in range(width)
     ]
+
+
+@given(st.sets(st.integers(0, 9)), st.lists(st.sets(st.integers(0, 9)), max_size=20))
+def test_in_most_agrees_with_counting(among, sets):
+    counts = {member: sum(member in own for own in sets) for member in among}
+    best = [member for member in sorted(among) if counts[member] == max(counts.values())]
+    assert members(in_most(mask_of(among), map(mask_of, sets))) == best
 
 
 def test_keys_tell_masks_apart():
