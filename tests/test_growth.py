@@ -32,6 +32,7 @@ def test_concepts_are_judged_alike_singly_and_at_once(monkeypatch):
     evidence = gather(Candidates(context))
     singly = model.shipped_model().probabilities(evidence)
     monkeypatch.setattr(model, "_WORTH_LOADING_NUMPY", 0)
+    monkeypatch.setattr(model, "_BATCH", 30)
     assert model.shipped_model().probabilities(evidence) == singly
     assert len(set(singly)) > 10
 

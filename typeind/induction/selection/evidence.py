@@ -7,7 +7,7 @@ pairs and level, and the three interdependencies that she proposed.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cache, reduce
+from functools import reduce
 from math import log, log1p
 from operator import and_, or_
 
@@ -105,15 +105,6 @@ class _Measurer:
         self.basic = [own.extent for own in context.basic if own.dimension]
         self.parts_of_speech = [own.extent for own in context.basic if own.dimension == POS]
         self.named = {own.extent for own in context.basic}
-        self.extremes = cache(self._extremes)
-
-    def _extremes(self, gap: int) -> tuple[float, ...]:
-        """The least freedom, unrest, openness and depth of some facts."""
-        statistics, facts = self.statistics, members(gap)
-        measures = statistics.freedom, statistics.unrest, statistics.openness
-        return *(_least(own, facts) for own in measures), _least(
-            statistics.depths, facts, _NO_DEPTH
-        )
 
     def _value_dependence(self) -> list[float]:
         """For each fact, at how many paths every value of its own path implies a value."""
@@ -184,25 +175,24 @@ class _Measurer:
         parents, rows = candidates.parents[index], len(candidates.rows[index])
         gaps = [candidates.intents[index] & ~candidates.intents[parent] for parent in parents]
         stated = [gap & self.stated[index] for gap in gaps]
-        sizes = list(map(int.bit_count, stated))
-        freedom, unrest, openness, depth = map(max, zip(*map(self.extremes, stated), strict=True))
+        facts = [members(gap) for gap in stated]
         parent_rows = min(len(candidates.rows[parent]) for parent in parents)
         return {
             "parents": len(parents),
             "level": self.levels[index] / self.height,
             "gap": min(map(int.bit_count, gaps)),
-            "gap_stated": min(sizes),
-            "widest_gap_stated": max(sizes),
+            "gap_stated": min(map(len, facts)),
+            "widest_gap_stated": max(map(len, facts)),
             "gap_skeleton": min((gap & statistics.skeleton).bit_count() for gap in stated),
             "gap_bound": min((gap & ~statistics.free).bit_count() for gap in stated),
-            "gap_freedom": freedom,
-            "gap_unrest": unrest,
-            "gap_openness": openness,
-            "gap_depth": depth,
+            "gap_freedom": max(_least(statistics.freedom, gap) for gap in facts),
+            "gap_unrest": max(_least(statistics.unrest, gap) for gap in facts),
+            "gap_openness": max(_least(statistics.openness, gap) for gap in facts),
+            "gap_depth": max(_least(statistics.depths, gap, _NO_DEPTH) for gap in facts),
             "share_of_parent": candidates.weights[index] / _least(candidates.weights, parents),
             "rows_of_parent": rows / parent_rows,
             "more_rows_in_parent": parent_rows - rows,
-            "statements_saved": log1p(min(sizes) * rows),
+            "statements_saved": log1p(min(map(len, facts)) * rows),
         }
 
     def descendants(self, index: int) -> Evidence:

@@ -23,6 +23,8 @@ Tree: TypeAlias = "float | tuple[int, float, Tree, Tree]"
 """A leaf's value, or (feature, threshold, the tree up to the threshold, the tree above it)."""
 _WORTH_LOADING_NUMPY = 800
 """Judging so many concepts one by one takes as long as importing NumPy, about 0.15 s."""
+_BATCH = 2_000
+"""A bound on memory, by judgement."""
 
 
 class FamiliarType(NamedTuple):
@@ -56,8 +58,11 @@ class Model:
         measures = [name for name in self.features if " " not in name]
         if evidence and (unknown := [name for name in measures if name not in evidence[0]]):
             raise InputError(f"the model uses '{unknown[0]}', which this typeind does not know")
-        is_large = len(evidence) > _WORTH_LOADING_NUMPY
-        odds = self._log_odds_at_once(evidence) if is_large else map(self._log_odds, evidence)
+        if len(evidence) > _WORTH_LOADING_NUMPY:
+            batches = (evidence[n : n + _BATCH] for n in range(0, len(evidence), _BATCH))
+            odds = [own for batch in batches for own in self._log_odds_at_once(batch)]
+        else:
+            odds = list(map(self._log_odds, evidence))
         return [(1 + tanh(own / 2)) / 2 for own in odds]
 
     def _log_odds(self, known: Mapping[str, float]) -> float:
