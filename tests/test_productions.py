@@ -269,3 +269,8 @@ def test_what_is_left_out_is_said(tmp_path: Path, name: str, text: str, said: st
     path = written(tmp_path, name, f"{text}\n{word}\n")
     assert said in "\n".join(map(str, typeind.induce(path).warnings))
     assert counts(path, ["a a", "a"]) == {"a a": 1, "a": 0}
+
+
+def test_a_second_run_writes_the_same(samples, tmp_path):
+    first, second = (typeind.induce(samples / "agreement.fcfg", tmp_path) for _ in range(2))
+    assert (second.files, second.changes.gone) == (first.files, ())

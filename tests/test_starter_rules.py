@@ -1,9 +1,12 @@
 """Starter rules, tried by parsing with them."""
 
+import re
 from itertools import permutations
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import typeind
 
@@ -133,14 +136,36 @@ def test_value_types_do_not_keep_agreeing_words_apart(tmp_path):
     assert set(counts(tmp_path / "out", sentences).values()) == {1}
 
 
-def test_an_open_list_is_pointed_out(tmp_path):
-    text = flat_without_subj()
-    lines = [
-        line.replace(", COMPS < >", "") if "sleeps" in line else line for line in text.splitlines()
-    ]
-    result = induced(tmp_path, "\n".join(lines))
-    assert any("COMPS" in own.message and "sleeps" in own.message for own in result.warnings)
-    assert counts(tmp_path / "out", ["she him sleeps"]) == {"she him sleeps": 0}
+@pytest.mark.parametrize("geometry", GEOMETRIES[:3])
+def test_a_list_that_is_not_mentioned_takes_no_items(tmp_path, geometry):
+    text = re.sub(r", (COMPS|MOD) < >| & \[ MOD < > \]", "", geometry())
+    assert len(text) < len(geometry())
+    induced(tmp_path, text)
+    good = ["she sleeps", "the old dog sees him"]
+    bad = ["she sleeps him", "she she sleeps", "the dog him sleeps", "she sleeps sleeps"]
+    assert counts(tmp_path / "out", good + bad) == dict.fromkeys(good, 1) | dict.fromkeys(bad, 0)
+
+
+@pytest.mark.parametrize("geometry", GEOMETRIES)
+def test_a_second_run_writes_the_same(tmp_path, geometry):
+    first, second = (induced(tmp_path, geometry()) for _ in range(2))
+    assert (second.files, second.changes.gone) == (first.files, ())
+
+
+def test_closing_a_list_does_not_narrow_a_head(tmp_path):
+    """Heads without labels fall into subsorts by their features."""
+    heads = {"she": "CASE nom, FORM normal", "Kim": "FORM normal", "sleeps": "AUX -, FORM fin"}
+    heads["often"] = "FORM normal, MOD < [ HEAD.AUX - ] >"
+    subjects = {"sleeps": "[ HEAD.CASE nom ]"}
+    induced(
+        tmp_path,
+        "".join(
+            f'{word} := [ STEM < "{word}" >, HEAD [ {head} ], SUBJ < {subjects.get(word, "")} > ].'
+            for word, head in heads.items()
+        ),
+    )
+    expected = {"she sleeps": 1, "Kim sleeps": 1, "Kim she sleeps": 0, "she sleeps Kim": 0}
+    assert counts(tmp_path / "out", expected) == expected
 
 
 def test_a_lexicon_without_valence_is_told_so():
@@ -166,3 +191,27 @@ def test_rules_can_be_left_out():
 def test_a_word_order_that_cannot_be_used_is_refused(source, options, message):
     with pytest.raises(typeind.UsageError, match=message):
         typeind.induce(SAMPLES / source, **options)
+
+
+@st.composite
+def random_signs(draw, has_valence=True):
+    """Each part may be missing, and a head may have a label, features or both."""
+    values = draw(st.sets(st.sampled_from(["CASE nom", "FORM fin", "AUX +", "POSTHEAD +"])))
+    label = draw(st.sampled_from(["", "noun & ", "verb & ", "prep & "]))
+    items = st.lists(random_signs(has_valence=False), max_size=2 * has_valence).map(listed)
+    lists = draw(st.sets(st.sampled_from(["SUBJ", "SPR", "COMPS"])))
+    valence = [f"VAL.{name} {draw(items)}" for name in sorted(lists)]
+    if draw(st.booleans()):
+        values.add(f"MOD {draw(items)}")
+    head = f"HEAD {label}[ {', '.join(sorted(values))} ]"
+    return f"[ {', '.join([head, *valence])} ]"
+
+
+@settings(max_examples=30)
+@given(st.lists(random_signs(), min_size=1, max_size=6))
+def test_rules_for_any_lexicon_load_and_add_nothing_to_it(tmp_path_factory, entries):
+    folder = tmp_path_factory.mktemp("starter")
+    text = "".join(f'w{n} := {sign} & [ STEM < "w{n}" > ].\n' for n, sign in enumerate(entries))
+    result = induced(folder, text)
+    assert bool(result.rules) != bool(result.why_no_rules)
+    assert not typeind.check(folder / "out").errors

@@ -10,7 +10,7 @@ from typeind.core import Grammar, read_source
 from typeind.errors import InputError
 from typeind.fca import mask_of, members, transpose
 from typeind.induction.types.draft import Draft
-from typeind.tdl import Namespace, read_grammar_texts
+from typeind.tdl import DELETED_DAUGHTERS, Namespace, read_grammar_texts
 
 _SURVIVING = 0.8
 """A class survives if this share of the old words in it or in its successor are in both. By
@@ -44,12 +44,11 @@ class EarlierRun:
         }
         sorts = {hints[0].lower() for hints in draft.signature.name_hints.values()}
         sorts.update(draft.signature.parents)
-        if rule := grammar.system.introducers.get("DTR"):
+        hierarchy = grammar.hierarchy
+        for rule in filter(None, map(grammar.system.introducers.get, DELETED_DAUGHTERS)):
             # What words share with rules is no lexical type.
-            above = map(
-                grammar.hierarchy.ancestors.__getitem__, grammar.hierarchy.descendants[rule]
-            )
-            sorts.update(*above)
+            if not grammar.extents.get(rule):
+                sorts.update(*map(hierarchy.ancestors.__getitem__, hierarchy.descendants[rule]))
         extents = grammar.extents_among({ids[n]: bit for n, bit in bits.items()})
         self._old = {t: extents.get(t, 0) for t in grammar.extents if t not in sorts}
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from typeind.core import FIRST, REST, Mark, PackedLexicon, Path, reached
@@ -30,9 +30,24 @@ class SignGeometry:
         self.has_valence = any(own for role, own in self.selectors.items() if role != MODIFIES)
         self.selected = self._selected() if self.has_valence else None
         """The path to the part of a sign that a list's item describes, such as SYNSEM."""
-        for role in (SPECIFIER, COMPLEMENTS) if self.selected is not None else ():
+        is_unlinked = bool(self.selectors.get(ARGUMENTS)) and not self.selectors.get(COMPLEMENTS)
+        for role in (SPECIFIER, COMPLEMENTS) if is_unlinked else ():
             if role not in self.paths and (inner := self._path_of(role, self._items)):
                 self.paths[role], self.selectors[role] = (*(self.selected or ()), *inner), []
+        self.realises = is_unlinked and {SPECIFIER, COMPLEMENTS} <= self.paths.keys()
+        """Entries have only an argument structure, from which a rule fills the valence lists."""
+        self.has_one_list = is_unlinked and not self.realises
+        """As SUBCAT, with the subject first."""
+        shrinking = [ARGUMENTS] if self.has_one_list else [COMPLEMENTS, SPECIFIER, SUBJECT]
+        self.valence = {role: path for role, path in self.paths.items() if role in shrinking}
+        """The lists from which rules take items off."""
+        self.sources = {
+            role: source
+            for role in (*shrinking, MODIFIES)
+            for source in [ARGUMENTS if self.realises and role != MODIFIES else role]
+            if role in self.paths and self.selectors.get(source)
+        }
+        """For each list that gets rules, the one on which entries state its items."""
 
     def selected_nodes(self) -> set[int]:
         """All that rules will unify with something else."""
@@ -50,8 +65,9 @@ class SignGeometry:
     @cached_property
     def head_path(self) -> Path | None:
         """Where the part of speech is named."""
-        paths = (self._path_of(role, self._forest.roots) for role in ("head", POS))
-        return next((path for path in paths if path and any(self.atoms_at(path))), None)
+        roots = self._forest.roots
+        paths = (self._path_of(role, roots) for role in ("head", POS))
+        return next((path for path in paths if path and self.atoms_at(path, roots)), None)
 
     def heads(self, role: str) -> dict[str | None, str | None]:
         """The heads that use a list, with their parts of speech; only None if some has no name."""
@@ -61,25 +77,24 @@ class SignGeometry:
         }
         return {None: None} if None in heads else heads
 
-    def atoms_at(self, path: Path) -> Counter[str]:
-        return Counter(filter(None, (self._atom(root, path) for root in self._forest.roots)))
+    def atoms_at(self, path: Path, roots: Iterable[int]) -> list[str]:
+        return sorted(set(filter(None, (self._atom(root, path) for root in roots))))
 
-    def value_of_clauses(self, role: str, value: str) -> tuple[Path, str] | None:
-        """The path and the atom that stand for a value, if there is just one such atom."""
+    def finite_verb(self) -> Iterator[tuple[Path, str]]:
+        """The paths and atoms that mark one, as far as the lexicon has one atom for each."""
         roots = self._forest.roots
-        path = self.head_path if role == POS else self._path_of(role, roots)
-        known = self._roles.glossary.values.get(role, {})
-        atoms = [atom for atom in self.atoms_at(path or ()) if known.get(atom.lower()) == value]
-        return (path, atoms[0]) if path and len(atoms) == 1 else None
+        for role, value in ((POS, "verb"), ("form", "fin")):
+            path = self.head_path if role == POS else self._path_of(role, roots)
+            known = self._roles.glossary.values.get(role, {})
+            having = [r for r in roots if known.get((self._atom(r, path) or "").lower()) == value]
+            if path and len(atoms := self.atoms_at(path, having)) == 1:
+                roots = having
+                yield path, atoms.pop()
 
     def silent_on(self, role: str) -> list[int]:
-        """The entries that say nothing of a list, so that anything could be on it."""
+        """The entries that do not mention a list."""
         forest, path = self._forest, self.paths[role]
-        return [
-            root
-            for root in forest.roots
-            if not any(map(self._is_spelled_out, forest.follow([root], path)))
-        ]
+        return [root for root in forest.roots if not forest.follow([root], path)]
 
     def head_of(self, root: int) -> str | None:
         return self._atom(root, self.head_path)
@@ -87,11 +102,11 @@ class SignGeometry:
     def examples(self, roots: Iterable[int]) -> tuple[str, ...]:
         return self._packed.examples({self._forest.owners[root] for root in roots})
 
-    def path_to(self, features: Collection[str], signs: Iterable[int] = ()) -> Path | None:
+    def path_to(self, features: Collection[str], signs: Iterable[int]) -> Path | None:
         """The commonest path that ends in one of the features."""
         if self._packed.feature_order.keys().isdisjoint(features):
             return None
-        found = (self._roles.path_to(sign, features) for sign in signs or self._forest.roots)
+        found = (self._roles.path_to(sign, features) for sign in signs)
         return next((path for path, _ in Counter(filter(None, found)).most_common(1)), None)
 
     def _path_of(self, role: str, signs: Iterable[int]) -> Path | None:
@@ -99,7 +114,7 @@ class SignGeometry:
 
     def _selected(self) -> Path | None:
         counts = Counter(feature for item in self._items for feature in self._forest.arcs[item])
-        paths = (self.path_to([feature]) for feature, _ in counts.most_common())
+        paths = (self.path_to([feature], self._forest.roots) for feature, _ in counts.most_common())
         return next((path[:-1] for path in paths if path), None)
 
     def _atom(self, root: int, path: Path | None) -> str | None:

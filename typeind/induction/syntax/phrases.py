@@ -28,14 +28,7 @@ class PhraseTypes:
         """A phrase has its head's value at the paths `also`, besides what lists ask about."""
         self._editor, self._geometry = editor, geometry
         self._lists = editor.settings.lists
-        paths, selectors = geometry.paths, geometry.selectors
-        is_unlinked = bool(selectors.get(ARGUMENTS)) and not selectors.get(COMPLEMENTS)
-        self.realises = is_unlinked and {SPECIFIER, COMPLEMENTS} <= paths.keys()
-        """Entries have only an argument structure, from which a rule fills the valence lists."""
-        self.has_one_list = is_unlinked and not self.realises
-        """As SUBCAT, with the subject first."""
-        roles = [ARGUMENTS] if self.has_one_list else [SUBJECT, SPECIFIER, COMPLEMENTS]
-        self.valence = {role: paths[role] for role in roles if role in paths}
+        self.valence = geometry.valence
         selected = geometry.selected or ()
         asked = set(selected[:1]) or geometry.selected_features()
         asked |= {path[0] for path in (*self.valence.values(), *also)}
@@ -56,15 +49,19 @@ class PhraseTypes:
         lexical = draft.signature.lexical_features
         raised = editor.raised([f for f in (*self._of_signs, ARGS) if f in lexical], {})
         above = draft.parents[LEXICAL_TOP]
-        is_sign = not raised and above != [editor.settings.top] and len(above) == 1
-        self.sign = above[0] if is_sign else editor.new_type("sign", above, raised)
+        if above == [editor.settings.top]:
+            self.sign = editor.new_type("sign", above, raised)
+        elif raised or above[1:]:
+            self.sign = editor.new_type("word-or-phrase", above, raised)
+        else:
+            (self.sign,) = above
         editor.heading = "Phrases"
         listed: Description = []
         if ARGS not in draft.introducers:
             listed = [(editor.new_feature(ARGS), [editor.settings.list])]
         self.phrase = editor.new_type("phrase", [self.sign], listed, or_else="-sign")
         self.head, self.other = map(editor.new_feature, (HEAD_DTR, NON_HEAD_DTR))
-        daughter = self.phrase if self.realises else self.sign
+        daughter = self.phrase if self._geometry.realises else self.sign
         shared = self._shared(self._beside_valence(()))
         other: Description = [daughter, *self.saturated([COMPLEMENTS])]
         self._headed = editor.new_type(
@@ -82,7 +79,7 @@ class PhraseTypes:
         return self._types[role]
 
     def _description(self, role: str) -> Description:
-        used = ARGUMENTS if self.has_one_list and role != MODIFIES else role
+        used = ARGUMENTS if self._geometry.has_one_list and role != MODIFIES else role
         kept = self._shared(path for own, path in self.valence.items() if own != used)
         item, sign = self._item_and_sign(self._geometry.paths[used][-1].lower())
         path = self._geometry.paths[used]
@@ -90,7 +87,7 @@ class PhraseTypes:
             modifier = nest(path, self.closed([item]))
             return [*kept, (self.head, [*sign, *kept]), (self.other, modifier)]
         before: list[Description] = []
-        if self.has_one_list and role == COMPLEMENTS:
+        if self._geometry.has_one_list and role == COMPLEMENTS:
             before = [[Tag("subject")]]
         rest: Description = [Tag("rest")]
         mother = nest(path, self._lists.chain(before, rest))

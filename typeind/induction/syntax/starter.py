@@ -17,9 +17,10 @@ from typeind.induction.syntax.geometry import (
     SUBJECT,
     SignGeometry,
 )
+from typeind.induction.syntax.open_lists import ListCloser
 from typeind.induction.syntax.order import WordOrder
 from typeind.induction.syntax.phrases import ARGS, KINDS, PhraseTypes
-from typeind.induction.terms.roles import FALSE_ATOMS, POS, TRUE_ATOMS
+from typeind.induction.terms.roles import FALSE_ATOMS, TRUE_ATOMS
 from typeind.induction.types.draft import Draft
 from typeind.tdl import ROOT, ROOTS_FILE, RULES_FILE
 
@@ -57,50 +58,52 @@ class StarterRules:
     def __init__(self, draft: Draft, geometry: SignGeometry, order: WordOrder) -> None:
         self._geometry, self._order = geometry, order
         self._editor = editor = DraftEditor(draft)
-        self._posthead = geometry.path_to([_POSTHEAD])
-        self._of_clauses = [
-            own
-            for role, value in ((POS, "verb"), ("form", "fin"))
-            if (own := geometry.value_of_clauses(role, value))
-        ]
+        self.notes: list[Problem] = []
+        closer = ListCloser(editor)
+        self._open = {
+            own: self._close(closer, own) for own in dict.fromkeys(geometry.sources.values())
+        }
+        self._modifiers = geometry.selectors.get(MODIFIES, [])
+        posthead = geometry.path_to([_POSTHEAD], self._modifiers)
+        self._posthead = posthead if geometry.atoms_at(posthead or (), self._modifiers) else None
+        self._of_clauses = list(geometry.finite_verb())
         also = [geometry.head_path, geometry.paths.get(MODIFIES), self._posthead]
         also += [path for path, _ in self._of_clauses]
         self._types = types = PhraseTypes(editor, geometry, filter(None, also))
         self._rules, self._roots = RuleFile(draft.signature.spelling.ids), RuleFile()
         self._rules.add_text(comment(f"Starter rules for the word order {order}."))
         self.names: list[str] = []
-        self.notes: list[Problem] = []
-        if types.realises:
+        if geometry.realises:
             self.names += [self._rules.add(*rule) for rule in types.realisations()]
-        for role in (ARGUMENTS, COMPLEMENTS, SPECIFIER, SUBJECT, MODIFIES):
-            if role == MODIFIES or role in types.valence:
-                self._add_rules(role)
+        for role, source in geometry.sources.items():
+            self._add_rules(role, source)
         self._add_root()
         editor.finish(types.sign)
 
     def files(self, writer: Writer) -> dict[str, str]:
         return {RULES_FILE: self._rules.text(writer), ROOTS_FILE: self._roots.text(writer)}
 
-    def _add_rules(self, role: str) -> None:
-        geometry = self._geometry
-        source = ARGUMENTS if self._types.realises and role != MODIFIES else role
-        if not geometry.selectors.get(source):
-            return
-        heads, silent = geometry.heads(source), geometry.silent_on(source)
+    def _add_rules(self, role: str, source: str) -> None:
+        heads, silent = self._geometry.heads(source), self._open[source]
         pairs = [(own, head) for head, pos in heads.items() for own in self._schemas(role, pos)]
         for schema, users in grouped(pairs, lambda pair: pair[0]).items():
             # A word that says nothing of a list would fit any rule that does not name its heads.
             is_general = len(users) == len(heads) and not silent
             for head in [None] if is_general else [head for _, head in users]:
                 self._add_rule(schema, head)
-        free = [root for root in silent if None in heads or geometry.head_of(root) in heads]
-        if free:
-            words, feature = ", ".join(geometry.examples(free)[:3]), geometry.paths[source][-1]
+
+    def _close(self, closer: ListCloser, role: str) -> list[int]:
+        """Returns the entries whose list stays open."""
+        geometry, heads = self._geometry, self._geometry.heads(role)
+        silent = closer.close(geometry.paths[role], geometry.silent_on(role))
+        if free := [root for root in silent if None in heads or geometry.head_of(root) in heads]:
+            words, feature = ", ".join(geometry.examples(free)[:3]), geometry.paths[role][-1]
             message = (
                 f"the rules let anything fill the {feature} of entries that leave it open, such as "
                 f"{words}; '{feature} < >' would close it"
             )
             self.notes.append(Problem(message, severity="note"))
+        return silent
 
     def _schemas(self, role: str, part_of_speech: str | None) -> Iterator[_Schema]:
         order = self._order
@@ -140,7 +143,7 @@ class StarterRules:
 
     def _posthead_atom(self, is_true: bool) -> str | None:
         wanted = TRUE_ATOMS if is_true else FALSE_ATOMS
-        atoms = self._geometry.atoms_at(self._posthead or ())
+        atoms = self._geometry.atoms_at(self._posthead or (), self._modifiers)
         return next((atom for atom in atoms if atom.lower() in wanted), None)
 
     def _add_rule(self, schema: _Schema, head: str | None) -> None:
@@ -171,7 +174,7 @@ class StarterRules:
     def _add_root(self) -> None:
         types, atom = self._types, self._editor.atom
         description: Description = [
-            types.phrase if types.realises else types.sign,
+            types.phrase if self._geometry.realises else types.sign,
             *(term for path, value in self._of_clauses for term in nest(path, [atom(value)])),
             *types.saturated(types.valence),
         ]
