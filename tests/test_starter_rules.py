@@ -168,6 +168,14 @@ def test_closing_a_list_does_not_narrow_a_head(tmp_path):
     assert counts(tmp_path / "out", expected) == expected
 
 
+def test_rules_that_the_sorts_forbid_do_not_cost_the_hierarchy(tmp_path):
+    item = "[ HEAD noun, ARG-ST < >, COMPS < > ]"
+    modified = "[ HEAD prep, SPR < > ]"
+    text = f'w := word & [ STEM < "w" >, HEAD verb, ARG-ST < {item} >, MOD < {modified} > ].'
+    result = induced(tmp_path, text)
+    assert (result.rules, "keep apart" in result.why_no_rules) == ((), True)
+
+
 def test_a_lexicon_without_valence_is_told_so():
     result = typeind.induce(SAMPLES / "eight-nouns.csv")
     assert "no valence lists" in result.why_no_rules

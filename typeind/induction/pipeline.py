@@ -26,7 +26,7 @@ from typeind.core import (
     shown_glbs,
     write_folder,
 )
-from typeind.errors import Problem, UsageError, keyword, nesting_limit
+from typeind.errors import Problem, UsageError, VerificationError, keyword, nesting_limit
 from typeind.fca import ORDER_METHODS, implied_method
 from typeind.formats import Input, InputOptions, open_wordnet, paths_named, read, wordnet_files
 from typeind.induction.engines import SLOW_TO_LOAD, engine_notes
@@ -144,7 +144,8 @@ def induce(
         with nesting_limit():
             kept = keeper.induce(method, selection, requests, glossary, docstrings, progress)
         return _written(kept, export, output, [*keeper.inputs, *also_read], force, keeper.contents)
-    with nesting_limit():
+
+    def induced(method: str) -> Induction:
         progress("Finding the signature")
         inducer = rules.inducer(requests, selects_types=method in SELECTORS and not defaults)
         method, draft = inducer.draft_by(method, selection, progress)
@@ -163,7 +164,7 @@ def induce(
         notes = engine_notes(draft, with_defaults=has_defaults, with_docstrings=docstrings)
         warnings = (*_warnings(lexicon, after, method), *_line_breaks(len(joined)), *notes)
         files = written.files | {NAMES_FILE: write_respellings(respelled)}
-        induction = Induction(
+        return Induction(
             method,
             written.types,
             written.appropriateness(grammar.system.appropriate),
@@ -181,6 +182,14 @@ def induce(
             rules=rules.starter_rules,
             why_no_rules=rules.why_no_rules,
         )
+
+    with nesting_limit():
+        try:
+            induction = induced(method)
+        except VerificationError:
+            if not rules.give_up_starter_rules():
+                raise
+            induction = induced(method)
     return _written(induction, export, output, [*given.files, *also_read], force)
 
 

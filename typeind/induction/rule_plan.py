@@ -105,6 +105,13 @@ class RulePlan:
             return starter.files
         return None
 
+    def give_up_starter_rules(self) -> bool:
+        """Were there any? They need sorts that can have all of a phrase's features at once."""
+        had_rules, self._geometry = self._geometry is not None, None
+        self._is_declined, self.starter_rules, self.notes = True, (), []
+        self.why_no_rules = "the lexicon's sorts keep apart features that a phrase needs together"
+        return had_rules
+
     def verify(self, grammar: Grammar, files: Mapping[str, str], rows: list[_Row]) -> list[_Row]:
         """Returns the `rows` of respellings, with those that the rules add."""
         rows = rows + self._respelled
