@@ -53,7 +53,7 @@ _MOST_CHANGES = 6
 @options.output_option(
     "--export", multiple=True, metavar="NAME", help="Also sheet, trale, ale, json, graphml or datr."
 )
-@help_page.heading("Cutting a wordnet")
+@help_page.heading("Wordnets", is_format=True)
 @options.below
 @click.option("--depth", type=click.IntRange(0), metavar="N", help="Of a wordnet, so many levels.")
 @help_page.heading("Extending a grammar")

@@ -13,6 +13,7 @@ from typeind.core import (
     is_name,
     normalise,
     structure_of,
+    tracked,
 )
 from typeind.errors import InputError, Problem, Source, UnificationError, UsageError
 from typeind.tdl.parser import BodyParser
@@ -34,7 +35,7 @@ def read_avms(*sources: Source) -> Lexicon:
     for source in sources:
         before = len(entries) + len(problems)
         try:
-            for statement in scan(source, AVM_SCANNER):
+            for statement in tracked(scan(source, AVM_SCANNER), "entries read"):
                 if len(problems) >= _MOST_ERRORS:
                     break
                 try:
