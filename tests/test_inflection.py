@@ -292,3 +292,10 @@ def test_a_cell_or_a_column_may_have_a_name_that_rules_use(read, name):
     ):
         ((_, forms),) = typeind.word_forms(induced(read("words.csv", text, format="forms")))
         assert sorted(forms.values()) == [("tag",), ("tage",)]
+
+
+def test_one_suppletive_verb_in_a_short_table_leaves_the_classes_their_names(read):
+    rows = [f"{s}are,{s}o,{s}a,{s}ate,{s}ano" for s in ("parl", "cant", "am")]
+    rows += [f"{s}ire,{s}o,{s}e,{s}ite,{s}ono" for s in ("dorm", "part", "sent")]
+    table = ["lemma,1sg,3sg,2pl,3pl", *rows, "essere,sono,è,siete,sono"]
+    assert sorted(classes(analysed(read("it.csv", "\n".join(table))))) == ["are", "ire"]

@@ -57,6 +57,7 @@ def citation_cell(words: Sequence[Forms], lemmas: Sequence[str], cells: Sequence
     most = max(votes.values(), default=0)
     if most > len(sample) / 2:
         return next(cell for cell in cells if votes[cell] >= _NEARLY_ALL * most)
-    if alike >= _NEARLY_ALL * len(sample) or 2 * within >= len(sample):
+    # Rounded down, since even the shortest table has its verb "to be".
+    if alike >= max(1, int(_NEARLY_ALL * len(sample))) or 2 * within >= len(sample):
         return LEMMA_ONLY
     return next((cell for cell in cells if cell.lower() in ("inf", "nfin")), "")
