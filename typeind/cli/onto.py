@@ -54,7 +54,7 @@ def run_onto(
             data | files | evidence_data(result.sentences) | terminal.warnings_data(result.warnings)
         )
     else:
-        is_wordnet = wordnet_files(inputs, {"format": choices["format"]})
+        is_wordnet = wordnet_files(inputs, {"format": choices.get("format")})
         (wordnets.show_sorted_nouns if is_wordnet else _show)(result, output)
         show_evidence(result.sentences)
     if result.misfits and MAPPING_FILE in result.files:

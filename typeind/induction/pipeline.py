@@ -117,8 +117,9 @@ def induce(
             {**steering, **flags, "order": order, "word_order": word_order},
             "is not for wordnets; use `below` or `depth`",
         )
-        sorts = induce_sorts(open_wordnet(wordnet, options).subtree(below), depth)
-        return _written(sorts, export, output, wordnet, force)
+        part = open_wordnet(wordnet, options).subtree(below)
+        progress("Writing and verifying the sorts")
+        return _written(induce_sorts(part, depth), export, output, wordnet, force)
     refuse({"below": below, "depth": depth is not None}, "is for wordnets (.xml)")
     also_read = [
         as_path(file) for file in (names, terms, model) if file and not isinstance(file, Model)

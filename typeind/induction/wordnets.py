@@ -34,7 +34,8 @@ def induce_sorts(wordnet: Wordnet, depth: int | None) -> Induction:
             raise UnknownNameError(not_found(name, "type", types))
         synset = wordnet.synsets.get(type_.name)
         reason = "it combines its parents" if type_.parents[1:] else "the signature needs it"
-        reason = f"it is the synset {synset.id}: {synset.gloss}" if synset else reason
+        if synset:
+            reason = f"it is the synset {synset.id}: {synset.gloss or ', '.join(synset.words)}"
         below = tuple(grammar.hierarchy.children[type_.name])
         about = type_.name, type_.entries, type_.examples, type_.tdl
         return Explanation(*about, (reason,), below, None)
