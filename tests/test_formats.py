@@ -55,7 +55,7 @@ def test_the_format_overrides_the_ending(read):
         ("x.doc", {}, "name it with `format`"),
         ("x.csv", {"format": "doc"}, "there is no format 'doc'"),
         ("x.csv", {"sheet": "1"}, "`sheet` is for workbooks"),
-        ("x.csv", {"min_count": 2}, "are for corpora"),
+        ("x.csv", {"min_count": 2}, "is for corpora"),
     ],
 )
 def test_options_that_do_not_fit(read, name, options, cause):

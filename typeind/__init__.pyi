@@ -37,7 +37,9 @@ from .formats import Paradigm as Paradigm
 from .formats import convert as convert
 from .formats import read_lexicon as read_lexicon
 from .implications import Counterexample as Counterexample
+from .implications import Elimination as Elimination
 from .implications import Exploration as Exploration
+from .implications import Prediction as Prediction
 from .implications import Question as Question
 from .implications import Rule as Rule
 from .implications import Rules as Rules

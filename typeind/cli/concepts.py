@@ -2,12 +2,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
+from heapq import nlargest
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import typeind
 from typeind.cli import help_page, options, terminal
+
+if TYPE_CHECKING:
+    from rich.table import Table
 
 _MOST_ROWS = 200
 _MOST_NAMES = 8
@@ -31,6 +35,8 @@ _MOST_NAMES = 8
 @options.input_options
 def concepts(inputs: tuple[str, ...], count: bool, as_json: bool, **asked: Any) -> None:
     """List the concepts of a lexicon, a context or a theory, without making types."""
+    from typeind.formats import tag_sequence
+
     warnings: list[typeind.Problem] = []
     gaps: list[typeind.Gap] = []
     with terminal.progress() as step:
@@ -42,11 +48,15 @@ def concepts(inputs: tuple[str, ...], count: bool, as_json: bool, **asked: Any) 
     counts = {"concepts": len(order), "edges": order.edge_count}
     if count:
         terminal.show_json(counts)
+    elif options.reads_tokens(asked) and not as_json:
+        _show_sequences(order)
     elif as_json:
         found = {"gaps": list(map(asdict, gaps))} if asked["view"].join else {}
-        terminal.show_json(
-            counts | found | {"method": order.method, "nodes": list(_nodes(order, len(order)))}
-        )
+        nodes = list(_nodes(order, len(order)))
+        if options.reads_tokens(asked):
+            for node, concept in zip(nodes, order, strict=True):
+                node["sequence"] = tag_sequence(concept.intent)
+        terminal.show_json(counts | found | {"method": order.method, "nodes": nodes})
     else:
         _show_table(order)
         if asked["view"].join:
@@ -72,6 +82,21 @@ def _show_table(order: typeind.ConceptOrder) -> None:
             terminal.some(node[key], _MOST_NAMES) for key in ("parents", "attributes", "objects")
         )
         table.add_row(str(node["id"]), parents, f"{node['size']:,}", attributes, objects)
+    _show(table, order)
+
+
+def _show_sequences(order: typeind.ConceptOrder) -> None:
+    from typeind.formats import tag_sequence
+
+    sizes = [extent.bit_count() for extent in order.extent_masks]
+    table = terminal.table(">Concept", ">Tokens", "Sequence")
+    for index in nlargest(_MOST_ROWS, range(len(order)), key=sizes.__getitem__):
+        sequence = terminal.printable(tag_sequence(order[index].intent))
+        table.add_row(str(index), f"{sizes[index]:,}", sequence)
+    _show(table, order)
+
+
+def _show(table: Table, order: typeind.ConceptOrder) -> None:
     console = terminal.console()
     console.print(table)
     more = terminal.cut_note(len(order), _MOST_ROWS)

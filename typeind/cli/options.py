@@ -103,7 +103,7 @@ input_options = _together(
         "--min-count",
         type=click.IntRange(min=1),
         metavar="N",
-        help="How often a verb must have a frame in a corpus.",
+        help="How often a verb must have a frame in a corpus, or a token its word.",
     ),
     click.option("--verb", metavar="LEMMA", help="Read one verb's frames from a corpus."),
     _for_format("Grammars"),
@@ -119,6 +119,10 @@ max_types = click.option(
 min_entries = click.option(
     "--min-entries", default=0, type=click.IntRange(0), metavar="N", help="No class is smaller."
 )
+
+
+def reads_tokens(asked: dict[str, Any]) -> bool:
+    return (asked["format"] or "").lower() == "tokens"
 
 
 def view_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -11,9 +11,9 @@ from typeind.cli import help_page, options, terminal
 from typeind.errors import InputError
 
 if TYPE_CHECKING:
-    from typeind.implications import Rule, Rules, TheoryCheck
+    from typeind.implications import Elimination, Prediction, Rule, Rules, TheoryCheck
 
-_TOP = 15
+_TOP, _TOP_LEARNED = 15, 20
 _MOST_NAMES = 8
 _WIDTH = 100
 _HEADINGS = {
@@ -29,10 +29,8 @@ _HEADINGS = {
 @click.option(
     "--method",
     "--class",
-    default="horn",
-    show_default=True,
     help="The class of rules: horn, inheritance, exclusion, inheritance-exclusion, lattice, aoc, "
-    "observational or disjunctive.",
+    "observational, disjunctive or elimination.  [default: horn; for tokens, elimination]",
 )
 @click.option("--all", "complete", is_flag=True, help="Every rule, also those without support.")
 @click.option(
@@ -45,19 +43,30 @@ _HEADINGS = {
     "--top",
     type=click.IntRange(0),
     metavar="N",
-    help=f"Show N rules of each kind, or with 0 all.  [default: {_TOP}; all with --all or --json]",
+    help=f"Show N rules of each kind, or with 0 all.  [default: {_TOP}, or {_TOP_LEARNED} "
+    "predictions or eliminations; all with --all or --json]",
 )
 @click.option("--check", type=click.Path(), metavar="THEORY", help="List what breaks this theory.")
+@click.option("--predict", metavar="PATH", help="Tell this value from the others and the spelling.")
+@click.option(
+    "--held-out", type=click.Path(), metavar="FILE", help="Test the learned rules on this."
+)
 @options.as_json
 @options.input_options
 def rules(inputs: tuple[str, ...], top: int | None, as_json: bool, **asked: Any) -> None:
-    """List the rules that hold in a lexicon, or check it against a theory."""
+    """List the rules that hold in a lexicon or predict a value, or check it against a theory."""
+    if asked["method"] is None:
+        is_plain = asked["predict"] is None and asked["check"] is None
+        asked["method"] = "elimination" if is_plain and options.reads_tokens(asked) else "horn"
     with terminal.progress() as step:
         step("Checking" if asked["check"] else "Finding rules")
         result: Any = typeind.rules(inputs, on_errors=terminal.keep_going, **asked)
     terminal.show_problems(result.warnings)
     if asked["check"] is not None:
         _show_check(result, as_json)
+        return
+    if isinstance(result, typeind.Prediction | typeind.Elimination):
+        _show_learned(result, (0 if as_json else _TOP_LEARNED) if top is None else top, as_json)
         return
     if top is None:
         top = 0 if as_json or asked["complete"] else _TOP
@@ -105,9 +114,41 @@ def _annotated(rule: Rule) -> str:
         ]
         breaking = f"but not {len(odd):,}: {terminal.some(odd, _MOST_NAMES)}"
         return f"{text}\n    ; {comment}\n    ; {breaking}"
-    if not rule.alternatives:
+    if not rule.alternatives and not rule.support:
         return text
     return text + ("  ; " if len(text + comment) + 4 <= _WIDTH else "\n    ; ") + comment
+
+
+def _show_learned(result: Prediction | Elimination, top: int, as_json: bool) -> None:
+    shown, total = result.rules[: top or None], len(result.rules)
+    if as_json:
+        figures = {name: v for name, v in vars(result).items() if name not in ("rules", "warnings")}
+        terminal.show_json(figures | {"count": total, "rules": list(map(rule_data, shown))})
+        return
+    lines = [*_test_report(result), "", *map(_annotated, shown)]
+    if len(shown) < total:
+        lines.append(f"; {terminal.and_more(total - len(shown))}; --top 0 shows all")
+    click.echo("\n".join(lines))
+
+
+def _test_report(result: Prediction | Elimination) -> Iterator[str]:
+    counts = f"{terminal.counted(result.entries)}: {len(result.rules):,}"
+    tested = f"; On {terminal.counted(result.tested)} held out:"
+    if isinstance(result, typeind.Prediction):
+        path = terminal.printable(result.path)
+        yield f"; Rules for {path} of {counts}. The first that fits decides."
+        if result.tested:
+            baseline = f"the commonest value gets {result.baseline:.1%}"
+            yield f"{tested} {result.accuracy:.1%} right; {baseline}"
+    else:
+        yield f"; Rules (elimination) of {counts}"
+        if result.removed is not None:
+            removed = f"{result.removed:.1%} of the wrong candidates are removed"
+            yield f"{tested} {result.kept:.2%} keep their tag, and {removed}"
+        elif result.tested:
+            yield f"{tested} no word has more than one tag"
+    if not result.tested:
+        yield "; There are too few entries to hold any out."
 
 
 def _show_check(result: TheoryCheck, as_json: bool) -> None:

@@ -34,7 +34,7 @@ _LEAST = {
     "depth": 0,
     "detail": -MOST_DETAIL,
 }
-_TEXTS = {"encoding", "format", "orth", "id_column", "verb", "show", "around", "below"}
+_TEXTS = {"encoding", "format", "orth", "id_column", "verb", "show", "around", "below", "predict"}
 _LISTS_OF_TEXTS = {"order", "export", "methods", "select", "ignore", "strings", "atoms"}
 _LISTS_OF_TEXTS |= {"steps", "skip", "relation"}
 

@@ -7,11 +7,10 @@ string, such as a predicate name, is made as theirs are (`StringPattern`). `GapF
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from typeind.core import Fact, Path, Slot, Workspace, dotted, holds, is_literal, literal, quote
 from typeind.extension.results import Guess
@@ -27,12 +26,9 @@ from typeind.extension.target import (
 )
 from typeind.extension.words import NewWord
 from typeind.induction import shipped_glossary
+from typeind.morphology import AffixRules, Support
 
 # The thresholds were chosen by judgement, not fitted. docs/figures.md has the accuracy with them.
-_PRIOR_WEIGHT = 3
-"""The estimate for the next shorter affix counts as this many words."""
-_FEWEST_FOR_BEGINNINGS, _ERRORS_LEFT_BY_BEGINNINGS = 20, 0.25
-"""A letter decides if the commonest class makes so many errors, and it leaves this share."""
 _MOST_EXAMPLES = 500
 """A pattern is learned from an even sample of this size, to bound the effort."""
 _MAJORITY = 0.5
@@ -44,106 +40,13 @@ _RARE = 3
 _FEWEST_OWN_VALUES, _SHARE_OF_OWN_VALUES = 8, 0.2
 """With so many rare values, in all and for each entry, a path has a value for each word."""
 
-_EDGE, _AFTER_ALL = "\n", "\U0010ffff"
 _JOINERS = "+_- "
 _PREDICATE = re.compile(r"(_?)[^_]+(_(?:.+_)?rel)")
 _FIRST_SENSE = re.compile(r"\w[^|,;/()?!]*")
 _ANY_STRING = Slot(-1)
-_Class = TypeVar("_Class", bound=Hashable)
 _Key = tuple[Path, Path | None]
 """A path that has a value, or two paths that share one."""
 _Value = str | Slot | Path
-
-
-class Support(NamedTuple):
-    """How many of the known entries agree with a guess."""
-
-    agreeing: int
-    known: int
-    affix: str = ""
-    """Such as `-ung` or `a-`; empty if no affix says more than all the words do."""
-
-    def __str__(self) -> str:
-        entries = "entry" if self.known == 1 else "entries"
-        where = f" in {self.affix}" if self.affix else ""
-        return f"{self.agreeing:,} of {self.known:,} comparable {entries}{where}"
-
-
-class AffixRules(Generic[_Class]):
-    """Guesses a word's class from the known words that end, or begin, as it does.
-
-    The estimate for an affix is smoothed with that of the next shorter one (successive abstraction,
-    as in Brants 2000), so that a long match counts for much only if several words support it.
-
-    >>> rules = AffixRules([("cat", "n"), ("dog", "n"), ("bee", "n"), ("hen", "n"),
-    ...                     ("realise", "v"), ("advise", "v"), ("revise", "v")])
-    >>> rules.rank("glorpise")[0]
-    ('v', Support(agreeing=3, known=3, affix='-se'))
-    """
-
-    def __init__(self, words: Iterable[tuple[str, _Class]], *, beginnings: bool = False) -> None:
-        self._step = 1 if beginnings else -1
-        pairs = [(self._key(word), class_) for word, class_ in words]
-        self._totals = Counter(class_ for _, class_ in pairs)
-        pairs.sort(key=lambda pair: pair[0])
-        self._keys = [key for key, _ in pairs]
-        self._classes = [class_ for _, class_ in pairs]
-        self._counts = cache(self._count)
-
-    def _key(self, word: str) -> str:
-        return word.lower()[:: self._step] + _EDGE
-
-    def _count(self, start: int, end: int) -> Counter[_Class]:
-        return Counter(self._classes[start:end])
-
-    def rank(self, word: str) -> list[tuple[_Class, Support]]:
-        """Every known class, the likeliest first."""
-        return [(class_, support) for class_, _, support in self.weigh(word)]
-
-    def weigh(self, word: str) -> list[tuple[_Class, float, Support]]:
-        """As `rank`, with the probability of each."""
-        key, size = self._key(word), len(self._keys)
-        if not size:
-            return []
-        scores = {class_: count / size for class_, count in self._totals.items()}
-        levels = [("", self._totals, size)]
-        scale = 1.0  # Raising the newer counts saves lowering every older score.
-        for length in range(1, len(key) + 1) if len(scores) > 1 else ():
-            start = bisect_left(self._keys, key[:length])
-            known = bisect_left(self._keys, key[:length] + _AFTER_ALL, start) - start
-            if not known:
-                break
-            if known < levels[-1][2]:
-                counts = self._counts(start, start + known)
-                levels.append((key[:length], counts, known))
-                for class_, count in counts.items():
-                    scores[class_] += count * scale / _PRIOR_WEIGHT
-                scale *= (known + _PRIOR_WEIGHT) / _PRIOR_WEIGHT
-        ranked = sorted(scores, key=lambda class_: -scores[class_])
-
-        def support(level: tuple[str, Counter[_Class], int]) -> tuple[bool, float]:
-            count = level[1][ranked[0]]
-            return count == max(level[1].values()), count / (level[2] + _PRIOR_WEIGHT)
-
-        affix, counts, known = max(levels, key=support)
-        shown = affix and (affix.rstrip(_EDGE) + "-")[:: self._step]
-
-        def evidence(c: _Class) -> Support:
-            return Support(counts[c], known, shown) if counts[c] else Support(self._totals[c], size)
-
-        return [(class_, scores[class_] / scale, evidence(class_)) for class_ in ranked]
-
-    @cached_property
-    def is_decided_by_one_letter(self) -> bool:
-        """Does the outermost letter all but settle the class, as it does for `a` and `an`?"""
-        size = len(self._keys)
-        pairs = Counter(zip((key[0] for key in self._keys), self._classes, strict=True))
-        best = {letter: count for (letter, _), count in reversed(pairs.most_common())}
-        errors = size - max(self._totals.values(), default=0)
-        errors_left = size - sum(best.values())
-        return (
-            errors >= _FEWEST_FOR_BEGINNINGS and errors_left < _ERRORS_LEFT_BY_BEGINNINGS * errors
-        )
 
 
 class StringPattern(NamedTuple):

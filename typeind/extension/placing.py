@@ -9,11 +9,12 @@ from typeind.core import Fact
 from typeind.extension.categories import MOST_RIVALS, TypeFinder
 from typeind.extension.choice import TypeChooser, TypeProposal, with_unknown_values
 from typeind.extension.entries import NewEntries, PlacedWord, make_body
-from typeind.extension.guessing import AffixRules, GapFiller
+from typeind.extension.guessing import GapFiller
 from typeind.extension.learning import NOTHING_LEARNED, Learned
 from typeind.extension.results import Misfit, Rival
 from typeind.extension.target import Facts, Pool, TargetGrammar, count_entries
 from typeind.extension.words import NewWord
+from typeind.morphology import AffixRules
 from typeind.tdl import Namespace
 
 _UNUSED = "no comparable entry"

@@ -23,6 +23,7 @@ from .inputs import wordnet_files as wordnet_files
 from .options import ReadOptions as ReadOptions
 from .paradigms import Paradigm as Paradigm
 from .paradigms import pattern_forms as pattern_forms
+from .paths import existing_path as existing_path
 from .paths import header_path as header_path
 from .paths import paths_named as paths_named
 from .paths import without_list_steps as without_list_steps
@@ -39,6 +40,8 @@ from .theory import rule_text as rule_text
 from .theory_reader import read_facts as read_facts
 from .theory_reader import read_theory as read_theory
 from .theory_reader import universe_of as universe_of
+from .tokens import TAG as TAG
+from .tokens import tag_sequence as tag_sequence
 from .wordnet import TOP_SORT as TOP_SORT
 from .wordnet import Wordnet as Wordnet
 from .wordnet import open_wordnet as open_wordnet

@@ -99,7 +99,8 @@ def read_lexicon(source: Input, **options: Unpack[InputOptions]) -> Lexicon:
         atoms: Paths whose values make types, even if they look like strings.
         ignore: Paths to leave out, with all that is below them.
         reading: What each column or field is: a reading file, or a lexicon's `reading`.
-        min_count: How often a verb must have a frame in a corpus.
+        min_count: How often a verb must have a frame in a corpus; for tokens, how often a
+            word must occur to be a fact.
         verb: Read the occurrences of this one verb from a corpus.
         settings: For a grammar's files, as in `load_grammar`.
         on_errors: For a faulty grammar, as in `load_grammar`.
@@ -222,9 +223,10 @@ def _check_options(files: Sequence[InputFile], reading: ReadOptions) -> None:
     """An option for one kind of file needs one such file; the others must suit every file."""
     if reading.sheet is not None and not any(file.is_workbook for file in files):
         raise UsageError("`sheet` is for workbooks (.xlsx)")
-    is_counting = reading.min_count is not None or reading.verb is not None
-    if is_counting and not any("verb" in file.format.options for file in files):
-        raise UsageError("`min_count` and `verb` are for corpora (.conllu)")
+    for name, what in (("min_count", "corpora"), ("verb", "corpora that are read as verbs")):
+        is_obeyed = any(name in file.format.options for file in files)
+        if getattr(reading, name) is not None and not is_obeyed:
+            raise UsageError(f"`{name}` is for {what} (.conllu)")
     given = [name for name in ENTRY_OPTIONS if getattr(reading, name) not in (None, ())]
     for file in files:
         if any(name not in file.format.options for name in given):

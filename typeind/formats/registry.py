@@ -214,6 +214,12 @@ def _read_conllu(*files: InputFile) -> Lexicon:
     return read_conllu([file.source for file in files], files[0].options)
 
 
+def _read_tokens(*files: InputFile) -> Lexicon:
+    from typeind.formats.tokens import read_tokens
+
+    return read_tokens([file.source for file in files], files[0].options)
+
+
 def _read_theory(file: InputFile) -> Lexicon:
     from typeind.formats.theory_reader import read_theory_lexicon
 
@@ -340,6 +346,14 @@ _ALL = (
         (".conllu", ".conllup"),
         _read_conllu,
         options=("ignore", "min_count", "verb"),
+        refusal="`id_column`, `strings` and `atoms` are not for corpora",
+        reads_together=True,
+    ),
+    Format(
+        "tokens",
+        (),
+        _read_tokens,
+        options=("ignore", "min_count"),
         refusal="`id_column`, `strings` and `atoms` are not for corpora",
         reads_together=True,
     ),

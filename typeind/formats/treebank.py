@@ -136,7 +136,7 @@ def _find_occurrences(
     nouns: Counter[bool] = Counter()
     unlemmatised = 0
     for source in sources:
-        for text, words in _read_sentences(source):
+        for text, words in read_sentences(source):
             nouns.update("Case" in word.features for word in words if word.category == "NOUN")
             for verb in (word for word in words if word.category == "VERB"):
                 unlemmatised += not verb.lemma
@@ -277,22 +277,24 @@ def _name(word: TreebankWord) -> str:
     return "_".join((word.lemma or word.form).lower().split())
 
 
-def _columns(source: Source) -> Sequence[str]:
+def _columns(source: Source, needs_trees: bool) -> Sequence[str]:
     """CoNLL-U Plus names its own."""
     if not (found := _OWN_COLUMNS.search(source.text)):
         return _COLUMNS
     columns = found[1].upper().split()
-    if missing := [name for name in _USED if name not in (*columns, *_OPTIONAL)]:
-        raise InputError(f"frames need the column {missing[0]}", source.place(found.start()))
+    optional = _OPTIONAL if needs_trees else (*_OPTIONAL, "HEAD", "DEPREL")
+    if missing := [name for name in _USED if name not in (*columns, *optional)]:
+        what = "frames" if needs_trees else "tokens"
+        raise InputError(f"{what} need the column {missing[0]}", source.place(found.start()))
     return columns
 
 
-def _read_sentences(source: Source) -> Iterator[Sentence]:
+def read_sentences(source: Source, *, needs_trees: bool = True) -> Iterator[Sentence]:
     """Multiword tokens count as their words; empty nodes are no part of the basic tree."""
     # The library's parsers for single fields: its reader accepts short lines and knows no places.
     parse_id, parse_head = cache(parse_id_value), cache(parse_int_value)
     parse_features = cache(parse_dict_value)
-    columns = _columns(source)
+    columns = _columns(source, needs_trees)
     pick = itemgetter(*(columns.index(name) if name in columns else -1 for name in _USED))
     width = len(columns)
     for block in _SENTENCE.finditer(source.text):
@@ -325,7 +327,8 @@ def _read_sentences(source: Source) -> Iterator[Sentence]:
             words.append(
                 TreebankWord(form, lemma, category, parse_features(features) or {}, relation)
             )
-        _attach(source, words, heads)
+        if needs_trees:
+            _attach(source, words, heads)
         yield Sentence(text or " ".join(word.form for word in words), words)
 
 

@@ -12,6 +12,9 @@ A lexicon is only a sample, so `explore` asks the linguist which of them hold of
 >>> print(explore("samples/abcde.cxt").question.rule)
 c -> a
 
+With `predict`, `rules` learns an ordered list that tells one path's value from the rest, and for a
+corpus it learns which tags a context rules out.
+
 `concepts` gives the hierarchy that a class of rules leaves possible, and `viewed` narrows the
 input to a scale or a neighbourhood, or joins it with another lexicon.
 """

@@ -1,3 +1,5 @@
+from .elimination import Elimination as Elimination
+from .evidence import Rule as Rule
 from .exploration import Counterexample as Counterexample
 from .exploration import Exploration as Exploration
 from .exploration import Question as Question
@@ -9,7 +11,7 @@ from .observations import as_input as as_input
 from .observations import named_files as named_files
 from .observations import plain_format as plain_format
 from .orders import concepts as concepts
-from .theories import Rule as Rule
+from .prediction import Prediction as Prediction
 from .theories import Rules as Rules
 from .theories import TheoryCheck as TheoryCheck
 from .theories import rules as rules

@@ -27,6 +27,7 @@ from typeind.core import (
 from typeind.errors import InputError, OutputError, Place, Problem, Source, UsageError
 from typeind.fca import Implication, Knowledge, as_names, conjectures, mask_of, members
 from typeind.formats import InputOptions, read_facts, rule_text
+from typeind.implications.evidence import Rule
 from typeind.implications.observations import (
     Observable,
     Observations,
@@ -34,7 +35,7 @@ from typeind.implications.observations import (
     named_files,
     observe,
 )
-from typeind.implications.theories import Rule, with_evidence
+from typeind.implications.theories import with_evidence
 
 _METHODS = ("horn", "aoc", "observational")
 

@@ -31,6 +31,7 @@ from typeind.core import (
     read_source,
     refuse,
 )
+from typeind.errors import UsageError
 from typeind.fca import Context, Weigher, as_key, mask_of, members, transpose
 from typeind.formats import (
     Input,
@@ -173,6 +174,12 @@ def observe(source: Observable, options: InputOptions, warn: Warn) -> Observatio
     return _observe_context(*given) if isinstance(given[0], Context) else _observe_lexicon(*given)
 
 
+def as_lexicon(source: Observable, options: InputOptions, warn: Warn) -> Lexicon:
+    if isinstance(source, Context):
+        raise UsageError("a Context has no paths and no spellings; give a file or a lexicon")
+    return _read_lexicon(source, options, warn)[0]
+
+
 def as_input(source: Observable) -> Observable:
     """The source in a form that can be looked at twice. An `Induction` gives its grammar."""
     grammar = getattr(source, "grammar", None)
@@ -235,6 +242,12 @@ def _read(
 
         theory = read_theory(text)
         return universe_of(theory), theory.facts
+    return _read_lexicon(source, options, warn)
+
+
+def _read_lexicon(
+    source: Input, options: InputOptions, warn: Warn
+) -> tuple[Lexicon, Hierarchy | None]:
     given = read(source, options)
     for warning in given.lexicon.warnings:
         warn(warning)

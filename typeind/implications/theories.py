@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from math import isqrt, prod
 from operator import or_
-from typing import Literal, NamedTuple, Unpack, overload
+from typing import Literal, Unpack, overload
 
-from typeind.core import FileName, as_path, as_paths, public, read_source
+from typeind.core import FileName, as_path, as_paths, public, read_source, refuse
 from typeind.errors import LimitError, Place, Problem, UsageError
 from typeind.fca import (
     BRIEF,
@@ -23,54 +23,21 @@ from typeind.fca import (
     shortened,
     theory_of,
 )
-from typeind.formats import InputOptions, Theory, rule_text
-from typeind.implications.observations import Observable, Observations, as_input, observe
+from typeind.formats import InputOptions, Theory
+from typeind.implications.elimination import Elimination, eliminate
+from typeind.implications.evidence import Kind, Outlier, Rule
+from typeind.implications.observations import (
+    Observable,
+    Observations,
+    as_input,
+    as_lexicon,
+    observe,
+)
+from typeind.implications.prediction import Prediction, predict_path
 
-Kind = Literal["near", "disjunction", "implication", "exclusion"]
 _KINDS: tuple[Kind, ...] = ("near", "disjunction", "implication", "exclusion")
 _BISECTIONS = 8
 """Enough to come within 5% of the least support that is feasible, for 100,000 entries."""
-
-
-class Outlier(NamedTuple):
-    """An entry that is an exception to a rule."""
-
-    id: str
-    instead: tuple[str, ...]
-    """What it has at the paths of the conclusion."""
-
-
-@dataclass(frozen=True)
-class Rule:
-    """What has all facts of `premise` has all of one of the `alternatives`; none means false."""
-
-    premise: tuple[str, ...]
-    alternatives: tuple[tuple[str, ...], ...]
-    implied: tuple[str, ...] = ()
-    """What other rules add to the premise. With it, a Horn rule's premise is a pseudo-intent."""
-    support: int = 0
-    """The number of entries that meet premise and conclusion."""
-    examples: tuple[str, ...] = ()
-    exceptions: tuple[Outlier, ...] = ()
-
-    def __str__(self) -> str:
-        return rule_text(self.premise, self.alternatives)
-
-    def wrapped(self, width: int) -> str:
-        """The same in lines of this width, which a theory file may have too."""
-        return rule_text(self.premise, self.alternatives, width)
-
-    @property
-    def confidence(self) -> float:
-        return self.support / (self.support + len(self.exceptions)) if self.exceptions else 1.0
-
-    @property
-    def kind(self) -> Kind:
-        if self.exceptions:
-            return "near"
-        if len(self.alternatives) > 1:
-            return "disjunction"
-        return "implication" if self.alternatives else "exclusion"
 
 
 @dataclass(frozen=True)
@@ -131,6 +98,28 @@ class TheoryCheck:
 
 
 @overload
+def rules(  # type: ignore[overload-overlap]
+    source: Observable,
+    *,
+    method: Literal["elimination"],
+    held_out: Observable | None = None,
+    min_entries: int = 0,
+    **options: Unpack[InputOptions],
+) -> Elimination: ...
+
+
+@overload
+def rules(
+    source: Observable,
+    *,
+    predict: str,
+    held_out: Observable | None = None,
+    min_entries: int = 0,
+    **options: Unpack[InputOptions],
+) -> Prediction: ...
+
+
+@overload
 def rules(
     source: Observable,
     *,
@@ -158,20 +147,27 @@ def rules(
     confidence: float = 1.0,
     min_entries: int = 0,
     check: FileName | None = None,
+    predict: str | None = None,
+    held_out: Observable | None = None,
     **options: Unpack[InputOptions],
-) -> Rules | TheoryCheck:
+) -> Rules | TheoryCheck | Prediction | Elimination:
     """The theory of the input in one class of rules; with `check`, what breaks that theory file.
 
     Args:
         source: A `Context`, or whatever `read_lexicon` takes: files, dicts or loaded objects.
         method: The class of rules: horn, inheritance, exclusion, inheritance-exclusion, lattice,
-            aoc, observational or disjunctive.
+            aoc, observational or disjunctive. For a corpus that is read with `format='tokens'`,
+            elimination gives an `Elimination`.
         complete: Add the rules that no entry supports.
         confidence: Below 1, add the rules that hold of this share of the entries that meet their
             premise.
         min_entries: The least support of a rule. Without it, a search that would take long is
             cut to the best supported rules, and `unsearched_below` says where.
         check: A theory file. The result is then a `TheoryCheck`.
+        predict: A path, whose value is to be told from the other facts and the spelling. The
+            result is then a `Prediction`.
+        held_out: Entries to test a prediction or an elimination on, which are read as `source` is.
+            By default, tenths of `source` are held out.
         **options: How to read the input; see `read_lexicon`.
 
     Raises:
@@ -182,6 +178,19 @@ def rules(
     if complete and min_entries > 0:
         raise UsageError("`complete` and `min_entries` do not go together")
     warnings: list[Problem] = []
+    if predict is not None or method == "elimination":
+        others = {"check": check, "complete": complete, "confidence": confidence < 1}
+        others["method"] = predict is not None and method != "horn"
+        refuse(others, f"does not go with {'`predict`' if predict else 'elimination rules'}")
+        lexicon = as_lexicon(source, options, warnings.append)
+        if (options.get("format") or "").lower() == "tokens":
+            options["min_count"] = 1  # A rule may name a word that is rare in the held-out part.
+        test = None if held_out is None else as_lexicon(held_out, options, warnings.append)
+        if predict is None:
+            return eliminate(lexicon, test, min_entries, warnings)
+        return predict_path(lexicon, predict, test, min_entries, warnings)
+    if held_out is not None:
+        raise UsageError("`held_out` goes with `predict` or `method='elimination'`")
     if check is not None:
         from typeind.formats import read_theory
 

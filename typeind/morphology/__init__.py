@@ -5,6 +5,7 @@ how well `stems` finds that each word fits them; `templates` has first turned re
 prefixes. `harmony` and `classes` group the sets, and `alternations` gathers the `changes` of stems.
 `features` reads cells as bundles, with which `syncretism` states each ending once. `citation` finds
 the lemma among the forms, `letters` knows the vowels, and `tables` lays out a word's paradigm.
+`affixes` tells a word's class from how it begins or ends.
 
 Readers keep forms word by word, before any analysis. A *pattern* says how a form is made from its
 stem, which it writes as `*`, and words that inflect alike have equal patterns:

@@ -1,3 +1,6 @@
+from .affixes import AffixRules as AffixRules
+from .affixes import Support as Support
+from .affixes import entropy as entropy
 from .alignment import find_patterns as find_patterns
 from .alternations import VOWEL as VOWEL
 from .alternations import Environment as Environment

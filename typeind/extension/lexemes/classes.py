@@ -8,11 +8,10 @@ from functools import cache
 from typing import NamedTuple
 
 from typeind.core import LEMMA, PARADIGM, Definition, Fact, Instance, folded, grouped, unified
-from typeind.extension.guessing import AffixRules, Support
 from typeind.extension.results import Guess
 from typeind.extension.target import Facts, TargetGrammar
 from typeind.extension.words import NewWord
-from typeind.morphology import bare, common_start, is_vowel
+from typeind.morphology import AffixRules, Support, bare, common_start, is_vowel
 from typeind.parsing import Inflector
 
 Combination = frozenset[tuple[str, str]]
