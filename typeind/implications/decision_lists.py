@@ -22,7 +22,7 @@ from typeind.morphology import entropy
 
 # These were chosen by trial on the German nouns of docs/rules.md, and on no other words.
 LONGEST_ENDING, _LONGEST_BEGINNING = 8, 3
-_SHORT_ENDING = 4
+_SHORT_ENDING = 5
 """A longer one must put two words right, since it is unlikely to be met again."""
 _SHORTEST_SUFFIX, _SUFFIX_SHARE, _SUFFIX_WORDS = 3, 0.005, 50
 """A morpheme of so many letters and words keeps its rule, even if a later rule says the same."""
