@@ -11,7 +11,7 @@ import typeind
 from typeind.core import options
 from typeind.induction import Candidates, Inducer, gather
 from typeind.induction.selection import compact, model
-from typeind.induction.selection.costs import ChosenClasses
+from typeind.induction.selection.costs import ChosenClasses, GlbEstimate
 
 ROOT = Path(__file__).parent.parent
 
@@ -47,6 +47,28 @@ def test_a_class_holds_just_those_whose_rows_it_has(table):
     for one in concepts + others:
         for other in concepts + others:
             assert one.holds(other) == set(one.rows).issuperset(other.rows)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_class_pays_for_each_new_intersection_inside_it(table, seed):
+    context = Inducer(table).context
+    large = sorted({column for column in context.columns if 20 < column.bit_count() < 120})
+    last, *others = random.Random(seed).sample(large, 7)
+
+    def intersections(extents):
+        found = {context.everyone}
+        for extent in extents:
+            found |= {extent & own for own in found}
+        return {own for own in found if own.bit_count() > 1}
+
+    classes = ChosenClasses(context)
+    glbs = GlbEstimate(classes, price=2)
+    for candidate in map(classes.candidate, others):
+        assert glbs.admit(candidate, 1_000)
+        classes.add(candidate)
+    new = intersections([*others, last]) - intersections(others) - {last}
+    assert not glbs.admit(classes.candidate(last), 2 * len(new) - 1)
+    assert glbs.admit(classes.candidate(last), 2 * len(new))
 
 
 @pytest.mark.parametrize(

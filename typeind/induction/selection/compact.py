@@ -48,10 +48,11 @@ def select(
         step = f"Choosing classes, round {round_} of {_ROUNDS}"
         meets = {as_key(meet): meet for meet in [*intents, *neighbour_meets(intents, _NEIGHBOURS)]}
         pool |= dict.fromkeys(
-            chosen_classes.candidate(context.extent(m), m) for m in meets.values()
+            chosen_classes.candidate(context.extent(m), m)
+            for m in reported(meets.values(), f"{step}, found", progress)
         )
         grow(chosen_classes, pool, type_price, glb_price, step, progress)
-        prune(chosen_classes, type_price)
+        prune(chosen_classes, type_price, step, progress)
         intents = [candidate.intent for candidate in chosen_classes.chosen]
     reason = "it saves more statements than a type and its glbs cost"
     return {candidate.extent: reason for candidate in chosen_classes.chosen}
@@ -90,8 +91,9 @@ def grow(
             chosen_classes.add(candidate)
 
 
-def prune(chosen_classes: ChosenClasses, type_price: float) -> None:
-    for candidate in sorted(chosen_classes.chosen, key=lambda chosen: len(chosen.rows)):
+def prune(chosen_classes: ChosenClasses, type_price: float, step: str, progress: Progress) -> None:
+    smallest_first = sorted(chosen_classes.chosen, key=lambda chosen: len(chosen.rows))
+    for candidate in reported(smallest_first, f"{step}, reconsidered", progress):
         if candidate not in chosen_classes.mandatory:
             chosen_classes.remove(candidate)
             if chosen_classes.saving(candidate) > type_price:

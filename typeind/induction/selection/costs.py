@@ -171,12 +171,24 @@ class GlbEstimate:
         shared = {self._extents[other] & extent for other in others} - {extent}
         closed: set[int] = set()
         new: set[int] = set()
-        for cut in sorted(shared, key=int.bit_count, reverse=True):
-            if cut.bit_count() > 1 and cut not in closed:
-                meets = {cut, *map(cut.__and__, closed)} - closed
-                meets = {meet for meet in meets if meet.bit_count() > 1}
+        earlier: list[int] = []
+        for cut in _several_rows(shared):
+            if cut not in closed:
+                # What it shares with an earlier intersection follows from what it shares with the
+                # earlier cuts, which are far fewer. One that is not new leads to nothing new.
+                meets = {cut}
+                for overlap in _several_rows(set(map(cut.__and__, earlier)) - closed):
+                    if overlap not in meets:
+                        fresh = set(map(overlap.__and__, meets)) - meets - closed
+                        meets.update(_several_rows(fresh))
+                earlier.append(cut)
                 closed |= meets
                 new |= meets - self._known
                 if len(new) > most:
                     return None
         return new
+
+
+def _several_rows(masks: Iterable[int]) -> list[int]:
+    """Those with more than one row, the largest first."""
+    return sorted([mask for mask in masks if mask & (mask - 1)], key=int.bit_count, reverse=True)
