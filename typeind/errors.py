@@ -7,7 +7,7 @@ command respells these as its flags when it prints the message.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,6 +32,40 @@ def counted(number: int, plural: str = "entries") -> str:
     """
     singular = plural[:-3] + "y" if plural.endswith("ies") else plural[:-1]
     return f"{number:,} {singular if number == 1 else plural}"
+
+
+def and_more(number: int) -> str:
+    return f"and {number:,} more"
+
+
+def abridged(items: Sequence[object], most: int) -> str:
+    """The first few items, and how many more there are.
+
+    >>> abridged("ab", 3), abridged("abcde", 3)
+    ('a, b', 'a, b, c and 2 more')
+    """
+    shown = ", ".join(map(str, items[:most]))
+    return f"{shown} {and_more(len(items) - most)}" if len(items) > most else shown
+
+
+def listed(items: Sequence[object], most: int = 3) -> str:
+    """The same within a sentence, where a whole list has an "and" too.
+
+    >>> listed("a"), listed("abc"), listed("abcde")
+    ('a', 'a, b and c', 'a, b, c and 2 more')
+    """
+    if 1 < len(items) <= most:
+        return f"{abridged(items[:-1], most)} and {items[-1]}"
+    return abridged(items, most)
+
+
+def exemplified(examples: Sequence[str], total: int) -> str:
+    """Examples of so many things, with dots for the others.
+
+    >>> exemplified("ab", 2), exemplified("ab", 9)
+    ('a, b', 'a, b, ...')
+    """
+    return ", ".join(examples) + ", ..." * (total > len(examples))
 
 
 def keyword(name: str, value: object) -> str:

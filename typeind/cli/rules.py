@@ -8,7 +8,7 @@ import click
 
 import typeind
 from typeind.cli import help_page, options, terminal
-from typeind.errors import InputError
+from typeind.errors import InputError, exemplified
 
 if TYPE_CHECKING:
     from typeind.implications import Elimination, Prediction, Rule, Rules, TheoryCheck
@@ -88,8 +88,8 @@ def rule_data(rule: Rule) -> dict[str, object]:
 def evidence(rule: Rule) -> str:
     if not rule.support:
         return "no entry"
-    dots = ", ..." * (rule.support > len(rule.examples))
-    return f"{terminal.counted(rule.support)}: {terminal.printable(', '.join(rule.examples))}{dots}"
+    examples = terminal.printable(exemplified(rule.examples, rule.support))
+    return f"{terminal.counted(rule.support)}: {examples}"
 
 
 def _lines(result: Rules, kinds: dict[Any, list[Rule]], top: int, complete: bool) -> Iterator[str]:

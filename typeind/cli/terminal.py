@@ -21,6 +21,7 @@ import click
 from typeind import errors
 from typeind.cli.ticker import lines_now_and_then
 from typeind.errors import Problem
+from typeind.errors import and_more as and_more
 from typeind.errors import counted as counted
 
 if TYPE_CHECKING:
@@ -102,13 +103,7 @@ def add_rows(
 
 
 def some(items: Sequence[object], most: int) -> str:
-    """The first few items, and how many more there are."""
-    shown = printable(", ".join(map(str, items[:most])))
-    return f"{shown} {and_more(len(items) - most)}" if len(items) > most else shown
-
-
-def and_more(number: int) -> str:
-    return f"and {number:,} more"
+    return printable(errors.abridged(items, most))
 
 
 def cut_note(total: int, most: int) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from typeind.comparison.findings import Detail, DiffFinding, Involved, Suggestion
 from typeind.core import grouped
-from typeind.errors import counted
+from typeind.errors import counted, listed
 
 _WRITERS = "Where it is written now"
 _PLACES = {
@@ -56,7 +56,7 @@ def _cause(found: Suggestion) -> Hashable:
 
 def _headline(group: Sequence[Suggestion]) -> str:
     first, names = group[0], [own.existing_type or own.induced_type for own in group]
-    targets = " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more"
+    targets = listed(names, 2 if len(names) == 2 else 1)
     if first.action == "new type":
         return f"Add the type{'s' * (len(names) > 1)} {targets}"
     if first.action == "inherit":

@@ -67,6 +67,7 @@ from .hierarchy import parents_first as parents_first
 from .hierarchy import reached as reached
 from .hierarchy import shown_glbs as shown_glbs
 from .hints import did_you_mean as did_you_mean
+from .labels import ARGS as ARGS
 from .labels import FIRST as FIRST
 from .labels import LAST as LAST
 from .labels import LEMMA as LEMMA

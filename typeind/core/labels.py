@@ -17,6 +17,9 @@ from enum import IntEnum
 
 FIRST, REST, LIST, LAST = "FIRST", "REST", "LIST", "LAST"
 
+ARGS = "ARGS"
+"""The list of a rule's daughters, unless a grammar's settings name another."""
+
 LEMMA, PARADIGM = "LEMMA", "PARADIGM"
 """By these features a grammar that was induced from paradigms is known."""
 

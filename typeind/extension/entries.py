@@ -26,7 +26,7 @@ from typeind.core import (
     with_slots,
     without_implied,
 )
-from typeind.errors import Problem, Source, VerificationError
+from typeind.errors import Problem, Source, VerificationError, exemplified
 from typeind.extension.guessing import FilledWord, StringPattern, learn_pattern
 from typeind.extension.results import AddedEntry, Duplicate, Misfit, Rival
 from typeind.extension.target import Facts, Pool, TargetGrammar, WordFact, fitted
@@ -183,7 +183,7 @@ def section(heading: str, definitions: Sequence[str]) -> str:
 
 def with_examples(type_: InducedType) -> str:
     count = "1 new word" if type_.entries == 1 else f"{type_.entries:,} new words"
-    words = ", ".join(type_.examples) + ", ..." * (type_.entries > len(type_.examples))
+    words = exemplified(type_.examples, type_.entries)
     return f"{comment(f'{count}: {words}')}\n{type_.tdl}"
 
 

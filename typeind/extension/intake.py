@@ -13,7 +13,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from typeind.core import Entry, Grammar, Progress, coding_line, comment, feature_name
-from typeind.errors import InputError, Problem, Source
+from typeind.errors import InputError, Problem, Source, abridged
 from typeind.extension.choice import with_unknown_values
 from typeind.extension.described import TypeValues, WordGraph
 from typeind.extension.entries import (
@@ -207,10 +207,10 @@ class Intake:
             ):
                 for key in barely(self._graphs[*word.spelling, *word.stated]):
                     missed[key].append(word.text)
-        for (type_, fact), (first, *others) in missed.items():
-            words = f"'{first}' and {len(others):,} more are" if others else f"'{first}' is"
+        for (type_, fact), texts in missed.items():
+            words = abridged([f"'{text}'" for text in texts], 1) + (" are" if texts[1:] else " is")
             cause = f"{words} not put below '{type_}', which would add {fact}"
-            yield Problem(f"{cause}; to allow it, give that value", locate(first), "warning")
+            yield Problem(f"{cause}; to allow it, give that value", locate(texts[0]), "warning")
         if self._respelled and self._given.is_induced:
             cause = f"some new names are respelled; copy their rows from the types to {NAMES_FILE}"
             yield Problem(cause, severity="note")

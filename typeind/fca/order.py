@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, overload
 
-from typeind.errors import InputError, LimitError
+from typeind.errors import InputError, LimitError, abridged
 from typeind.fca.context import Context
 from typeind.fca.sets import as_key, mask_of, members, transpose, upper_covers
 
@@ -31,7 +31,8 @@ class Concept:
     index: int
 
     def __repr__(self) -> str:
-        return f"<Concept {{{_abridged(self.extent)}}} with [{_abridged(self.intent)}]>"
+        extent, intent = (abridged(names, _MOST_SHOWN) for names in (self.extent, self.intent))
+        return f"<Concept {{{extent}}} with [{intent}]>"
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Concept):
@@ -278,11 +279,6 @@ class Clarified:
 
     def _original_intents(self, intents: Sequence[int]) -> list[int]:
         return [sum([self.twins[m] for m in members(intent)]) for intent in intents]
-
-
-def _abridged(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_SHOWN
-    return ", ".join(names[:_MOST_SHOWN]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def _targets(size: int, arrows: Iterable[tuple[int, int]]) -> list[list[int]]:

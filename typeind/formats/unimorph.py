@@ -9,7 +9,7 @@ from functools import cache
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from typeind.core import Lexicon, trim
+from typeind.core import Lexicon, grouped, trim
 from typeind.errors import InputError, Place, Source
 from typeind.formats.form_columns import NO_FORM
 from typeind.formats.grid import Grid, split_rows
@@ -158,9 +158,7 @@ def _by_gender(lines: list[_TaggedForm]) -> list[list[_TaggedForm]]:
     """Der See and die See are two nouns, but gato and gata are one: only one has the lemma."""
     if not any(tag in GENDERS for tag in lines[0].tags):
         return [lines]
-    parts: dict[str, list[_TaggedForm]] = {}
-    for line in lines:
-        parts.setdefault(_inherent_gender([line]), []).append(line)
+    parts = grouped(lines, lambda line: _inherent_gender([line]))
     are_nouns = all(any(line.form == line.lemma for line in part) for part in parts.values())
     return list(parts.values()) if are_nouns and "" not in parts else [lines]
 

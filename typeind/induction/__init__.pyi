@@ -1,7 +1,9 @@
 from .inducer import METHODS as METHODS
 from .inducer import SELECTORS as SELECTORS
 from .inducer import Inducer as Inducer
+from .inflection.lexemes import CLASS_FEATURE as CLASS_FEATURE
 from .inflection.lexemes import CLASSES as CLASSES
+from .inflection.lexemes import HARMONY_FEATURE as HARMONY_FEATURE
 from .inflection.models import ModelWords as ModelWords
 from .inflection.rule_types import IRREGULAR as IRREGULAR
 from .inflection.rule_types import MISSING as MISSING

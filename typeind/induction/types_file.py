@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from typeind.core import children_of, comment, grouped, is_unnamed, quote, reached
+from typeind.errors import exemplified, listed
 from typeind.induction.result import InducedType
 from typeind.induction.types.draft import Draft
 from typeind.tdl import BUILT_IN_TYPES
@@ -122,9 +123,8 @@ class TypesFile:
 
     def _listed(self, features: Sequence[str]) -> str:
         names = [self._draft.signature.spelling.features[feature] for feature in features]
-        if len(names) > _FEATURES_TO_NAME + 1:
-            names[_FEATURES_TO_NAME:] = [f"{len(names) - _FEATURES_TO_NAME:,} more"]
-        return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+        # One more name is as short as "1 more".
+        return listed(names, _FEATURES_TO_NAME + (len(names) == _FEATURES_TO_NAME + 1))
 
     def _for_rules(self, types: list[str]) -> Iterator[str]:
         """A definition of one line stands right below the one before, unless it starts a sort."""
@@ -152,7 +152,7 @@ class TypesFile:
         """A lexical type or a value type, with the words that it is for."""
         written = self._types[type_]
         count = "1 entry" if written.entries == 1 else f"{written.entries:,} entries"
-        words = ", ".join(written.examples) + ", ..." * (written.entries > len(written.examples))
+        words = exemplified(written.examples, written.entries)
         if written.kind == "value":
             remark = f"Used by {words}"
         else:

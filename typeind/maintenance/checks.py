@@ -16,7 +16,8 @@ from typeind.core import (
     holds,
     mothers_first,
 )
-from typeind.maintenance.findings import Finding, GrammarIndex, advice_if, finding, listed, quoted
+from typeind.errors import listed
+from typeind.maintenance.findings import Finding, GrammarIndex, advice_if, finding, quoted
 from typeind.maintenance.revisions import DefinitionKind, Revision, define
 from typeind.tdl import Span
 

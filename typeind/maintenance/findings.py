@@ -10,6 +10,7 @@ from pathlib import PurePath
 from typing import Literal, TypeAlias
 
 from typeind.core import Definition, Fact, Grammar, children_of, count_statements, terms_of
+from typeind.errors import listed
 from typeind.maintenance.revisions import DefinitionKind, Revision, revisions_of, value_types
 from typeind.maintenance.words import Words
 from typeind.parsing import Feeding
@@ -67,17 +68,6 @@ def where(other: Definition, seen_from: Definition) -> str:
     if other.source.name == seen_from.source.name:
         return f"line {other.place.line}"
     return f"{PurePath(other.source.name).name}:{other.place.line}"
-
-
-def listed(items: Sequence[object], most: int = 3) -> str:
-    """The first few items, in words.
-
-    >>> listed("ab"), listed("abcde")
-    ('a and b', 'a, b, c and 2 more')
-    """
-    words = list(map(str, items[:most]))
-    *others, last = [*words, f"{len(items) - most:,} more"] if len(items) > most else words
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def quoted(names: Sequence[str]) -> str:

@@ -10,7 +10,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from typeind.core import Path, dotted, reached
-from typeind.maintenance.findings import Finding, GrammarIndex, finding, listed, quoted
+from typeind.errors import listed
+from typeind.maintenance.findings import Finding, GrammarIndex, finding, quoted
 from typeind.parsing import GrammarRule, RuleSet
 from typeind.tdl import library_files
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 
 from typeind.core import Definition, Grammar
+from typeind.errors import listed
 from typeind.induction import linguistic_units
 from typeind.maintenance.factoring import Factorer, Factoring, parents_below
-from typeind.maintenance.findings import listed
 from typeind.maintenance.revisions import Revision, define, revisions_of
 from typeind.maintenance.steps import IMPLIED, NEW, RefactoringStep
 from typeind.tdl import BodyEditor, Edit, Namespace, dismissed, tokens_of

@@ -24,7 +24,8 @@ from typeind.core import (
     terms_of,
     text_of,
 )
-from typeind.maintenance.findings import Finding, GrammarIndex, Level, finding, listed, where
+from typeind.errors import listed
+from typeind.maintenance.findings import Finding, GrammarIndex, Level, finding, where
 from typeind.maintenance.word_checks import odd_spellings
 from typeind.maintenance.words import is_slip
 from typeind.tdl import LEXICAL_RULES, RULES

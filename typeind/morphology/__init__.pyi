@@ -5,8 +5,10 @@ from .alignment import find_patterns as find_patterns
 from .alternations import VOWEL as VOWEL
 from .alternations import Environment as Environment
 from .alternations import StemAlternation as StemAlternation
+from .alternations import other_stem as other_stem
 from .classes import EndingSet as EndingSet
 from .classes import InflectionClass as InflectionClass
+from .classes import main_subclass as main_subclass
 from .classes import model_word as model_word
 from .features import Bundle as Bundle
 from .features import bundle_order as bundle_order

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from typeind.core import Affix, Letters
+from typeind.core import Affix, Letters, folded, grouped
 from typeind.morphology.changes import StemChange, change_between, changes_between
 from typeind.morphology.letters import are_vowels, as_letter_sets, bare, is_vowel, skeleton
 from typeind.morphology.stems import Endings, Fit
@@ -197,9 +197,7 @@ def _of_one_kind(
 
 def _clusters(occurrences: Iterable[_ChangedWord], *, must_overlap: bool = True) -> list[_Cluster]:
     """Words agree if no cell tells them apart. A loner joins others if that saves exceptions."""
-    alike: dict[tuple[frozenset[str], frozenset[str]], list[_ChangedWord]] = {}
-    for own in occurrences:
-        alike.setdefault((own.changed, own.unchanged), []).append(own)
+    alike = grouped(occurrences, lambda own: (own.changed, own.unchanged))
     clusters: list[_Cluster] = []
     for group in sorted(alike.values(), key=_precedence):
         first = group[0]
@@ -263,3 +261,12 @@ def _is_automatic(
         if word not in having and classes[word] in concerned and found.stem.endswith(ends)
         for cell, letter in following[word].items()
     )
+
+
+def other_stem(lemma: str, changed: Sequence[str], unchanged: Sequence[str]) -> str:
+    """A form with the changed stem; or one without, if the lemma has it, as *dux* does."""
+
+    def letters(word: str) -> str:
+        return "".join(map(bare, folded(word)))
+
+    return next(iter(unchanged if letters(lemma) in map(letters, changed) else changed), "")

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
+from typeind.core import grouped
 from typeind.morphology.harmony import are_harmonic, without_vowels
 from typeind.morphology.letters import are_vowels
 from typeind.morphology.stems import Endings, agreement
+
+_Subclass = TypeVar("_Subclass")
 
 # A set joins a class if they share the citation form's ending and a third of the others (half, if
 # that form has none), or if they share most and it is much smaller. By judgement: Latin's i-stems
@@ -109,6 +113,16 @@ def model_word(words: Sequence[int], lemmas: Sequence[str], flaws: Sequence[int]
         return flaws[word], not lemma.isalpha() or len(lemma) < _SHORTEST_MODEL, len(lemma), lemma
 
     return min(words, key=rank)
+
+
+def main_subclass(
+    words: Sequence[int],
+    subclass_of: Callable[[int], _Subclass],
+    names_class: Callable[[_Subclass], bool],
+) -> list[int]:
+    """The words of the largest subclass; of equals, the one that the class is named after."""
+    subclasses = grouped(words, subclass_of)
+    return subclasses[max(subclasses, key=lambda own: (len(subclasses[own]), names_class(own)))]
 
 
 def name_classes(

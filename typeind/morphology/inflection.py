@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse
 
-from typeind.core import MOST_AFFIXES, Affix, capitalised, folded, uncapitalised
+from typeind.core import MOST_AFFIXES, Affix, capitalised, folded, grouped, uncapitalised
 from typeind.morphology.alternations import StemAlternation, find_alternations
 from typeind.morphology.citation import citation_cell, lemma_as_form, single_words
 from typeind.morphology.classes import (
@@ -93,9 +93,7 @@ class Inflection:
         self.citations: dict[str, str] = {}
         """For each part of speech, the cell that dictionaries give."""
         self._fits: dict[int, Fit] = {}
-        parts: dict[str, list[int]] = {}
-        for position, word in enumerate(words):
-            parts.setdefault(word.part_of_speech, []).append(position)
+        parts = grouped(range(len(words)), lambda position: words[position].part_of_speech)
         sets = {part: self._segment(part, parts[part]) for part in sorted(parts)}
         self._classify(sets)
         forms = (form for word in words for own in word.forms.values() for form in own)

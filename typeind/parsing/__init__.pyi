@@ -26,7 +26,5 @@ from .rules import RuleSet as RuleSet
 from .sentences import Sentences as Sentences
 from .sentences import SuiteItem as SuiteItem
 from .sentences import read_sentences as read_sentences
-from .signs import QuickCheck as QuickCheck
 from .signs import Sign as Sign
-from .signs import mismatch as mismatch
 from .trees import ParseTree as ParseTree

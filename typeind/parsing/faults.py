@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from typeind.core import Definition, Grammar, IrregularForm, did_you_mean
-from typeind.errors import Problem
+from typeind.errors import Problem, abridged
 from typeind.parsing.affixes import Affixes
 from typeind.parsing.rules import NEEDS_AFFIX, GrammarRule, RuleSet
 from typeind.tdl import LEXICAL_RULES, RULES
@@ -152,12 +152,12 @@ def _unknown_rules(rules: RuleSet) -> Iterator[Problem]:
     for form in written.spelling.irregular_forms:
         if form.rule not in known and form.rule not in written.garbled and not written.missing:
             by_rule.setdefault(form.rule, []).append(form)
-    for name, (first, *others) in by_rule.items():
+    for name, forms in by_rule.items():
         of_type = [own for own, rule in known.items() if name in rule.parents]
         hint = f"; it is the type of '{of_type[0]}'" if of_type else did_you_mean(name, known)
-        forms = f"'{first.form}'" + f" and {len(others):,} more" * bool(others)
-        message = f"there is no lexical rule '{name}' to make {forms}{hint}"
-        yield Problem(message, first.place, "warning")
+        made = abridged([f"'{own.form}'" for own in forms], 1)
+        message = f"there is no lexical rule '{name}' to make {made}{hint}"
+        yield Problem(message, forms[0].place, "warning")
 
 
 def _unknown_stems(rules: RuleSet) -> Iterator[Problem]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from typeind.core import (
+    ARGS,
     Affix,
     Definition,
     Grammar,
@@ -22,7 +23,7 @@ from typeind.fca import members
 from typeind.parsing.signs import DaughterIndex, QuickCheck, Sign
 from typeind.tdl import LEXICAL_RULES, ROOT, RULES
 
-_DAUGHTERS, _ANY_SIGN = ("ARGS",), "sign"
+_DAUGHTERS, _ANY_SIGN = (ARGS,), "sign"
 """What the LKB takes for the daughters and the root, unless it is told otherwise."""
 NEEDS_AFFIX, _KEY = "NEEDS-AFFIX", "KEY-ARG"
 """These mark a rule that changes the spelling, and the daughter to try first."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from typeind.core import Engine, Parameter, decode
+from typeind.core import ARGS, Engine, Parameter, decode
 from typeind.errors import InputError, Place, Problem, Source, UsageError
 from typeind.tdl.scanner import TdlStatement
 
@@ -25,7 +25,7 @@ AFFIX_RULES_FILE, RULES_FILE, ROOTS_FILE = "irules.tdl", "rules.tdl", "roots.tdl
 IRREGULAR_FILE = "irregs.tab"
 STATUS_OF_FILE = {AFFIX_RULES_FILE: LEXICAL_RULES, RULES_FILE: RULES, ROOTS_FILE: ROOTS}
 """The files of instances that an induced grammar may have."""
-ROOT, DELETED_DAUGHTERS = "root", ("ARGS", "DTR", "HEAD-DTR", "NON-HEAD-DTR")
+ROOT, DELETED_DAUGHTERS = "root", (ARGS, "DTR", "HEAD-DTR", "NON-HEAD-DTR")
 
 _CODING = re.compile(
     rb"\A(?:\xef\xbb\xbf)?\s*;[^\n]*?coding[:=]\s*([\w.-]+?)(?:-(?:unix|dos|mac))?(?![\w.-])", re.I

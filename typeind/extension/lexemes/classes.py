@@ -11,13 +11,14 @@ from typeind.core import LEMMA, PARADIGM, Definition, Fact, Instance, folded, gr
 from typeind.extension.results import Guess
 from typeind.extension.target import Facts, TargetGrammar
 from typeind.extension.words import NewWord
+from typeind.induction import CLASS_FEATURE, HARMONY_FEATURE
 from typeind.morphology import AffixRules, Support, bare, common_start, is_vowel
 from typeind.parsing import Inflector
 
 Combination = frozenset[tuple[str, str]]
 """The features that decide how a word inflects, with values: class, harmony, changes and so on."""
 
-_CLASS, _HARMONY, _POS = "CLASS", "HARMONY", "POS"
+_POS = "POS"
 _OTHER_VALUES = 0.01
 """The weight of words with other values than the new one, such as another gender. By judgement."""
 _MOST_MODELS = 10
@@ -54,7 +55,9 @@ class ClassInventory:
             class_: AffixRules(
                 (_vowels(w.lemma), w.combination - _core(w.combination)) for w in own
             )
-            for class_, own in grouped(self.words, lambda word: word.values.get(_CLASS)).items()
+            for class_, own in grouped(
+                self.words, lambda word: word.values.get(CLASS_FEATURE)
+            ).items()
         }
         self._lemma_letters = {letter for word in self.words for letter in folded(word.lemma)}
         self._pairs = sorted({pair for combination in self.models for pair in combination})
@@ -104,7 +107,7 @@ class ClassInventory:
         harmonies = {c: own.weigh(_vowels(word.text)) for c, own in self._harmonies.items()}
         for by_ending, weight in rules:
             for core, share, support in by_ending.weigh(word.text):
-                for harmony, its_share, _ in harmonies[dict(core).get(_CLASS)]:
+                for harmony, its_share, _ in harmonies[dict(core).get(CLASS_FEATURE)]:
                     own = core | harmony
                     found.setdefault(own, Estimate(own, weight * share * its_share, support))
         allowed = (own for own in found.values() if self.allows(word, own.combination))
@@ -137,7 +140,7 @@ class ClassInventory:
         """Those of the same class that differ in one value, though no word may have them yet."""
         values = dict(combination)
         for feature, value in self._pairs:
-            if feature != _CLASS and values.get(feature, value) != value:
+            if feature != CLASS_FEATURE and values.get(feature, value) != value:
                 yield frozenset((values | {feature: value}).items())
 
     def name(self, combination: Combination) -> str:
@@ -201,7 +204,7 @@ def as_facts(combination: Combination) -> Facts:
 
 
 def _core(combination: Combination) -> Combination:
-    return frozenset(pair for pair in combination if pair[0] != _HARMONY)
+    return frozenset(pair for pair in combination if pair[0] != HARMONY_FEATURE)
 
 
 def _vowels(word: str) -> str:

@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from typeind.core import (
+    ARGS,
     FIRST,
     LEMMA,
     PARADIGM,
@@ -46,7 +47,9 @@ from typeind.morphology import (
 )
 from typeind.tdl import BUILT_IN_TYPES, Namespace
 
-STEM, ARGS = "STEM", "ARGS"
+STEM = "STEM"
+CLASS_FEATURE, SUBCLASS_FEATURE, HARMONY_FEATURE = "CLASS", "SUBCLASS", "HARMONY"
+SPELLING_FEATURE = "SPELLING-CHANGE"
 CLASSES, HARMONY, ALTERNATIONS = "inflection classes", "vowel harmony", "stem alternations"
 SPELLING = "spelling changes"
 _MAIN = 0.6
@@ -205,8 +208,9 @@ class Lexemes:
 
     def _name_classes(self) -> None:
         inflection, feature, atom = self.inflection, self._feature, self._atom
-        self.class_feature, self.subclass_feature = feature("CLASS"), feature("SUBCLASS")
-        self.harmony_feature = feature("HARMONY")
+        self.class_feature = feature(CLASS_FEATURE)
+        self.subclass_feature = feature(SUBCLASS_FEATURE)
+        self.harmony_feature = feature(HARMONY_FEATURE)
         self.values: dict[InflectionClass | EndingSet | StemAlternation | str | None, str] = {}
         """The atom for each class, subclass, alternation and harmony; under None, for no class."""
         for class_ in inflection.classes:
@@ -227,7 +231,7 @@ class Lexemes:
         taken: dict[str, list[tuple[str, set[int]]]] = {}
         for alternation in inflection.alternations:
             kind = "INNER-CHANGE" if alternation.change.tail else "FINAL-CHANGE"
-            kind = "SPELLING-CHANGE" if self.is_spelling(alternation) else kind
+            kind = SPELLING_FEATURE if self.is_spelling(alternation) else kind
             slots = taken.setdefault(kind, [])
             # A later alternation of a word needs a later slot, since rules apply slot by slot.
             last = max(

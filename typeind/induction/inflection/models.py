@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from typeind.core import LEMMA, PARADIGM, Grammar, Instance, grouped
@@ -13,22 +13,36 @@ from typeind.fca import members
 from typeind.formats import untyped
 from typeind.induction.inflection.lexemes import (
     ALTERNATIONS,
+    CLASS_FEATURE,
     CLASSES,
     HARMONY,
+    HARMONY_FEATURE,
     SPELLING,
+    SPELLING_FEATURE,
+    SUBCLASS_FEATURE,
     EarlierAnalysis,
     Lexemes,
 )
-from typeind.induction.inflection.remarks import other_stem
 from typeind.induction.inflection.rule_types import IRREGULAR
 from typeind.induction.terms.glossary import Glossary
-from typeind.morphology import Forms, ParadigmTable, model_word, paradigm_table
+from typeind.morphology import (
+    Forms,
+    ParadigmTable,
+    main_subclass,
+    model_word,
+    other_stem,
+    paradigm_table,
+)
 from typeind.parsing import LEMMA_CELL, Inflector, has_inflection, phrases_of
 from typeind.tdl import open_whole, respellings_of
 
-_CLASS, _SUBCLASS, _HARMONY, _SPELLING = "CLASS", "SUBCLASS", "HARMONY", "SPELLING-CHANGE"
 _DECIDING = re.compile(r"((?:SUB)?CLASS|HARMONY|(?:INNER|FINAL|SPELLING)-CHANGE)(-\d+)*")
-_DIMENSIONS = {_CLASS: CLASSES, _SUBCLASS: CLASSES, _HARMONY: HARMONY, _SPELLING: SPELLING}
+_DIMENSIONS = {
+    CLASS_FEATURE: CLASSES,
+    SUBCLASS_FEATURE: CLASSES,
+    HARMONY_FEATURE: HARMONY,
+    SPELLING_FEATURE: SPELLING,
+}
 
 
 class _Value(NamedTuple):
@@ -87,12 +101,11 @@ class ModelWords:
         positions = list(members(self._grammar.extents.get(type_, 0)))
         kinds = grouped(positions, lambda n: self._values(self._instances[n]))
         shared = {own.kind for own in frozenset.intersection(*kinds)} if kinds else set()
-        if _CLASS in shared:
-            by_subclass = grouped(positions, lambda n: self._value(n, _SUBCLASS))
-            name = self._value(positions[0], _CLASS)
-            main = max(by_subclass, key=lambda own: (len(by_subclass[own]), name.startswith(own)))
-            positions = by_subclass[main]
-        elif not shared - {_HARMONY}:
+        if CLASS_FEATURE in shared:
+            name = self._value(positions[0], CLASS_FEATURE)
+            subclass_of = partial(self._value, kind=SUBCLASS_FEATURE)
+            positions = main_subclass(positions, subclass_of, name.startswith)
+        elif not shared - {HARMONY_FEATURE}:
             return None
         return model_word(positions, self.lemmas, self._all_flaws)
 
@@ -128,14 +141,14 @@ class ModelWords:
             parts = self._grammar.written.types.get(type_, ())
             stated = {t[0] for part in parts for t in part.description if isinstance(t, tuple)}
             for own in self._values(self._instances[extent.bit_length() - 1]):
-                is_whole = own.kind == _HARMONY or sizes[own] == extent.bit_count()
+                is_whole = own.kind == HARMONY_FEATURE or sizes[own] == extent.bit_count()
                 if own.feature in stated and is_whole:
                     yield own
 
         return {
             type_: sorted(
                 defining(type_, extent),
-                key=lambda own: (own.kind != _CLASS, not type_.startswith(own.value), own),
+                key=lambda own: (own.kind != CLASS_FEATURE, not type_.startswith(own.value), own),
             )
             for type_, extent in self._grammar.extents.items()
         }

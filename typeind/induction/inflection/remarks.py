@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from textwrap import wrap
 
-from typeind.core import folded, grouped
+from typeind.core import grouped
 from typeind.induction.editing import COMMENT_WIDTH
 from typeind.induction.inflection.lexemes import ALTERNATIONS, CLASSES, SPELLING, Lexemes
 from typeind.induction.terms.roles import POS
@@ -15,8 +15,9 @@ from typeind.morphology import (
     Environment,
     InflectedWord,
     StemAlternation,
-    bare,
     in_order,
+    main_subclass,
+    other_stem,
     paradigm_table,
     rectangles,
 )
@@ -48,10 +49,13 @@ def cells_in_words(cells: Collection[str], lexemes: Lexemes) -> str:
 
 def model_of_class(positions: Sequence[int], lexemes: Lexemes) -> InflectedWord:
     """It has the endings that most of these words have, or else those that name the class."""
-    sets = grouped(positions, lambda n: lexemes.words[n].ending_set)
     class_ = lexemes.words[positions[0]].class_
-    main = max(sets, key=lambda own: (len(sets[own]), bool(class_ and own is class_.sets[0])))
-    return lexemes.inflection.model(sets[main])
+    main = main_subclass(
+        positions,
+        lambda n: lexemes.words[n].ending_set,
+        lambda own: bool(class_ and own is class_.sets[0]),
+    )
+    return lexemes.inflection.model(main)
 
 
 def example_of(alternation: StemAlternation, lexemes: Lexemes) -> tuple[str, str]:
@@ -61,15 +65,6 @@ def example_of(alternation: StemAlternation, lexemes: Lexemes) -> tuple[str, str
     changed = [model.forms[c][0] for c in cells if model.has_changed_stem(alternation, c)]
     unchanged = [model.forms[c][0] for c in cells if model.forms[c][0] not in changed]
     return model.lemma, other_stem(model.lemma, changed, unchanged)
-
-
-def other_stem(lemma: str, changed: Sequence[str], unchanged: Sequence[str]) -> str:
-    """A form with the changed stem; or one without, if the lemma has it, as *dux* does."""
-
-    def letters(word: str) -> str:
-        return "".join(map(bare, folded(word)))
-
-    return next(iter(unchanged if letters(lemma) in map(letters, changed) else changed), "")
 
 
 def add_remarks(draft: Draft, lexemes: Lexemes) -> None:

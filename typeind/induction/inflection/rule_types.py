@@ -9,9 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from typeind.core import FIRST, LEMMA, PARADIGM, REST, Description, Tag, nest
+from typeind.core import ARGS, FIRST, LEMMA, PARADIGM, REST, Description, Tag, nest
 from typeind.induction.editing import DraftEditor
-from typeind.induction.inflection.lexemes import ARGS, STEM, Lexemes
+from typeind.induction.inflection.lexemes import STEM, Lexemes
 from typeind.induction.inflection.remarks import environment_in_words
 from typeind.induction.types_file import GEOMETRY
 from typeind.morphology import (

@@ -23,6 +23,7 @@ from typeind.induction.rendering import GrammarFiles
 from typeind.induction.result import Induction, Size
 from typeind.induction.selection.options import SelectionOptions
 from typeind.induction.selection.requests import NamesFile
+from typeind.induction.selection.theories import BY_INHERITANCE
 from typeind.induction.terms.glossary import Glossary
 from typeind.induction.types.draft import Draft
 from typeind.tdl import (
@@ -34,9 +35,6 @@ from typeind.tdl import (
     GrammarOptions,
     open_to_rewrite,
 )
-
-_WITH_EMPTY_CLASSES = ("inheritance", "inheritance-exclusion")
-"""Their types without entries would let kept types unify that did not."""
 
 
 def rules_left_out(grammar: Grammar) -> Iterator[Problem]:
@@ -90,7 +88,8 @@ class RuleKeeper:
         docstrings: bool,
         progress: Progress,
     ) -> Induction:
-        if method in _WITH_EMPTY_CLASSES:
+        # Their types without entries would let kept types unify that did not.
+        if method in BY_INHERITANCE:
             raise UsageError(f"`keep_rules` does not go with {method}, whose types may be empty")
         lexicon = self._movable()
         if not lexicon.entries:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from typeind.core import (
+    ARGS,
     MOTHER,
     Description,
     Mark,
@@ -24,8 +25,6 @@ from typeind.induction.signature.sorts import plain
 from typeind.induction.types.draft import LEXICAL_TOP, Draft
 from typeind.tdl import ROOT, ROOTS_FILE, RULES_FILE
 
-_ARGS = "ARGS"
-
 
 class ProductionRules:
     def __init__(self, draft: Draft, compiled: CompiledProductions) -> None:
@@ -35,8 +34,8 @@ class ProductionRules:
         (self._sign,) = draft.signature.bases[0]
         editor.heading = "Phrases"
         features = draft.signature.spelling.features
-        self._daughters = _ARGS if _ARGS not in features else f"{_ARGS} of a rule"
-        features[self._daughters] = _ARGS
+        self._daughters = ARGS if ARGS not in features else f"{ARGS} of a rule"
+        features[self._daughters] = ARGS
         has_lists = editor.settings.list in draft.parents
         daughters = editor.settings.list if has_lists else editor.settings.top
         phrase = editor.new_type(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from typeind.core import Description, Path, Tag, nest
+from typeind.core import ARGS, Description, Path, Tag, nest
 from typeind.induction.editing import DraftEditor
 from typeind.induction.syntax.geometry import (
     ARGUMENTS,
@@ -18,7 +18,7 @@ from typeind.induction.types.draft import LEXICAL_TOP
 from typeind.induction.types_file import GEOMETRY
 from typeind.tdl import DELETED_DAUGHTERS
 
-ARGS, _, HEAD_DTR, NON_HEAD_DTR = DELETED_DAUGHTERS
+*_, HEAD_DTR, NON_HEAD_DTR = DELETED_DAUGHTERS
 KINDS = {SUBJECT: "subject", SPECIFIER: "specifier", COMPLEMENTS: "complement"}
 KINDS[MODIFIES] = "modifier"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from typeind.core import Description, Tag, Writer, comment, grouped, nest
+from typeind.core import ARGS, Description, Tag, Writer, comment, grouped, nest
 from typeind.errors import Problem
 from typeind.induction.editing import DraftEditor, RuleFile
 from typeind.induction.inducer import Inducer
@@ -19,7 +19,7 @@ from typeind.induction.syntax.geometry import (
 )
 from typeind.induction.syntax.open_lists import ListCloser
 from typeind.induction.syntax.order import WordOrder
-from typeind.induction.syntax.phrases import ARGS, KINDS, PhraseTypes
+from typeind.induction.syntax.phrases import KINDS, PhraseTypes
 from typeind.induction.terms.roles import FALSE_ATOMS, TRUE_ATOMS
 from typeind.induction.types.draft import Draft
 from typeind.tdl import ROOT, ROOTS_FILE, RULES_FILE
