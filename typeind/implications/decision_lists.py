@@ -62,7 +62,7 @@ class ListLearner:
         self._sample, self._least = sample, max(min_entries, 1)
         self._cues = [Cue("fact", fact) for fact in _distinct(sample.facts, len(sample.values))]
         self._fragments: set[Cue] = set()
-        for affix in sample.affixes["ending"].affixes(LONGEST_ENDING):
+        for affix in sample.affixes["ending"].affixes(LONGEST_ENDING, _SHORT_ENDING):
             self._cues.append(Cue("ending", affix.text))
             if not affix.is_morpheme:
                 self._fragments.add(self._cues[-1])

@@ -90,8 +90,10 @@ class AffixRules(Generic[_Class]):
         span = self._words_with(affix[:: self._step][:-1])
         return self._positions[span.start : span.stop]
 
-    def affixes(self, longest: int) -> Iterator[SharedAffix]:
+    def affixes(self, longest: int, longest_of_one: int = 0) -> Iterator[SharedAffix]:
         """Each affix of up to so many letters that several words have, or that is a word itself.
+
+        With them comes the shortest that sets one word apart, if it is within `longest_of_one`.
 
         >>> words = AffixRules((f"{a}ly", "adv") for a in "sad low dim thin apt dear".split())
         >>> [(affix.text, affix.is_morpheme) for affix in words.affixes(4)]
@@ -105,12 +107,14 @@ class AffixRules(Generic[_Class]):
                 branches[longer] = self._words_with(longer)
                 start = branches[longer].stop
             variety = entropy(map(len, branches.values()))
-            if letters and (len(span) > 1 or letters + _EDGE in branches):
+            is_short = len(letters) <= longest_of_one
+            if letters and (len(span) > 1 or letters + _EDGE in branches or is_short):
                 is_morpheme = variety > max(variety_of_shorter, _VARIETY_AT_A_BOUNDARY)
                 yield SharedAffix(self._shown(letters), is_morpheme)
             for longer, own in branches.items() if len(letters) < longest else ():
                 is_short_word = len(self._keys[own.start]) <= longest + 1
-                if (len(own) > 1 or is_short_word) and not longer.endswith(_EDGE):
+                sets_apart = len(span) > 1 and len(longer) <= longest_of_one
+                if (len(own) > 1 or is_short_word or sets_apart) and not longer.endswith(_EDGE):
                     waiting.append((longer, own, variety))
 
     def rank(self, word: str) -> list[tuple[_Class, Support]]:
