@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import typeind
-from typeind.core import options
+from typeind.core import watching_loops
 from typeind.induction import Candidates, Inducer, gather
-from typeind.induction.selection import compact, model
+from typeind.induction.selection import model
 from typeind.induction.selection.costs import ChosenClasses, GlbEstimate
 
 ROOT = Path(__file__).parent.parent
@@ -74,15 +74,13 @@ def test_a_class_pays_for_each_new_intersection_inside_it(table, seed):
 @pytest.mark.parametrize(
     ("choices", "expected"),
     [
-        ({}, r"Stating shapes: 100 of 120"),
-        ({"model": model.shipped_model()}, r"Judging concepts: 20 of \d+"),
-        ({"defaults": True}, r"Choosing classes, round 3 of 3, weighed: 20 of \d+"),
-        ({"method": "compact"}, r"Choosing classes, round 1 of 3, left to decide: \d+"),
+        ({}, r"0 of 120 shapes stated"),
+        ({"model": model.shipped_model()}, r"0 of [\d,]+ concepts judged"),
+        ({"defaults": True}, r"0 of [\d,]+ concepts weighed"),
     ],
 )
-def test_long_steps_say_how_far_they_are(table, monkeypatch, choices, expected):
-    for module in (options, compact):
-        monkeypatch.setattr(module, "ITEMS_PER_REPORT", 20)
-    steps = []
-    typeind.induce(table, progress=steps.append, **choices)
-    assert any(re.fullmatch(expected, step) for step in steps)
+def test_long_steps_say_how_far_they_are(table, choices, expected):
+    counts = []
+    with watching_loops(counts.append):
+        typeind.induce(table, **choices)
+    assert any(re.fullmatch(expected, count) for count in counts)

@@ -111,7 +111,6 @@ from .notation import comment as comment
 from .notation import escape as escape
 from .notation import is_name as is_name
 from .notation import quote as quote
-from .options import ITEMS_PER_REPORT as ITEMS_PER_REPORT
 from .options import MOST_DETAIL as MOST_DETAIL
 from .options import Progress as Progress
 from .options import Warn as Warn
@@ -121,7 +120,6 @@ from .options import ignore_progress as ignore_progress
 from .options import paused_collector as paused_collector
 from .options import public as public
 from .options import refuse as refuse
-from .options import reported as reported
 from .outline import Outline as Outline
 from .outline import OutlinedType as OutlinedType
 from .outline import outline_of as outline_of

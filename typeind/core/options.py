@@ -19,8 +19,6 @@ Progress = Callable[[str], None]
 Warn = Callable[[Problem], None]
 
 MOST_DETAIL = 5
-ITEMS_PER_REPORT = 2_000
-"""So many concepts or shapes take some tenths of a second."""
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
@@ -41,14 +39,6 @@ _LISTS_OF_TEXTS |= {"steps", "skip", "relation"}
 
 def ignore_progress(step: str) -> None:
     """The default for `progress`."""
-
-
-def reported(items: Collection[_Result], step: str, progress: Progress) -> Iterator[_Result]:
-    """The items. Of a long run, `progress` hears now and then how many are done."""
-    for done, item in enumerate(items):
-        if done and not done % ITEMS_PER_REPORT:
-            progress(f"{step}: {done:,} of {len(items):,}")
-        yield item
 
 
 def public(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence, Set
-from dataclasses import replace
 from functools import cached_property, partial
 
 from typeind.core import (
@@ -92,13 +91,12 @@ class Inducer:
     ) -> tuple[str, Draft]:
         """The draft, and the method that made it, which differs if that was left to `auto`."""
         progress("Choosing classes")
-        options = replace(options, progress=progress)
         if options.defaults:
             return method, self.draft_with_defaults(options)
         if method in SELECTORS:
             classes = self.select(method, options)
             progress("Stating types and entries")
-            return method, self.draft(classes, progress)
+            return method, self.draft(classes)
         try:
             order = order_for(self.full_context, method, options)
         except LimitError as error:
@@ -185,12 +183,10 @@ class Inducer:
                 break
         return classes
 
-    def draft(self, classes: ClassHierarchy, progress: Progress = ignore_progress) -> Draft:
+    def draft(self, classes: ClassHierarchy) -> Draft:
         """The classes as types, with a value type for each phrase and each value that recurs."""
         packed, signature = self.packed, self.signature
-        drafted = partial(
-            Draft, packed, signature, classes, open_values=self.roles.open_values, progress=progress
-        )
+        drafted = partial(Draft, packed, signature, classes, open_values=self.roles.open_values)
         if self.given:
             return self._tidied(drafted(ValueTypes(), 2))
         # A production's daughter is a whole word, which cannot also be of a type such as `np`.
@@ -208,14 +204,11 @@ class Inducer:
         classes = grow_default_tree(
             context,
             arrange(context, {}, 1),
-            compact.select(context, price, _GLB_PRICES[0], options.progress),
+            compact.select(context, price, _GLB_PRICES[0]),
             {path for own in atoms for path in own},
             price,
         )
-        options.progress("Stating types and entries")
-        draft = Draft(
-            self.packed, self.signature, classes, ValueTypes(), 2, progress=options.progress
-        )
+        draft = Draft(self.packed, self.signature, classes, ValueTypes(), 2)
         use_defaults(draft, atoms)
         return self._tidied(draft)
 

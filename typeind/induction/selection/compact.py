@@ -6,12 +6,12 @@ and drops the classes that no longer do.
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from functools import partial
 from heapq import heapify, heappop, heappush
 from math import log10
 
-from typeind.core import ITEMS_PER_REPORT, Progress, reported
+from typeind.core import tracked
 from typeind.fca import as_key, neighbour_meets
 from typeind.induction.selection.context import WeightedContext
 from typeind.induction.selection.costs import Candidate, ChosenClasses, GlbEstimate
@@ -23,7 +23,7 @@ _NEIGHBOURS = 3
 
 
 def selector(context: WeightedContext, options: SelectionOptions) -> Selector:
-    return partial(select, context, type_price(context, options.detail), progress=options.progress)
+    return partial(select, context, type_price(context, options.detail))
 
 
 def type_price(context: WeightedContext, detail: int) -> float:
@@ -32,9 +32,7 @@ def type_price(context: WeightedContext, detail: int) -> float:
     return price - detail if detail > 0 else price * 3.0**-detail
 
 
-def select(
-    context: WeightedContext, type_price: float, glb_price: float, progress: Progress
-) -> Selection:
+def select(context: WeightedContext, type_price: float, glb_price: float) -> Selection:
     chosen_classes = ChosenClasses(context)
     for row, weight in zip(context.rows, context.weights, strict=True):
         if weight > 1 and chosen_classes.is_open(
@@ -44,43 +42,33 @@ def select(
     pool = dict.fromkeys(map(chosen_classes.candidate, filter(None, context.columns)))
     pool |= chosen_classes.introducing
     intents = context.rows
-    for round_ in range(1, _ROUNDS + 1):
-        step = f"Choosing classes, round {round_} of {_ROUNDS}"
+    for _ in range(_ROUNDS):
         meets = {as_key(meet): meet for meet in [*intents, *neighbour_meets(intents, _NEIGHBOURS)]}
         pool |= dict.fromkeys(
             chosen_classes.candidate(context.extent(m), m)
-            for m in reported(meets.values(), f"{step}, found", progress)
+            for m in tracked(meets.values(), "concepts found")
         )
-        grow(chosen_classes, pool, type_price, glb_price, step, progress)
-        prune(chosen_classes, type_price, step, progress)
+        grow(chosen_classes, pool, type_price, glb_price)
+        prune(chosen_classes, type_price)
         intents = [candidate.intent for candidate in chosen_classes.chosen]
     reason = "it saves more statements than a type and its glbs cost"
     return {candidate.extent: reason for candidate in chosen_classes.chosen}
 
 
 def grow(
-    chosen_classes: ChosenClasses,
-    pool: Collection[Candidate],
-    type_price: float,
-    glb_price: float,
-    step: str,
-    progress: Progress,
+    chosen_classes: ChosenClasses, pool: Iterable[Candidate], type_price: float, glb_price: float
 ) -> None:
     """Add candidates, best first. A saving is worked out again only when it reaches the top."""
     weights, glbs = chosen_classes.context.weights, GlbEstimate(chosen_classes, glb_price)
     queue = [
         (-saving, number, candidate)
-        for number, candidate in enumerate(reported(pool, f"{step}, weighed", progress))
+        for number, candidate in enumerate(tracked(pool, "concepts weighed"))
         if chosen_classes.is_open(candidate)
         and (len(candidate.rows) > 1 or weights[candidate.rows[0]] > 1)
         if (saving := chosen_classes.saving(candidate)) > type_price
     ]
     heapify(queue)
-    reported_at = len(queue)
     while queue:
-        if len(queue) == reported_at - ITEMS_PER_REPORT:
-            reported_at = len(queue)
-            progress(f"{step}, left to decide: {len(queue):,}")
         _, number, candidate = heappop(queue)
         saving = chosen_classes.saving(candidate)
         if saving <= type_price:
@@ -91,9 +79,9 @@ def grow(
             chosen_classes.add(candidate)
 
 
-def prune(chosen_classes: ChosenClasses, type_price: float, step: str, progress: Progress) -> None:
+def prune(chosen_classes: ChosenClasses, type_price: float) -> None:
     smallest_first = sorted(chosen_classes.chosen, key=lambda chosen: len(chosen.rows))
-    for candidate in reported(smallest_first, f"{step}, reconsidered", progress):
+    for candidate in tracked(smallest_first, "classes reconsidered"):
         if candidate not in chosen_classes.mandatory:
             chosen_classes.remove(candidate)
             if chosen_classes.saving(candidate) > type_price:

@@ -11,7 +11,7 @@ from functools import reduce
 from math import log, log1p
 from operator import and_, or_
 
-from typeind.core import FIRST, LIST, REST, Fact, Label, Mark, Progress, ignore_progress, reported
+from typeind.core import FIRST, LIST, REST, Fact, Label, Mark, tracked
 from typeind.fca import mask_of, members, transpose
 from typeind.induction.selection.candidates import ORIGINS, Candidates
 from typeind.induction.terms.roles import POS
@@ -27,7 +27,7 @@ _MOST_FACTS = 24
 """More facts than this are about everything, so their features tell nothing."""
 
 
-def gather(candidates: Candidates, progress: Progress = ignore_progress) -> list[Evidence]:
+def gather(candidates: Candidates) -> list[Evidence]:
     """The evidence on each candidate after the top."""
     measurer = _Measurer(candidates)
     groups = (
@@ -43,7 +43,7 @@ def gather(candidates: Candidates, progress: Progress = ignore_progress) -> list
     )
     return [
         {name: value for group in groups for name, value in group(index).items()}
-        for index in reported(range(1, len(candidates.extents)), "Judging concepts", progress)
+        for index in tracked(range(1, len(candidates.extents)), "concepts judged")
     ]
 
 

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from math import exp, inf
 
-from typeind.core import grouped, reported
+from typeind.core import grouped, tracked
 from typeind.fca import mask_of, members
 from typeind.induction.selection.candidates import Candidates
 from typeind.induction.selection.context import BasicClass, WeightedContext
@@ -52,21 +52,17 @@ def selector(context: WeightedContext, options: SelectionOptions) -> Selector:
     if options.model or not context.is_table:
         candidates = Candidates(context)
         model = options.model or shipped_model()
-        judged = model.probabilities(gather(candidates, options.progress))
+        judged = model.probabilities(gather(candidates))
         chances = dict(zip(candidates.extents[1:], judged, strict=True))
         for familiar in model.familiar:
             if extent := familiar.extent_in(context):
                 chances[extent] = max(chances.get(extent, 0), familiar.chance)
-    return partial(prune, context, chances, options)
+    return partial(prune, context, chances, options.detail)
 
 
 def prune(
-    context: WeightedContext,
-    chances: Mapping[int, float],
-    options: SelectionOptions,
-    glb_price: float,
+    context: WeightedContext, chances: Mapping[int, float], detail: int, glb_price: float
 ) -> Selection:
-    detail = options.detail
     eagerness = exp(_STEP_OF_DETAIL * detail)
     threshold = 1 / (1 + (1 / THRESHOLD - 1) * eagerness)
     basic = [own for own in context.basic if _is_wanted(own, context, chances, detail)]
@@ -100,7 +96,7 @@ def prune(
         if leaf not in leaves.chosen and context.weight(leaf) > 1:
             classes.add(classes.candidate(leaf))
     further = [e for e in by_chance if chances[e] > _HOPELESS] or _usual_rows(context)
-    for extent in reported(further, "Weighing further classes", options.progress):
+    for extent in tracked(further, "further classes weighed"):
         candidate = classes.candidate(extent)
         if candidate not in classes.chosen and (gain := leaves.gain(extent)) > -1:
             tolerated = _TOLERATED_REPEATS * (

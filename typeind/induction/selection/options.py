@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from typeind.core import Path, Progress, ignore_progress
+from typeind.core import Path
 from typeind.induction.selection.model import Model
 
 Selection = dict[int, str]
@@ -25,4 +25,3 @@ class SelectionOptions:
     max_types: int | None = None
     order: tuple[Path, ...] = ()
     """The features that a tree splits on first."""
-    progress: Progress = ignore_progress

@@ -13,18 +13,16 @@ from typeind.core import (
     Label,
     PackedLexicon,
     Part,
-    Progress,
     TypeSystem,
     WorkspaceError,
     conjuncts,
     count_statements,
     describe_facts,
-    ignore_progress,
     is_unnamed,
     literal,
     parents_first,
-    reported,
     terms_of,
+    tracked,
     unnamed,
     with_slots,
 )
@@ -53,7 +51,6 @@ class Draft:
         min_entries: int,
         earlier: Draft | None = None,
         open_values: Callable[[int], list[Fact[Label]]] = lambda shape: [],
-        progress: Progress = ignore_progress,
     ) -> None:
         """A type says nothing unless it has `min_entries`; with 1, all value types are written.
 
@@ -105,9 +102,7 @@ class Draft:
         }
         self.impossible: set[str] = set()
         """The joins whose parents contradict each other."""
-        for user, (type_, shapes) in enumerate(
-            reported(self.shapes.items(), "Stating types", progress)
-        ):
+        for user, (type_, shapes) in enumerate(tracked(self.shapes.items(), "types stated")):
             declared = declarations.get(type_, [])
             if earlier and user in unchanged and earlier.introducers == self.introducers:
                 self.parts[type_] = earlier.parts[type_]
@@ -132,9 +127,7 @@ class Draft:
             strings, texts = with_slots(describe_facts(self._strings(user)))
             description = self._merged(declared, stated) + strings
             self.parts[type_] = [Part(description, [literal(str(text)) for text in texts])]
-        homes = zip(
-            reported(packed.forest.roots, "Stating shapes", progress), self.homes, strict=True
-        )
+        homes = zip(tracked(packed.forest.roots, "shapes stated"), self.homes, strict=True)
         self.entries: list[Description] = [
             unchanged[user]
             if user in unchanged
