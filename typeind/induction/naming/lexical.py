@@ -191,7 +191,8 @@ class LexicalStems:
         order = self._draft.packed.feature_order
         values = dict(sorted(values.items(), key=lambda pair: [order[f] for f in pair[0]]))
         for path, word in self._wording.of_values(values).items():
-            is_long_pattern = "*" in values[path] and len(word.text) > _LONGEST_PATTERN
+            is_spelled_out = "*" in values[path] and values[path] not in self._wording.marks
+            is_long_pattern = is_spelled_out and len(word.text) > _LONGEST_PATTERN
             add(word.text * (not is_long_pattern), columns[path], word.clarity, path)
         for own in context.basic:
             is_adjective = not (

@@ -83,7 +83,8 @@ def _wording(draft: Draft) -> Wording:
             features_of_atoms.setdefault(atom, set()).add(path[-1])
     abstract = {parent for above in signature.parents.values() for parent in above}
     abstract.discard(signature.settings.null)
-    return Wording(signature.settings.lists, features_of_atoms, abstract.__contains__)
+    spellings = signature.spelling.atoms.items()
+    return Wording(signature.settings.lists, features_of_atoms, abstract.__contains__, spellings)
 
 
 def _value_names(

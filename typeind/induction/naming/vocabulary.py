@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -37,7 +37,15 @@ class Wording:
         lists: ListNotation,
         features_of_atoms: Mapping[str, set[str]],
         is_abstract: Callable[[str], bool],
+        spellings: Iterable[tuple[str, str]] = (),
     ) -> None:
+        """`spellings` has the input's atoms, each with its name in TDL."""
+        self.marks = {
+            name.lower(): atom.strip("*_")[:1].replace("’", "'")
+            for atom, name in spellings
+            if name != atom and "*" in atom and not any(map(str.isalnum, atom))
+        }
+        """Of each pattern without letters, such as `*"`, the mark that its name in TDL lacks."""
         self._is_abstract = is_abstract
         self._lists = lists
         self._word = cache(self._of_value)
@@ -72,7 +80,7 @@ class Wording:
             return Word(
                 _joined("non" * is_false, feature, holder), nearness * (0.45 if is_false else 0.8)
             )
-        word = "bare" if value == "*" else plain(_AFFIXES.sub("", value))
+        word = "bare" if value == "*" else plain(self.marks.get(value) or _AFFIXES.sub("", value))
         if path[-1:] == (self._lists.first,):
             return Word(_joined(word, _item(feature)), nearness * 0.7)
         if word.startswith(feature) and self._is_abstract(value):
