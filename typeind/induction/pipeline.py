@@ -13,6 +13,7 @@ from immutabledict import immutabledict
 from typeind.core import (
     FileName,
     Grammar,
+    LeftOut,
     Lexicon,
     Path,
     Progress,
@@ -28,7 +29,7 @@ from typeind.core import (
 )
 from typeind.errors import Problem, UsageError, VerificationError, keyword, nesting_limit
 from typeind.fca import ORDER_METHODS, implied_method
-from typeind.formats import Input, InputOptions, open_wordnet, paths_named, read, wordnet_files
+from typeind.formats import Input, InputOptions, paths_named, read, wordnet_files
 from typeind.induction.engines import SLOW_TO_LOAD, engine_notes
 from typeind.induction.explanation import Explainer
 from typeind.induction.inducer import METHODS, SELECTORS
@@ -39,7 +40,7 @@ from typeind.induction.result import EXPORTS, Induction, Size
 from typeind.induction.rule_plan import RulePlan
 from typeind.induction.selection.model import Model, read_model
 from typeind.induction.selection.options import SelectionOptions
-from typeind.induction.selection.requests import read_names_file
+from typeind.induction.selection.requests import NamesFile, read_names_file
 from typeind.induction.terms.glossary import read_glossary, shipped_glossary
 from typeind.induction.types.datr import datr_theory
 from typeind.induction.verification import verify
@@ -105,21 +106,13 @@ def induce(
         raise UsageError(f"cannot export '{notation}'; choose from {', '.join(EXPORTS)}")
     progress("Reading")
     if wordnet := wordnet_files(source, options):
-        steering: dict[str, object] = {
-            "method": method,
-            "detail": detail,
-            "names": names,
-            "terms": terms,
-        }
-        steering |= {"model": model, "min_entries": min_entries, "max_types": max_types}
+        steering = {"method": method, "detail": detail, "names": names, "terms": terms}
+        limits = {"model": model, "min_entries": min_entries, "max_types": max_types}
         flags = {"keep_rules": keep_rules, "defaults": defaults, "docstrings": docstrings}
-        refuse(
-            {**steering, **flags, "order": order, "word_order": word_order},
-            "is not for wordnets; use `below` or `depth`",
-        )
-        part = open_wordnet(wordnet, options).subtree(below)
-        progress("Writing and verifying the sorts")
-        return _written(induce_sorts(part, depth), export, output, wordnet, force)
+        others = {**steering, **limits, **flags, "order": order, "word_order": word_order}
+        refuse(others, "is not for wordnets; use `below` or `depth`")
+        sorts = induce_sorts(wordnet, options, below, depth, progress)
+        return _written(sorts, export, output, wordnet, force)
     refuse({"below": below, "depth": depth is not None}, "is for wordnets (.xml)")
     also_read = [
         as_path(file) for file in (names, terms, model) if file and not isinstance(file, Model)
@@ -145,53 +138,80 @@ def induce(
         with nesting_limit():
             kept = keeper.induce(method, selection, requests, glossary, docstrings, progress)
         return _written(kept, export, output, [*keeper.inputs, *also_read], force, keeper.contents)
-
-    def induced(method: str) -> Induction:
-        progress("Finding the signature")
-        inducer = rules.inducer(requests, selects_types=method in SELECTORS and not defaults)
-        method, draft = inducer.draft_by(method, selection, progress)
-        progress("Writing TDL")
-        earlier = None if output is None else EarlierRun.in_folder(as_path(output), draft)
-        if earlier:
-            earlier.pass_on_names()
-            draft.may_take = earlier.may_take
-        written = GrammarFiles(draft, docstrings, rules.add_to(draft))
-        progress("Verifying")
-        grammar = verify(written.files, lexicon, inducer.signature)
-        after = _size(grammar, len(lexicon), draft.count_statements())
-        respelled = [*draft.signature.spelling.changes(lexicon), *joined]
-        respelled = rules.verify(grammar, written.files, respelled)
-        has_defaults = bool(grammar.system.with_defaults)
-        notes = engine_notes(draft, with_defaults=has_defaults, with_docstrings=docstrings)
-        warnings = (*_warnings(lexicon, after, method), *_line_breaks(len(joined)), *notes)
-        files = written.files | {NAMES_FILE: write_respellings(respelled)}
-        return Induction(
-            method,
-            written.types,
-            written.appropriateness(grammar.system.appropriate),
-            before,
-            after,
-            files,
-            (*lexicon.warnings, *rules.notes, *inducer.warnings, *warnings),
-            lexicon.reading,
-            earlier.changes(written.names) if earlier else None,
-            grammar,
-            Explainer(inducer, draft, written, grammar, files),
-            partial(datr_theory, draft, written.names) if defaults else None,
-            left_out=given.left_out,
-            inflection=rules.inflection(grammar),
-            rules=rules.starter_rules,
-            why_no_rules=rules.why_no_rules,
-        )
-
+    induced = partial(
+        _induced,
+        rules,
+        method,
+        selection,
+        requests,
+        progress,
+        output=output,
+        docstrings=docstrings,
+        before=before,
+        joined=joined,
+        left_out=given.left_out,
+    )
     with nesting_limit():
         try:
-            induction = induced(method)
+            induction = induced()
         except VerificationError:
             if not rules.give_up_starter_rules():
                 raise
-            induction = induced(method)
+            induction = induced()
     return _written(induction, export, output, [*given.files, *also_read], force)
+
+
+def _induced(
+    rules: RulePlan,
+    method: str,
+    selection: SelectionOptions,
+    requests: NamesFile | None,
+    progress: Progress,
+    *,
+    output: FileName | None,
+    docstrings: bool,
+    before: Size,
+    joined: Sequence[tuple[str, str, str]],
+    left_out: LeftOut,
+) -> Induction:
+    """Draft, write and verify a grammar. `joined` has the strings that lost their line breaks."""
+    lexicon = rules.lexicon
+    progress("Finding the signature")
+    inducer = rules.inducer(requests, selects_types=method in SELECTORS and not selection.defaults)
+    method, draft = inducer.draft_by(method, selection, progress)
+    progress("Writing TDL")
+    earlier = None if output is None else EarlierRun.in_folder(as_path(output), draft)
+    if earlier:
+        earlier.pass_on_names()
+        draft.may_take = earlier.may_take
+    written = GrammarFiles(draft, docstrings, rules.add_to(draft))
+    progress("Verifying")
+    grammar = verify(written.files, lexicon, inducer.signature)
+    after = _size(grammar, len(lexicon), draft.count_statements())
+    respelled = [*draft.signature.spelling.changes(lexicon), *joined]
+    respelled = rules.verify(grammar, written.files, respelled)
+    has_defaults = bool(grammar.system.with_defaults)
+    notes = engine_notes(draft, with_defaults=has_defaults, with_docstrings=docstrings)
+    warnings = (*_warnings(lexicon, after, method), *_line_breaks(len(joined)), *notes)
+    files = written.files | {NAMES_FILE: write_respellings(respelled)}
+    return Induction(
+        method,
+        written.types,
+        written.appropriateness(grammar.system.appropriate),
+        before,
+        after,
+        files,
+        (*lexicon.warnings, *rules.notes, *inducer.warnings, *warnings),
+        lexicon.reading,
+        earlier.changes(written.names) if earlier else None,
+        grammar,
+        Explainer(inducer, draft, written, grammar, files),
+        partial(datr_theory, draft, written.names) if selection.defaults else None,
+        left_out=left_out,
+        inflection=rules.inflection(grammar),
+        rules=rules.starter_rules,
+        why_no_rules=rules.why_no_rules,
+    )
 
 
 def _written(

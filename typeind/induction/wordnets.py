@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from immutabledict import immutabledict
 
-from typeind.core import Reading
+from typeind.core import Progress, Reading
 from typeind.errors import Problem, UnknownNameError
 from typeind.fca import not_found
-from typeind.formats import Wordnet, WordnetGrammar
+from typeind.formats import InputOptions, WordnetGrammar, open_wordnet
 from typeind.induction.engines import SLOW_TO_LOAD
 from typeind.induction.result import Appropriateness, Explanation, InducedType, Induction, Size
 from typeind.tdl import ace_files, lkb_files, pet_files
@@ -22,7 +23,15 @@ _TOO_LARGE = Problem(
 )
 
 
-def induce_sorts(wordnet: Wordnet, depth: int | None) -> Induction:
+def induce_sorts(
+    paths: Sequence[Path],
+    options: InputOptions,
+    below: str | None,
+    depth: int | None,
+    progress: Progress,
+) -> Induction:
+    wordnet = open_wordnet(paths, options).subtree(below)
+    progress("Writing and verifying the sorts")
     written = WordnetGrammar(wordnet, depth)
     grammar, entries = written.grammar, len(written.entries)
     settings, system = grammar.settings, grammar.system
