@@ -4,10 +4,12 @@ import csv
 import io
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 import typeind
+from typeind.cli import typeind as command
 from typeind.core import FieldRole, FieldUse, Reading
 from typeind.errors import InputError, Source, UsageError
 from typeind.formats import form_tables, paradigms
@@ -241,3 +243,26 @@ def test_a_gloss_headed_in_another_language_stays_on_its_entry(tmp_path, header)
     file = tmp_path / "words.csv"
     file.write_text(f"{header},Woord,pos\nhouse,huis,n\nsee,zien,v\n", encoding="utf-8")
     assert set(typeind.read_lexicon(file)["huis"].strings) == {"huis", "house"}
+
+
+@pytest.mark.parametrize("name", ["induce", "convert"])
+def test_the_command_says_once_how_a_field_was_read(name, tmp_path):
+    table = tmp_path / "words.csv"
+    table.write_text("word,pos,gloss\nmbwa,n,dog\npaka,n,cat\nlala,v,sleep\nmbu,n,dog\n")
+    assert any("taken as strings" in own.message for own in typeind.read_lexicon(table).warnings)
+    output = tmp_path / ("out" if name == "induce" else "out.json")
+    arguments = [name, str(table), "-o", str(output)]
+    shown = CliRunner().invoke(command, arguments).output
+    assert "Read as" in shown
+    assert "taken as strings" not in shown
+    assert "taken as strings" in CliRunner().invoke(command, [*arguments, "--json"]).stdout
+
+
+def test_a_pattern_of_marks_is_named_by_them(tmp_path):
+    plurals = {"*_’": "Hans Max Fritz", '*"': "Garten Boden Vater", "*_e": "Tag Weg Hund"}
+    rows = [(word, own, own) for own, words in plurals.items() for word in words.split()]
+    with (tmp_path / "nouns.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("lemma", "nom", "acc"), *rows])
+    types = typeind.induce(tmp_path / "nouns.csv", method="aoc").types
+    names = [own.name for own in types if set(own.examples) == {"Garten", "Boden", "Vater"}]
+    assert "nom-quotation-mark-lex" in names

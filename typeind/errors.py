@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal
+from unicodedata import category
 
 _EXCERPT_WIDTH = 100
 
@@ -66,6 +67,16 @@ def exemplified(examples: Sequence[str], total: int) -> str:
     ('a, b', 'a, b, ...')
     """
     return ", ".join(examples) + ", ..." * (total > len(examples))
+
+
+def captioned(sentence: str, caption: str) -> str:
+    """A sentence with what is said of it. A colon does not follow other punctuation.
+
+    >>> captioned("she sleeps", "1 parse"), captioned("She sleeps.", "1 parse")
+    ('she sleeps: 1 parse', 'She sleeps. — 1 parse')
+    """
+    is_punctuated = any(category(last).startswith("P") for last in sentence.rstrip()[-1:])
+    return f"{sentence} — {caption}" if is_punctuated else f"{sentence}: {caption}"
 
 
 def keyword(name: str, value: object) -> str:

@@ -43,7 +43,10 @@ def convert(inputs: tuple[str, ...], output: str, as_json: bool, **choices: Any)
             on_errors=terminal.keep_going,
             **choices,
         )
-    terminal.show_problems(result.warnings)
+    is_summary = not is_piped and not as_json
+    terminal.show_problems(
+        terminal.beside_reading(result.warnings, result.reading) if is_summary else result.warnings
+    )
     if is_piped:
         click.echo(result.content, nl=False)
     elif as_json:

@@ -86,7 +86,10 @@ def induce(
         result = typeind.induce(
             inputs, output, progress=step, on_errors=terminal.keep_going, **choices
         )
-    terminal.show_problems(result.warnings)
+    is_summary = explain is None and not as_json
+    terminal.show_problems(
+        terminal.beside_reading(result.warnings, result.reading) if is_summary else result.warnings
+    )
     if explain is not None:
         explanation = result.explain(explain)
         terminal.show_json(asdict(explanation)) if as_json else _show_explanation(explanation)

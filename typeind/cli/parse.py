@@ -7,7 +7,7 @@ import click
 
 import typeind
 from typeind.cli import help_page, options, terminal
-from typeind.errors import counted
+from typeind.errors import captioned, counted
 
 if TYPE_CHECKING:
     from rich.tree import Tree
@@ -67,7 +67,7 @@ def _show(sentence: typeind.ParsedSentence, trees: int) -> None:
     count = counted(sentence.parses, "parses") if sentence.parses else "no parse"
     is_wrong = sentence.is_starred and sentence.parses
     text = "*" * sentence.is_starred + terminal.printable(sentence.sentence)
-    click.echo(f"{text}: {count}" + ", though it is starred" * bool(is_wrong))
+    click.echo(captioned(text, count) + ", though it is starred" * bool(is_wrong))
     for tree in sentence.trees[:trees]:
         terminal.console().print(_drawn(tree))
     if 0 < trees < sentence.parses:

@@ -211,6 +211,13 @@ def show_gaps(gaps: Sequence[Gap]) -> None:
     console().print(counted(len(gaps), "lexical gaps") + cut_note(len(gaps), _MOST_GAPS))
 
 
+def beside_reading(problems: Iterable[Problem], reading: Reading) -> list[Problem]:
+    """Those that the table of `show_reading` does not repeat."""
+    from typeind.core import ReadingNote
+
+    return [own for own in problems if not (reading.fields and isinstance(own, ReadingNote))]
+
+
 def show_problems(problems: Iterable[Problem]) -> None:
     problems = list(problems)
     if not problems:

@@ -49,6 +49,7 @@ from .facts import without_implied as without_implied
 from .fields import FieldRole as FieldRole
 from .fields import FieldUse as FieldUse
 from .fields import Reading as Reading
+from .fields import ReadingNote as ReadingNote
 from .forest import Forest as Forest
 from .forest import Generalisation as Generalisation
 from .forest import PathIndex as PathIndex

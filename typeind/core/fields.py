@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import NamedTuple
 
+from typeind.errors import Problem
+
 
 class FieldRole(StrEnum):
     WORD = "word"
@@ -37,3 +39,7 @@ class Reading(NamedTuple):
     fields: tuple[FieldUse, ...] = ()
     writing_system: str | None = None
     """That of the words, if the file has several."""
+
+
+class ReadingNote(Problem):
+    """Tells of fields what their `Reading` tells too, so whoever shows that can leave it out."""

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from typeind.core import FieldRole, FieldUse, Lexicon, Reading, grouped
-from typeind.errors import InputError, Place, Problem, UsageError
+from typeind.core import FieldRole, FieldUse, Lexicon, Reading, ReadingNote, grouped
+from typeind.errors import InputError, Place, UsageError
 from typeind.formats.form_columns import UNKNOWN_FORM, forms_in
 from typeind.formats.grid import Grid
 from typeind.formats.headers import names_cell, word_rank, words_of
@@ -138,7 +138,7 @@ def _wide_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
         lexemes[text] = Lexeme(name, row, forms, values, word)
     note = "read as word forms (`format='csv'` takes them for plain values): "
     note += ", ".join(f"'{column.header}'" for column in cells)
-    remarks = [*table.warnings, Problem(note, Place(grid.name), "note")]
+    remarks = [*table.warnings, ReadingNote(note, Place(grid.name), "note")]
     uses = tuple(FieldUse(header, role) for header, (_, role) in others.items())
     return LexemeTable(
         grid,

@@ -6,7 +6,17 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
-from typeind.core import FIRST, REST, Lexicon, ListNotation, Mark, Path, Slot, feature_name
+from typeind.core import (
+    FIRST,
+    REST,
+    Lexicon,
+    ListNotation,
+    Mark,
+    Path,
+    ReadingNote,
+    Slot,
+    feature_name,
+)
 from typeind.errors import Place, Problem, UsageError, keyword
 
 STEM = ("STEM",)
@@ -124,7 +134,7 @@ def note_strings(names: Sequence[str], file: Place) -> list[Problem]:
     """Say which paths are taken as strings without the user's word."""
     listed = ", ".join(f"'{name}'" for name in names)
     note = f"taken as strings, which stay on their entries: {listed} (`atoms` overrides this)"
-    return [Problem(note, file, "note")] if names else []
+    return [ReadingNote(note, file, "note")] if names else []
 
 
 def made_distinct(names: Sequence[str], separator: str, taken: Iterable[str] = ()) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from typeind.core import Grammar, Progress, ignore_progress
-from typeind.errors import InputError, Problem, counted
+from typeind.errors import InputError, Problem, captioned, counted
 from typeind.parsing.chart import Parser
 from typeind.parsing.misses import NearMiss
 from typeind.parsing.parser import ParsedSentence, parse_sentence, parser_warnings
@@ -39,7 +39,7 @@ class ParseChange:
         verdict: str = self.verdict
         if self.before and self.after:
             verdict = "more ambiguous" if self.after > self.before else "less ambiguous"
-        return f"{'*' * self.is_starred}{self.sentence}: {before} → {after} ({verdict})"
+        return captioned("*" * self.is_starred + self.sentence, f"{before} → {after} ({verdict})")
 
 
 @dataclass(frozen=True)
