@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from typeind.core import grouped
 from typeind.fca import mask_of, members
-from typeind.implications.instances import Cue, Instance, Sample
+from typeind.implications.instances import Cue, LabelledInstance, Sample
 from typeind.morphology import entropy
 
 # These were chosen by trial on the German nouns of docs/rules.md, and on no other words.
@@ -216,7 +216,7 @@ def _distinct(holders: Mapping[str, list[int]], size: int) -> Iterable[str]:
     return {tuple(holders[f]): f for f in longest_first if len(holders[f]) < size}.values()
 
 
-def _do_rhymes_agree(instances: Sequence[Instance]) -> bool:
+def _do_rhymes_agree(instances: Sequence[LabelledInstance]) -> bool:
     """Among instances with the same facts, do those that end alike tend to have one value?"""
     differing, by_chance = 0, 0.0
     for alike in grouped(instances, lambda instance: instance.facts).values():

@@ -16,7 +16,7 @@ from typeind.core import Lexicon, feature_name
 from typeind.errors import Problem, UsageError
 from typeind.formats import TAG
 from typeind.implications.evidence import Rule, attested
-from typeind.implications.instances import Cue, Instance, Sample, instances_of, splits
+from typeind.implications.instances import Cue, LabelledInstance, Sample, instances_of, splits
 
 # Chosen on the development part of UD Swedish Talbanken, with its tenths held out in turn.
 _CONFIDENCE = 0.99
@@ -71,7 +71,7 @@ def eliminate(
     return Elimination(len(tokens), tuple(rules), tested, *shares, tuple(warnings))
 
 
-def _tokens(corpus: Lexicon) -> list[Instance]:
+def _tokens(corpus: Lexicon) -> list[LabelledInstance]:
     tokens = instances_of(corpus, (feature_name(TAG),))
     if not tokens or any(len(token.facts) > _MOST_FACTS for token in tokens):
         raise UsageError(
@@ -80,14 +80,14 @@ def _tokens(corpus: Lexicon) -> list[Instance]:
     return tokens
 
 
-def _candidates(tokens: Sequence[Instance]) -> _Candidates:
+def _candidates(tokens: Sequence[LabelledInstance]) -> _Candidates:
     candidates: dict[str, set[str]] = {}
     for token in tokens:
         candidates.setdefault(token.word.lower(), set()).add(token.value)
     return candidates
 
 
-def _learn(tokens: Sequence[Instance], least: int) -> list[Rule]:
+def _learn(tokens: Sequence[LabelledInstance], least: int) -> list[Rule]:
     sample, candidates = Sample(tokens), _candidates(tokens)
     tags = sorted(set(sample.values))
     rules = [rule for tag in tags for rule in _rules_against(tag, sample, candidates, least)]
@@ -125,7 +125,7 @@ def _rules_against(tag: str, sample: Sample, candidates: _Candidates, least: int
 
 
 def _remaining(
-    rules: Sequence[Rule], tokens: Sequence[Instance], candidates: _Candidates
+    rules: Sequence[Rule], tokens: Sequence[LabelledInstance], candidates: _Candidates
 ) -> list[set[str]]:
     sample = Sample(tokens)
     left = [set(candidates[token.word.lower()]) for token in tokens]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from typeind.formats import rule_text
-from typeind.implications.instances import Cue, Instance
+from typeind.implications.instances import Cue, LabelledInstance
 
 Kind = Literal["near", "disjunction", "implication", "exclusion"]
 _EXAMPLES = 3
@@ -57,7 +57,7 @@ class Rule:
 def attested(
     premise: Sequence[Cue | str],
     conclusion: tuple[str, ...],
-    met: Sequence[Instance],
+    met: Sequence[LabelledInstance],
     is_right: Callable[[str], bool],
 ) -> Rule:
     """A learned rule, with the instances that it applies to. `is_right` tests their values."""

@@ -32,7 +32,7 @@ class Cue(NamedTuple):
         return f"{self.text} {self.kind} {self.threshold:.15g}" if is_numeric else self.text
 
 
-class Instance(NamedTuple):
+class LabelledInstance(NamedTuple):
     word: str
     value: str
     """The fact that is to be told."""
@@ -46,7 +46,7 @@ class Instance(NamedTuple):
         return crc32(_SERIAL.sub("", self.id).lower().encode(errors="replace")) % _FOLDS
 
 
-def instances_of(lexicon: Lexicon, target: Path) -> list[Instance]:
+def instances_of(lexicon: Lexicon, target: Path) -> list[LabelledInstance]:
     """The entries that have a value at the path, in an order that is not the file's."""
     unused = (target, holder_of(lexicon.orthography or ()))
 
@@ -86,7 +86,9 @@ def instances_of(lexicon: Lexicon, target: Path) -> list[Instance]:
         # A column of measurements has so many values that it is read as strings.
         measured = {path: _number(entry.strings[slot]) for path, slot in slots.items()}
         numbers = numbers | {path: n for path, n in measured.items() if n is not None}
-        found.append(Instance(lexicon.word(entry), text(target, value), facts, numbers, entry.id))
+        found.append(
+            LabelledInstance(lexicon.word(entry), text(target, value), facts, numbers, entry.id)
+        )
     return sorted(found, key=lambda instance: instance[:3])
 
 
@@ -104,7 +106,7 @@ def _number(text: str) -> float | None:
 class Sample:
     """Instances, with the positions of those that each cue holds of."""
 
-    def __init__(self, instances: Sequence[Instance]) -> None:
+    def __init__(self, instances: Sequence[LabelledInstance]) -> None:
         self.instances = instances
         self.values = [instance.value for instance in instances]
         self.facts: dict[str, list[int]] = {}
@@ -135,8 +137,8 @@ class Sample:
 
 
 def splits(
-    instances: Sequence[Instance], held_out: Sequence[Instance] | None
-) -> Iterator[tuple[Sequence[Instance], Sequence[Instance]]]:
+    instances: Sequence[LabelledInstance], held_out: Sequence[LabelledInstance] | None
+) -> Iterator[tuple[Sequence[LabelledInstance], Sequence[LabelledInstance]]]:
     """Pairs of instances to learn from and to test on; without `held_out`, tenths in turn."""
     if held_out is not None:
         yield instances, held_out

@@ -12,7 +12,7 @@ from typeind.fca import not_found
 from typeind.formats import existing_path, without_list_steps
 from typeind.implications.decision_lists import ListLearner, deciders
 from typeind.implications.evidence import Rule, attested
-from typeind.implications.instances import Instance, Sample, instances_of, splits
+from typeind.implications.instances import LabelledInstance, Sample, instances_of, splits
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def predict_path(
     return Prediction(path, len(instances), rules, tested, accuracy, baseline, tuple(warnings))
 
 
-def _instances(lexicon: Lexicon, path: str, name: str) -> list[Instance]:
+def _instances(lexicon: Lexicon, path: str, name: str) -> list[LabelledInstance]:
     try:
         target = existing_path(lexicon, path, "predict")
     except UsageError:
