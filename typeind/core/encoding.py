@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from heapq import nsmallest
 from typing import Any
 
@@ -13,6 +14,7 @@ from typeind.core.forest import Forest, PathIndex
 from typeind.core.hierarchy import Hierarchy
 from typeind.core.labels import FIRST, LIST, Label, Mark, Path, is_glb
 from typeind.core.lexicon import Lexicon, holder_of
+from typeind.core.progress import tracked
 from typeind.fca import Context, mask_of, transpose
 
 
@@ -30,7 +32,8 @@ class PackedLexicon:
         """For each shape, the positions of its entries in the lexicon."""
         features = list(lexicon.feature_order)
         if feature_rank:
-            self.shapes.sort(key=lambda s: (len(s.arcs), s.arcs, list(map(repr, s.labels))))
+            shown = cache(repr)
+            self.shapes.sort(key=lambda s: (len(s.arcs), s.arcs, list(map(shown, s.labels))))
             self.entries = [sorted(lexicon.shapes[s], key=self._spelling) for s in self.shapes]
             if not lexicon.is_typed:
                 features.sort(key=lambda feature: (feature_rank(feature), feature))
@@ -132,23 +135,23 @@ def encode(
     `further` has more facts, each with the structures of which it is true.
     `with_features` makes a fact of having a feature at the root.
     """
-    found: dict[Path, dict[Label | Path, None]] = {}
+    found: dict[Path, dict[Label | Path, None]] = defaultdict(dict)
     stated: list[list[Fact[Label]]] = []
-    for root in roots:
+    for root in tracked(roots, "shapes taken apart"):
         stated.append([])
         for fact, origin in flatten(forest, root, opaque):
             if fact.path or not hierarchy:
-                found.setdefault(fact.path, {})[fact.value] = None
+                found[fact.path][fact.value] = None
                 if needed is None or origin in needed:
                     stated[-1].append(fact)
         for feature in forest.arcs[root] if with_features else ():
             if forest.arcs[root][feature] not in opaque:
-                found.setdefault((feature,), {})[None] = None
+                found[feature,][None] = None
 
     index = PathIndex(forest, roots)
     columns = {
         Fact(path, value): mask_of(owners)
-        for path, values in found.items()
+        for path, values in tracked(found.items(), "paths tested")
         for value, owners in _test(index, path, values, hierarchy)
         if len(owners) > 1 or owners[0] not in singletons
     }

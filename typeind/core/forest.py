@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from typeind.core.labels import Label, Path
@@ -63,6 +65,8 @@ class Forest:
 
     def generalise(self, nodes: Sequence[int]) -> Generalisation:
         """Anti-unification: keep the paths that all nodes have, and the sharing that all have."""
+        if len(nodes) == 1:
+            return self._renumbered(nodes[0])
         originals = [tuple(nodes)]
         numbers: dict[tuple[int, ...], int] = {}
         result: list[dict[str, int]] = []
@@ -70,10 +74,10 @@ class Forest:
             own: dict[str, int] = {}
             result.append(own)
             if self.arcs[group[0]]:
-                members = [self.arcs[node] for node in group]
+                members = itemgetter(*group)(self.arcs)
                 for feature in members[0]:
                     try:
-                        values = tuple([arcs[feature] for arcs in members])
+                        values = tuple(map(itemgetter(feature), members))
                     except KeyError:
                         continue
                     own[feature] = numbers.setdefault(values, len(originals))
@@ -81,30 +85,58 @@ class Forest:
                         originals.append(values)
         return Generalisation(originals, result)
 
+    def _renumbered(self, root: int) -> Generalisation:
+        """One structure has everything in common with itself, so nothing need be compared."""
+        reached, numbers = [root], {root: 0}
+        result = []
+        for node in reached:
+            own = {}
+            if arcs := self.arcs[node]:
+                for feature, value in arcs.items():
+                    if value not in numbers:
+                        numbers[value] = len(reached)
+                        reached.append(value)
+                    own[feature] = numbers[value]
+            result.append(own)
+        return Generalisation(list(zip(reached)), result)
+
 
 class PathIndex:
     """Which node each of many structures has at a path. Structures go by their position."""
 
     def __init__(self, forest: Forest, roots: Sequence[int]) -> None:
         self._forest = forest
-        self._nodes: dict[Path, dict[int, int]] = {(): dict(enumerate(roots))}
+        self._nodes = dict(enumerate(roots))
+        self._below: dict[Path, dict[str, dict[int, int]]] = {}
 
     def nodes_at(self, path: Path) -> dict[int, int]:
-        known = len(path)
-        while path[:known] not in self._nodes:
+        if not path:
+            return self._nodes
+        known = len(path) - 1
+        while known and path[:known] not in self._below:
             known -= 1
-        nodes, arcs = self._nodes[path[:known]], self._forest.arcs
-        for length, feature in enumerate(path[known:], known + 1):
-            nodes = self._nodes[path[:length]] = {
-                owner: arcs[node][feature] for owner, node in nodes.items() if feature in arcs[node]
-            }
+        nodes = self._nodes
+        for length, feature in enumerate(path[known:], known):
+            if (mother := path[:length]) not in self._below:
+                self._below[mother] = self._daughters(nodes)
+            nodes = self._below[mother][feature]
         return nodes
 
+    def _daughters(self, nodes: dict[int, int]) -> dict[str, dict[int, int]]:
+        """For all features at once, since fetching a node's arcs is most of the cost."""
+        by_feature: dict[str, dict[int, int]] = defaultdict(dict)
+        arcs = self._forest.arcs
+        for owner, node in nodes.items():
+            for feature, value in arcs[node].items():
+                by_feature[feature][owner] = value
+        return by_feature
+
     def by_label(self, path: Path) -> dict[Label, list[int]]:
-        owners: dict[Label, list[int]] = {}
+        owners: dict[Label, list[int]] = defaultdict(list)
+        labels = self._forest.labels
         for owner, node in self.nodes_at(path).items():
-            owners.setdefault(self._forest.labels[node], []).append(owner)
-        return owners
+            owners[labels[node]].append(owner)
+        return dict(owners)
 
     def sharing(self, path: Path, other: Path) -> list[int]:
         fewer, more = sorted((self.nodes_at(path), self.nodes_at(other)), key=len)

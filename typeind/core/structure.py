@@ -228,9 +228,9 @@ def freeze(
     (None, 'sing', 'third')
     """
     order = mothers_first(arcs, root)
-    number = {node: position for position, node in enumerate(order)}
+    number = dict(zip(order, range(len(order)), strict=True))
     frozen = [
-        tuple([(feature, number[value]) for feature, value in sorted(own.items())]) if own else ()
+        tuple([(feature, number[own[feature]]) for feature in sorted(own)]) if own else ()
         for own in map(arcs.__getitem__, order)
     ]
     return Structure(tuple(map(labels.__getitem__, order)), tuple(frozen)), order
@@ -239,26 +239,23 @@ def freeze(
 def mothers_first(arcs: Sequence[Mapping[str, int]], root: int = 0) -> list[int]:
     """The nodes below `root` in a canonical topological order. Raises `UnificationError`."""
     finished: dict[int, None] = {}
-    open_nodes = {root: ""}
-    stack = [(root, sorted(arcs[root].items()))]
+    entered = set()
+    stack = [root]  # `~node` stands below a node's daughters, and finishes it
     while stack:
-        node, remaining = stack[-1]
-        while remaining:
-            feature, value = remaining.pop()
-            if value in finished:
-                continue
-            if not arcs[value]:
-                finished[value] = None
-                continue
-            if value in open_nodes:
-                raise cyclic(tuple(open_nodes.values())[1 : list(open_nodes).index(value) + 1])
-            open_nodes[value] = feature
-            stack.append((value, sorted(arcs[value].items())))
-            break
-        else:
-            stack.pop()
-            del open_nodes[node]
+        node = stack.pop()
+        if node < 0:
+            finished[~node] = None
+        elif not (own := arcs[node]):
             finished[node] = None
+        elif node not in entered:
+            entered.add(node)
+            stack.append(~node)
+            for feature in sorted(own):
+                stack.append(own[feature])
+        elif node not in finished:
+            above = [~mark for mark in stack[: stack.index(~node) + 1] if mark < 0]
+            steps = (max(f for f in arcs[a] if arcs[a][f] == b) for a, b in pairwise(above))
+            raise cyclic(tuple(steps))
     return list(reversed(finished))
 
 

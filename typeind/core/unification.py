@@ -477,14 +477,15 @@ class TypeSystem:
         labels: list[Label] = [workspace.types[0]]
         arcs: list[dict[str, int]] = [{}]
         stack: list[tuple[int, Workspace, int, dict[int, int]]] = [(0, workspace, 0, {})]
+        features_of, appropriate = self.features_of, self.appropriate
         while stack:
             node, source, original, images = stack.pop()
-            type_, given = source.types[original], source.arcs[original] or {}
+            type_, given = source.types[original], source.arcs[original] or _NO_ARCS
             own = arcs[node] = {}
-            for feature in self.features_of(type_):
+            for feature in features_of(type_):
                 value = given.get(feature)
                 if value is None:
-                    value_type, is_open = self.appropriate[feature], False
+                    value_type, is_open = appropriate[feature], False
                     if is_blank and is_blank(value_type):
                         continue
                 else:
@@ -498,10 +499,10 @@ class TypeSystem:
                 own[feature] = len(labels)
                 if is_open and value is not None:
                     stack.append((len(labels), source, value, images))
-                elif self.features_of(value_type) and not (is_blank and is_blank(value_type)):
+                elif features_of(value_type) and not (is_blank and is_blank(value_type)):
                     stack.append((len(labels), self.constraints[value_type], 0, {}))
                 labels.append(value_type)
-                arcs.append({})
+                arcs.append(_NO_ARCS)
             if len(labels) > NODE_LIMIT:
                 raise LimitError(f"'{labels[0]}' expands to more than {NODE_LIMIT:,} nodes")
         return freeze(labels, arcs)[0]
@@ -513,6 +514,8 @@ def are_alike(one: Workspace, other: Workspace) -> bool:
     The roots must have the same features. Where neither structure says more than a node's type,
     the comparison stops, so across two grammars it proves something once every type has passed.
     """
+    if (one.types, one.arcs, one.merged_into) == (other.types, other.arcs, other.merged_into):
+        return True
     one, other = one.copy(), other.copy()
     images, taken = {0: 0}, {0}
     stack = [(0, 0)]
