@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -10,6 +11,7 @@ from tdl_support import entry_view, write_files
 import typeind
 from typeind.cli import typeind as command
 from typeind.errors import InputError, UsageError
+from typeind.tdl import sharing_parses
 
 TYPES = (
     "string := *top*. seq := *top*. end := seq. cell := seq & [ FIRST *top*, REST seq ].\n"
@@ -253,3 +255,16 @@ def test_command_with_errors(folder):
     (error,) = json.loads(result.stdout)["errors"]
     assert (result.exit_code, error["line"], error["column"]) == (1, 1, 6)
     assert "    e := wrod.\n         ^\n" in result.stderr
+
+
+def test_versions_of_a_grammar_share_their_parses_only_on_request(tmp_path: Path) -> None:
+    (tmp_path / "types.tdl").write_text("a := *top* & [ F *top* ].")
+
+    def body() -> object:
+        return typeind.load_grammar(tmp_path / "types.tdl").written.types["a"][0].description
+
+    with sharing_parses():
+        shared = body()
+        assert body() is shared
+    assert body() == shared
+    assert body() is not shared

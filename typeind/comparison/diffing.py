@@ -53,6 +53,7 @@ from typeind.tdl import (
     open_whole,
     require_grammar,
     respellings_of,
+    sharing_parses,
 )
 
 # Both were chosen by judgement, not fitted.
@@ -63,6 +64,7 @@ _LEAST_SHARE_OF_VALUE_TYPES = 0.9
 
 
 @public(GrammarOptions)
+@sharing_parses()
 def diff(
     a: GrammarLike,
     b: GrammarLike | None = None,

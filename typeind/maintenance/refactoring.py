@@ -34,6 +34,7 @@ from typeind.tdl import (
     PatchableFile,
     library_files,
     open_to_rewrite,
+    sharing_parses,
 )
 
 PATCH_FILE = "refactor.patch"
@@ -68,6 +69,7 @@ class Refactoring:
 
 
 @public(GrammarOptions)
+@sharing_parses()
 def refactor(
     grammar: GrammarLike,
     output: FileName | None = None,

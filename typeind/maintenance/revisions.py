@@ -25,6 +25,7 @@ from typeind.core import (
     describe_facts,
     holds,
     terms_of,
+    tracked,
     with_slots,
 )
 from typeind.errors import Source
@@ -158,7 +159,7 @@ def _of_types(grammar: Grammar) -> Iterator[Revision]:
     introduced: dict[str, set[str]] = {}
     for feature, name in system.introducers.items():
         introduced.setdefault(name, set()).add(feature)
-    for name, parts in grammar.written.types.items():
+    for name, parts in tracked(grammar.written.types.items(), "types taken apart"):
         given = system.inherited(name)
         for part in parts:
             # What a type says of its own features defines their appropriate values.

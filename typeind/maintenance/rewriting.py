@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 
-from typeind.core import Definition, Grammar
+from typeind.core import Definition, Grammar, tracked
 from typeind.errors import listed
 from typeind.induction import linguistic_units
 from typeind.maintenance.factoring import Factorer, Factoring, parents_below
@@ -41,7 +41,7 @@ class Rewriter:
         self._ids = Namespace()
         self._implied: dict[Revision, RefactoringStep] = {}
         self._new: dict[RefactoringStep, Factoring] = {}
-        for revision in self._revisions:
+        for revision in tracked(self._revisions, "definitions checked"):
             self._drop_implied(revision)
 
     @property

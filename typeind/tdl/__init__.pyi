@@ -42,6 +42,7 @@ from .names import respellings_of as respellings_of
 from .names import tab_separated as tab_separated
 from .names import write_respellings as write_respellings
 from .parser import BodyParser as BodyParser
+from .parser import sharing_parses as sharing_parses
 from .patching import PatchableFile as PatchableFile
 from .plan import AFFIX_RULES_FILE as AFFIX_RULES_FILE
 from .plan import DELETED_DAUGHTERS as DELETED_DAUGHTERS

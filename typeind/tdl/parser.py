@@ -7,7 +7,9 @@ builder here makes descriptions; that of `spans.py` keeps the place of each stat
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -227,6 +229,21 @@ class LarkDriver:
         return feed(_END, True)
 
 
+_shared_bodies: ContextVar[dict[ListNotation, dict[str, ParsedBody]] | None] = ContextVar(
+    "shared_bodies", default=None
+)
+
+
+@contextmanager
+def sharing_parses() -> Iterator[None]:
+    """Versions of a grammar that are loaded in here parse a body only once between them."""
+    token = _shared_bodies.set({})
+    try:
+        yield
+    finally:
+        _shared_bodies.reset(token)
+
+
 class BodyParser:
     """Parses each distinct body once. With `lists` it reads TDL, and without, untyped AVMs."""
 
@@ -236,7 +253,8 @@ class BodyParser:
             lists or ListNotation(), str.lower if lists else decode_name
         )
         self._driver = LarkDriver("tdl.lark" if lists else "avm.lark", self._builder)
-        self._parsed: dict[str, ParsedBody] = {}
+        shared = _shared_bodies.get()
+        self._parsed = shared.setdefault(lists, {}) if lists and shared is not None else {}
         self.spellings = self._builder.spellings
         """The features met so far, each as it was first written."""
 
