@@ -29,7 +29,7 @@ CORPUS = {
     "celex-like": "contexts/celex-like.cxt.gz",
     "mushroom": "contexts/mushroom.cxt.gz",
 }
-# Types and lexicon alone: the ERG's own script needs Lisp files that the corpus leaves out.
+# Types, lexicon and roots alone: the ERG's own script needs Lisp files that the corpus leaves out.
 _ERG_SCRIPT = """\
 (lkb-load-lisp (this-directory) "globals.lsp")
 (read-tdl-type-files-aux
@@ -40,6 +40,7 @@ _ERG_SCRIPT = """\
         (lkb-pathname (this-directory) "auxverbs.tdl")
         (lkb-pathname (this-directory) "letypes.tdl")))
 (read-tdl-lex-file-aux (lkb-pathname (this-directory) "lexicon.tdl"))
+(read-tdl-psort-file-aux (lkb-pathname (this-directory) "roots.tdl"))
 """
 _DEFINITION_START = re.compile(r"^(?=[^\s;]+ +:=)", re.MULTILINE)
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
