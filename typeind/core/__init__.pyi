@@ -145,6 +145,7 @@ from .structure import structure_of as structure_of
 from .text import INVISIBLE as INVISIBLE
 from .text import MAX_DECOMPRESSED_BYTES as MAX_DECOMPRESSED_BYTES
 from .text import STANDARD_STREAM as STANDARD_STREAM
+from .text import UNDECODED as UNDECODED
 from .text import FileName as FileName
 from .text import Files as Files
 from .text import as_paths as as_paths

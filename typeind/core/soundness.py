@@ -6,7 +6,6 @@ ordinary `Grammar`, so no job has to know about errors.
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -17,13 +16,13 @@ from typeind.core.grammar import Grammar
 from typeind.core.labels import conjuncts, is_glb
 from typeind.core.left_out import LeftOut, OnErrors
 from typeind.core.notation import NAME
+from typeind.core.text import UNDECODED
 from typeind.core.unification import Workspace
 from typeind.errors import Problem
 
 _TYPE, _ENTRY, _RULE = "type", "entry", "rule"
 _Key = tuple[str, str]
 """The kind of a definition, and its name in lower case."""
-_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def sound_part(grammar: Grammar, on_errors: OnErrors | None) -> Grammar:
@@ -93,7 +92,7 @@ def _faulty(grammar: Grammar, errors: Iterable[Problem]) -> set[_Key]:
     faulty |= {(_TYPE, name) for name in (*grammar.system.broken, written.settings.top)}
     for key, own in _definitions(written):
         is_broken = key[0] != _TYPE and not grammar.instance_of(own)
-        if is_broken or _UNDECODED.search("".join([own.name, *own.strings])):
+        if is_broken or UNDECODED.search("".join([own.name, *own.strings])):
             faulty.add(key)
     return faulty
 
@@ -178,7 +177,7 @@ def _lost_in(faulty: Grammar, other: Grammar) -> set[_Key]:
     kept, whole = dict(_definitions(faulty.written)), faulty.whole
     read = dict(_definitions(whole))
     unplaced = " ".join(map(str, _unplaced_errors(faulty)))
-    unplaced += " ".join(own.source.name for own in read.values() if _UNDECODED.search(own.name))
+    unplaced += " ".join(own.source.name for own in read.values() if UNDECODED.search(own.name))
     sources = {own.source for own in other.written.definitions}
     unread = {source for source in sources if PurePath(source.name).name in unplaced}
 

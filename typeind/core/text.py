@@ -32,6 +32,8 @@ Files = FileName | Sequence[FileName]
 
 STANDARD_STREAM = Path("-")
 INVISIBLE = "\u200b\ufeff"
+UNDECODED = re.compile("[\udc80-\udcff]")
+"""What stands for a byte that the encoding could not read."""
 _PIECE = 2**14
 _LONG_RUN = re.compile(rf"(?<![^\w\0-\x7f])[^\w\0-\x7f]{{{MOST_ACCENTS},}}")
 _SURROGATE = re.compile("[\ud800-\udfff]")

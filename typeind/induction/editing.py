@@ -91,6 +91,12 @@ class DraftEditor:
             if isinstance(term, tuple):
                 draft.introducers.setdefault(term[0], type_)
 
+    def extend(self, type_: str, description: Description) -> None:
+        """Let a type say this too."""
+        draft = self.draft
+        literals = [text for part in draft.parts.get(type_, ()) for text in part.literals]
+        draft.parts[type_] = [Part([*draft.description(type_), *description], literals)]
+
     def disjunctions(
         self, sort: str, sets: Mapping[frozenset[str], str]
     ) -> dict[frozenset[str], str]:

@@ -27,7 +27,7 @@ from typeind.core import (
     shown_glbs,
     write_folder,
 )
-from typeind.errors import Problem, UsageError, VerificationError, keyword, nesting_limit
+from typeind.errors import Problem, UsageError, VerificationError, counted, keyword, nesting_limit
 from typeind.fca import ORDER_METHODS, implied_method
 from typeind.formats import Input, InputOptions, paths_named, read, wordnet_files
 from typeind.induction.engines import SLOW_TO_LOAD, engine_notes
@@ -123,9 +123,8 @@ def induce(
         model = read_model(read_source(as_path(model)))
     keeper = RuleKeeper(source, options, output) if keep_rules else None
     given = keeper.given if keeper else read(source, options)
-    lexicon, joined = in_single_lines(given.lexicon)
-    before = _size_before(lexicon)
-    rules = RulePlan(lexicon, glossary or shipped_glossary(), word_order)
+    as_read, joined = in_single_lines(given.lexicon)
+    rules = RulePlan(as_read, glossary or shipped_glossary(), word_order)
     if not keeper:
         rules.prepare(given.grammar, source, progress, may_inflect=not defaults and not order)
     elif word_order:
@@ -147,7 +146,7 @@ def induce(
         progress,
         output=output,
         docstrings=docstrings,
-        before=before,
+        before=_size_before(as_read),
         joined=joined,
         left_out=given.left_out,
     )
@@ -277,7 +276,7 @@ def _settle_method(method: str | None, options: SelectionOptions, is_typed: bool
 
 def _line_breaks(strings: int) -> Iterator[Problem]:
     if strings:
-        count = "1 string" if strings == 1 else f"{strings:,} strings"
+        count = counted(strings, "strings")
         message = f"line breaks in {count} are written as spaces; {NAMES_FILE} has the originals"
         yield Problem(message, severity="note")
 

@@ -13,7 +13,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from typeind.core import NAME, Regex, Settings, feature_name
+from typeind.core import NAME, UNDECODED, Regex, Settings, feature_name
 from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.tdl.plan import (
     CONFIG,
@@ -40,7 +40,6 @@ from typeind.tdl.scanner import (
 )
 
 _ENVIRONMENT = re.compile(r":\s*(type|instance|config)(?:\s*:status\s+([\w-]+))?\s*\.", re.I)
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _BOM = "\ufeff"
 _USUAL_TYPES = {
     "list": ("*list*", "list"),
@@ -137,12 +136,12 @@ class SectionReader:
         if "\0" in source.text:
             raise InputError([self._undecoded(source, source.text.index("\0"))])
         statements = scan(source, self._pieces)
-        if not _UNDECODED.search(source.text):
+        if not UNDECODED.search(source.text):
             return statements
         kept = list(statements)
         for statement in kept:
-            if _UNDECODED.search("".join([statement.name, statement.body, *statement.strings])):
-                byte = _UNDECODED.search(source.text, statement.start)
+            if UNDECODED.search("".join([statement.name, statement.body, *statement.strings])):
+                byte = UNDECODED.search(source.text, statement.start)
                 offset = byte.start() if byte else statement.start
                 self.problems.append(self._undecoded(source, offset))
                 break

@@ -9,7 +9,6 @@ from typeind.core import (
     MOTHER,
     Description,
     Mark,
-    Part,
     Production,
     Tag,
     Term,
@@ -49,7 +48,6 @@ class ProductionRules:
             rule: Description = [phrase, *mother, (self._daughters, listed)]
             self._rules.add(self._name(production), rule, remark=production.text)
         self._roots.add(ROOT, [self._sign, *self._symbols(compiled.start)[0]])
-        draft.parents[LEXICAL_TOP] = [p for p in draft.parents[LEXICAL_TOP] if p != self._sign]
         editor.finish(self._sign)
 
     def files(self, writer: Writer) -> dict[str, str]:
@@ -64,9 +62,7 @@ class ProductionRules:
         no_slash = self._editor.new_type("no-slash", [str(sort)], remark=remark)
         lacking = [self._compiled.lacking_slash(shape) for shape in draft.packed.shapes]
         if holds_of_all := all(0 in nodes for nodes in lacking):
-            said: Description = [*draft.description(LEXICAL_TOP), (slash, [no_slash])]
-            literals = [text for part in draft.parts[LEXICAL_TOP] for text in part.literals]
-            draft.parts[LEXICAL_TOP] = [Part(said, literals)]
+            self._editor.extend(LEXICAL_TOP, [(slash, [no_slash])])
         for number, (shape, nodes) in enumerate(zip(draft.packed.shapes, lacking, strict=True)):
             paths = shape.paths()
             own = (nest((*paths[n], slash), [no_slash]) for n in nodes if n or not holds_of_all)

@@ -26,11 +26,10 @@ class ListCloser:
         if shapes := {owners[root] for root, may in verdicts.items() if may}:
             closed = nest(path, [self._type()])
             stating: set[str] = set()
-            for type_ in filter(draft.shapes.get, list(draft.parents)):
+            for type_ in filter(draft.shapes.get, draft.parents):
                 if shapes.issuperset(draft.shapes[type_]) and self._lacks(type_, stating):
                     stating.add(type_)
-                    first, *others = draft.parts[type_]
-                    draft.parts[type_] = [Part(first.description + closed, first.literals), *others]
+                    self._editor.extend(type_, closed)
             for shape in (own for own in shapes if self._lacks(draft.homes[own], stating)):
                 draft.entries[shape] = draft.entries[shape] + closed
         return [root for root, may in verdicts.items() if may is None]
@@ -49,7 +48,7 @@ class ListCloser:
             return
         new = draft.introducers[feature] = min(sorts, key=draft.hierarchy.rank.__getitem__)
         moved = [t for t in draft.description(old) if isinstance(t, tuple) and t[0] == feature]
-        draft.parts[new] = [Part([*draft.description(new), *moved])]
+        self._editor.extend(new, [*moved])
         draft.parts[old] = [Part([t for t in draft.description(old) if t not in moved])]
         for type_, parents in draft.parents.items():
             if parents == [old] and not draft.description(old):

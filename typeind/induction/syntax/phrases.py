@@ -28,10 +28,9 @@ class PhraseTypes:
         """A phrase has its head's value at the paths `also`, besides what lists ask about."""
         self._editor, self._geometry = editor, geometry
         self._lists = editor.settings.lists
-        self.valence = geometry.valence
         selected = geometry.selected or ()
         asked = set(selected[:1]) or geometry.selected_features()
-        asked |= {path[0] for path in (*self.valence.values(), *also)}
+        asked |= {path[0] for path in (*geometry.valence.values(), *also)}
         introducers, hierarchy = editor.draft.introducers, editor.draft.hierarchy
         lexical = editor.draft.signature.lexical_features
         self._of_signs = [
@@ -80,7 +79,7 @@ class PhraseTypes:
 
     def _description(self, role: str) -> Description:
         used = ARGUMENTS if self._geometry.has_one_list and role != MODIFIES else role
-        kept = self._shared(path for own, path in self.valence.items() if own != used)
+        kept = self._shared(path for own, path in self._geometry.valence.items() if own != used)
         item, sign = self._item_and_sign(self._geometry.paths[used][-1].lower())
         path = self._geometry.paths[used]
         if role == MODIFIES:
@@ -96,7 +95,7 @@ class PhraseTypes:
 
     def realisations(self) -> Iterator[tuple[str, Description]]:
         """The rules that put a word's arguments on its valence lists."""
-        shared = self._shared([*self._beside_valence(()), *self.valence.values()])
+        shared = self._shared([*self._beside_valence(()), *self._geometry.valence.values()])
         remark = "A word whose arguments stand on its valence lists."
         word: Description = [*shared, (ARGS, self.closed([[LEXICAL_TOP, *shared]]))]
         type_ = self._editor.new_type("word-phrase", [self.phrase], word, remark)
@@ -108,7 +107,7 @@ class PhraseTypes:
             yield f"{name}-rule", [type_, *valence, (ARGS, self.closed([arguments]))]
 
     def saturated(self, roles: Iterable[str]) -> Description:
-        paths = (self.valence[role] for role in roles if role in self.valence)
+        paths = (self._geometry.valence[role] for role in roles if role in self._geometry.valence)
         return [term for path in paths for term in nest(path, self.closed([]))]
 
     def closed(self, items: list[Description]) -> Description:
@@ -131,11 +130,11 @@ class PhraseTypes:
     def _beside_valence(self, path: Path) -> Iterator[Path]:
         """The shortest paths below `path` that lead to no valence list."""
         draft, depth = self._editor.draft, len(path)
-        onward = {own[depth] for own in self.valence.values() if own[:depth] == path}
+        onward = {own[depth] for own in self._geometry.valence.values() if own[:depth] == path}
         for feature in self._geometry.features_at(path) if path else self._of_signs:
             longer = (*path, feature)
             if feature in onward:
-                if longer not in self.valence.values():
+                if longer not in self._geometry.valence.values():
                     yield from self._beside_valence(longer)
             elif not path or any(
                 draft.hierarchy.subsumes(draft.introducers[feature], draft.introducers[other])

@@ -176,6 +176,6 @@ class StarterRules:
         description: Description = [
             types.phrase if self._geometry.realises else types.sign,
             *(term for path, value in self._of_clauses for term in nest(path, [atom(value)])),
-            *types.saturated(types.valence),
+            *types.saturated(self._geometry.valence),
         ]
         self._roots.add(ROOT, description, remark="What a whole sentence must be.")
