@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import chain, filterfalse
 
-from typeind.core import FIRST, REST, Mark, PackedLexicon, Path, reached
+from typeind.core import Mark, PackedLexicon, Path, reached
 from typeind.induction.terms.roles import POS, Roles
 
 SUBJECT, SPECIFIER, COMPLEMENTS = "subject", "specifier", "complements"
@@ -22,11 +23,13 @@ class SignGeometry:
         self.selectors: dict[str, list[int]] = {}
         """The entries that have something on each list."""
         self._items: list[int] = []
+        """Those of all these lists, but for the items of which nothing is said."""
         for role in (SUBJECT, SPECIFIER, COMPLEMENTS, ARGUMENTS, MODIFIES):
             if (path := self._path_of(role, self._forest.roots)) and self._holds_lists(path):
                 self.paths[role] = path
-                self.selectors[role] = [r for r in self._forest.roots if self._has_items(r, path)]
-                self._items += self._items_of(self.selectors[role], path)
+                items = {root: self._items_of(root, path) for root in self._forest.roots}
+                self.selectors[role] = list(filter(items.get, items))
+                self._items += filterfalse(roles.is_list, chain(*items.values()))
         self.has_valence = any(own for role, own in self.selectors.items() if role != MODIFIES)
         self.selected = self._selected() if self.has_valence else None
         """The path to the part of a sign that a list's item describes, such as SYNSEM."""
@@ -126,21 +129,10 @@ class SignGeometry:
         """Is each value that says anything a list?"""
         forest = self._forest
         return all(
-            self._is_spelled_out(node)
+            self._roles.is_list(node)
             or (not forest.arcs[node] and forest.labels[node] in (None, Mark.OPEN_LIST))
             for node in forest.follow(forest.roots, path)
         )
 
-    def _is_spelled_out(self, node: int) -> bool:
-        arcs = self._forest.arcs[node]
-        return FIRST in arcs or REST in arcs or self._forest.labels[node] is Mark.NULL
-
-    def _has_items(self, root: int, path: Path) -> bool:
-        return any(self._forest.arcs[node] for node in self._forest.follow([root], path))
-
-    def _items_of(self, roots: list[int], path: Path) -> list[int]:
-        items, cells = [], self._forest.follow(roots, path)
-        while cells:
-            items += self._forest.follow(cells, [FIRST])
-            cells = self._forest.follow(cells, [REST])
-        return items
+    def _items_of(self, root: int, path: Path) -> list[int]:
+        return [n for own in self._forest.follow([root], path) for n in self._roles.listed(own)]

@@ -119,16 +119,8 @@ class Roles:
 
     def path_to(self, sign: int, features: Collection[str]) -> Path | None:
         """The shortest path within a sign itself that ends in one of the features."""
-        paths: dict[int, Path] = {sign: ()}
-        waiting = [sign]
-        for node in waiting:
-            for feature, value in self._arcs[node].items():
-                if feature in features:
-                    return (*paths[node], feature)
-                if self._entered[feature] and value not in paths:
-                    paths[value] = (*paths[node], feature)
-                    waiting.append(value)
-        return None
+        own = self._own_nodes(sign)
+        return next(((*path, f) for path, arcs in own for f in arcs if f in features), None)
 
     def open_values(self, shape: int) -> list[Fact[Label]]:
         """Its predicates, where those are atoms. They are each word's own."""
@@ -177,7 +169,7 @@ class Roles:
             own["marker"] = "yes" if set(forms) & set(found.get("form", ())) else None
             own |= self._control(root, subject, complements)
         lists = (*found.get("complements", ()), *found.get("arguments", ()))
-        own["valence"] = "yes" if complements or any(map(self._is_list, lists)) else None
+        own["valence"] = "yes" if complements or any(map(self.is_list, lists)) else None
         has_own = "complements" in found
         own["arguments"] = (
             "yes" if own["valence"] and "arguments" in found and not has_own else None
@@ -277,7 +269,7 @@ class Roles:
     def _relations(self, sign: int) -> list[int]:
         items = self._settings.items
         values = (self._arcs[v].get(items, v) for v in self._roles(sign).get("relations", ()))
-        return [r for value in values for r in self._listed(value) if self._is_relation(r)]
+        return [r for value in values for r in self.listed(value) if self._is_relation(r)]
 
     def _is_relation(self, node: int) -> bool:
         """In a typed grammar every entry has a key, but not every key has a predicate."""
@@ -315,27 +307,35 @@ class Roles:
     def _roles(self, sign: int) -> _Found:
         if sign not in self._found:
             found = self._found[sign] = {}
-            reached, seen, met, roles = [sign], {sign}, set(), self._feature_roles
-            for node in reached:
-                for feature, value in self._arcs[node].items():
+            met, roles = set(), self._feature_roles
+            for _, arcs in self._own_nodes(sign):
+                for feature in arcs:
                     if feature in roles and feature not in met:
                         met.add(feature)
                         for role in roles[feature]:
-                            found.setdefault(role, []).append(value)
-                    if self._arcs[value] and value not in seen and self._entered[feature]:
-                        seen.add(value)
-                        reached.append(value)
+                            found.setdefault(role, []).append(arcs[feature])
         return self._found[sign]
 
+    def _own_nodes(self, sign: int) -> Iterator[tuple[Path, dict[str, int]]]:
+        """The path and arcs of each node of a sign, the nearest first, without its arguments."""
+        arcs, entered, seen = self._arcs, self._entered, {sign}
+        waiting: list[tuple[Path, dict[str, int]]] = [((), arcs[sign])]
+        for path, own in waiting:
+            yield path, own
+            for feature, value in own.items():
+                if arcs[value] and value not in seen and entered[feature]:
+                    seen.add(value)
+                    waiting.append(((*path, feature), arcs[value]))
+
     def _items(self, sign: int, role: str) -> list[int]:
-        items = (n for value in self._roles(sign).get(role, ())[:1] for n in self._listed(value))
+        items = (n for value in self._roles(sign).get(role, ())[:1] for n in self.listed(value))
         absent = self.glossary.values.get("arguments", {})
         return [node for node in items if absent.keys().isdisjoint(self._names(node)[:1])]
 
-    def _listed(self, node: int) -> list[int]:
+    def listed(self, node: int) -> list[int]:
         """The items of a list. A sign that stands in the place of a list is its one item."""
         first, rest = self._settings.first, self._settings.rest
-        if self._arcs[node] and not self._is_list(node):
+        if self._arcs[node] and not self.is_list(node):
             return [node]
         items = []
         while first in (arcs := self._arcs[node]) or rest in arcs:
@@ -346,7 +346,7 @@ class Roles:
             node = arcs[rest]
         return items
 
-    def _is_list(self, node: int) -> bool:
+    def is_list(self, node: int) -> bool:
         arcs = self._arcs[node]
         return self._settings.first in arcs or self._settings.rest in arcs or self._is_empty(node)
 
