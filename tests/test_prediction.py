@@ -197,3 +197,11 @@ def test_elimination_on_another_part_of_a_treebank(corpus):
         pytest.skip("the corpus has no UD Swedish Talbanken")
     found = typeind.rules(learn, format="tokens", method="elimination", held_out=test)
     assert found.kept >= 0.99 and found.removed >= 0.5
+
+
+def test_the_report_tells_cross_validation_from_a_test_file(samples):
+    nouns = str(samples / "eight-nouns.csv")
+    line = ["rules", nouns, "--predict", "plur nom"]
+    assert "; Cross-validated on 8 entries:" in CliRunner().invoke(command, line).stdout
+    tested = CliRunner().invoke(command, [*line, "--held-out", nouns]).stdout
+    assert "; On 8 entries held out:" in tested

@@ -66,7 +66,8 @@ def rules(inputs: tuple[str, ...], top: int | None, as_json: bool, **asked: Any)
         _show_check(result, as_json)
         return
     if isinstance(result, typeind.Prediction | typeind.Elimination):
-        _show_learned(result, (0 if as_json else _TOP_LEARNED) if top is None else top, as_json)
+        top = (0 if as_json else _TOP_LEARNED) if top is None else top
+        _show_learned(result, top, as_json, has_test_file=asked["held_out"] is not None)
         return
     if top is None:
         top = 0 if as_json or asked["complete"] else _TOP
@@ -119,21 +120,24 @@ def _annotated(rule: Rule) -> str:
     return text + ("  ; " if len(text + comment) + 4 <= _WIDTH else "\n    ; ") + comment
 
 
-def _show_learned(result: Prediction | Elimination, top: int, as_json: bool) -> None:
+def _show_learned(
+    result: Prediction | Elimination, top: int, as_json: bool, *, has_test_file: bool
+) -> None:
     shown, total = result.rules[: top or None], len(result.rules)
     if as_json:
         figures = {name: v for name, v in vars(result).items() if name not in ("rules", "warnings")}
         terminal.show_json(figures | {"count": total, "rules": list(map(rule_data, shown))})
         return
-    lines = [*_test_report(result), "", *map(_annotated, shown)]
+    lines = [*_test_report(result, has_test_file), "", *map(_annotated, shown)]
     if len(shown) < total:
         lines.append(f"; {terminal.and_more(total - len(shown))}; --top 0 shows all")
     click.echo("\n".join(lines))
 
 
-def _test_report(result: Prediction | Elimination) -> Iterator[str]:
+def _test_report(result: Prediction | Elimination, has_test_file: bool) -> Iterator[str]:
     counts = f"{terminal.counted(result.entries)}: {len(result.rules):,}"
-    tested = f"; On {terminal.counted(result.tested)} held out:"
+    entries = terminal.counted(result.tested)
+    tested = f"; On {entries} held out:" if has_test_file else f"; Cross-validated on {entries}:"
     if isinstance(result, typeind.Prediction):
         path = terminal.printable(result.path)
         yield f"; Rules for {path} of {counts}. The first that fits decides."
@@ -148,7 +152,7 @@ def _test_report(result: Prediction | Elimination) -> Iterator[str]:
         elif result.tested:
             yield f"{tested} no word has more than one tag"
     if not result.tested:
-        yield "; There are too few entries to hold any out."
+        yield "; There are too few entries to cross-validate."
 
 
 def _show_check(result: TheoryCheck, as_json: bool) -> None:
