@@ -1,5 +1,6 @@
 """Adding words to a grammar."""
 
+import gzip
 import json
 import os
 import pickle
@@ -349,3 +350,33 @@ def test_words_may_be_dicts_or_a_data_frame():
     wanted = typeind.add(["glorp, like: water", "thon, like: she"], GARDEN).tdl
     assert typeind.add(rows, GARDEN).tdl == typeind.add(iter(rows), GARDEN).tdl == wanted
     assert typeind.add(pytest.importorskip("pandas").DataFrame(rows), GARDEN).tdl == wanted
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("words.txt", "```\nglorp, like: water\n```\n"),
+        ("words.csv", "```csv\nword,like\nglorp,water\n```\n"),
+        ("words.json", '```json\n[{"word": "glorp", "like": "water"}]\n```\n'),
+    ],
+)
+def test_a_markdown_fence_is_no_word(add, name, text):
+    result = add(text, name=name)
+    assert [(entry.word, entry.type) for entry in result.entries] == [("glorp", "transitive-lex")]
+    assert not result.warnings
+
+
+def test_rows_may_be_piped_or_gzipped(tmp_path):
+    (tmp_path / "words.txt.gz").write_bytes(gzip.compress(b"glorp, pos: vt\n"))
+    assert typeind.add(tmp_path / "words.txt.gz", GARDEN).entries[0].type == "transitive-lex"
+    line = ["add", "-", "--to", str(GARDEN), "-o", str(tmp_path / "new.tdl")]
+    assert CliRunner().invoke(command, line, input="glorp, like: water\n").exit_code == 0
+    assert "glorp := transitive-lex" in (tmp_path / "new.tdl").read_text()
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8", "latin-1"])
+def test_sentences_may_have_the_grammars_encoding(tmp_path, saved_as):
+    (file := tmp_path / "sentences.txt").write_text("ada glörps the rose\n", encoding=saved_as)
+    for to in (GARDEN, typeind.load_grammar(GARDEN)):
+        assert typeind.add(None, to, sentences=file, encoding="latin-1").entries[0].word == "glörp"
+    assert typeind.parse(GARDEN, file=file, encoding="latin-1")[0].unknown_words == ("glörps",)

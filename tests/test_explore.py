@@ -97,6 +97,7 @@ def test_the_dialogue_survives_mistakes_and_the_end_of_input(nouns, file):
     ("content", "complaint"),
     [
         ("noun,gender", ":1:1: this is not JSON"),
+        pytest.param("[" * 100_000, "too deep", id="deep"),
         ("[]", "not a file of answers"),
         ('{"version": 2, "answers": []}', "version 2"),
         ('{"version": 1, "answers": [{"if": [1], "then": []}]}', "answer 1 needs"),

@@ -70,3 +70,17 @@ def test_no_file(tmp_path):
         read_source(tmp_path / "missing.csv")
     with pytest.raises(InputError, match="is a folder"):
         read_source(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("fenced", "plain"),
+    [
+        ("```csv\na,b\n```\n", "\na,b\n\n"),
+        ("\n```\r\na\r\n```", "\n\na\n"),
+        ("```\t\na\tb\n```\t\n", "\na\tb\n\n"),
+        ("a\n```\n", "a\n```\n"),
+        ("```,quote\na,b\n", "```,quote\na,b\n"),
+    ],
+)
+def test_a_markdown_fence_around_the_text_is_dropped(read, fenced, plain):
+    assert read(fenced.encode()) == plain

@@ -155,8 +155,10 @@ from .text import file_names as file_names
 from .text import name_of as name_of
 from .text import normalise as normalise
 from .text import read_bytes as read_bytes
+from .text import read_json as read_json
 from .text import read_source as read_source
 from .text import read_toml as read_toml
+from .text import read_unicode_or as read_unicode_or
 from .text import reporting_unreadable as reporting_unreadable
 from .text import toml_key as toml_key
 from .text import toml_string as toml_string

@@ -31,7 +31,7 @@ PET_KEYWORDS = frozenset(_KEYWORDS.split())
 """PET reads none of these, in lower case, as a name or a tag."""
 
 _ITEMS_IN_A_LINE = 8
-_BEYOND_THE_LKB = re.compile("[^\0-\uffff]")
+_BEYOND_THE_LKB = re.compile("[\U00010000-\U0010ffff]")
 
 # A step yields the steps that must run before it goes on; so depth costs no recursion.
 _Step: TypeAlias = Iterator["_Step"]

@@ -16,7 +16,7 @@ import tomllib
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,7 @@ UNDECODED = re.compile("[\udc80-\udcff]")
 _PIECE = 2**14
 _LONG_RUN = re.compile(rf"(?<![^\w\0-\x7f])[^\w\0-\x7f]{{{MOST_ACCENTS},}}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_OPENING_FENCE = re.compile(r"\s*+(```+[\w-]*)[,;\t ]*$", re.MULTILINE)
 _GZIP_MARK = b"\x1f\x8b"
 
 # The mark of little-endian UTF-32 begins with that of UTF-16, so it comes first.
@@ -55,6 +56,14 @@ def read_source(path: Path, encoding: str | None = None) -> Source:
     return decode(name_of(path), read_bytes(path), encoding)
 
 
+def read_unicode_or(path: Path, encoding: str | None) -> Source:
+    """For a file that goes with a grammar: an old grammar needs `encoding`, but new files not."""
+    name, data = name_of(path), read_bytes(path)
+    with suppress(InputError):
+        return decode(name, data, None)
+    return decode(name, data, encoding)
+
+
 def codec_of(data: bytes, encoding: str | None) -> str:
     marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark))
     return next(marked, encoding or "utf-8")
@@ -70,7 +79,7 @@ def decode(file: str, data: bytes, encoding: str | None, *, verbatim: bool = Fal
     try:
         if verbatim:
             return Source(file, _unix_lines(data.decode(encoding, "surrogateescape")))
-        source = Source(file, normalise(data.decode(encoding)))
+        source = Source(file, _unfenced(normalise(data.decode(encoding))))
     except UnicodeDecodeError as error:
         before = normalise(data[: error.start].decode(encoding, "replace"))
         damaged = Source(file, normalise(data.decode(encoding, "replace")))
@@ -132,6 +141,14 @@ def normalise(text: str) -> str:
     return "".join(pieces)
 
 
+def _unfenced(text: str) -> str:
+    """Without the Markdown fence that was copied with it. The lines keep their numbers."""
+    if not (opening := _OPENING_FENCE.match(text)):
+        return text
+    inside = re.sub(r"(?m)^[ \t]*```+[,;\t ]*(?=\s*\Z)", "", text[opening.end() :])
+    return text[: opening.start(1)] + inside
+
+
 def _unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
@@ -152,6 +169,15 @@ def _pieces(text: str) -> Iterator[str]:
         end = text.find("\n", start + _PIECE) + 1 or len(text)
         yield text[start:end]
         start = end
+
+
+def read_json(source: Source) -> Any:
+    try:
+        return json.loads(source.text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"this is not JSON: {error.msg}", source.place(error.pos)) from None
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is too deep or too large", Place(source.name)) from None
 
 
 def read_toml(source: Source, what: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from typeind.core import (
+    STANDARD_STREAM,
     Grammar,
     Lexicon,
     Progress,
@@ -16,7 +17,9 @@ from typeind.core import (
     feature_name,
     name_of,
     normalise,
+    read_bytes,
     read_source,
+    read_unicode_or,
     refuse,
     sound_part,
 )
@@ -27,6 +30,7 @@ from typeind.formats import (
     Input,
     InputOptions,
     Read,
+    ending_of,
     has_word_rows,
     is_word_list,
     names_files,
@@ -67,15 +71,17 @@ class WordsAndGrammar:
         *,
         with_rules: bool,
     ) -> None:
-        self.sentences = None if sentences is None else read_sentences(sentences)
-        self._words_encoding = options.get("encoding")
+        self._words_encoding = encoding = options.get("encoding")
+        self.sentences = None if sentences is None else read_sentences(sentences, encoding)
         given = _read_words(words, options, shares_encoding=not is_loaded(grammar))
         self.words, self.word_files = given.lexicon, given.files
-        own = GrammarOptions(encoding=self._words_encoding, settings=options.get("settings", {}))
+        own = GrammarOptions(encoding=encoding, settings=options.get("settings", {}))
         if "on_errors" in options:
             own["on_errors"] = options["on_errors"]
-        if is_loaded(grammar) and given.files and not given.grammar:
-            own["encoding"] = None  # The words have used it.
+        self.files = list(given.files)
+        self.files += [Path(sentences)] if isinstance(sentences, str | PathLike) else []
+        if is_loaded(grammar) and self.files and not given.grammar:
+            own["encoding"] = None  # The words or the sentences have used it.
         loaded = require_grammar(grammar, own, with_rules=with_rules or sentences is not None)
         respellings = respellings_of(loaded, grammar)
         self.is_induced = respellings is not None
@@ -84,8 +90,7 @@ class WordsAndGrammar:
             loaded = sound_part(open_whole(loaded, {}), options.get("on_errors"))
         self._grammar, self._options = grammar, options
         self.target = TargetGrammar(loaded)
-        self.files = [*given.files, *loaded.written.files]
-        self.files += [Path(sentences)] if isinstance(sentences, str | PathLike) else []
+        self.files += loaded.written.files
         self.encoding = _lexicon_encoding(loaded)
         """That of the grammar's lexicon, which the new files will be read with."""
         self.respellings: Respellings = respellings or {}
@@ -119,10 +124,11 @@ class WordsAndGrammar:
     def locate(self, text: str) -> Place | None:
         """Entries do not remember where they stood, so a name is looked for when it is at fault."""
         word = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
-        for path in self.word_files:
-            source = _text(path, None) or _text(path, self._words_encoding)
-            if source and (found := word.search(source.text)):
-                return source.place(found.start())
+        for path in filter(Path.is_file, self.word_files):
+            with suppress(InputError):  # A workbook has no text.
+                source = read_unicode_or(path, self._words_encoding)
+                if found := word.search(source.text):
+                    return source.place(found.start())
         return Place(name_of(self.word_files[0])) if self.word_files else None
 
     def encode(self, text: str) -> bytes:
@@ -150,16 +156,20 @@ def _read_words(words: Input | None, options: InputOptions, *, shares_encoding: 
         rows = Source("the command line", normalise("\n".join(map(str, names))))
         return _read_rows(rows, options, ())
     paths = as_paths(names)
+    if paths == [STANDARD_STREAM] and not options.get("format"):
+        rows = read_unicode_or(STANDARD_STREAM, options.get("encoding"))
+        if has_word_rows(rows.text):
+            return _read_rows(rows, options, ())
     # An old grammar may need `encoding` while the new words are Unicode.
     if shares_encoding and options.get("encoding") and all(_text(path, None) for path in paths):
         options["encoding"] = None
     for path in () if options.get("format") else paths:
         source = _text(path, options.get("encoding"))
-        if source and is_word_list(path.suffix, source.text):
+        if source and is_word_list(ending_of(path), source.text):
             if len(paths) > 1:
                 raise UsageError(f"{path} has rows without a header, so it must be the only input")
             return _read_rows(source, options, paths)
-        if not source and path.suffix.lower() == ".txt":
+        if not source and ending_of(path) == ".txt":
             read_source(path, options.get("encoding"))  # Raises what is wrong with it.
     return _flat(read(paths, options))
 
@@ -195,6 +205,5 @@ def _lexicon_encoding(grammar: Grammar) -> str:
     if not isinstance(written, GrammarFromFiles):
         return declared_encoding(b"", None)
     path = Path(next(iter(written.entries.values())).source.name)
-    return declared_encoding(
-        path.read_bytes() if path.is_file() else b"", written.options["encoding"]
-    )
+    data = read_bytes(path) if path.is_file() else b""
+    return declared_encoding(data, written.options["encoding"])

@@ -28,6 +28,7 @@ from .paths import header_path as header_path
 from .paths import paths_named as paths_named
 from .paths import without_list_steps as without_list_steps
 from .registry import ENDINGS as ENDINGS
+from .registry import ending_of as ending_of
 from .registry import format_of as format_of
 from .result_sheet import plain_sheet as plain_sheet
 from .table import has_word_rows as has_word_rows

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from typeind.core import read_source
+from typeind.core import read_json, read_source
 from typeind.errors import InputError, Place
 
 
@@ -20,12 +19,7 @@ def files_in(folder: Path) -> list[Path]:
 def read_descriptor(descriptor: Path, key: str) -> list[dict[str, Any]]:
     """The descriptions of the tables, which are listed under `key`."""
     source = read_source(descriptor)
-    try:
-        content = json.loads(source.text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"this is not JSON: {error.msg}", source.place(error.pos)) from None
-    except (RecursionError, ValueError):
-        raise InputError("the JSON is too deep or too large", Place(source.name)) from None
+    content = read_json(source)
     tables = content.get(key) if isinstance(content, dict) else None
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise InputError(f"expected an object with a list of '{key}'", Place(source.name))

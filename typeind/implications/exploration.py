@@ -21,6 +21,7 @@ from typeind.core import (
     check_choice,
     public,
     read_bytes,
+    read_json,
     read_source,
     write_file,
 )
@@ -333,11 +334,7 @@ def _write_answers(answers: Sequence[Rule | Counterexample]) -> str:
 
 def _read_answers(source: Source) -> list[Rule | Counterexample]:
     """Raises `InputError`."""
-    try:
-        content = json.loads(source.text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"this is not JSON: {error.msg}", source.place(error.pos)) from None
-    match content:
+    match read_json(source):
         case {"version": version, "answers": list(records)} if version == _VERSION:
             return [_answer(record, number, source) for number, record in enumerate(records, 1)]
         case {"version": version, "answers": _} if version != _VERSION:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from typeind.core import as_path, read_source, trim
+from typeind.core import as_path, read_source, read_unicode_or, trim
 from typeind.errors import InputError, LimitError, Place, Source, UsageError
 
 Sentences: TypeAlias = "str | os.PathLike[str] | Iterable[str]"
@@ -29,8 +29,8 @@ class SuiteItem(NamedTuple):
     place: Place | None = None
 
 
-def read_sentences(given: Sentences) -> list[SuiteItem]:
-    """A folder stands for the profile's `item` file."""
+def read_sentences(given: Sentences, encoding: str | None = None) -> list[SuiteItem]:
+    """A folder stands for the profile's `item` file. `encoding` is the grammar's."""
     if not isinstance(given, str | os.PathLike):
         texts = list(given)
         if not all(isinstance(text, str) for text in texts):
@@ -41,7 +41,7 @@ def read_sentences(given: Sentences) -> list[SuiteItem]:
         path = next(
             (own for own in (path / "item", path / "item.gz") if own.exists()), path / "item"
         )
-    source = read_source(path)
+    source = read_unicode_or(path, encoding)
     lines = [(trim(line), n) for n, line in enumerate(source.text.split("\n"))]
     lines = [(line, n) for line, n in lines if line and not line.startswith((";", "#"))]
     if not lines:

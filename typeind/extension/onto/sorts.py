@@ -50,7 +50,7 @@ def sort_nouns(
     force: bool,
     options: InputOptions,
 ) -> Extension:
-    suite = None if sentences is None else read_sentences(sentences)
+    suite = None if sentences is None else read_sentences(sentences, options.get("encoding"))
     old = open_to_rewrite(grammar, cast(GrammarOptions, options), "no sorts are given")
     nouns = _common_nouns(old)
     senses = {entry.id: _senses(wordnet, old.lexicon.word(entry)) for entry in nouns}
