@@ -298,4 +298,20 @@ def test_one_suppletive_verb_in_a_short_table_leaves_the_classes_their_names(rea
     rows = [f"{s}are,{s}o,{s}a,{s}ate,{s}ano" for s in ("parl", "cant", "am")]
     rows += [f"{s}ire,{s}o,{s}e,{s}ite,{s}ono" for s in ("dorm", "part", "sent")]
     table = ["lemma,1sg,3sg,2pl,3pl", *rows, "essere,sono,è,siete,sono"]
-    assert sorted(classes(analysed(read("it.csv", "\n".join(table))))) == ["are", "ire"]
+    found = analysed(read("it.csv", "\n".join(table)))
+    assert sorted(classes(found)) == ["are", "ire"]
+    assert word(found, "essere").class_ is None
+
+
+def test_suppletive_verbs_go_by_their_infinitives_and_show_no_rule(analyse):
+    tags, rows = languages.ITALIAN
+    regular = ("parlare", "cantare", "amare", "credere", "vendere", "dormire", "partire", "sentire")
+    rows = [row for row in rows if row.startswith(regular)]
+    rows += ["essere sono sei è siamo siete sono", "avere ho hai ha abbiamo avete hanno"]
+    found = analyse(tags, [*rows, "andare vado vai va andiamo andate vanno"])
+    assert classes(found) == {
+        ending: {own.lemma for own in found.words if own.lemma.endswith(ending)}
+        for ending in ("are", "ere", "ire")
+    }
+    assert not found.alternations
+    assert not any(own.harmony for own in found.words)

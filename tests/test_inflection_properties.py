@@ -2,12 +2,13 @@
 
 import csv
 import io
+import random
 import tempfile
 from pathlib import Path
 
-from hypothesis import given, reject, settings
+from hypothesis import example, given, reject, settings
 from hypothesis import strategies as st
-from inflection_support import analysed, induced, listed, unimorph
+from inflection_support import alternations, analysed, classes, induced, listed, unimorph
 
 import typeind
 from typeind.core import Affix, Spelling
@@ -112,6 +113,31 @@ def test_the_rules_give_back_any_paradigms(language, parts):
 @given(tables())
 def test_no_name_in_a_table_collides_with_those_of_the_rules(text):
     induced(read("words.csv", text, format="forms"))
+
+
+@settings(max_examples=40)
+@given(PLAIN, st.sampled_from(["", "o"]), st.integers())
+@example((["SG", "PL"], [("sing", [["sing"], ["sang", "sung"]])]), "o", 1)
+def test_the_order_of_words_cells_and_variants_means_nothing(language, cited_ending, seed):
+    """With a `cited_ending`, the lemma is none of the forms, and the stem has to be found."""
+    cells, words = language
+    paradigms = [
+        as_unimorph((cells, [(lemma + cited_ending, paradigm)])).splitlines()
+        for lemma, paradigm in dict(words).items()
+    ]
+
+    def findings():
+        text = "\n".join(line for lines in paradigms for line in lines)
+        lexicon = read("words.tsv", text, format="unimorph")
+        found = analysed(lexicon)
+        stems = {own.lemma: own.stem for own in found.words}
+        patterns = {entry.id: entry.structure for entry in lexicon}
+        return patterns, stems, classes(found), alternations(found), listed(found)
+
+    expected, chance = findings(), random.Random(seed)
+    for own in (*paradigms, paradigms):
+        chance.shuffle(own)
+    assert findings() == expected
 
 
 @settings(max_examples=20)

@@ -9,13 +9,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise, takewhile
-from operator import eq
+from itertools import pairwise
 from typing import NamedTuple
 
+from typeind.morphology.letters import common_start
 from typeind.morphology.pattern import Alternation, Pattern, occurrences
 
-_VOWELS = frozenset("aeiouyæøœıəɛɔαεηιουωаеиоуыэюяі")
+_UMLAUTING = frozenset("aeiouyæøœıəɛɔαεηιουωаеиоуыэюяі")
+"""Fewer vowels than `letters` knows: a Georgian verb's first vowel, say, is a prefix."""
 _STRAY_SHARE = 0.15
 """An ending that a smaller share of the forms show is a stray. Chosen by judgement, not fitted."""
 
@@ -111,7 +112,7 @@ def _pattern(stem: str, form: str, runs: Sequence[Run]) -> Pattern:
         infix = (start, inserted)
     plain = Pattern(prefix, beginning, infix, ending, _changes(base, gaps), suffix)
     candidates = [plain]
-    if _is_vowel(beginning) and _is_vowel(prefix) and not infix[1]:
+    if _may_umlaut(beginning) and _may_umlaut(prefix) and not infix[1]:
         moved = [(start + len(beginning), old, new) for start, old, new in gaps]
         changes = _changes(beginning + base, [(0, beginning.lower(), prefix.lower()), *moved])
         candidates.insert(0, Pattern(ending=ending, changes=changes, suffix=suffix))
@@ -131,10 +132,10 @@ def _changes(base: str, gaps: Sequence[tuple[int, str, str]]) -> tuple[Alternati
     return tuple(changes)
 
 
-def _is_vowel(text: str) -> bool:
-    """Or a diphthong. At the start of a word its change is umlaut; any other is of the prefix."""
+def _may_umlaut(text: str) -> bool:
+    """Is it a vowel or a diphthong? Any other change at the start of a word is one of prefixes."""
     letters = (unicodedata.normalize("NFD", letter)[0] for letter in text.lower())
-    return 0 < len(text) <= 2 and _VOWELS.issuperset(letters)
+    return 0 < len(text) <= 2 and _UMLAUTING.issuperset(letters)
 
 
 def _align(stem: str, form: str) -> list[Run]:
@@ -145,7 +146,7 @@ def _align(stem: str, form: str) -> list[Run]:
     """
     if (start := form.find(stem)) >= 0:
         return [Run(0, start, len(stem))]
-    shared = sum(takewhile(bool, map(eq, stem, form)))
+    shared = len(common_start([stem, form]))
     if shared < _SURE_PREFIX or 2 * shared < len(stem):
         runs = list(_best_runs(stem[:_LONGEST_WORD], form[:_LONGEST_WORD], is_anchored=False))
         is_chance = len(runs) == 1 and runs[0].length == 1 and not shared

@@ -81,9 +81,8 @@ class StemAlternation:
                 "doubling": "The stem's last letter is doubled",
                 "undoubling": "A double letter at the end of the stem becomes single",
             }[self.change.process]
-        what = (
-            f"{old} becomes {new}" if old and new else f"{old} drops" if old else f"{new} is added"
-        )
+        what = f"{old} drops" if old else f"{new} is added"
+        what = f"{old} becomes {new}" if old and new else what
         return f"{'Inside' if tail else 'At the end of'} the stem, {what}"
 
     @property
@@ -173,8 +172,9 @@ def _of_one_kind(
     """By letters or by cells, whichever needs fewer alternations."""
     by_letters, others = [], []
     for own in occurrences:
-        letters = following[own.word].__getitem__
-        changed, unchanged = (frozenset(map(letters, cells)) for cells in own[2:])
+        letter_after = following[own.word].__getitem__
+        changed = frozenset(map(letter_after, own.changed))
+        unchanged = frozenset(map(letter_after, own.unchanged))
         if changed.isdisjoint(unchanged):
             by_letters.append(own._replace(changed=changed, unchanged=unchanged))
         else:
@@ -186,11 +186,11 @@ def _of_one_kind(
     if len(by_cells) < len(phonological) + len(rest) + is_ablaut:
         phonological, rest = [], by_cells
     for cluster in phonological:
-        letters_ = cluster.changed
-        vowels = {letter for letter in letters_ if letter and is_vowel(letter)}
+        letters = cluster.changed
+        vowels = {letter for letter in letters if letter and is_vowel(letter)}
         if len(vowels) > 1 and "V" not in skeleton("".join(cluster.unchanged)):
-            letters_ = letters_ - vowels | {VOWEL}
-        yield _alternation(cluster, Environment(letters=frozenset(letters_)))
+            letters = letters - vowels | {VOWEL}
+        yield _alternation(cluster, Environment(letters=frozenset(letters)))
     for cluster in rest:
         yield _alternation(cluster, Environment(cells=frozenset(cluster.changed)))
 
@@ -242,17 +242,23 @@ def _is_automatic(
     following: Sequence[Mapping[str, str]],
     classes: Sequence[object],
 ) -> bool:
-    """One word suffices only before vowels, for a consonant respelled or a vowel dropped."""
+    """One word suffices only before vowels, for a consonant respelled or a vowel dropped.
+
+    That word must be mostly regular: *avere*, *abbiamo* shows no rule of spelling.
+    """
     old, new, tail = alternation.change
     letters, having = alternation.environment.letters, set(alternation.words)
-    is_respelling = bool(new) and skeleton(old) in ("C", "CV") and _are_all_vowels(letters)
-    is_elision = not new and skeleton(old) == "V" and bare(old) == old and _are_all_vowels(letters)
-    if tail or not letters or not old or not (is_respelling or is_elision or len(having) > 1):
+    if tail or not letters or not old:
         return False
-    ends, holds = (
-        tuple({change.old for change in alternation.changes}),
-        alternation.environment.holds,
-    )
+    if len(having) == 1:
+        is_respelling = bool(new) and skeleton(old) in ("C", "CV")
+        is_elision = not new and skeleton(old) == "V" and bare(old) == old
+        only = fits[alternation.words[0]]
+        is_regular = 2 * only.exceptions < len(only.shapes)
+        if not ((is_respelling or is_elision) and is_regular and _are_all_vowels(letters)):
+            return False
+    ends = tuple({change.old for change in alternation.changes})
+    holds = alternation.environment.holds
     concerned = {classes[word] for word in having}
     # One word is no rule beside others that do something else, as hago is not beside conozco.
     return not any(

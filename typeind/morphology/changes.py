@@ -78,13 +78,10 @@ def change_between(stem: str, variant: str) -> StemChange | None:
 def could_be_ending(change: StemChange) -> bool:
     """A vowel that comes, goes or changes at the end of a stem may as well begin the ending."""
     old, new, tail = change
-    if tail or (old and new):
-        return (
-            not tail
-            and is_vowel(old[0])
-            and is_vowel(new[0])
-            and are_vowels(min(old, new, key=len))
-        )
+    if tail:
+        return False
+    if old and new:
+        return are_vowels(old[0] + new[0] + min(old, new, key=len))
     return any(map(is_vowel, old + new))
 
 

@@ -11,12 +11,16 @@ from typeind.morphology.stems import Forms
 
 LEMMA_ONLY = " lemma"
 """A lemma that is none of the forms still shows where the stem ends, so it counts as a cell."""
-# By judgement, as is the size of the sample in which the lemma's cell is looked for.
-_LONGEST_CITED_ENDING, _NEARLY_ALL, _SAMPLE = 3, 0.9, 500
+_LONGEST_CITED_ENDING, _NEARLY_ALL = 3, 0.9  # Both by judgement.
+_SAMPLE = 500
+"""A bound on effort: the number of words in which the lemma's cell is looked for."""
 
 
 def single_words(forms: Forms, lemma: str) -> dict[str, tuple[str, ...]]:
-    """Of a phrase such as *me refiero*, the word that is most like the lemma shows the ending."""
+    """Of a phrase such as *me refiero*, the word that is most like the lemma shows the ending.
+
+    Cells and variants are sorted, so that their order in the input decides no tie later on.
+    """
 
     def inflected(form: str) -> str:
         if " " not in form:
@@ -24,7 +28,7 @@ def single_words(forms: Forms, lemma: str) -> dict[str, tuple[str, ...]]:
         words = map(uncapitalised, form.split())
         return max(words, key=lambda own: (len(common_start([own, lemma])), len(own)))
 
-    return {cell: tuple(dict.fromkeys(map(inflected, own))) for cell, own in forms.items() if own}
+    return {c: tuple(sorted(set(map(inflected, own)))) for c, own in sorted(forms.items()) if own}
 
 
 def lemma_as_form(lemma: str, forms: Forms) -> str:
@@ -48,7 +52,7 @@ def citation_cell(words: Sequence[Forms], lemmas: Sequence[str], cells: Sequence
     alike = within = 0
     for forms, lemma in sample:
         plain = "".join(map(bare, lemma))
-        firsts = {cell: uncapitalised(own[0]) for cell, own in forms.items() if own}
+        firsts = {cell: uncapitalised(min(own)) for cell, own in forms.items() if own}
         for cell, form in firsts.items():
             votes[cell] += (form == lemma) + ("".join(map(bare, form)) == plain)
         within += any(lemma in form for form in firsts.values())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -17,7 +17,7 @@ _Subclass = TypeVar("_Subclass")
 # that form has none), or if they share most and it is much smaller. By judgement: Latin's i-stems
 # belong to the third declension, but Spanish -er and -ir are two conjugations.
 _THIRD, _HALF, _MOST, _MUCH_SMALLER = 0.33, 0.5, 0.7, 1 / 3
-_SHORTEST_MODEL, _NEARLY_ALL = 3, 0.9
+_SHORTEST_MODEL, _NEARLY_ALL = 3, 0.9  # By judgement too.
 
 
 @dataclass(eq=False)
@@ -120,9 +120,11 @@ def main_subclass(
     subclass_of: Callable[[int], _Subclass],
     names_class: Callable[[_Subclass], bool],
 ) -> list[int]:
-    """The words of the largest subclass; of equals, the one that the class is named after."""
+    """The words of the largest subclass; of equals, that which names the class, or else all."""
     subclasses = grouped(words, subclass_of)
-    return subclasses[max(subclasses, key=lambda own: (len(subclasses[own]), names_class(own)))]
+    ranks = {own: (len(its), names_class(own)) for own, its in subclasses.items()}
+    best = max(ranks.values())
+    return [word for own, its in subclasses.items() if ranks[own] == best for word in its]
 
 
 def name_classes(
@@ -132,7 +134,7 @@ def name_classes(
     stems: Sequence[str],
     flaws: Sequence[int],
 ) -> None:
-    """By the ending that dictionaries give, or by a model word."""
+    """Name each by the ending of its citation form, or by a model word if that is not its own."""
 
     def like(words: Sequence[int]) -> str:
         return f"{lemmas[model_word(words, lemmas, flaws)].lower()}-like"
@@ -146,15 +148,11 @@ def name_classes(
     def share_of_vowels(own: EndingSet) -> float:
         return sum(are_vowels(stems[word][-1:]) for word in own.words) / len(own.words)
 
-    def proposals(class_: InflectionClass) -> Iterator[str]:
-        if cited := ending(class_):
-            rivals = [c for c in classes if c is not class_ and ending(c) == cited]
-            if all(len(c.words) <= _MUCH_SMALLER * len(class_.words) for c in rivals):
-                yield cited
-        yield like(class_.sets[0].words)
-
     for class_ in classes:
-        class_.name = next(proposals(class_))
+        cited = ending(class_)
+        rivals = (c for c in classes if c is not class_ and ending(c) == cited)
+        is_telling = all(len(c.words) <= _MUCH_SMALLER * len(class_.words) for c in rivals)
+        class_.name = cited if cited and is_telling else like(class_.sets[0].words)
         vowel_final = [own for own in class_.sets if share_of_vowels(own) > _HALF]
         for own in class_.sets if len(class_.sets) > 1 else ():
             is_by_vowel = vowel_final == [own] and share_of_vowels(own) >= _NEARLY_ALL

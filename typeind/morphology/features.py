@@ -120,10 +120,8 @@ def rectangles(bundles: Mapping[str, Bundle]) -> list[tuple[list[str], Bundle]]:
             key = others if feature in bundle else cells[0]
             if key in joined:
                 earlier, shared = joined[key]
-                cells, bundle = (
-                    earlier + cells,
-                    shared | {feature: shared[feature] | bundle[feature]},
-                )
+                cells = earlier + cells
+                bundle = shared | {feature: shared[feature] | bundle[feature]}
             joined[key] = cells, bundle
         groups = list(joined.values())
     return groups

@@ -16,7 +16,8 @@ _SAME_CONSONANTS, _OTHER_VOWELS = 0.85, 0.3
 _FORETOLD = 0.85
 """The share of the words whose set a vowel of their stem must tell."""
 _LEAST_EVIDENCE = 4
-"""Each of two sets needs so many words, or a vowel might foretell them by chance."""
+"""Each of two sets needs so many words, or a vowel might foretell them by chance. It needs twice
+as many if just one vowel calls for each, as in *cant-are* and *vend-ere*."""
 
 
 class UsedSet(NamedTuple):
@@ -66,24 +67,26 @@ def find_harmony(sets: Sequence[UsedSet]) -> list[str]:
 def _variants_of(first: UsedSet, sets: Sequence[UsedSet]) -> list[UsedSet]:
     group = [first]
     for other in sets:
-        if all(are_harmonic(own.endings, other.endings) for own in group[:1]) and all(
-            own is not other and _is_foretold([own, other]) for own in group
-        ):
+        are_foretold = (own is not other and _is_foretold([own, other]) for own in group)
+        if are_harmonic(first.endings, other.endings) and all(are_foretold):
             group.append(other)
     return group
 
 
 def _is_foretold(sets: Sequence[UsedSet]) -> bool:
-    """In each set, as it would be easy to foretell only the larger."""
+    """Does a stem's last vowel tell its set? It must do so in each, not only in the largest."""
     neutral = _neutral_vowels(sets)
     counts = [Counter(_last_vowel(stem, neutral) for stem in own.stems) for own in sets]
 
-    def told(own: Counter[str]) -> int:
+    def telling(own: Counter[str]) -> Counter[str]:
         others = [other for other in counts if other is not own]
-        return sum(n for vowel, n in own.items() if all(n > other[vowel] for other in others))
+        return Counter({v: n for v, n in own.items() if all(n > other[v] for other in others)})
 
-    in_all = sum(map(told, counts)) >= _FORETOLD * sum(own.total() for own in counts)
-    return in_all and all(2 * told(own) > own.total() for own in counts)
+    told = list(map(telling, counts))
+    if max(map(len, told)) < 2 and min(own.total() for own in counts) < 2 * _LEAST_EVIDENCE:
+        return False
+    in_all = sum(own.total() for own in told) >= _FORETOLD * sum(own.total() for own in counts)
+    return in_all and all(2 * t.total() > own.total() for t, own in zip(told, counts, strict=True))
 
 
 def _neutral_vowels(sets: Sequence[UsedSet]) -> set[str]:

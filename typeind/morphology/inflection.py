@@ -73,7 +73,8 @@ def is_phrase(form: str) -> bool:
 
 
 class Inflection:
-    """
+    """The classes and alternations of a lexicon, for each part of speech.
+
     >>> verbs = {"amar": "amo amas", "cantar": "canto cantas", "tocar": "toco tocas"}
     >>> words = [
     ...     InflectedWord(inf, "v", {c: (f,) for c, f in zip("I12", [inf, *forms.split()])})
@@ -93,7 +94,9 @@ class Inflection:
         self.citations: dict[str, str] = {}
         """For each part of speech, the cell that dictionaries give."""
         self._fits: dict[int, Fit] = {}
-        parts = grouped(range(len(words)), lambda position: words[position].part_of_speech)
+        # The order of the input must decide no tie and no sample.
+        by_lemma = sorted(range(len(words)), key=lambda position: words[position].lemma)
+        parts = grouped(by_lemma, lambda position: words[position].part_of_speech)
         sets = {part: self._segment(part, parts[part]) for part in sorted(parts)}
         self._classify(sets)
         forms = (form for word in words for own in word.forms.values() for form in own)
@@ -124,9 +127,8 @@ class Inflection:
         words = [self.words[n] for n in positions]
         lemmas = [uncapitalised(word.lemma) for word in words]
         forms = [single_words(word.forms, lemma) for word, lemma in zip(words, lemmas, strict=True)]
-        citation = self.citations[part] = citation_cell(
-            [w.forms for w in words], lemmas, self.cells
-        )
+        citation = citation_cell([word.forms for word in words], lemmas, self.cells)
+        self.citations[part] = citation
         for word, own, lemma in zip(words, forms, lemmas, strict=True):
             if citation and citation not in word.forms and (cited := lemma_as_form(lemma, own)):
                 own[citation] = (cited,)
@@ -140,10 +142,8 @@ class Inflection:
                 members.setdefault(number, []).append(position)
             else:
                 word.stem = _NO_LETTER.sub("-", word.lemma) or "-"
-        return [
-            (found.sets[n], members[n])
-            for n in sorted(members, key=lambda n: (-len(members[n]), n))
-        ]
+        largest_first = sorted(members, key=lambda n: (-len(members[n]), n))
+        return [(found.sets[n], members[n]) for n in largest_first]
 
     def _classify(self, sets: Mapping[str, list[tuple[Endings, list[int]]]]) -> None:
         every = [(part, *own) for part in sets for own in sets[part]]
@@ -165,7 +165,7 @@ class Inflection:
         fits, words = [self._fits[n] for n in positions], [self.words[n] for n in positions]
         endings, classes = [word.endings for word in words], [word.class_ for word in words]
         for alternation in find_alternations(fits, endings, classes):
-            alternation.words = [positions[n] for n in alternation.words]
+            alternation.words = sorted(positions[n] for n in alternation.words)
             self.alternations.append(alternation)
 
     def _list_exceptions(self, word: InflectedWord) -> None:
@@ -177,8 +177,9 @@ class Inflection:
             following = exponents[0].suffix if exponents else ""
             active = tuple(a for a in word.alternations if a.environment.holds(cell, following))
             if active not in shapes:
+                # The rules for a prefix and a suffix may follow, and a word has only so many.
                 is_short = len(active) + len(Exponent._fields) <= MOST_AFFIXES
-                shapes[active] = self._applied([a.affix for a in active], stem) * is_short
+                shapes[active] = self._applied([a.affix for a in active], stem) if is_short else []
             for exponent in exponents:
                 for shape in shapes[active]:
                     if exponent.prefix:

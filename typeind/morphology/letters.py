@@ -39,7 +39,8 @@ def are_vowels(text: str) -> bool:
 
 
 def skeleton(text: str) -> str:
-    """
+    """A C for each consonant and a V for each vowel.
+
     >>> skeleton("piens")
     'CVVCC'
     """
@@ -55,7 +56,8 @@ def letter_sets(words: Iterable[str]) -> dict[str, str]:
 
 
 def as_letter_sets(skeleton_: str) -> Letters:
-    """
+    """A skeleton as the letter sets of an affix's pattern.
+
     >>> as_letter_sets("CVC")
     ('!c', '!v', '!d')
     """

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import filterfalse, pairwise
 from unicodedata import combining, normalize
 
@@ -22,20 +22,20 @@ _COVERAGE_POWER = 4
 _LONGEST_STEM = 60
 
 
-def _words(text: str) -> tuple[str, ...]:
+def _tags(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-_PARTS_OF_SPEECH = _words("N PROPN ADJ PRO CLF ART DET V ADV AUX ADP COMP CONJ NUM PART INTJ")
-GENDERS = _words("MASC FEM NEUT MASC+FEM")
+_PARTS_OF_SPEECH = _tags("N PROPN ADJ PRO CLF ART DET V ADV AUX ADP COMP CONJ NUM PART INTJ")
+GENDERS = _tags("MASC FEM NEUT MASC+FEM")
 # Names of types abridge a cell to its last tag, so that should be the most telling one.
-_LATE = _words(
+_LATE = _tags(
     "INDF DEF SG DU PL 1 2 3 4 NOM ACC ERG ABS DAT GEN INS ABL VOC ESS ALL LOC COM PRT TRANS"
 )
 _RANKS = {tag: rank for rank, tag in enumerate(_LATE, 1)}
 _VERBAL = "IND|SBJV|IMP|COND|ACT|PASS|PRS|PST|FUT|PFV|IPFV|PRF"
-_SLIP = re.compile(rf"(?<=[A-Z]):(?=(?:{_VERBAL})\b)")
-"""A colon for a semicolon. Elsewhere, as in `SUBJ:1`, it binds a value to its feature."""
+_COLON_FOR_SEMICOLON = re.compile(rf"(?<=[A-Z]):(?=(?:{_VERBAL})\b)")
+"""Elsewhere, as in `SUBJ:1`, a colon binds a value to its feature."""
 _TAG = re.compile(r"(?:[^;|(]|\([^)]*\)?)+")
 
 
@@ -66,20 +66,29 @@ class Lexeme:
 
 
 def find_stems(lexemes: Sequence[Lexeme]) -> list[str]:
-    """The lemma if it is a form; else the form in the lemmas' usual cell; else what forms share."""
+    """The lemma if it is a form; else the form in the lemmas' usual cell; else what forms share.
+
+    Ties go by the order of a school grammar and then of the alphabet, never by that of the input.
+    """
     cited = [
         [cell for cell, forms in lexeme.cells.items() if lexeme.lemma in forms]
         for lexeme in lexemes
     ]
     votes = Counter(cell for cells in cited for cell in cells)
-    usual = [cell for cell, count in votes.most_common() if 2 * count >= len(lexemes)]
+    usual = [cell for cell, count in votes.items() if 2 * count >= len(lexemes)]
+    usual.sort(key=lambda cell: (-votes[cell], cell_order(cell)))
+    order = cache(cell_order)
+
+    def forms_in(lexeme: Lexeme, cells: Iterable[str]) -> list[str]:
+        forms = (form for cell in cells for form in sorted(lexeme.cells.get(cell, ())))
+        return list(dict.fromkeys(forms))
 
     def stem(lexeme: Lexeme, is_cited: bool) -> str:
-        forms = lexeme.forms
-        if is_cited or not forms:
+        if is_cited or not lexeme.forms:
             return lexeme.lemma
-        citations = (form for cell in usual for form in lexeme.cells.get(cell, ()))
-        return next(citations, None) or shared_part(forms)
+        if citations := forms_in(lexeme, usual):
+            return citations[0]
+        return shared_part(forms_in(lexeme, sorted(lexeme.cells, key=order)))
 
     return [stem(lexeme, bool(cells)) for lexeme, cells in zip(lexemes, cited, strict=True)]
 
@@ -142,8 +151,8 @@ def split_tags(text: str) -> tuple[str, tuple[str, ...]]:
     >>> split_tags("V|IND:PASS"), split_tags("ADJ; MASC/FEM;")
     (('V', ('IND', 'PASS')), ('ADJ', ('MASC+FEM',)))
     """
-    found = _TAG.findall(_SLIP.sub(";", text.upper().replace("MASC/FEM", "MASC+FEM")))
-    tags = list(dict.fromkeys(filter(None, map(str.strip, found))))
+    text = _COLON_FOR_SEMICOLON.sub(";", text.upper().replace("MASC/FEM", "MASC+FEM"))
+    tags = list(dict.fromkeys(filter(None, map(str.strip, _TAG.findall(text)))))
     heads = (tag.partition(".")[0] for tag in tags)
     part_of_speech = next((head for head in heads if head in _PARTS_OF_SPEECH), "")
     others = (tag for tag in tags if tag != part_of_speech)

@@ -124,12 +124,30 @@ def _merge(sets: list[Endings], members: Sequence[list[int]]) -> dict[int, int]:
 
 
 def _assign(kinds: Sequence[_Kind], sets: Sequence[Endings], citation: str) -> list[list[int]]:
-    """The words of each set. A tie goes to the larger set."""
+    """The words of each set: the cheapest, or of equals the larger.
+
+    A very irregular word goes by its citation form, or gets no set: *s-iamo* and *s-ono* do not
+    put *essere* with the verbs in *-ire*.
+    """
     members: list[list[int]] = [[] for _ in sets]
-    for _, model, words in kinds if sets else ():
-        costs = [_cost(fit(model, endings, citation), len(words)) for endings in sets]
-        members[min(range(len(sets)), key=lambda n: (costs[n], -len(members[n])))] += words
+    for _, model, words in kinds:
+        fits = [fit(model, endings, citation) for endings in sets]
+        ranked = sorted(
+            range(len(sets)), key=lambda n: (_cost(fits[n], len(words)), -len(members[n]))
+        )
+        if ranked and _is_contradicted(fits[ranked[0]], model, sets[ranked[0]], citation):
+            cited = [n for n in ranked if citation in fits[n].shapes and any(sets[n][citation][0])]
+            is_hopeless = 2 * fits[ranked[0]].exceptions > len(model)
+            ranked = cited if cited or is_hopeless else ranked
+        if ranked:
+            members[ranked[0]] += words
     return members
+
+
+def _is_contradicted(found: Fit, forms: Forms, endings: Endings, citation: str) -> bool:
+    """Has the citation form another ending, and do most other forms lack the stem?"""
+    is_cited_otherwise = citation in forms and citation in endings and citation not in found.shapes
+    return is_cited_otherwise and 2 * [*found.shapes.values()].count(found.stem) < len(forms)
 
 
 def _agree(one: Endings, other: Endings) -> bool:

@@ -50,6 +50,7 @@ def agreement(one: Endings, other: Endings) -> tuple[int, int]:
 
 
 def fit(forms: Forms, endings: Endings, citation: str) -> Fit:
+    """The stem that these endings leave, and what it costs to give the word these endings."""
     shapes, exceptions = _without_endings(forms, endings)
     # The form that dictionaries give counts twice.
     exceptions += citation in forms and citation in endings and citation not in shapes

@@ -44,10 +44,8 @@ class ParadigmTable:
         """The first full rows of single words, and as many columns as fit into `width`."""
         rows = list(self.rows)
         if len(rows) > _FEW_ROWS:
-            fullest = sorted(rows, key=lambda row: (row[1:].count(""), " " in "".join(row[1:])))[
-                :_ABRIDGED_ROWS
-            ]
-            rows = [row for row in rows if row in fullest]
+            fullest = sorted(rows, key=lambda row: (row[1:].count(""), " " in "".join(row[1:])))
+            rows = [row for row in rows if row in fullest[:_ABRIDGED_ROWS]]
         table = ParadigmTable(self.lemma, tuple(rows), self.columns)
         while len(table.columns) > 1 and max(map(len, table.lines())) > width:
             table = ParadigmTable(self.lemma, tuple(r[:-1] for r in table.rows), table.columns[:-1])
@@ -84,7 +82,7 @@ def _layout(cells: tuple[str, ...]) -> tuple[tuple[str, ...], list[tuple[str, st
     bundles = bundles_of(cells)
 
     def label(bundle: Bundle, features: list[str]) -> str:
-        values = (value for f in features for value in ["/".join(in_order(f, bundle[f]))])
+        values = ("/".join(in_order(feature, bundle[feature])) for feature in features)
         return " ".join(value for value in values if not value.startswith("no-"))
 
     def columns(across: tuple[str, ...]) -> dict[str, Bundle]:

@@ -75,6 +75,8 @@ class EarlierAnalysis(NamedTuple):
 
 
 class Lexemes:
+    """The analysis of a lexicon's forms, the names of what it found, and the `lexicon` of stems."""
+
     def __init__(
         self, given: Lexicon, glossary: Glossary, earlier: EarlierAnalysis | None = None
     ) -> None:
@@ -153,11 +155,9 @@ class Lexemes:
     def _set_name(self, own: EndingSet, class_: InflectionClass) -> str:
         if is_main(own, class_):
             return self._class_name(class_)
-        return (
-            own.name
-            if own.name.endswith("-like")
-            else f"{own.name}-{self._class_name(class_)}".strip("-")
-        )
+        if own.name.endswith("-like"):
+            return own.name
+        return f"{own.name}-{self._class_name(class_)}".strip("-")
 
     @staticmethod
     def is_spelling(alternation: StemAlternation) -> bool:

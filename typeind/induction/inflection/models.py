@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -84,7 +85,7 @@ class ModelWords:
         flat = untyped(self._grammar.lexicon, self._grammar)
         named = zip(flat, paradigms, strict=True)
         flat = replace(flat, entries=tuple(entry._replace(id=own.lemma) for entry, own in named))
-        forms = (dict(sorted(own.forms.items())) for own in paradigms)
+        forms = (own.forms for own in paradigms)
         words: list[tuple[str, Forms]] = list(zip(self.lemmas, forms, strict=True))
         cited = (cell for (kind, _), cell in self._names.items() if kind == LEMMA_CELL)
         added = {LEMMA, PARADIGM, *self._features}
@@ -133,9 +134,7 @@ class ModelWords:
     @cached_property
     def _defining(self) -> dict[str, list[_Value]]:
         """What each type states that no entry outside it has. Harmony crosses parts of speech."""
-        sizes: dict[_Value, int] = {}
-        for values in map(self._values, self._instances):
-            sizes |= {own: sizes.get(own, 0) + 1 for own in values}
+        sizes = Counter(own for instance in self._instances for own in self._values(instance))
 
         def defining(type_: str, extent: int) -> Iterator[_Value]:
             parts = self._grammar.written.types.get(type_, ())

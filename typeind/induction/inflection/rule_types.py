@@ -93,11 +93,11 @@ class RuleTypes:
         ):
             if atoms:
                 self._sort_of(feature, name, [values[own] for own in atoms])
-                whole = {tuple(class_.sets) for class_ in classes}
+                whole = [tuple(class_.sets) for class_ in classes]
                 named = (
                     [editor.atom(values[v]) for v in own]
                     for own in used
-                    if own[1:] and own not in [*whole]
+                    if own[1:] and own not in whole
                 )
                 wanted = {frozenset(own): _either(own) for own in named}
                 self._disjunctions |= editor.disjunctions(self._sorts[feature], wanted)
@@ -253,7 +253,8 @@ class RuleTypes:
 
 
 def _either(atoms: Sequence[str]) -> str:
-    """
+    """The name of the type above these atoms.
+
     >>> _either(["aı-harmony", "ou-harmony"]), _either(["regular-ir", "salir-like"])
     ('aı+ou-harmony', 'regular-ir+salir-like')
     """

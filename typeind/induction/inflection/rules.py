@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from typeind.core import (
     PARADIGM,
@@ -45,6 +44,7 @@ class InflectionRules:
         """Adds to the draft what the rules need."""
         self._lexemes, self._editor = lexemes, DraftEditor(draft)
         self._ids = draft.signature.spelling.ids
+        self._cell_ranks = {cell: rank for rank, cell in enumerate(lexemes.inflection.cells)}
         words = lexemes.words
         self._endings = {
             class_: endings_of(class_, [words[n] for n in class_.words], lexemes.bundles)
@@ -61,7 +61,7 @@ class InflectionRules:
         self._add_prefix_rules()
         self._statuses: list[dict[str, str]] = [{} for _ in words]
         self._settle_homographs()
-        self._irregular = list(self._add_irregular_rules())
+        self._irregular = self._add_irregular_rules()
         self._reachable: dict[object, set[str]] = {}
         self._state_cells()
         add_remarks(draft, lexemes)
@@ -95,9 +95,9 @@ class InflectionRules:
             for cell, forms in word.phrases.items()
             for form in forms
         ]
-        return files | (
-            {PHRASES_FILE: tab_separated([PHRASES_HEADER, *phrases])} if phrases else {}
-        )
+        if phrases:
+            files[PHRASES_FILE] = tab_separated([PHRASES_HEADER, *phrases])
+        return files
 
     def _heading(self, title: str) -> None:
         self._rules.add_text(f";;{comment(title)}")
@@ -196,15 +196,13 @@ class InflectionRules:
                         number = numbers.setdefault(tuple(word.listed[cell]), len(numbers) + 1)
                         statuses[cell] = IRREGULAR + f"-{number}" * (number > 1)
 
-    def _add_irregular_rules(self) -> Iterator[str]:
-        """Yields the lines of the table."""
+    def _add_irregular_rules(self) -> list[str]:
+        """Returns the lines of the table of irregular forms."""
         lexemes, types = self._lexemes, self._types
         rules: dict[tuple[str, str], str] = {}
         lines: dict[str, None] = {}
         for word, statuses in zip(lexemes.words, self._statuses, strict=True):
-            for cell in filter(
-                word.listed.__contains__, lexemes.inflection.cells if word.listed else ()
-            ):
+            for cell in sorted(word.listed, key=self._cell_ranks.__getitem__):
                 status = statuses.get(cell, IRREGULAR)
                 if not rules:
                     self._heading("Rules for the forms in irregs.tab; their own affix fits no stem")
@@ -218,17 +216,17 @@ class InflectionRules:
                 lines |= dict.fromkeys(
                     f"{folded(form)} {rule} {folded(word.stem)}" for form in word.listed[cell]
                 )
-        yield from lines
+        return list(lines)
 
     def _state_cells(self) -> None:
         lexemes, editor = self._lexemes, self._editor
         gaps = [self._gaps(word) for word in lexemes.words]
-        counts = Counter(gaps)
+        having = grouped(range(len(gaps)), gaps.__getitem__)
         editor.heading = "Incomplete paradigms"
         gap_types = {
-            own: self._gap_type(own, [n for n, its in enumerate(gaps) if its == own])
-            for own, count in counts.most_common()
-            if count > 1 and len(own) >= _LEAST_GAP
+            own: self._gap_type(own, having[own])
+            for own in sorted(having, key=lambda own: (-len(having[own]), own))
+            if len(having[own]) > 1 and len(own) >= _LEAST_GAP
         }
         for position, (own, statuses) in enumerate(zip(gaps, self._statuses, strict=True)):
             lacking = dict(own)
@@ -261,5 +259,4 @@ class InflectionRules:
         return self._editor.new_type(f"{model}-like-paradigm", parents, self._said(gaps), remark)
 
     def _said(self, statuses: Sequence[tuple[str, str]]) -> Description:
-        order = self._lexemes.inflection.cells.index
-        return self._types.with_statuses(sorted(statuses, key=lambda pair: order(pair[0])))
+        return self._types.with_statuses(sorted(statuses, key=lambda own: self._cell_ranks[own[0]]))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from typeind.core import Grammar, grouped
 from typeind.fca import members
-from typeind.induction.inflection.lexemes import ALTERNATIONS, SPELLING, Lexemes, is_main
+from typeind.induction.inflection.lexemes import Lexemes, is_main
 from typeind.induction.inflection.remarks import environment_in_words, example_of, model_of_class
 from typeind.induction.result import ClassSummary, InflectionSummary, ProcessSummary
 from typeind.morphology import InflectedWord, StemAlternation, paradigm_table
@@ -44,8 +44,8 @@ def summarise(lexemes: Lexemes, grammar: Grammar) -> InflectionSummary:
         type_ = type_of(own.words, name)
         return ProcessSummary(name, type_, len(own.words), rule, *example_of(own, lexemes))
 
-    def changes(dimension: str) -> tuple[ProcessSummary, ...]:
-        own = (a for a in lexemes.slots if lexemes.is_spelling(a) == (dimension == SPELLING))
+    def changes(*, of_spelling: bool) -> tuple[ProcessSummary, ...]:
+        own = (a for a in lexemes.slots if lexemes.is_spelling(a) == of_spelling)
         return tuple(map(change, sorted(own, key=lambda a: -len(a.words))))
 
     def harmony(vowels: str, positions: Sequence[int]) -> ProcessSummary:
@@ -71,8 +71,8 @@ def summarise(lexemes: Lexemes, grammar: Grammar) -> InflectionSummary:
     phrases = sum(len(set(own)) for word in words for own in word.phrases.values())
     return InflectionSummary(
         tuple(classes),
-        changes(ALTERNATIONS),
-        changes(SPELLING),
+        changes(of_spelling=False),
+        changes(of_spelling=True),
         tuple(harmony(*own) for own in sorted(harmonies.items(), key=lambda own: -len(own[1]))),
         tuple(word.lemma for word in words if not word.class_),
         forms - irregular - phrases,
