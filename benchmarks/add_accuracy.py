@@ -17,7 +17,7 @@ from pathlib import Path
 
 import typeind
 from typeind.errors import Source
-from typeind.extension.entries import extended_grammar
+from typeind.extension.verification import extended_grammar
 
 
 def tenth(count, seed):

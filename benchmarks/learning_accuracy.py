@@ -32,7 +32,7 @@ def main():
     tried = typeind.parse(whole, file=given.sentences, explain=False)
     lookup, suites = Parser(whole).lookup, defaultdict(list)
     for own in (own for own in tried if not own.unknown_words):
-        for stem in {s for form in lookup.words(own.sentence) for s in lookup.respellings(form)}:
+        for stem in {s for form in lookup.words(own.sentence) for s in lookup.analyses(form)}:
             suites[stem].append("*" * own.is_starred + own.sentence)
     trees = (tree for own in tried if not own.is_starred for tree in own.trees)
     words = sorted({word for tree in trees for word in stems_in(tree)})

@@ -16,7 +16,7 @@ import typeind
 from typeind.cli import typeind as command
 from typeind.errors import InputError, OutputError, Source, VerificationError
 from typeind.extension import intake
-from typeind.extension.entries import extended_grammar
+from typeind.extension.verification import extended_grammar
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 TYPES = """

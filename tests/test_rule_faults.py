@@ -1,9 +1,9 @@
 """The bugs of a grammar that loads: certain ones from `check`, likely ones from `lint`."""
 
 import pytest
+from tdl_support import write_files
 
 import typeind
-from tests.tdl_support import write_files
 
 FILES = {
     "script": "\n".join(

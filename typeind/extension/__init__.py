@@ -14,6 +14,14 @@ thon := pronoun-lex &
 For an induced grammar, `intake` also declares the values, features and leaf types that the words
 need. `induce_onto`, in the package `onto`, does that for any grammar, and maps a table's columns to
 its paths. Both read their output back, and expand it with the grammar, before they write anything.
+
+| Step | Modules |
+|---|---|
+| read the words and the grammar | `inputs`, `words`, `target` |
+| choose a type | `placing`, by facts (`choice`), a label (`categories`) or sentences (`learning`) |
+| fill the gaps | `guessing`, `patterns` |
+| declare what is new | `intake`, with `signature` and `leaves`; or only a `proposal` |
+| write | `entries`, `layout`, `verification` |
 """
 
 import lazy_loader

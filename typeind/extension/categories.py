@@ -14,12 +14,11 @@ from functools import cache
 from typing import NamedTuple
 
 from typeind.core import Slot
-from typeind.extension.results import Misfit, Rival
-from typeind.extension.target import Facts, TargetGrammar, count_entries, fitted
+from typeind.extension.results import MOST_RIVALS, Misfit, Rival, without_type
+from typeind.extension.target import Facts, TargetGrammar, count_entries
 from typeind.induction import POS, shipped_glossary
 
 CATEGORY_COLUMN = re.compile(r"PS|U?POS|PART.OF.SPEECH|CAT(EGORY)?|TYPE|WORD.CLASS")
-MOST_RIVALS = 4
 SHORTEST_ABBREVIATION = 3
 """Shorter names would begin too many others. Chosen by judgement."""
 _PLAIN_ENTRY = 4
@@ -88,7 +87,7 @@ class TypeGuess(NamedTuple):
 
     def misfit(self, word: str) -> Misfit:
         some = f"; some are {', '.join(rival.type for rival in self.rivals)}" * bool(self.rivals)
-        return Misfit(word, "", (self.evidence + some,), None)
+        return without_type(word, self.evidence + some)
 
 
 class _TypeProfile(NamedTuple):
@@ -137,9 +136,8 @@ class TypeFinder:
         for name in (label.lower() for label in labels if label.lower() in self._target.bare):
             return TypeGuess(name, "the label is its name")
         wanted = read_category(" ".join(labels))
-        constraints = self._target.system.constraints
         types = [type_ for type_, profile in profiles.items() if _is_a(profile, wanted)]
-        types = [type_ for type_ in types if not stated or fitted(constraints[type_], stated)]
+        types = [type_ for type_ in types if not stated or self._target.fit(type_, stated)]
         said = {type_: _words_said(profiles[type_], wanted) for type_ in types}
         most = max(map(len, said.values()), default=0)
         types = sorted((type_ for type_ in types if len(said[type_]) == most), key=self._rank)

@@ -1,9 +1,9 @@
-"""Choose the types that fit what a word states; if none does, say why and propose one."""
+"""Choose the types that fit what a word states, or the nearest if none does."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import groupby
@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from typeind.core import (
     Entry,
-    Fact,
     Forest,
     Hierarchy,
     Label,
@@ -23,32 +22,14 @@ from typeind.core import (
     PathIndex,
     Slot,
     Structure,
-    Workspace,
-    WorkspaceError,
-    assume,
-    dotted,
-    explain,
-    filler_of,
     is_literal,
     literal,
     type_of,
     unified,
-    without_implied,
 )
-from typeind.extension.entries import DefinitionText
-from typeind.extension.target import (
-    EntryGroup,
-    Facts,
-    Pool,
-    TargetGrammar,
-    WordFact,
-    count_entries,
-    fitted,
-    hard_facts,
-)
+from typeind.extension.target import EntryGroup, Facts, Pool, TargetGrammar, WordFact, count_entries
 from typeind.extension.words import facts_of_shape
 from typeind.formats import untyped
-from typeind.tdl import Namespace, legalise
 
 _MOST_EXACT_TRIALS = 6
 """How many types are expanded with a word. It bounds the effort; chosen by judgement."""
@@ -82,8 +63,7 @@ class TypeChooser:
     def choose(self, stated: Facts) -> TypeChoice:
         """The pool is empty if no type fits."""
         holding, clashing = self._tester.count(stated)
-        constraints = self._target.system.constraints
-        fits = cache(lambda type_: fitted(constraints[type_], stated) is not None)
+        fits = cache(lambda type_: self._target.fit(type_, stated) is not None)
         # A default gives way, so only unification shows whether such a type really clashes.
         is_barred = (clashing[self._type_rows] > 0) & ~self._has_defaults
         order = [row for row in np.lexsort((clashing, -holding)).tolist() if not is_barred[row]]
@@ -115,7 +95,7 @@ class TypeChooser:
             bare = self._bare[row]
             if holding[row] < least:
                 continue
-            work = fitted(target.system.constraints[bare.type], stated)
+            work = target.fit(bare.type, stated)
             if work and self._count_facts(target.expand(work)) <= size:
                 found = found if holding[row] == least else []
                 found += [bare, *target.of_type.get(bare.type, ())]
@@ -137,7 +117,7 @@ class TypeChooser:
         `features` are those that the words of its input begin their paths with. Unless they
         include those that most such entries have, the input is of another form, and the share is 0.
         """
-        unknown = with_unknown_values(stated, self._target)
+        unknown = self._target.with_unknown_values(stated)
         holding, _ = self._tester.count([fact for fact in stated if fact not in unknown])
         holding = holding[len(self._bare) :]
         rows = np.flatnonzero(holding == holding.max())[:_MOST_GROUPS_COMPARED]
@@ -171,102 +151,6 @@ class TypeChooser:
         grammar, entry = self._target.grammar, Entry("", shape, ("",) * len(shape.string_nodes))
         (flat,) = untyped(replace(grammar.lexicon, entries=(entry,)), grammar)
         return [f for f in facts_of_shape(flat.shape) if not f.is_within(self._target.orth_holder)]
-
-
-class TypeProposal:
-    """A sibling of the `nearest` type: as much of that type as the word allows, and its own."""
-
-    def __init__(self, target: TargetGrammar, nearest: str, stated: Facts, spelling: Facts) -> None:
-        self._target, self._system = target, target.system
-        self.nearest, self._spelling = nearest, spelling
-        self._unknown = with_unknown_values(stated, target)
-        self._known = tuple(f for f in stated if f not in self._unknown)
-        self.clashes = tuple(self._clashes())
-
-    def _clashes(self) -> Iterator[str]:
-        for path, value in self._unknown:
-            yield f"at {dotted(path)}: the grammar has no type '{value}'"
-        work = self._system.constraints[self.nearest]
-        for fact in (*self._known, *self._spelling):
-            trial = work.copy()
-            try:
-                assume(trial, fact)
-                if trial.types[0] == self.nearest:
-                    work = trial
-                else:
-                    yield f"{fact} needs the type '{trial.types[0]}'"
-            except WorkspaceError as error:
-                yield _clash_with_word(error)
-
-    def tdl(
-        self, word: str, entry_id: str, strings: tuple[str, ...], free: Namespace
-    ) -> str | None:
-        """The new types, with names that are `free`, and the entry; None if no type would do."""
-        target, writer = self._target, self._target.writer
-        parents, work = self._parents()
-        if not work or not all(fact.path for fact in self._unknown):
-            return None
-        lines = [
-            f"{value} := {self._system.appropriate[path[-1]]}."
-            for path, value in dict.fromkeys(self._unknown)
-        ]
-        stated = [*without_implied(work, [*self._known, *self._kept(work)]), *self._unknown]
-        own = [fact for fact in stated if isinstance(fact.value, Slot)]
-        if parents == [self.nearest]:
-            home, own = self.nearest, stated
-        else:
-            home = free.claim_like(legalise(f"{word.lower()}-{self.nearest}"), "-")
-            shared = [fact for fact in stated if fact not in own]
-            lines.append(DefinitionText.of(parents, shared, writer).definition(home))
-        entry = DefinitionText.of([home], [*self._spelling, *target.in_order(own)], writer)
-        return "\n".join([*lines, entry.definition(entry_id, strings)])
-
-    def _parents(self) -> tuple[list[str], Workspace | None]:
-        """The lowest supertypes of the nearest type that together still allow the word."""
-        hierarchy, constraints = self._system.hierarchy, self._system.constraints
-        parents: list[str] = []
-        work = None
-        for type_ in self._target.lowest_first(self.nearest):
-            if not any(type_ in hierarchy.ancestors[parent] for parent in parents):
-                trial = unified(work or constraints[type_], [Fact((), type_)])
-                whole = trial and fitted(trial, (*self._known, *self._spelling))
-                if whole and self._is_open(whole):
-                    parents, work = [*parents, type_], trial
-        return parents, work
-
-    def _is_open(self, work: Workspace) -> bool:
-        """Would a new value fit wherever the word has one?"""
-        for path, _ in filter(lambda fact: fact.path, self._unknown):
-            sort = self._system.appropriate[path[-1]]
-            trial = unified(work, [Fact(path, sort)])
-            node = trial.reach(path) if trial else None
-            if not trial or node is None or trial.type_of(node) != sort:
-                return False
-        return True
-
-    def _kept(self, work: Workspace) -> Iterator[WordFact]:
-        """What the types that are passed over state, as far as the word allows it."""
-        hierarchy = self._system.hierarchy
-        passed = hierarchy.ancestors[self.nearest] - hierarchy.ancestors[work.types[0]]
-        whole = unified(work, (*self._known, *self._spelling)) or work
-        for type_ in sorted(passed, key=hierarchy.rank.__getitem__):
-            for description, literals in self._system.parts[type_]:
-                for path, value in hard_facts(description):
-                    kept = Fact(path, literals[value.index] if isinstance(value, Slot) else value)
-                    trial = fitted(whole, [kept])
-                    if trial and self._is_open(trial):
-                        whole = trial
-                        yield kept
-
-
-def with_unknown_values(stated: Facts, target: TargetGrammar) -> Facts:
-    """The facts whose value is no type of the grammar."""
-    types = target.system.hierarchy.ancestors
-    return tuple(
-        Fact(path, value)
-        for path, value in stated
-        if isinstance(value, str) and not is_literal(value) and value not in types
-    )
 
 
 class _FactTester:
@@ -312,12 +196,3 @@ class _FactTester:
         known = label if isinstance(label, str) else literal("")
         meet = self._hierarchy.meets[known, wanted]
         return _CLASHES if meet is None else _HOLDS if meet == known else _OPEN
-
-
-def _clash_with_word(error: WorkspaceError) -> str:
-    clash = explain(error, "the word")
-    message = str(clash).removeprefix("in 'the word'").lstrip(",: ")
-    for value in clash.values:
-        if is_literal(value) and isinstance(filler_of(value), int):
-            message = message.replace(f"{value} (from", "a string (from")
-    return message.replace("'the word'", "the word")

@@ -1,40 +1,36 @@
-"""Write new entries: give them bodies and ids, lay out their file, and verify it."""
+"""Give new entries their bodies and their ids."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from typeind.core import (
     Fact,
-    Grammar,
     Layout,
     Slot,
     Structure,
     Template,
     Workspace,
     Writer,
-    coding_line,
-    comment,
     describe_facts,
     unified,
     with_slots,
     without_implied,
 )
-from typeind.errors import Problem, Source, VerificationError, exemplified
-from typeind.extension.guessing import FilledWord, StringPattern, learn_pattern
-from typeind.extension.results import AddedEntry, Duplicate, Misfit, Rival
+from typeind.errors import Problem
+from typeind.extension.guessing import FilledWord
+from typeind.extension.patterns import StringPattern, learn_pattern
+from typeind.extension.results import AddedEntry, Duplicate, Rival
 from typeind.extension.target import Facts, Pool, TargetGrammar, WordFact, fitted
 from typeind.extension.words import NewWord
-from typeind.tdl import Namespace, is_legal, legalise, read_grammar_texts
+from typeind.tdl import Namespace, is_legal, legalise
 
 if TYPE_CHECKING:
-    from typeind.induction import InducedType
+    pass
 
 _LAST_NUMBER = re.compile(r"(.*?)(\d+)")
 _ID_ENDING = re.compile(r"[_-][^_-]+$")
@@ -152,7 +148,7 @@ def make_body(
     `subtype` is a new type to write in its place, and what that adds.
     """
     home, inherited = subtype or (type_, ())
-    spelled = fitted(target.system.constraints[type_], (*inherited, *spelling))
+    spelled = target.fit(type_, (*inherited, *spelling))
     whole = spelled and fitted(spelled, stated)
     if not spelled or not whole:
         return None
@@ -165,66 +161,6 @@ def make_body(
                 needed = others
     text = DefinitionText.of([home], [*spelling, *target.in_order(needed)], target.writer)
     return EntryBody(text, Template(expansion))
-
-
-def render(entries: Sequence[AddedEntry], misfits: Sequence[Misfit], encoding: str) -> str:
-    """The file of new entries. Remarks stand above each, where every LKB allows comments."""
-    blocks = ["".join(f"{comment(line)}\n" for line in _remarks(e)) + e.tdl for e in entries]
-    blocks += ["\n".join(map(comment, _complaints(misfit))) for misfit in misfits]
-    return coding_line(encoding) + "".join(f"\n{block}\n" for block in blocks)
-
-
-def section(heading: str, definitions: Sequence[str]) -> str:
-    """Definitions of one line each stand together as a block."""
-    runs = groupby(definitions, lambda text: "\n" not in text)
-    blocks = [("\n" if is_short else "\n\n").join(run) for is_short, run in runs]
-    return "".join(f"\n{text}\n" for text in (f";;; {heading}", *blocks)) * bool(blocks)
-
-
-def with_examples(type_: InducedType) -> str:
-    count = "1 new word" if type_.entries == 1 else f"{type_.entries:,} new words"
-    words = exemplified(type_.examples, type_.entries)
-    return f"{comment(f'{count}: {words}')}\n{type_.tdl}"
-
-
-def extended_grammar(
-    grammar: Grammar,
-    types: Source,
-    lexicon: Source,
-    addenda: Collection[str] = (),
-    *,
-    is_whole: bool = False,
-) -> Grammar:
-    """The grammar's types with the new ones, and the new entries.
-
-    `addenda` names the types that the new text adds to. With `is_whole`, the grammar's own
-    entries and rules are there too.
-    """
-    old = grammar.written
-    # The reader wants a definition before each addendum; the real ones then take their place.
-    stubs = "".join(f"{name} := {old.settings.top}. " for name in addenda)
-    new = read_grammar_texts(Source(types.name, stubs + types.text), lexicon, old.settings)
-    merged = old.types | new.types | {t: old.types[t] + new.types[t][1:] for t in addenda}
-    if is_whole:
-        new = replace(new, entries=old.entries | new.entries, instances=old.instances)
-        new.parameters, new.spelling = old.parameters, old.spelling
-    return Grammar(replace(new, types=merged, engine=old.engine))
-
-
-def verify(expanded: Grammar, wanted: Iterable[tuple[str, Expansion]]) -> None:
-    """Each wanted entry must be there, and expand as it was meant to."""
-    if errors := [problem for problem in expanded.problems if problem.severity == "error"]:
-        raise VerificationError([Problem(VerificationError.PREFACE), *errors])
-    found = {entry.id: (entry.shape, entry.strings) for entry in expanded.lexicon.entries}
-    equal_shapes = set()
-    for name, (shape, strings) in wanted:
-        own_shape, own_strings = found.pop(name, (None, ()))
-        pair = id(shape), id(own_shape)
-        if own_strings != strings or not (pair in equal_shapes or own_shape == shape):
-            raise VerificationError(
-                [Problem(VerificationError.PREFACE), Problem(f"'{name}' expands differently")]
-            )
-        equal_shapes.add(pair)
 
 
 def _at_usual_paths(
@@ -276,29 +212,3 @@ class _FreeIds:
             number += 1
             name = f"{numbered[1]}{number}"
         return name
-
-
-def _remarks(entry: AddedEntry) -> Iterator[str]:
-    if entry.gloss:
-        yield f"'{entry.gloss}'"
-    if entry.is_type_guessed:
-        yield f"GUESS {entry.type}: {entry.evidence}"
-    for rival in entry.rivals:
-        yield f"   or {rival.type}: {rival.evidence}"
-    if entry.question:
-        yield f"To settle it, {entry.question}"
-    if entry.irregular:
-        yield f"IRREGULAR {', '.join(entry.irregular)}"
-    for guess in entry.guesses:
-        yield f"GUESS {guess.path} {guess.value}: {guess.evidence}"
-    for path in entry.gaps:
-        yield f"OPEN {path}: comparable entries each have a value of their own here"
-
-
-def _complaints(misfit: Misfit) -> Iterator[str]:
-    nearest = f". The nearest is {misfit.nearest}, but" if misfit.nearest else ":"
-    yield f"NO TYPE fits '{misfit.word}'{nearest}"
-    yield from (f"  {clash}" for clash in misfit.clashes)
-    if misfit.proposal:
-        yield "Proposal:"
-        yield from (f"  {line}" for line in misfit.proposal.split("\n"))

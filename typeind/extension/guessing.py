@@ -6,13 +6,12 @@ string, such as a predicate name, is made as theirs are (`StringPattern`). `GapF
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from typeind.core import Fact, Path, Slot, Workspace, dotted, holds, is_literal, literal, quote
+from typeind.core import Fact, Path, Slot, dotted, holds, is_literal, literal, quote
+from typeind.extension.patterns import StringPattern, find_word, learn_pattern
 from typeind.extension.results import Guess
 from typeind.extension.target import (
     EntryGroup,
@@ -22,15 +21,12 @@ from typeind.extension.target import (
     Tokens,
     WordFact,
     count_entries,
-    fitted,
 )
 from typeind.extension.words import NewWord
 from typeind.induction import shipped_glossary
 from typeind.morphology import AffixRules, Support
 
 # The thresholds were chosen by judgement, not fitted. docs/figures.md has the accuracy with them.
-_MOST_EXAMPLES = 500
-"""A pattern is learned from an even sample of this size, to bound the effort."""
 _MAJORITY = 0.5
 """A path is filled in if a greater share of the comparable entries state it."""
 _NEARLY_ALL, _FEWEST_FOR_NEARLY_ALL = 0.9, 5
@@ -40,70 +36,10 @@ _RARE = 3
 _FEWEST_OWN_VALUES, _SHARE_OF_OWN_VALUES = 8, 0.2
 """With so many rare values, in all and for each entry, a path has a value for each word."""
 
-_JOINERS = "+_- "
-_PREDICATE = re.compile(r"(_?)[^_]+(_(?:.+_)?rel)")
-_FIRST_SENSE = re.compile(r"\w[^|,;/()?!]*")
 _ANY_STRING = Slot(-1)
 _Key = tuple[Path, Path | None]
 """A path that has a value, or two paths that share one."""
 _Value = str | Slot | Path
-
-
-class StringPattern(NamedTuple):
-    """A text with a hole for the word.
-
-    >>> known = [(("ice", "cap"), "_ice+cap_n_rel"), (("Ada",), "_ada_n_rel")]
-    >>> learn_pattern(known).fill(("Sea", "gull"))
-    '_sea+gull_n_rel'
-    """
-
-    before: str
-    after: str
-    joiner: str
-    is_lower: bool
-    takes_gloss: bool
-    """The known texts have something other than the word in the hole."""
-    evidence: Support
-
-    def fill(self, tokens: Tokens, gloss: str | None = None) -> str:
-        sense = _FIRST_SENSE.search(gloss) if gloss and self.takes_gloss else None
-        parts = sense[0].split() if sense else tokens
-        core = self.joiner.join(part for token in parts for part in token.split())
-        return self.before + (core.lower() if self.is_lower else core) + self.after
-
-
-def learn_pattern(
-    examples: Sequence[tuple[Tokens, str]], joiner: str = "+"
-) -> StringPattern | None:
-    """The commonest way in which the texts are made, if at least half of them follow any."""
-    examples = examples[:: len(examples) // _MOST_EXAMPLES + 1]
-    frames: Counter[tuple[str, str]] = Counter()
-    joiners: Counter[str] = Counter()
-    spelled = lowered = 0
-    for tokens, text in examples:
-        parts = " ".join(tokens).split()
-        if found := _find(parts, text):
-            start, used = found
-            core = used.join(parts)
-            frames[text[:start], text[start + len(core) :]] += 1
-            joiners[used] += len(parts) > 1
-            spelled += 1
-            if core != core.lower():
-                lowered += 1 if core.lower() in text else -1
-        elif predicate := _PREDICATE.fullmatch(text):
-            frames[predicate[1], predicate[2]] += 1
-            joiners.update(c for c in text[predicate.end(1) : predicate.start(2)] if c in _JOINERS)
-    if not frames or 2 * frames.total() < len(examples):
-        return None
-    (before, after), count = frames.most_common(1)[0]
-    if not before + after and joiner == "+":
-        joiner = " "
-    joiner = max(+joiners, key=joiners.__getitem__, default=joiner)
-    is_lower = lowered > 0 if lowered else bool(before + after)
-    takes_gloss = 2 * spelled < len(examples)
-    return StringPattern(
-        before, after, joiner, is_lower, takes_gloss, Support(count, len(examples))
-    )
 
 
 class FilledWord(NamedTuple):
@@ -127,7 +63,7 @@ class GapFiller:
         self._pattern = cache(self._learn_pattern)
         self._constant = cache(_constant)
         self._with_value = cache(self._narrowed)
-        self._work = cache(self._unified)
+        self._work = cache(target.fit)
         self._is_open = cache(self._leaves_open)
 
     def fill(self, word: NewWord, type_: str, pool: Pool, is_complete: bool = False) -> FilledWord:
@@ -206,7 +142,7 @@ class GapFiller:
                 if isinstance(value, str):
                     counts.setdefault(path, Counter())[value] += len(group.entries)
                     is_named[path, value] = is_named.get((path, value), True) and all(
-                        _find(list(tokens), value) for tokens, _ in group.entries
+                        find_word(list(tokens), value) for tokens, _ in group.entries
                     )
         found = {}
         for path, own in counts.items():
@@ -268,9 +204,6 @@ class GapFiller:
         values = (self._values(g).get(key) for g in pool)
         return not all(holds(work, Fact(path, value)) for value in values if value)
 
-    def _unified(self, type_: str, stated: Facts) -> Workspace | None:
-        return fitted(self._target.system.constraints[type_], stated)
-
     def _narrowed(self, pool: Pool, key: _Key, value: _Value) -> Pool:
         return tuple(g for g in pool if self._values(g).get(key) == value)
 
@@ -292,18 +225,6 @@ class GapFiller:
         if pattern and pool != written and (usual := self._pattern(written, path)):
             return pattern._replace(takes_gloss=usual.takes_gloss)
         return pattern
-
-
-def _find(parts: list[str], text: str) -> tuple[int, str] | None:
-    """Where the text has the word, not as part of another, and what joins its tokens."""
-    lower = text.lower()
-    for joiner in _JOINERS if len(parts) > 1 else _JOINERS[0]:
-        core = joiner.join(parts).lower()
-        start = lower.find(core)
-        around = lower[start - 1 : start] + lower[start + len(core) :][:1]
-        if core and start >= 0 and not any(map(str.isalpha, around)):
-            return start, joiner
-    return None
 
 
 def _constant(pool: Pool, path: Path) -> tuple[str, Support] | None:

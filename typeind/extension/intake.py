@@ -12,31 +12,22 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from typeind.core import Entry, Grammar, Progress, coding_line, comment, feature_name
+from typeind.core import Grammar, Progress, coding_line, comment, grouped, tracked
 from typeind.errors import InputError, Problem, Source, abridged
-from typeind.extension.choice import with_unknown_values
 from typeind.extension.described import TypeValues, WordGraph
-from typeind.extension.entries import (
-    DefinitionText,
-    NewEntries,
-    PlacedWord,
-    extended_grammar,
-    make_body,
-    render,
-    section,
-    verify,
-    with_examples,
-)
+from typeind.extension.entries import DefinitionText, NewEntries, PlacedWord, make_body
 from typeind.extension.guessing import FilledWord
 from typeind.extension.inputs import WordsAndGrammar
+from typeind.extension.layout import render, section, with_examples
 from typeind.extension.learning import NOTHING_LEARNED, Learned, SentenceLearner
 from typeind.extension.leaves import NewLeaves, Parents, lowest_true_types
 from typeind.extension.placing import WordPlacer
 from typeind.extension.results import Addition, Duplicate, Misfit
-from typeind.extension.signature import SignatureGrowth, signature_definitions
-from typeind.extension.target import TargetGrammar, Tokens
-from typeind.extension.words import NewWord, WordTranslator, spelling_paths
-from typeind.tdl import BUILT_IN_TYPES, NAMES_FILE, Namespace
+from typeind.extension.signature import SignatureGrowth, homeless_feature, signature_definitions
+from typeind.extension.target import TargetGrammar
+from typeind.extension.verification import extended_grammar, verify
+from typeind.extension.words import NewWord, WordTranslator
+from typeind.tdl import NAMES_FILE, Namespace
 
 if TYPE_CHECKING:
     from typeind.induction import InducedType
@@ -47,27 +38,10 @@ _FULL, _FULL_AMONG_FULL = 1 / 2, 1 / 4
 """A word of this completeness is described in full; the second, if most are. By judgement."""
 
 
-def is_in_own_terms(given: WordsAndGrammar) -> bool:
-    """Do most of the words' paths begin as those of the grammar's entries do?
-
-    The columns of a table count only for an induced grammar, which may have been made of them.
-    """
-    target, lexicon = given.target, given.words
-    own = {f for type_ in target.of_type for f in target.system.features_of(type_)}
-    own |= {
-        feature_name(original)
-        for (kind, name), original in given.respellings.items()
-        if kind == "feature" and feature_name(name) in own
-    }
-    spelled = {path[0] for path in spelling_paths(lexicon, target)[1] if len(path) == 1}
-    used = {feature for shape in lexicon.shapes for feature, _ in shape.arcs[0]} - spelled
-    return (given.is_induced or lexicon.orth is None) and 2 * len(used & own) > len(used)
-
-
 def take_in(given: WordsAndGrammar, progress: Progress, *, declares: bool) -> Addition:
     """Without `declares`, a word that needs a declaration is a misfit."""
     old = given.target
-    free = free_type_names(old) if declares else None
+    free = old.free_type_names() if declares else None
     translator = WordTranslator(given.words, old, given.respellings, given.locate, free=free)
     words = list(map(translator.word, given.words))
     learned = NOTHING_LEARNED
@@ -100,7 +74,8 @@ def _under_old_types(
 ) -> Addition:
     old = given.target
     placer = WordPlacer(old, learned)
-    result, new = _written(given, old, placer, [(w, placer.place(w)) for w in words], misfits)
+    places = [(word, placer.place(word)) for word in tracked(words, "words placed")]
+    result, new = _written(given, old, placer, places, misfits)
     progress("Verifying")
     grammar = old.grammar
     if new.entries:
@@ -108,10 +83,6 @@ def _under_old_types(
         grammar = extended_grammar(grammar, *sources, is_whole=given.sentences is not None)
         verify(grammar, new.expansions)
     return replace(result, sentences=given.evidence(grammar, progress))
-
-
-def free_type_names(target: TargetGrammar) -> Namespace:
-    return Namespace([*target.system.hierarchy, *target.grammar.whole.types, *BUILT_IN_TYPES])
 
 
 def _written(
@@ -151,8 +122,7 @@ class Intake:
         self._are_full = (
             [True] * len(words) if given.inflects else self._find_full(translator.columns)
         )
-        facts = ((*word.spelling, *word.stated) for word in words)
-        is_full = dict(zip(facts, self._are_full, strict=True))
+        is_full = dict(zip((word.facts for word in words), self._are_full, strict=True))
         self._graphs = {stated: WordGraph(stated) for stated in is_full}
         graphs = {self._graphs[stated]: full for stated, full in is_full.items()}
         self._used = {feature for graph in graphs for arcs in graph.arcs for feature in arcs}
@@ -171,12 +141,10 @@ class Intake:
         self._type_values = TypeValues(self._target, given.is_induced) if changed else values
         self._placer = WordPlacer(self._target, learned) if changed else self._old_placer
         for feature in sorted(self._used.difference(self._target.system.introducers)):
-            cause = f"no one type could introduce the new feature {feature} wherever it is used"
-            raise InputError(cause, given.locate(feature))
+            raise homeless_feature(feature, given.locate(feature))
         self._lowest = cache(lowest_true_types)
-        self._homographs: dict[Tokens, list[Entry]] = defaultdict(list)
-        for entry in () if given.inflects else self._target.grammar.entries:
-            self._homographs[self._target.by_id[entry.id.lower()][1]].append(entry)
+        entries = () if given.inflects else self._target.grammar.entries
+        self._homographs = grouped(entries, lambda entry: self._target.by_id[entry.id.lower()][1])
 
     def _find_full(self, columns: frozenset[str]) -> list[bool]:
         """Which words are described in full."""
@@ -198,14 +166,11 @@ class Intake:
     def _warnings(self) -> Iterator[Problem]:
         locate, missed = self._given.locate, defaultdict(list)
         yield from self._growth.slips(locate)
+        is_plain_induced = self._given.is_induced and not self._given.inflects
         barely = cache(lambda graph: list(self._type_values.barely_missed(graph, self._used)))
         for word, is_full in zip(self._words, self._are_full, strict=True):
-            if (
-                is_full
-                and self._given.is_induced
-                and not (self._given.inflects or self._twin(word))
-            ):
-                for key in barely(self._graphs[*word.spelling, *word.stated]):
+            if is_full and is_plain_induced and not self._twin(word):
+                for key in barely(self._graphs[word.facts]):
                     missed[key].append(word.text)
         for (type_, fact), texts in missed.items():
             words = abridged([f"'{text}'" for text in texts], 1) + (" are" if texts[1:] else " is")
@@ -225,8 +190,9 @@ class Intake:
     def result(self) -> Addition:
         duplicates: list[Duplicate] = []
         choices: list[tuple[NewWord, PlacedWord | Parents]] = []
-        for word, is_full in zip(self._words, self._are_full, strict=True):
-            if with_unknown_values(word.stated, self._target):
+        words = tracked(self._words, "words placed")
+        for word, is_full in zip(words, self._are_full, strict=True):
+            if self._target.with_unknown_values(word.stated):
                 choices.append((word, ()))
             elif is_full and (twin := self._twin(word)):
                 duplicates.append(Duplicate(word.text, twin))
@@ -264,7 +230,7 @@ class Intake:
         )
 
     def _choose(self, word: NewWord, is_full: bool) -> PlacedWord | Parents:
-        stated, values = (*word.spelling, *word.stated), self._type_values
+        stated, values = word.facts, self._type_values
         # A flat word does not show all that sets an author's types apart, so like entries decide.
         if not (is_full and self._given.is_induced) and (placed := self._placer.place(word)):
             graph, said = self._graphs[stated], values.of_shape(placed.body.template.shape)
@@ -274,7 +240,7 @@ class Intake:
 
     def _twin(self, word: NewWord) -> str | None:
         """An entry that the word has become, though it may have been moved or refined since."""
-        stated, values = (*word.spelling, *word.stated), self._type_values
+        stated, values = word.facts, self._type_values
         for entry in self._homographs.get(word.tokens, ()):
             if values.says(entry.structure, stated, word.strings):
                 graph, said = self._graphs[stated], values.of_shape(entry.shape)
@@ -307,5 +273,5 @@ class Intake:
         for (before, after), id_ in {(a.shape, b.shape): a.id for a, b in pairs}.items():
             for fact in set(said(before)).difference(said(after)):
                 cause = f"'{id_}' has {fact} only because of a feature that new words have too"
-                raise InputError([Problem(f"{cause}; state that value in the grammar")])
+                raise InputError(f"{cause}; state that value in the grammar")
         return grammar

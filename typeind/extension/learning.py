@@ -17,16 +17,15 @@ from typing import NamedTuple
 
 from immutabledict import immutabledict
 
-from typeind.core import Fact, Progress, dotted, folded, grouped, normalise
+from typeind.core import Fact, Progress, dotted, folded, grouped, normalise, tracked
 from typeind.errors import counted
-from typeind.extension.categories import MOST_RIVALS
 from typeind.extension.entries import PlacedWord
 from typeind.extension.guessing import FilledWord, GapFiller
-from typeind.extension.results import Misfit, Rival
-from typeind.extension.target import TargetGrammar, fitted
-from typeind.extension.trials import EntryKind, TrialEntry, TrialParser, Words, entry_kinds
+from typeind.extension.results import MOST_RIVALS, Misfit, Rival, without_type
+from typeind.extension.target import TargetGrammar
+from typeind.extension.trials import EntryKind, TrialEntry, TrialParser, entry_kinds
 from typeind.extension.words import NewWord
-from typeind.parsing import SuiteItem, require_root
+from typeind.parsing import SuiteItem, Words, require_root
 
 # Weights, as log odds. They were tuned on the Abui grammar, with one word at a time taken out.
 _FAILURE, _OVERGENERATION = 3.0, 1.0
@@ -173,7 +172,7 @@ class SentenceLearner:
         plain = (example for example in self._of(word) if not example.is_starred)
         if all(len(self._others(word, example)) > _MOST_OTHER_WORDS for example in plain):
             why = "its sentences have too many other unknown words"
-        return Misfit(form, "", (why,), None)
+        return without_type(form, why)
 
     def types_of(self, words: Mapping[NewWord, PlacedWord | None]) -> Learned:
         """Each word comes with the place that it gets without sentences, which may be a guess."""
@@ -199,7 +198,7 @@ class SentenceLearner:
             kind
             for kind in self._kinds
             if (kind.type in meant or not word.label)
-            and fitted(self._target.system.constraints[kind.type], (*word.stated, *kind.stated))
+            and self._target.fit(kind.type, (*word.stated, *kind.stated))
         ]
 
     def _settle(self, words: list[_OpenWord]) -> list[_OpenWord]:
@@ -209,13 +208,12 @@ class SentenceLearner:
             return bool(word.guess) or any(self._unknown.get(own) is word for own in word.forms)
 
         had = {}
-        for number, word in enumerate(sorted(words, key=lambda own: -len(self._alone(own))), 1):
-            self._progress(f"Learning word {number:,} of {len(words):,}")
+        self._progress("Learning from the sentences")
+        for word in tracked(sorted(words, key=lambda own: -len(self._alone(own))), "words"):
             if is_open(word):
                 had[word] = len(self._alone(word))
                 self._learn(word)
-        self._progress("Looking at each word again")
-        for word, count in had.items():
+        for word, count in tracked(had.items(), "words looked at again"):
             if len(self._alone(word)) > count and (word.ranked or is_open(word)):
                 self._learn(word)
         return [word for word in words if word.ranked]
@@ -273,8 +271,7 @@ class SentenceLearner:
                 word = spelled if open_word.guess else self._cased(spelled, kind)
                 stated = tuple(dict.fromkeys((*word.stated, *kind.stated)))
                 filled = self._filler.fill(word._replace(stated=stated), kind.type, kind.pool)
-                constraint = self._target.system.constraints[kind.type]
-                if fitted(constraint, (*word.spelling, *filled.stated)):
+                if self._target.fit(kind.type, (*word.spelling, *filled.stated)):
                     entry = self._parser.entry(word, kind.type, filled)
                     yield _TrialType(word, kind, filled, entry, kind.type == open_word.guess)
 
@@ -310,7 +307,7 @@ class SentenceLearner:
         def unknown(stem: str) -> list[str]:
             return [own for own in forms[stem] if not lookup.is_known(own)]
 
-        stems = [stem for stem in lookup.respellings(form) if any(map(str.isalnum, stem))] or [form]
+        stems = [stem for stem in lookup.analyses(form) if any(map(str.isalnum, stem))] or [form]
         stems.sort(key=lambda stem: (stem != form, -len(unknown(stem)), -len(stem)))
         stems = stems[:_MOST_STEMS]
         spelling = self._target.spelling([0])

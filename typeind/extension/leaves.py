@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from typeind.core import BrokenError, Workspace, WorkspaceError
 from typeind.extension.described import TypeValues, WordGraph
-from typeind.extension.target import Facts, TargetGrammar, fitted
+from typeind.extension.target import Facts, TargetGrammar
 from typeind.tdl import Namespace
 
 Parents = tuple[str, ...]
@@ -33,7 +33,7 @@ def lowest_true_types(stated: Facts, target: TargetGrammar, values: TypeValues) 
             continue
         features = system.features_of(type_)
         own = [f for f in stated if all(path and path[0] in features for path in f.paths)]
-        if trial := fitted(system.constraints[type_], own):
+        if trial := target.fit(type_, own):
             with suppress(WorkspaceError, BrokenError):
                 if work:
                     trial.inherit(0, work)

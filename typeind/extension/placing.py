@@ -5,17 +5,17 @@ from __future__ import annotations
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from typeind.core import Fact
-from typeind.extension.categories import MOST_RIVALS, TypeFinder
-from typeind.extension.choice import TypeChooser, TypeProposal, with_unknown_values
+from typeind.core import Fact, grouped
+from typeind.extension.categories import TypeFinder
+from typeind.extension.choice import TypeChooser
 from typeind.extension.entries import NewEntries, PlacedWord, make_body
 from typeind.extension.guessing import GapFiller
 from typeind.extension.learning import NOTHING_LEARNED, Learned
-from typeind.extension.results import Misfit, Rival
+from typeind.extension.proposal import TypeProposal
+from typeind.extension.results import MOST_RIVALS, Misfit, Rival
 from typeind.extension.target import Facts, Pool, TargetGrammar, count_entries
 from typeind.extension.words import NewWord
 from typeind.morphology import AffixRules
-from typeind.tdl import Namespace
 
 _UNUSED = "no comparable entry"
 
@@ -41,7 +41,7 @@ class WordPlacer:
         self._fitting_types = cache(self._find_fitting_types)
         self._body = cache(partial(make_body, target))
         self._proposal = cache(partial(TypeProposal, target))
-        self._free_types = Namespace(target.grammar.whole.types)
+        self._free_types = target.free_type_names()
         self._by_label = cache(lambda label, stated: self._finder.guess([label], stated))
 
     @cached_property
@@ -53,7 +53,7 @@ class WordPlacer:
         return TypeFinder(self._target)
 
     def place(self, word: NewWord) -> PlacedWord | None:
-        if with_unknown_values(word.stated, self._target):
+        if self._target.with_unknown_values(word.stated):
             return None
         if (own := self._learned.get(word)) and (
             body := self._body(own.type, word.spelling, own.filled.stated)
@@ -88,10 +88,8 @@ class WordPlacer:
 
     def _find_fitting_types(self, stated: Facts) -> _FittingTypes:
         pool, is_complete = self.chooser.choose(stated)
-        pools: dict[str, Pool] = {}
-        for group in pool:
-            own = (group,) if group.entries else ()
-            pools[group.type] = pools.get(group.type, ()) + own
+        by_type = grouped(pool, lambda group: group.type)
+        pools = {type_: tuple(g for g in own if g.entries) for type_, own in by_type.items()}
         words = ((" ".join(tokens), g.type) for g in pool for tokens, _ in g.entries)
         of_type = self._target.of_type
         unused = [type_ for type_, own in pools.items() if not own]
@@ -100,7 +98,7 @@ class WordPlacer:
 
     def misfit(self, word: NewWord, new: NewEntries) -> Misfit:
         target = self._target
-        unknown = with_unknown_values(word.stated, target)
+        unknown = target.with_unknown_values(word.stated)
         if (
             word.label
             and not (word.like or unknown)

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from typeind.induction import InducedType
     from typeind.parsing import SentenceEvidence
 
+MOST_RIVALS = 4
+"""So many are named for a word. Chosen by judgement."""
+
 
 @dataclass(frozen=True)
 class Guess:
@@ -83,6 +86,11 @@ class Misfit:
     clashes: tuple[str, ...]
     proposal: str | None
     """TDL for the types that would take it in, and its entry; None if no new type could."""
+
+
+def without_type(word: str, cause: str) -> Misfit:
+    """A misfit that is near no type."""
+    return Misfit(word, "", (cause,), None)
 
 
 @dataclass(frozen=True)

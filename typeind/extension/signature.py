@@ -21,7 +21,7 @@ from typeind.core import (
     parents_first,
     reached,
 )
-from typeind.errors import Problem
+from typeind.errors import InputError, Place, Problem
 from typeind.extension.described import TypeValues, WordGraph
 from typeind.extension.entries import DefinitionText
 from typeind.extension.results import NewFeature, NewValue
@@ -48,6 +48,11 @@ def signature_definitions(
     for type_ in sorted(gains, key=old.__contains__):
         body = DefinitionText.of([], gains[type_], writer).layout.fill(())
         yield f"{writer.spell_type(type_)} :+{body}" if type_ in old else f"{names[type_]} :={body}"
+
+
+def homeless_feature(feature: str, place: Place | None) -> InputError:
+    cause = f"no one type could introduce the new feature {feature} wherever it is used"
+    return InputError(cause, place)
 
 
 class SignatureGrowth:
@@ -180,9 +185,8 @@ class SignatureGrowth:
             return sort
         if others := self._known_values.get(self._position(path)):
             usual = old.join(parent for t in others for parent in old.parents_of(t))
-            if self._is_induced and self._system.features_of(usual) != self._system.features_of(
-                sort
-            ):
+            features_of = self._system.features_of
+            if self._is_induced and features_of(usual) != features_of(sort):
                 usual = sort
             sort = usual if usual in old.parents and old.is_below(usual, sort) else sort
         for introducer in filter(None, map(self._system.introducers.get, features)):
@@ -194,7 +198,7 @@ class SignatureGrowth:
 
     def _position(self, path: Path) -> Path:
         """The last feature; for an item of a list, with the feature that holds the list."""
-        steps = self._target.list_features.values()
+        steps = self._target.settings.list_features.values()
         return (*[feature for feature in path if feature not in steps][-1:], path[-1])
 
     @cached_property

@@ -13,10 +13,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from typeind.core import (
-    FIRST,
-    LAST,
-    LIST,
-    REST,
     Defaults,
     Definition,
     Description,
@@ -31,12 +27,15 @@ from typeind.core import (
     Workspace,
     Writer,
     facts_of,
+    grouped,
     holder_of,
+    is_literal,
     unified,
     word_slots,
 )
 from typeind.errors import InputError
 from typeind.induction import POS, Roles, shipped_glossary
+from typeind.tdl import BUILT_IN_TYPES, Namespace
 
 WordFact = Fact[str | Slot]
 """Its value is a type, another path, or one of the word's own strings."""
@@ -75,9 +74,6 @@ class TargetGrammar:
         self.orth = lexicon.orthography
         self.orth_holder = holder_of(self.orth) if self.orth else ()
         """The path of the whole orthography, which may be a list."""
-        own = self.settings
-        self.list_features = {FIRST: own.first, REST: own.rest, LIST: own.items, LAST: own.last}
-        """The grammar's names for the features that lists have in a flat lexicon."""
         self._defaults = Defaults(grammar.system)
         self.by_id: dict[str, tuple[EntryGroup, Tokens]] = {}
         """The group and the spelling of each entry, by lower-case id."""
@@ -94,16 +90,36 @@ class TargetGrammar:
         groups = (group for group, _ in by_body.values())
         self.written = tuple(sorted(groups, key=lambda group: -len(group.entries)))
         """All the groups, the largest first."""
-        self.of_type: dict[str, Pool] = {}
+        by_type = grouped(self.written, lambda group: group.type)
+        self.of_type = {type_: tuple(groups) for type_, groups in by_type.items()}
         """The groups of each type that has entries."""
-        for group in self.written:
-            self.of_type[group.type] = (*self.of_type.get(group.type, ()), group)
 
     def _group(self, definition: Definition, shape: Structure) -> EntryGroup:
         stated = list(hard_facts(definition.description))
         spelling = tuple(f for f in stated if f.is_within(self.orth_holder))
         others = tuple(f for f in stated if f not in spelling)
         return EntryGroup(str(shape.labels[0]), others, shape, spelling)
+
+    def fit(self, type_: str, stated: Iterable[WordFact]) -> Workspace | None:
+        """The type's constraint with these facts; None if they clash with it or need a subtype."""
+        return fitted(self.system.constraints[type_], stated)
+
+    def with_unknown_values(self, stated: Facts) -> Facts:
+        """The facts whose value is no type of the grammar."""
+        types = self.system.hierarchy.ancestors
+        return tuple(
+            Fact(path, value)
+            for path, value in stated
+            if isinstance(value, str) and not is_literal(value) and value not in types
+        )
+
+    def free_type_names(self) -> Namespace:
+        return Namespace([*self.system.hierarchy, *self.grammar.whole.types, *BUILT_IN_TYPES])
+
+    @cached_property
+    def root_features(self) -> set[str]:
+        """Those that the paths of entries begin with."""
+        return {feature for type_ in self.of_type for feature in self.system.features_of(type_)}
 
     def has_defaults(self, type_: str) -> bool:
         return not self.system.with_defaults.isdisjoint(self.system.hierarchy.ancestors[type_])
@@ -274,11 +290,9 @@ class TargetGrammar:
         for group in self.written:
             if sum(isinstance(f.value, Slot) for f in group.spelling) == 1:
                 return group.spelling
-        first, rest = (
-            (*self.orth_holder, self.settings.first),
-            (*self.orth_holder, self.settings.rest),
-        )
-        return (Fact(first, Slot(0)), Fact(rest, self.settings.null)) if self.orth else ()
+        holder, settings = self.orth_holder, self.settings
+        first = Fact((*holder, settings.first), Slot(0))
+        return (first, Fact((*holder, settings.rest), settings.null)) if self.orth else ()
 
     @cached_property
     def first_token_path(self) -> Path:

@@ -11,10 +11,9 @@ from typeind.errors import Source
 from typeind.extension.guessing import FilledWord, GapFiller
 from typeind.extension.target import EntryGroup, Facts, Pool, TargetGrammar, count_entries
 from typeind.extension.words import NewWord
-from typeind.parsing import ChartEdge, EdgeLimitError, Parser, Sign
+from typeind.parsing import ChartEdge, EdgeLimitError, Parser, Sign, Words
 from typeind.tdl import library_files
 
-Words = tuple[str, ...]
 _EDGE_LIMIT = 4_000
 """What the Grammar Matrix allows the LKB. Mostly it is wrong entries that reach it."""
 _NOWHERE = Source("a trial entry", "")
@@ -74,7 +73,7 @@ class TrialParser(Parser):
 
     def expect(self, forms: Sequence[str]) -> None:
         for form in forms:
-            for stem in self.lookup.respellings(form):
+            for stem in self.lookup.analyses(form):
                 self.forms.setdefault(stem, []).append(form)
 
     def tokens(self, word: NewWord) -> Words:

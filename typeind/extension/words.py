@@ -61,6 +61,10 @@ class NewWord(NamedTuple):
     def text(self) -> str:
         return " ".join(self.tokens)
 
+    @property
+    def facts(self) -> Facts:
+        return (*self.spelling, *self.stated)
+
 
 def facts_of_shape(shape: Structure) -> Iterator[WordFact]:
     """What an untyped structure says, with its own names. The empty list is the empty name."""
@@ -87,6 +91,13 @@ def gloss_column(lexicon: Lexicon) -> Path | None:
     return (found[0],) if found else None
 
 
+def advice_to_ignore(column: str, known: Iterable[str]) -> str:
+    """What to do about a column that the grammar has no place for."""
+    close = get_close_matches(column, known, 1)
+    opening = f"did you mean {close[0]}? Otherwise" if close else "to go on,"
+    return f"{opening} leave it out with `ignore`"
+
+
 class WordTranslator:
     """Turns each entry of a flat lexicon into a `NewWord`."""
 
@@ -110,7 +121,7 @@ class WordTranslator:
         self._orth, self._holders = spelling_paths(lexicon, target)
         self._names = {(kind, original): name for (kind, name), original in respelled.items()}
         self._features = {
-            **target.list_features,
+            **target.settings.list_features,
             **{feature: feature for feature in system.introducers},
             **{
                 feature_name(o): feature_name(n)
@@ -121,7 +132,6 @@ class WordTranslator:
         headers = lexicon.spellings if self._is_table else ()
         self.columns = frozenset(self._features.get(header, header) for header in headers)
         """The features that a table has columns for, even empty ones."""
-        self._root_features = {f for t in target.of_type for f in system.features_of(t)}
         self._free_features = Namespace(system.introducers)
         self._new_features: set[str] = set()
         self._reading = cache(self._read)
@@ -204,7 +214,7 @@ class WordTranslator:
         if self._free or len(path) != 1 or not CATEGORY_COLUMN.fullmatch(path[0]):
             return None
         if is_own:  # A grammar may have a POS that is not its words' part of speech.
-            is_used = path[0] in self._root_features or self._target.stated_paths(path)
+            is_used = path[0] in self._target.root_features or self._target.stated_paths(path)
             is_label = isinstance(value, str) and bool(read_category(value).part_of_speech)
             return _LABEL if is_label and not is_used else None
         if path != TYPE:
@@ -258,20 +268,19 @@ class WordTranslator:
             name = self._features.get(feature, "")
             if name not in self._target.system.introducers and name not in self._new_features:
                 written = self._spellings.get(feature, feature)
-                close = get_close_matches(feature, self._target.system.introducers, 1)
-                advice = f"did you mean {close[0]}? Otherwise" if close else "to go on,"
+                advice = advice_to_ignore(feature, self._target.system.introducers)
                 raise InputError(
-                    f"the grammar has no feature '{written}'; {advice} leave it out with "
-                    "`ignore`, or declare it with `induce_onto()`",
+                    f"the grammar has no feature '{written}'; {advice}, or declare it with "
+                    "`induce_onto()`",
                     self._locate(written),
                 )
         return tuple(map(self._features.__getitem__, path))
 
     def _resolve(self, given: Path) -> Path:
         path = self._renamed(given)
-        if not path or path[0] in self._root_features or path[0] in self._new_features:
+        if not path or path[0] in self._target.root_features or path[0] in self._new_features:
             return path
-        steps = {*self._target.list_features.values(), *self._new_features}
+        steps = {*self._target.settings.list_features.values(), *self._new_features}
         ending = tuple(takewhile(lambda feature: feature not in steps, path)) or path
         found = self._target.full_paths(ending)
         if len(found) == 1:

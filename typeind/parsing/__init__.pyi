@@ -1,5 +1,6 @@
 from .chart import EdgeLimitError as EdgeLimitError
 from .chart import Parser as Parser
+from .chart import Words as Words
 from .edges import ChartEdge as ChartEdge
 from .evidence import ParseChange as ParseChange
 from .evidence import SentenceEvidence as SentenceEvidence

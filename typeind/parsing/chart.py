@@ -69,10 +69,8 @@ class Parser:
         self._entries: dict[int, Sign | None] = {}
         self.restricted = RestrictedSigns(self.rules)
         self.whole = WholeSigns(self.rules, self.sign_of)
-        self._places_for, self.may_be_root = (
-            cache(self.rules.places_for),
-            cache(self.rules.is_root),
-        )
+        self._places_for = cache(self.rules.places_for)
+        self.may_be_root = cache(self.rules.is_root)
         self._kept = 0
 
     def parses(self, words: Words) -> list[ChartEdge]:
@@ -155,7 +153,7 @@ class Parser:
             return
         is_whole, restricted = edge.words == words, self.restricted
         is_word = not isinstance(edge.made_by, GrammarRule) or edge.made_by.is_lexical
-        respellings = self.lookup.respellings(words[-1])[edge.words[-1]] if is_word else {}
+        next_forms = self.lookup.analyses(words[-1])[edge.words[-1]] if is_word else {}
         for place in self._places_for(edge.sign):
             rule, position = place
             if len(rule.daughters) > 1:
@@ -165,7 +163,7 @@ class Parser:
                     cell.as_daughter.setdefault(place, {}).setdefault(edge.sign, []).append(edge)
                 continue
             if rule.changes_spelling:
-                forms = [(*words[:-1], form) for form in respellings.get(rule, ())]
+                forms = [(*words[:-1], form) for form in next_forms.get(rule, ())]
             else:
                 forms = [edge.words] * self._may_apply(rule, is_word=is_word, is_whole=is_whole)
             if forms and (mother := restricted.mother(restricted.wanted(rule)[0], edge.sign)):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from typeind.core import Grammar, Progress, ignore_progress
+from typeind.core import Grammar, Progress, ignore_progress, tracked
 from typeind.errors import InputError, Problem, captioned, counted
 from typeind.parsing.chart import Parser
 from typeind.parsing.misses import NearMiss
@@ -55,12 +55,10 @@ class SentenceEvidence:
 
     def __str__(self) -> str:
         unknown = sum(change.verdict == "unknown" for change in self.changes)
-        return (
-            f"{self.tried:,} tried, {self.parsed_before:,} parsed before and {self.parsed_after:,} "
-            f"after, {len(self.changes) - unknown:,} changed"
-            + f", {unknown:,} unknown"
-            * bool(unknown)
-        )
+        parsed = f"{self.parsed_before:,} parsed before and {self.parsed_after:,} after"
+        changed = f"{len(self.changes) - unknown:,} changed"
+        changed += f", {unknown:,} unknown" * bool(unknown)
+        return f"{self.tried:,} tried, {parsed}, {changed}"
 
 
 def compare_parses(
@@ -73,8 +71,8 @@ def compare_parses(
     old, new = Parser(before), Parser(after)
     require_root(old, new)
     changes, parsed_before, parsed_after = [], 0, 0
-    for number, sentence in enumerate(sentences, 1):
-        progress(f"Parsing sentence {number:,} of {len(sentences):,}")
+    progress("Parsing")
+    for sentence in tracked(sentences, "sentences"):
         first = parse_sentence(old, sentence)
         second = parse_sentence(new, sentence, explain=bool(first.parses))
         parsed_before += bool(first.parses)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from typeind.core import Definition, Grammar, IrregularForm, did_you_mean
+from typeind.core import Definition, Grammar, did_you_mean, grouped
 from typeind.errors import Problem, abridged
 from typeind.parsing.affixes import Affixes
 from typeind.parsing.rules import NEEDS_AFFIX, GrammarRule, RuleSet
@@ -14,7 +14,7 @@ from typeind.tdl import LEXICAL_RULES, RULES
 _MOST_ALIKE = 5
 """So many faults of one kind are listed, and the rest counted. Chosen by judgement."""
 _STOCK_LIST = 20
-"""One form in so many, by judgement."""
+"""A table is a stock list if one form in so many has no entry. Chosen by judgement."""
 
 
 def find_faults(grammar: Grammar) -> list[Problem]:
@@ -52,8 +52,7 @@ def _undefined_roots(rules: RuleSet) -> Iterator[Problem]:
     written = rules.grammar.written
     if written.lacks_types or written.missing or "roots" not in written.parameters:
         return
-    others = (named for status, named in written.instances.items() if not status.endswith(RULES))
-    roots = {name for named in others for name in named}
+    roots = set(rules.possible_roots)
     # The LKB also takes a type for a root.
     known = roots.union(written.garbled, written.types if written.engine == "lkb" else ())
     for name in rules.parameter("roots"):
@@ -148,11 +147,9 @@ def _always_changes(rule: GrammarRule) -> bool:
 def _unknown_rules(rules: RuleSet) -> Iterator[Problem]:
     written = rules.grammar.written
     known = written.instances.get(LEXICAL_RULES, {})
-    by_rule: dict[str, list[IrregularForm]] = {}
-    for form in written.spelling.irregular_forms:
-        if form.rule not in known and form.rule not in written.garbled and not written.missing:
-            by_rule.setdefault(form.rule, []).append(form)
-    for name, forms in by_rule.items():
+    for name, forms in grouped(written.spelling.irregular_forms, lambda form: form.rule).items():
+        if name in known or name in written.garbled or written.missing:
+            continue
         of_type = [own for own, rule in known.items() if name in rule.parents]
         hint = f"; it is the type of '{of_type[0]}'" if of_type else did_you_mean(name, known)
         made = abridged([f"'{own.form}'" for own in forms], 1)

@@ -28,7 +28,7 @@ _MOST_WORDS = 10_000
 _LONGEST_WORD = 40
 """No stem is looked for within a longer unknown one."""
 
-Respellings = dict[str, dict[GrammarRule, list[str]]]
+Analyses = dict[str, dict[GrammarRule, list[str]]]
 """For each string that a word may come from, the rules that bring it nearer, and their results."""
 
 
@@ -44,7 +44,7 @@ class WordLookup:
         """By their last word, and then by the words before it."""
         for entry, instance in rules.grammar.sound_entries():
             self.add(entry, rules.words_of(entry, instance))
-        self.respellings = lru_cache(_MOST_WORDS)(self._respellings)
+        self.analyses = lru_cache(_MOST_WORDS)(self._analyses)
         self._feeds = cache(self._can_feed)
 
     def add(self, entry: Definition, words: list[str]) -> None:
@@ -71,9 +71,7 @@ class WordLookup:
         return tuple(word for own in pieces for word in own if word)
 
     def is_known(self, word: str) -> bool:
-        return (
-            not self.entries.keys().isdisjoint(self.respellings(word)) or word in self.first_words
-        )
+        return not self.entries.keys().isdisjoint(self.analyses(word)) or word in self.first_words
 
     def known_part(self, word: str) -> tuple[str, str, str] | None:
         """The longest known part of a word, between what is before and after it."""
@@ -88,7 +86,7 @@ class WordLookup:
 
     def stems(self, words: tuple[str, ...]) -> Iterator[tuple[str, Definition]]:
         """The entries for these words, each with its last word. Only that one takes affixes."""
-        for stem in self.respellings(words[-1]):
+        for stem in self.analyses(words[-1]):
             for entry in self.entries.get(stem, {}).get(words[:-1], ()):
                 yield stem, entry
 
@@ -112,8 +110,8 @@ class WordLookup:
         except re.error:
             return None
 
-    def _respellings(self, word: str) -> Respellings:
-        found: Respellings = {word: {}}
+    def _analyses(self, word: str) -> Analyses:
+        found: Analyses = {word: {}}
         waiting: list[tuple[str, GrammarRule | None]] = [(word, None)]
         seen = set(waiting)
         for form, later in waiting:

@@ -64,7 +64,7 @@ def stray_word(parser: Parser, words: Words) -> str:
         for position in range(start, end)
     }
     for word in (word for position, word in enumerate(words) if position not in covered):
-        stems = parser.lookup.respellings(word)
+        stems = parser.lookup.analyses(word)
         for last, entries in parser.lookup.entries.items():
             for before in entries:
                 if before and (last in stems or word in before):
@@ -142,7 +142,7 @@ def _affix_attempts(parser: Parser, words: Words) -> Iterator[_Shortfall]:
         if not (cell := parser.cells[word,]).edges and word not in parser.lookup.first_words:
             for edge in cell.unfinished:
                 lacking = len(word) - len(edge.words[0])
-                for rule in parser.lookup.respellings(word)[edge.words[0]]:
+                for rule in parser.lookup.analyses(word)[edge.words[0]]:
                     (wanted,) = parser.restricted.wanted(rule)
                     yield _Shortfall(
                         rule.name, rule, (edge,), 0, wanted, edge.sign, abs(lacking) / 4
@@ -307,9 +307,5 @@ def _in_plain_words(parser: Parser, path: Path, values: tuple[str, str], words: 
     if not (role := _VALENCE.get(owner[-1])):
         return ""
     if is_there:
-        return (
-            f"; {words} still needs "
-            + ("another" if path[-1] == settings.rest else "its")
-            + f" {role}"
-        )
+        return f"; {words} still needs {'another' if path[-1] == settings.rest else 'its'} {role}"
     return f"; {words} takes no further {role}"

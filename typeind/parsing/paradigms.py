@@ -8,7 +8,6 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple, cast
 
 from typeind.core import (
-    LEMMA,
     PARADIGM,
     Definition,
     Grammar,
@@ -85,10 +84,10 @@ def word_forms(source: Lexicon | GrammarLike) -> list[Paradigm]:
         return pattern_forms(grammar.lexicon if entries is None else entries, spelled | names)
     grammar = open_whole(grammar, {})
     ids = grammar.written.entries if entries is None else [entry.id.lower() for entry in entries]
-    paradigms = Inflector(grammar, names, phrases_of(grammar, source)).paradigms(ids)
-    lemma_cells = [original for (kind, _), original in names.items() if kind == LEMMA_CELL]
+    inflector = Inflector(grammar, names, phrases_of(grammar, source))
+    paradigms = inflector.paradigms(ids)
     for _, forms in paradigms:
-        for cell in lemma_cells:
+        for cell in inflector.lemma_cells:
             forms.pop(cell, None)
     return paradigms
 
@@ -115,6 +114,7 @@ class Inflector:
     ) -> None:
         """`names` has the input's spellings, and `phrases` the rows of their table."""
         self.grammar, self.rules, self._names = grammar, RuleSet(grammar), names
+        self.lemma_cells = [cell for (kind, _), cell in names.items() if kind == LEMMA_CELL]
         self._spelling = grammar.written.spelling
         exact = {name: parse_affix(own) for (kind, name), own in names.items() if kind == AFFIX}
         self._affixes = self._spelling.affixes | {
@@ -139,7 +139,7 @@ class Inflector:
                 row = self.cell_name(parts[1]), folded(form), form
                 self._capitals.setdefault(parts[0], []).append(row)
         self.derivations = cache(self._derivations)
-        self._cells = cache(self._cells_of)
+        self.cells_of = cache(self._cells_of)
         self._defective = cache(self._defective_cells)
 
     def cell_name(self, feature: str) -> str:
@@ -183,7 +183,7 @@ class Inflector:
         stem = " ".join(self.rules.words_of(entry, instance))
         exact = self._names.get((EXACT_STEM, entry.name.lower()), "")
         if folded(exact) != stem:
-            exact = cased_like("".join(self.rules.words_of(entry, instance, (LEMMA,))), stem)
+            exact = cased_like(self.rules.lemma_of(entry, instance), stem)
         if stem in self._shared_stems:
             instance = self.grammar.instantiate(entry.part)
         forms = self.forms(instance, exact)
@@ -220,7 +220,7 @@ class Inflector:
     def _derivations(self, instance: Instance) -> list[Derivation]:
         found = self.rules.derivations(Sign(self.grammar.with_defaults(instance)))
         return [
-            Derivation(rules, [c for rule in rules for c in self._cells(rule)]) for rules in found
+            Derivation(rules, [c for rule in rules for c in self.cells_of(rule)]) for rules in found
         ]
 
     def _cells_of(self, rule: GrammarRule) -> list[str]:

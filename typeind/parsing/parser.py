@@ -15,6 +15,7 @@ from typeind.core import (
     ignore_progress,
     public,
     sound_part,
+    tracked,
 )
 from typeind.errors import InputError, Problem, UsageError
 from typeind.parsing.chart import EDGE_LIMIT, EdgeLimitError, Parser
@@ -111,8 +112,8 @@ def parse(
             "the grammar has no root, so nothing can parse; it may have no rules either"
         )
     results, node_labels = [], NodeLabels(parser.rules, grammar) if labels else None
-    for number, sentence in enumerate(given, 1):
-        progress(f"Parsing sentence {number:,} of {len(given):,}")
+    progress("Parsing")
+    for sentence in tracked(given, "sentences"):
         is_explained = explain and (explain_starred or not sentence.is_starred)
         results.append(parse_sentence(parser, sentence, explain=is_explained, labels=node_labels))
     return Parsing(tuple(results), tuple(parser_warnings(parser)), left_out=loaded.left_out)

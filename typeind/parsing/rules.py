@@ -8,6 +8,7 @@ from functools import cached_property
 
 from typeind.core import (
     ARGS,
+    LEMMA,
     Affix,
     Definition,
     Grammar,
@@ -95,12 +96,16 @@ class RuleSet:
         return holder_of(path) if path else ()
 
     @cached_property
+    def possible_roots(self) -> dict[str, Definition]:
+        """All that is defined but the types, entries and rules."""
+        instances = self.grammar.written.instances
+        others = (named for status, named in instances.items() if not status.endswith(RULES))
+        return {name: own for named in others for name, own in named.items()}
+
+    @cached_property
     def roots(self) -> dict[str, Sign]:
         """What a whole sentence must unify with."""
-        grammar, instances = self.grammar, self.grammar.written.instances
-        others = (named for status, named in instances.items() if not status.endswith(RULES))
-        defined = {name: own for named in others for name, own in named.items()}
-        roots = {}
+        grammar, defined, roots = self.grammar, self.possible_roots, {}
         usual = [name for name in defined if name.startswith(ROOT)] or [_ANY_SIGN]
         for name in map(str.lower, self.parameter("roots") or usual):
             if name in defined and (workspace := self.expanded(defined[name])):
@@ -142,6 +147,10 @@ class RuleSet:
             literals = self._literals_at(path or self.orth, instance.workspace)
             fillers = self._fillers[instance, path] = list(map(filler_of, literals))
         return [entry.strings[own] if isinstance(own, int) else own for own in fillers]
+
+    def lemma_of(self, entry: Definition, instance: Instance) -> str:
+        """For a grammar that was induced from paradigms."""
+        return "".join(self.words_of(entry, instance, (LEMMA,)))
 
     def _literals_at(self, path: Path, workspace: Workspace) -> list[str]:
         """They may be one string, a list or a difference list."""

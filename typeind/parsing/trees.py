@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from typeind.core import LEMMA, filler_of, is_literal
+from typeind.core import filler_of, is_literal
 from typeind.parsing.edges import ChartEdge
 from typeind.parsing.rules import GrammarRule, RuleSet
 from typeind.parsing.signs import Sign
@@ -77,9 +77,9 @@ class NodeLabels:
         while isinstance(rule := edge.made_by, GrammarRule):
             if not rule.is_lexical:
                 return ""
-            cells[:0] = (cell for cell, _ in inflector.statuses_for(rule))
+            cells[:0] = inflector.cells_of(rule)
             edge = edge.daughters[0]
         instance = self._rules.grammar.instance_of(rule)
         assert instance
-        lemma = "".join(self._rules.words_of(rule, instance, (LEMMA,)))
+        lemma = self._rules.lemma_of(rule, instance)
         return f"{lemma}: {', '.join(cells)}" if cells else lemma

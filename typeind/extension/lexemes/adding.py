@@ -8,28 +8,31 @@ from itertools import chain
 
 from immutabledict import immutabledict
 
-from typeind.core import LEMMA, Fact, Grammar, Progress, Slot, Spelling, cased_like, folded, grouped
-from typeind.errors import Problem, Source, VerificationError
-from typeind.extension.categories import MOST_RIVALS
+from typeind.core import LEMMA, Fact, Grammar, Progress, Slot, cased_like, folded, grouped, tracked
+from typeind.errors import Problem
 from typeind.extension.described import TypeValues
-from typeind.extension.entries import render
 from typeind.extension.inputs import WordsAndGrammar
-from typeind.extension.intake import Intake, free_type_names
+from typeind.extension.intake import Intake
+from typeind.extension.layout import render
 from typeind.extension.lexemes.classes import ClassInventory, as_facts
 from typeind.extension.lexemes.fitting import ClassFit, ClassFitter, best_question, shown
 from typeind.extension.lexemes.known import LexemeReader, NewLexeme
-from typeind.extension.lexemes.listing import IrregularForms, words_of
-from typeind.extension.results import AddedEntry, Addition, Duplicate, Guess, Misfit, Rival
+from typeind.extension.lexemes.listing import IrregularForms, irregular_words
+from typeind.extension.results import (
+    MOST_RIVALS,
+    AddedEntry,
+    Addition,
+    Duplicate,
+    Guess,
+    Misfit,
+    Rival,
+    without_type,
+)
+from typeind.extension.verification import refuse_output, with_irregular_forms
 from typeind.extension.words import NewWord
 from typeind.morphology import is_phrase
 from typeind.parsing import CAPITALS, EXACT_STEM, PHRASES_FILE, Inflector
-from typeind.tdl import (
-    AFFIX_RULES_FILE,
-    IRREGULAR_FILE,
-    NAMES_FILE,
-    read_grammar_texts,
-    tab_separated,
-)
+from typeind.tdl import AFFIX_RULES_FILE, IRREGULAR_FILE, NAMES_FILE, tab_separated
 
 SUPPLEMENTED_FILES = AFFIX_RULES_FILE, IRREGULAR_FILE, PHRASES_FILE, NAMES_FILE
 _MOST_ANSWERS = 3
@@ -45,7 +48,7 @@ class _LexemeIntake:
     def __init__(self, given: WordsAndGrammar) -> None:
         self._given, self._target = given, given.target
         self._inflector = Inflector(given.target.grammar, given.respellings, given.phrases())
-        self._free = free_type_names(given.target)
+        self._free = given.target.free_type_names()
         self._reader = LexemeReader(given, self._inflector, self._free)
         self._inventory = ClassInventory(given.target, self._inflector)
         self._values = TypeValues(given.target, is_induced=True)
@@ -67,7 +70,7 @@ class _LexemeIntake:
             word = self._in_full(lexeme.word, fits[0], guesses, irregular)
             if twin := irregular.inseparable(word, fits[0]):
                 cause = f"the entry {twin.entry.name} has its class but other forms; edit that one"
-                self._misfits.append(Misfit(word.text, "", (cause,), None))
+                self._misfits.append(without_type(word.text, cause))
             else:
                 described[word] = lexeme, fits, guesses
         reader = self._reader
@@ -96,19 +99,19 @@ class _LexemeIntake:
             supplements=immutabledict({name: text for name, text in texts if text}),
         )
         progress("Verifying")
-        grammar = _supplemented(intake.verify(result), rules, lines)
+        grammar = with_irregular_forms(intake.verify(result), rules, lines)
         self._verify(grammar, wanted, best)
         return replace(result, sentences=self._given.evidence(grammar, progress))
 
     def _fitted(self) -> Iterator[tuple[NewLexeme, list[ClassFit]]]:
         fitter = ClassFitter(self._inventory, self._inflector)
-        for lexeme in self._reader.lexemes():
+        for lexeme in tracked(list(self._reader.lexemes()), "words fitted"):
             if twin := self._twin(lexeme):
                 self._duplicates.append(Duplicate(lexeme.word.text, twin))
             elif fits := fitter.fits(lexeme):
                 yield lexeme, fits
             else:
-                self._misfits.append(Misfit(lexeme.word.text, "", (_NO_STEM,), None))
+                self._misfits.append(without_type(lexeme.word.text, _NO_STEM))
 
     def _twin(self, lexeme: NewLexeme) -> str | None:
         """An entry that has the lemma, the atoms and the forms already."""
@@ -186,7 +189,7 @@ class _LexemeIntake:
             guesses=tuple(guess for guess in guesses if guess.evidence),
             is_type_guessed=is_guess,
             question=question and replace(question, forms=question.forms[:_MOST_ANSWERS]),
-            irregular=tuple(dict.fromkeys(chain(*words_of(best).values()))),
+            irregular=tuple(dict.fromkeys(chain(*irregular_words(best).values()))),
         )
 
     def _verify(
@@ -200,34 +203,14 @@ class _LexemeIntake:
         for old in self._inventory.words:
             if old.stem in stems:
                 wanted[old.entry.name.lower()] = self._inflector.paradigm(old.entry).forms
-        inflector = Inflector(grammar, self._given.respellings)
-        problems = [problem for problem in grammar.problems if problem.severity == "error"]
-        for id_, forms in () if problems else wanted.items():
+        refuse_output(grammar.errors)
+        inflector, problems = Inflector(grammar, self._given.respellings), []
+        for id_, forms in tracked(wanted.items(), "words inflected"):
             made = inflector.paradigm(grammar.written.entries[id_]).forms
             for cell, form in sorted(_words(made) ^ _words(forms))[:1]:
                 problems.append(Problem(f"the rules are wrong about '{form}' as {cell} of '{id_}'"))
-        if problems:
-            raise VerificationError([Problem(VerificationError.PREFACE), *problems])
+        refuse_output(problems)
 
 
 def _words(forms: Mapping[str, Sequence[str]]) -> set[tuple[str, str]]:
     return {(cell, folded(f)) for cell, own in forms.items() for f in own if not is_phrase(f)}
-
-
-def _supplemented(grammar: Grammar, rules: str, lines: str) -> Grammar:
-    """With the new rules and irregular forms, read back from their text."""
-    if not lines:
-        return grammar
-    old, nothing = grammar.written, Source("", "")
-    texts = {AFFIX_RULES_FILE: rules, IRREGULAR_FILE: f'"\n{lines}"\n'}
-    new = read_grammar_texts(nothing, nothing, old.settings, texts)
-    instances = {
-        status: old.instances.get(status, {}) | new.instances.get(status, {})
-        for status in old.instances | new.instances
-    }
-    spelling = Spelling(
-        old.spelling.affixes | new.spelling.affixes,
-        old.spelling.letter_sets,
-        old.spelling.irregular_forms + new.spelling.irregular_forms,
-    )
-    return Grammar(replace(old, instances=instances, spelling=spelling, problems=new.problems))

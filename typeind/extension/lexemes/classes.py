@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from typeind.core import LEMMA, PARADIGM, Definition, Fact, Instance, folded, grouped, unified
+from typeind.core import PARADIGM, Definition, Fact, Instance, folded, grouped, unified
 from typeind.extension.results import Guess
 from typeind.extension.target import Facts, TargetGrammar
 from typeind.extension.words import NewWord
@@ -51,14 +51,8 @@ class ClassInventory:
         self.models = grouped(self.words, lambda word: word.combination)
         self._by_id = {word.entry.name.lower(): word for word in self.words}
         self._cores = grouped(self.words, lambda word: _core(word.combination))
-        self._harmonies = {
-            class_: AffixRules(
-                (_vowels(w.lemma), w.combination - _core(w.combination)) for w in own
-            )
-            for class_, own in grouped(
-                self.words, lambda word: word.values.get(CLASS_FEATURE)
-            ).items()
-        }
+        by_class = grouped(self.words, lambda word: word.values.get(CLASS_FEATURE))
+        self._harmonies = {class_: _harmony_rules(own) for class_, own in by_class.items()}
         self._lemma_letters = {letter for word in self.words for letter in folded(word.lemma)}
         self._pairs = sorted({pair for combination in self.models for pair in combination})
         self.instance = cache(self._instance)
@@ -77,7 +71,7 @@ class ClassInventory:
                 p for p in values.items() if system.introducers[p[0]] == self._stem_type
             )
             stem = " ".join(rules.words_of(entry, instance))
-            lemma = "".join(rules.words_of(entry, instance, (LEMMA,))) or entry.name
+            lemma = rules.lemma_of(entry, instance) or entry.name
             yield ModelWord(entry, instance.workspace.types[0], lemma, stem, own, values)
 
     def _values_of(self, instance: Instance) -> dict[str, str]:
@@ -204,7 +198,12 @@ def as_facts(combination: Combination) -> Facts:
 
 
 def _core(combination: Combination) -> Combination:
+    """Without the harmony, which a word's vowels tell and not its ending."""
     return frozenset(pair for pair in combination if pair[0] != HARMONY_FEATURE)
+
+
+def _harmony_rules(words: Iterable[ModelWord]) -> AffixRules[Combination]:
+    return AffixRules((_vowels(w.lemma), w.combination - _core(w.combination)) for w in words)
 
 
 def _vowels(word: str) -> str:

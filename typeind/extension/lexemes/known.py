@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
 
@@ -12,10 +11,10 @@ from typeind.core import Entry, FieldRole, Lexicon, Structure, dotted, feature_n
 from typeind.errors import InputError
 from typeind.extension.inputs import WordsAndGrammar
 from typeind.extension.target import WordFact
-from typeind.extension.words import NewWord, WordTranslator, facts_of_shape
+from typeind.extension.words import NewWord, WordTranslator, advice_to_ignore, facts_of_shape
 from typeind.formats import UNKNOWN_FORM, forms_in, pattern_forms
 from typeind.morphology import DEFECTIVE, read_cell
-from typeind.parsing import LEMMA_CELL, Inflector
+from typeind.parsing import Inflector
 from typeind.tdl import Namespace
 
 CellForms = Mapping[str, tuple[str, ...]]
@@ -31,6 +30,7 @@ class NewLexeme(NamedTuple):
 class LexemeReader:
     def __init__(self, given: WordsAndGrammar, inflector: Inflector, free: Namespace) -> None:
         self._given, self._cells = given, inflector.cell_paths
+        self._lemma_cells = inflector.lemma_cells
         self._by_tags = grouped(self._cells, lambda cell: tuple(sorted(_tags(cell))))
         self._cell = cache(self._find_cell)
         words = given.words
@@ -43,14 +43,15 @@ class LexemeReader:
         )
 
     def lexemes(self) -> Iterator[NewLexeme]:
-        words, names = self.words, self._given.respellings
+        words = self.words
         roles = {use.role for use in words.reading.fields}
         # In a table of patterns, the word is only what the patterns start from.
         is_named_by_id = FieldRole.FORM in roles and not {FieldRole.ID, FieldRole.WORD} <= roles
-        cited = [cell for (kind, _), cell in names.items() if kind == LEMMA_CELL]
         for entry, (_, made) in zip(words, pattern_forms(words), strict=True):
             lemma = entry.id if is_named_by_id else words.word(entry)
-            forms = dict.fromkeys(cited, (words.word(entry),)) | dict(self._plain_forms(entry))
+            forms = dict.fromkeys(self._lemma_cells, (words.word(entry),)) | dict(
+                self._plain_forms(entry)
+            )
             forms |= {self._required_cell(name): own for name, own in made.items()}
             word = self.translator.word(entry)._replace(tokens=(lemma,), id=entry.id)
             yield NewLexeme(word, forms)
@@ -80,11 +81,10 @@ class LexemeReader:
     def _required_cell(self, name: str) -> str:
         if cell := self._cell(name):
             return cell
-        close = get_close_matches(name, self._cells, 1)
-        advice = f"did you mean {close[0]}? Otherwise" if close else "to go on,"
+        advice = advice_to_ignore(name, self._cells)
         raise InputError(
-            f"the grammar has no cell {name}; {advice} leave it out with `ignore`, or induce the "
-            "grammar again with these words",
+            f"the grammar has no cell {name}; {advice}, or induce the grammar again "
+            "with these words",
             self._given.locate(name),
         )
 

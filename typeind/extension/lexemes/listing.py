@@ -55,8 +55,8 @@ class IrregularForms:
         """What the entry must say of its cells."""
         listed = self._listed.setdefault(fit.stem, set())
         contested = {cell for cell, _ in listed}
-        contested |= {cell for other in self._new[fit.stem] for cell in words_of(other)}
-        own = words_of(fit)
+        contested |= {cell for other in self._new[fit.stem] for cell in irregular_words(other)}
+        own = irregular_words(fit)
         for cell, path in self._inflector.cell_paths.items():
             if cell in own:
                 names = (f"{IRREGULAR}-{n}" if n > 1 else self._type(IRREGULAR) for n in count(1))
@@ -81,7 +81,7 @@ class IrregularForms:
     def add(self, id_: str, word: NewWord, fit: ClassFit) -> None:
         stated = {fact.path: fact for fact in word.stated}
         is_homograph = fit.stem in self._old or len(self._new[fit.stem]) > 1
-        for cell, forms in words_of(fit).items():
+        for cell, forms in irregular_words(fit).items():
             status = stated[self._inflector.cell_paths[cell]]
             if is_homograph or status.value != self._type(IRREGULAR):
                 own = (f for f in word.stated if len(f.path) == 1 and self._is_distinctive(f))
@@ -121,14 +121,13 @@ class IrregularForms:
 
     def _type(self, name: str) -> str:
         """`induce` gives way where the input has a value of this name."""
-        known = self._target.system.hierarchy.parents
-        return next((own for own in (f"{name}-cell",) if own in known), name)
+        return f"{name}-cell" if f"{name}-cell" in self._target.system.hierarchy else name
 
     def _feature(self, name: str) -> str:
         return f"{name}-2" if f"{name}-2" in self._target.system.introducers else name
 
 
-def words_of(fit: ClassFit) -> dict[str, list[str]]:
-    """Its irregular forms of one word."""
+def irregular_words(fit: ClassFit) -> dict[str, list[str]]:
+    """Its irregular forms, less those that are phrases."""
     words = {c: [f for f in forms if not is_phrase(f)] for c, forms in fit.irregular.items()}
     return {cell: forms for cell, forms in words.items() if forms}

@@ -5,7 +5,21 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from typeind.core import Entry, Lexicon, Path, Slot, Structure, freeze, unified, without_implied
+from typeind.core import (
+    FIRST,
+    LAST,
+    LIST,
+    REST,
+    Entry,
+    Lexicon,
+    Path,
+    Slot,
+    Structure,
+    freeze,
+    grouped,
+    unified,
+    without_implied,
+)
 from typeind.extension.entries import DefinitionText
 from typeind.extension.target import Facts, TargetGrammar
 from typeind.extension.words import NewWord
@@ -50,9 +64,7 @@ class Subtypes:
         packed, target = draft.packed, self._target
         examples = {type_: packed.examples(shapes) for type_, shapes in draft.shapes.items()}
         names = name_types(draft, defaultdict(tuple, examples))
-        of_shape = defaultdict(list)
-        for stated, shape in self._shapes.items():
-            of_shape[shape].append(stated)
+        of_shape = grouped(self._shapes, self._shapes.__getitem__)
         written: dict[str, str] = {}
         for type_ in filter(draft.shapes.__contains__, draft.parents):
             parents = self._lowest([written.get(p, self._base) for p in draft.parents[type_]])
@@ -89,7 +101,7 @@ class Subtypes:
 
 def _shapes(words: Sequence[NewWord]) -> dict[Facts, Structure]:
     """The words' values in a flat table, with a column for each path."""
-    features, free = dict[Path, str](), Namespace(["FIRST", "REST", "LIST", "LAST"])
+    features, free = dict[Path, str](), Namespace([FIRST, REST, LIST, LAST])
     shapes = {}
     for stated in dict.fromkeys(word.stated for word in words):
         values = {path: value for path, value in stated if path and isinstance(value, str)}

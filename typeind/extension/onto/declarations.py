@@ -19,10 +19,10 @@ from typeind.core import (
 from typeind.errors import InputError
 from typeind.extension.onto.mapping import ColumnMapping, WordTable, column_of
 from typeind.extension.results import NewFeature, NewValue
-from typeind.extension.signature import signature_definitions
+from typeind.extension.signature import homeless_feature, signature_definitions
 from typeind.extension.target import TargetGrammar, WordFact, fitted
 from typeind.extension.words import GLOSS
-from typeind.tdl import BUILT_IN_TYPES, Namespace, legalise
+from typeind.tdl import legalise
 
 
 class Declarations:
@@ -35,9 +35,7 @@ class Declarations:
             shape: mapping.type_for(cells, table.word_with(shape))
             for shape, cells in table.cells.items()
         }
-        self.free = Namespace(
-            [*self._hierarchy.parents, *target.grammar.whole.types, *BUILT_IN_TYPES]
-        )
+        self.free = target.free_type_names()
         """The names that new types may take."""
         self.values: list[NewValue] = []
         self._hosts: dict[str, list[str]] = {}
@@ -77,7 +75,7 @@ class Declarations:
         )
 
     def _mapped(self, shape: Structure) -> Iterator[tuple[Path, WordFact]]:
-        paths, lists = self._mapping.paths, self._target.list_features
+        paths, lists = self._mapping.paths, self._target.settings.list_features
 
         def full(path: Path) -> Path:
             column = column_of(path)
@@ -145,8 +143,7 @@ class Declarations:
             hosts = {hierarchy.top}
         host = conjuncts(hierarchy.join(hosts))[0]
         if host == hierarchy.top or is_literal(host):
-            cause = f"no one type could introduce the new feature {feature} wherever it is used"
-            raise InputError(cause, self._mapping.place(feature))
+            raise homeless_feature(feature, self._mapping.place(feature))
         return host
 
     def _wanted_name(self, column: Path, atom: str) -> str:

@@ -17,7 +17,7 @@ from typeind.extension.categories import (
 )
 from typeind.extension.onto.mapping import ANY_ROW, VERSION, InputColumn, RowAtoms, WordTable
 from typeind.extension.results import Guess
-from typeind.extension.target import TargetGrammar, fitted
+from typeind.extension.target import TargetGrammar
 from typeind.extension.words import gloss_column
 from typeind.tdl import Namespace, legalise
 
@@ -129,7 +129,7 @@ class MappingDraft:
         row, type_ = self._rows[shape], self.guess_for(shape).type
         known = tuple((k, atom) for k, atom in cells.items() if atom in self._values.get(k, ()))
         stated = tuple(Fact(self._paths[key][0], self._values[key][atom]) for key, atom in known)
-        if type_ and not fitted(self._target.system.constraints[type_], stated):
+        if type_ and not self._target.fit(type_, stated):
             self._rows[shape] = (*row, *known)
             if self._rows[shape] not in self._types:
                 self._types[self._rows[shape]] = self._finder.guess((v for _, v in row), stated)

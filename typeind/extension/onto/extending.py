@@ -17,36 +17,32 @@ from typeind.core import (
     as_path,
     coding_line,
     comment,
+    feature_name,
+    grouped,
     ignore_progress,
     public,
     read_source,
     refuse,
+    tracked,
     write_folder,
 )
 from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.extension.categories import TypeGuess
-from typeind.extension.choice import TypeProposal
-from typeind.extension.entries import (
-    NewEntries,
-    PlacedWord,
-    extended_grammar,
-    make_body,
-    render,
-    section,
-    verify,
-    with_examples,
-)
+from typeind.extension.entries import NewEntries, PlacedWord, make_body
 from typeind.extension.guessing import GapFiller
 from typeind.extension.inputs import WordsAndGrammar
-from typeind.extension.intake import is_in_own_terms, take_in
+from typeind.extension.intake import take_in
+from typeind.extension.layout import render, section, with_examples
 from typeind.extension.onto.classes import Subtypes
 from typeind.extension.onto.declarations import Declarations
 from typeind.extension.onto.drafting import MappingDraft
 from typeind.extension.onto.mapping import ColumnMapping, WordTable
 from typeind.extension.onto.sorts import sort_nouns
+from typeind.extension.proposal import TypeProposal
 from typeind.extension.results import Extension
-from typeind.extension.target import TargetGrammar, fitted
-from typeind.extension.words import Locate, NewWord, WordTranslator
+from typeind.extension.target import TargetGrammar
+from typeind.extension.verification import extended_grammar, verify
+from typeind.extension.words import Locate, NewWord, WordTranslator, spelling_paths
 from typeind.formats import Input, InputOptions, open_wordnet, wordnet_files
 from typeind.parsing import Sentences
 from typeind.tdl import GrammarLike
@@ -125,7 +121,7 @@ def induce_onto(
                 force=force,
             )
 
-    if not mapping_file and is_in_own_terms(given):
+    if not mapping_file and _is_in_own_terms(given):
         result = _without_mapping(given, progress)
         write({name: given.encode(tdl) for name, tdl in result.files.items()})
         return replace(result, left_out=left_out)
@@ -150,6 +146,22 @@ def induce_onto(
     return replace(result, files=immutabledict({**result.files, **draft}), left_out=left_out)
 
 
+def _is_in_own_terms(given: WordsAndGrammar) -> bool:
+    """Do most of the words' paths begin as those of the grammar's entries do?
+
+    The columns of a table count only for an induced grammar, which may have been made of them.
+    """
+    target, lexicon = given.target, given.words
+    own = target.root_features | {
+        feature_name(original)
+        for (kind, name), original in given.respellings.items()
+        if kind == "feature" and feature_name(name) in target.root_features
+    }
+    spelled = {path[0] for path in spelling_paths(lexicon, target)[1] if len(path) == 1}
+    used = {feature for shape in lexicon.shapes for feature, _ in shape.arcs[0]} - spelled
+    return (given.is_induced or lexicon.orth is None) and 2 * len(used & own) > len(used)
+
+
 def _without_mapping(given: WordsAndGrammar, progress: Progress) -> Extension:
     new = take_in(given, progress, declares=True)
     if new.misfits:
@@ -162,9 +174,16 @@ def _without_mapping(given: WordsAndGrammar, progress: Progress) -> Extension:
             ]
         )
     files = {TYPES_FILE: new.types_tdl or coding_line(given.encoding), LEXICON_FILE: new.tdl}
-    declared = new.features, new.values, new.types
-    made = new.entries, new.duplicates, immutabledict(files)
-    return Extension(*declared, *made, new.warnings, sentences=new.sentences)
+    return Extension(
+        new.features,
+        new.values,
+        new.types,
+        new.entries,
+        new.duplicates,
+        immutabledict(files),
+        new.warnings,
+        sentences=new.sentences,
+    )
 
 
 def _extend(
@@ -205,14 +224,14 @@ def _extend(
         raise InputError(clashes[:_MOST_ERRORS])
 
     progress("Choosing classes")
-    of_base: dict[str, list[NewWord]] = {}
-    for word, base in zip(words, bases, strict=True):
-        of_base.setdefault(base, []).append(word)
-    subtypes = {b: Subtypes(b, own, target, declared.free) for b, own in of_base.items()}
+    subtypes = {
+        base: Subtypes(base, [words[n] for n in own], target, declared.free)
+        for base, own in grouped(range(len(words)), bases.__getitem__).items()
+    }
     types = tuple(type_ for own in subtypes.values() for type_ in own.types)
     new, filler = NewEntries(target, words), GapFiller(target)
     body_of, comparable = cache(partial(make_body, target)), cache(target.comparable)
-    for entry, word, base in zip(entries, words, bases, strict=True):
+    for entry, word, base in zip(tracked(entries, "words placed"), words, bases, strict=True):
         _, evidence, rivals = choice(entry)
         home = subtypes[base].home_of(word)
         filled = filler.fill(word, base, comparable(base))
@@ -252,6 +271,6 @@ def _clashes(
     """One error for each kind of row that does not fit its type."""
     kinds = {(base, word.stated): word for word, base in zip(words, bases, strict=True)}
     for (base, stated), word in kinds.items():
-        if not fitted(target.system.constraints[base], (*word.spelling, *stated)):
+        if not target.fit(base, word.facts):
             causes = "; ".join(TypeProposal(target, base, stated, word.spelling).clashes)
             yield Problem(f"'{word.text}' does not fit '{base}': {causes}", locate(word.text))

@@ -6,16 +6,28 @@ nouns' index if they have one, where a verb can restrict its arguments.
 
 from __future__ import annotations
 
+import pathlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
-from pathlib import Path
 from typing import cast
 
 from immutabledict import immutabledict
 
-from typeind import core
-from typeind.core import Definition, Entry, Grammar, PackedLexicon, conjuncts, dotted, grouped
+from typeind.core import (
+    Definition,
+    Entry,
+    Grammar,
+    PackedLexicon,
+    Path,
+    comment,
+    conjuncts,
+    decode,
+    dotted,
+    grouped,
+    reached,
+    write_folder,
+)
 from typeind.errors import InputError, Problem, UsageError, counted
 from typeind.extension.results import Extension, Guess, NewFeature, NewValue
 from typeind.extension.target import TargetGrammar
@@ -42,9 +54,9 @@ _BEFORE, _AFTER = 0, 1
 
 def sort_nouns(
     wordnet: Wordnet,
-    files: Sequence[Path],
+    files: Sequence[pathlib.Path],
     grammar: GrammarLike,
-    output: Path | None,
+    output: pathlib.Path | None,
     depth: int | None,
     sentences: Sentences | None,
     force: bool,
@@ -55,7 +67,7 @@ def sort_nouns(
     nouns = _common_nouns(old)
     senses = {entry.id: _senses(wordnet, old.lexicon.word(entry)) for entry in nouns}
     words = {old.lexicon.word(entry): senses[entry.id][0] for entry in nouns if senses[entry.id]}
-    used = core.reached(words.values(), wordnet.hypernyms) | {TOP_SORT}
+    used = reached(words.values(), wordnet.hypernyms) | {TOP_SORT}
     part = replace(wordnet, hypernyms={s: own for s, own in wordnet.hypernyms.items() if s in used})
     sorts = SemanticSorts(part, _dividing(part, words, depth))
     given = {id_: sorts.sort_of[own[0]] for id_, own in senses.items() if own}
@@ -81,7 +93,7 @@ def sort_nouns(
         entry = old.written.entries[id_.lower()]
         edits.append((entry, _BEFORE, f" &\n  [ {dotted(path)} {name} ]"))
         if len(senses[id_]) > 1:
-            edits.append((entry, _AFTER, f"\n  {core.comment(f'GUESS {evidence}')}\n"))
+            edits.append((entry, _AFTER, f"\n  {comment(f'GUESS {evidence}')}\n"))
     changed = dict(_edited(copier, edits))
 
     def differences(before: Grammar, after: Grammar) -> Iterator[str]:
@@ -96,27 +108,20 @@ def sort_nouns(
     if output is not None:
         inputs = [*files, *copier.folder.files]
         copy = copier.contents | changed
-        warnings += core.write_folder(output, copy, command="sorts", inputs=inputs, force=force)
+        warnings += write_folder(output, copy, command="sorts", inputs=inputs, force=force)
     if unknown := [id_ for id_, own in senses.items() if not own]:
-        listed = ", ".join(unknown[:_MOST_LISTED])
-        warnings.append(
-            Problem(
-                f"not in the wordnet: {counted(len(unknown), 'nouns')}, such as {listed}",
-                severity="note",
-            )
-        )
-    texts = {
-        n: core.decode(n, data, copier.encoding, verbatim=True).text for n, data in changed.items()
-    }
+        lacking = f"{counted(len(unknown), 'nouns')}, such as {', '.join(unknown[:_MOST_LISTED])}"
+        warnings.append(Problem(f"not in the wordnet: {lacking}", severity="note"))
+    texts = {n: decode(n, data, copier.encoding, verbatim=True).text for n, data in changed.items()}
     return Extension(
-        (NewFeature(feature, host, names[TOP_SORT]),),
-        tuple(NewValue(n, parent) for n in names.values() for parent in new.hierarchy.parents[n]),
-        (),
-        (),
-        (),
-        immutabledict(texts),
-        (*wordnet.warnings, *copier.folder.warnings, *warnings),
-        tuple(guesses),
+        features=(NewFeature(feature, host, names[TOP_SORT]),),
+        values=tuple(NewValue(n, p) for n in names.values() for p in new.hierarchy.parents[n]),
+        types=(),
+        entries=(),
+        duplicates=(),
+        files=immutabledict(texts),
+        warnings=(*wordnet.warnings, *copier.folder.warnings, *warnings),
+        guesses=tuple(guesses),
         sentences=parses,
     )
 
@@ -156,7 +161,7 @@ def _dividing(wordnet: Wordnet, words: Mapping[str, str], depth: int | None) -> 
     return {sort for own, sort in lowest.items() if 1 < len(own) < len(words)}
 
 
-def _holder(grammar: Grammar, nouns: Sequence[Entry]) -> tuple[core.Path, str]:
+def _holder(grammar: Grammar, nouns: Sequence[Entry]) -> tuple[Path, str]:
     """The path of the node that gets the sort, and the least type that all nouns have there."""
     shapes, hierarchy = list(dict.fromkeys(entry.shape for entry in nouns)), grammar.hierarchy
     target = TargetGrammar(grammar)

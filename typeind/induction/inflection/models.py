@@ -34,7 +34,7 @@ from typeind.morphology import (
     other_stem,
     paradigm_table,
 )
-from typeind.parsing import LEMMA_CELL, Inflector, has_inflection, phrases_of
+from typeind.parsing import Inflector, has_inflection, phrases_of
 from typeind.tdl import open_whole, respellings_of
 
 _DECIDING = re.compile(r"((?:SUB)?CLASS|HARMONY|(?:INNER|FINAL|SPELLING)-CHANGE)(-\d+)*")
@@ -59,8 +59,8 @@ class ModelWords:
     def __init__(self, grammar: Grammar, source: object) -> None:
         """`source` is the `Induction` that has the grammar's files, if there is one."""
         whole = open_whole(grammar, {}, may_lack_rules=True)
-        self._names = respellings_of(whole, source) or {}
-        self._inflector = Inflector(whole, self._names, phrases_of(whole, source))
+        names = respellings_of(whole, source) or {}
+        self._inflector = Inflector(whole, names, phrases_of(whole, source))
         self._grammar = grammar
         self._entries = [whole.written.entries[id_] for id_ in grammar.written.entries]
         self._instances = list(map(whole.instance_of, self._entries))
@@ -87,7 +87,7 @@ class ModelWords:
         flat = replace(flat, entries=tuple(entry._replace(id=own.lemma) for entry, own in named))
         forms = (own.forms for own in paradigms)
         words: list[tuple[str, Forms]] = list(zip(self.lemmas, forms, strict=True))
-        cited = (cell for (kind, _), cell in self._names.items() if kind == LEMMA_CELL)
+        cited = iter(self._inflector.lemma_cells)
         added = {LEMMA, PARADIGM, *self._features}
         return Lexemes(flat, glossary, EarlierAnalysis(words, added, next(cited, "")))
 
