@@ -71,6 +71,12 @@ def test_an_ordinal_scale_orders_numbers_by_size(write):
     assert extents(viewed(lexicon, scale="n=ordinal").context) == {"N:≥2": "a b", "N:≥10": "a"}
 
 
+def test_an_ordinal_scale_reads_numbers_as_prediction_does(write):
+    lexicon = write("word;n\na;0,5\nb;0,25\n")
+    found = extents(viewed(lexicon, scale="n=ordinal").context)
+    assert found == {"N:≥0,25": "a b", "N:≥0,5": "a"}
+
+
 def test_an_ordinal_scale_takes_a_list(nouns):
     found = extents(viewed(nouns, scale="gender=ordinal:masc, neut,FEM").context)
     assert found["GENDER:≥neut"] == "Hemd Farbe Bett Ufer"

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +8,8 @@ import click
 
 import typeind
 from typeind.cli import help_page, options, terminal
-from typeind.cli.onto import loading_advice, show_declared, unlabelled
-from typeind.cli.sentences import evidence_data, sentences_option, show_evidence
+from typeind.cli.onto import loading_advice, show_as_json, show_declared, unlabelled
+from typeind.cli.sentences import sentences_option, show_evidence
 
 _MOST_ROWS = 20
 
@@ -45,13 +44,8 @@ def add(
         )
     terminal.show_problems(result.warnings)
     if as_json:
-        data: dict[str, object] = {
-            name: list(map(asdict, getattr(result, name)))
-            for name in ("entries", "duplicates", "misfits", "features", "values", "types")
-        }
-        data |= {"supplements": dict(result.supplements)} if result.supplements else {}
-        terminal.show_json(
-            data | evidence_data(result.sentences) | terminal.warnings_data(result.warnings)
+        show_as_json(
+            result, **{"supplements": dict(result.supplements)} if result.supplements else {}
         )
         return
     if result.entries:
@@ -83,12 +77,13 @@ def add(
 
 def _supplement_advice(result: typeind.Addition, output: Path) -> Iterator[str]:
     from typeind.extension import supplement_for
+    from typeind.parsing import PHRASES_FILE
     from typeind.tdl import IRREGULAR_FILE
 
     for name in result.supplements:
         where = "before the closing quote" if name == IRREGULAR_FILE else "at the end"
         yield f"Put the lines of {supplement_for(output, name)} {where} of the grammar's {name}."
-    if result.supplements.keys() & {IRREGULAR_FILE, "phrases.tsv"}:
+    if result.supplements.keys() & {IRREGULAR_FILE, PHRASES_FILE}:
         yield "If it has no such file yet, see 'Inflected words' in the guide to adding words."
 
 

@@ -47,12 +47,7 @@ def run_onto(
         )
     terminal.show_problems(result.warnings)
     if as_json:
-        names = ("features", "values", "types", "entries", "duplicates", "guesses", "misfits")
-        data = {name: list(map(asdict, getattr(result, name))) for name in names}
-        files = {"files": list(result.files)}
-        terminal.show_json(
-            data | files | evidence_data(result.sentences) | terminal.warnings_data(result.warnings)
-        )
+        show_as_json(result, guesses=list(map(asdict, result.guesses)), files=list(result.files))
     else:
         is_wordnet = wordnet_files(inputs, {"format": choices.get("format")})
         (wordnets.show_sorted_nouns if is_wordnet else _show)(result, output)
@@ -87,6 +82,14 @@ def _show(result: typeind.Extension, output: str) -> None:
     if draft:
         lines.append(f"The mapping is a guess: check {draft}, and give it with --mapping.")
     click.echo("\n".join(map(terminal.printable, lines)))
+
+
+def show_as_json(result: typeind.Addition | typeind.Extension, **more: object) -> None:
+    names = ("entries", "duplicates", "misfits", "features", "values", "types")
+    data = {name: list(map(asdict, getattr(result, name))) for name in names} | more
+    terminal.show_json(
+        data | evidence_data(result.sentences) | terminal.warnings_data(result.warnings)
+    )
 
 
 def show_declared(result: typeind.Addition | typeind.Extension) -> list[str]:

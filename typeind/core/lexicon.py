@@ -125,6 +125,10 @@ class Lexicon:
         slots = word_slots(entry.shape, (self.lemma,) if self.lemma else self.orthography)
         return " ".join(entry.strings[slot] for slot in slots) or entry.id
 
+    def spelled(self, path: Path) -> Path:
+        """A path as the input spells it."""
+        return tuple(self.spellings.get(feature, feature) for feature in path)
+
     def examples(self, entries: Sequence[Entry] | None = None, count: int = 4) -> tuple[str, ...]:
         """Up to `count` words, from all over the lexicon or these of its `entries`."""
         entries = self.entries if entries is None else entries

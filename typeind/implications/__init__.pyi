@@ -1,6 +1,7 @@
+from .answers import Counterexample as Counterexample
+from .checking import TheoryCheck as TheoryCheck
 from .elimination import Elimination as Elimination
 from .evidence import Rule as Rule
-from .exploration import Counterexample as Counterexample
 from .exploration import Exploration as Exploration
 from .exploration import Question as Question
 from .exploration import explore as explore
@@ -13,7 +14,6 @@ from .observations import plain_format as plain_format
 from .orders import concepts as concepts
 from .prediction import Prediction as Prediction
 from .theories import Rules as Rules
-from .theories import TheoryCheck as TheoryCheck
 from .theories import rules as rules
 from .viewing import View as View
 from .viewing import Viewed as Viewed

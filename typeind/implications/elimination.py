@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from itertools import combinations
 
-from typeind.core import Lexicon, feature_name
+from typeind.core import Lexicon, feature_name, tracked
 from typeind.errors import Problem, UsageError
 from typeind.formats import TAG
 from typeind.implications.evidence import Rule, attested
@@ -59,7 +59,7 @@ def eliminate(
     # The whole corpus stands in for a dictionary that lists each word's tags.
     candidates = _candidates([*tokens, *(others or ())])
     tested = kept = wrong = removed = 0
-    for known, unknown in splits(tokens, others):
+    for known, unknown in tracked(splits(tokens, others), "parts tested"):
         left = _remaining(rules if others else _learn(known, least), unknown, candidates)
         for token, tags in zip(unknown, left, strict=True):
             before = candidates[token.word.lower()]

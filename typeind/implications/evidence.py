@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import Literal, NamedTuple
 
+from typeind.fca import Implication, members
 from typeind.formats import rule_text
 from typeind.implications.instances import Cue, LabelledInstance
+from typeind.implications.observations import Observations
 
 Kind = Literal["near", "disjunction", "implication", "exclusion"]
 _EXAMPLES = 3
@@ -52,6 +56,27 @@ class Rule:
         if len(self.alternatives) > 1:
             return "disjunction"
         return "implication" if self.alternatives else "exclusion"
+
+
+def with_evidence(data: Observations, rule: Implication, premise: int) -> Rule:
+    """The rule with its evidence. `premise` is as much of its premise as is to be shown."""
+    context = data.context
+    extent = context.extent_mask(rule.premise)
+    met = extent & reduce(or_, map(context.extent_mask, rule.alternatives), 0)
+    exceptions: list[tuple[int, Outlier]] = []
+    if extent != met:
+        paths = reduce(or_, (data.same_path[m] for m in members(sum(rule.alternatives))), 0)
+        for g in members(extent ^ met):
+            instead = data.names(context.rows[g] & paths)
+            exceptions += [(at, Outlier(data.ids[at], instead)) for at in data.entries[g]]
+    return Rule(
+        data.names(premise),
+        tuple(map(data.names, rule.alternatives)),
+        data.names(rule.premise ^ premise),
+        data.weigh(met),
+        data.examples(met),
+        tuple(outlier for _, outlier in sorted(exceptions)),
+    )
 
 
 def attested(

@@ -1,12 +1,8 @@
-"""Attribute exploration: ask the linguist which of a lexicon's rules hold of the language.
-
-The answers are kept in a JSON file, one a line, so that the work can go on later.
-"""
+"""Attribute exploration: ask the linguist which of a lexicon's rules hold of the language."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
 from pathlib import Path
@@ -21,14 +17,14 @@ from typeind.core import (
     check_choice,
     public,
     read_bytes,
-    read_json,
     read_source,
     write_file,
 )
-from typeind.errors import InputError, OutputError, Place, Problem, Source, UsageError
+from typeind.errors import InputError, OutputError, Place, Problem, UsageError
 from typeind.fca import Implication, Knowledge, as_names, conjectures, mask_of, members
 from typeind.formats import InputOptions, read_facts, rule_text
-from typeind.implications.evidence import Rule
+from typeind.implications.answers import Counterexample, read_answers, write_answers
+from typeind.implications.evidence import Rule, with_evidence
 from typeind.implications.observations import (
     Observable,
     Observations,
@@ -36,12 +32,8 @@ from typeind.implications.observations import (
     named_files,
     observe,
 )
-from typeind.implications.theories import with_evidence
 
 _METHODS = ("horn", "aoc", "observational")
-
-
-_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -55,14 +47,6 @@ class Question:
     def given(self) -> tuple[str, ...]:
         """The facts that every counterexample has. In step 2 it has no others."""
         return (*self.rule.premise, *self.rule.implied)
-
-
-@dataclass(frozen=True)
-class Counterexample:
-    """A word that the linguist has given against a rule, with all its facts."""
-
-    id: str
-    facts: tuple[str, ...]
 
 
 @public(InputOptions)
@@ -103,7 +87,7 @@ class Exploration:
         self.warnings = tuple(warnings)
         self._saved = self._on_disk()
         if file and self._saved is not None:
-            for number, answer in enumerate(_read_answers(read_source(file)), 1):
+            for number, answer in enumerate(read_answers(read_source(file)), 1):
                 try:
                     self._replay(answer)
                 except InputError as error:
@@ -195,7 +179,7 @@ class Exploration:
         if self._on_disk() not in (self._saved, None):
             cause = "this file has changed since it was read, so the last answer is not saved"
             raise OutputError(cause, Place(str(self._file)))
-        content = _write_answers(self.answers).encode()
+        content = write_answers(self.answers).encode()
         # Whatever the user has edited in the file was read, and so is kept.
         write_file(self._file, content, inputs=(), force=True)
         self._saved = content
@@ -319,40 +303,3 @@ class _Inquiry:
         self.data = Observations(lexicon.facts, ids, rows)
         self._waiting = self._current = None
         self._passed = 0
-
-
-def _write_answers(answers: Sequence[Rule | Counterexample]) -> str:
-    records = (
-        {"if": answer.premise, "then": answer.alternatives}
-        if isinstance(answer, Rule)
-        else {"counterexample": answer.id, "facts": answer.facts}
-        for answer in answers
-    )
-    lines = ",".join(f"\n  {json.dumps(record, ensure_ascii=False)}" for record in records)
-    return f'{{"version": {_VERSION}, "answers": [{lines}\n]}}\n'
-
-
-def _read_answers(source: Source) -> list[Rule | Counterexample]:
-    """Raises `InputError`."""
-    match read_json(source):
-        case {"version": version, "answers": list(records)} if version == _VERSION:
-            return [_answer(record, number, source) for number, record in enumerate(records, 1)]
-        case {"version": version, "answers": _} if version != _VERSION:
-            cause = f"these answers have version {version}, but this typeind reads {_VERSION}"
-        case _:
-            cause = "this is not a file of answers; name another with `answers`"
-    raise InputError(cause, Place(source.name))
-
-
-def _answer(record: object, number: int, source: Source) -> Rule | Counterexample:
-    match record:
-        case {"if": list(premise), "then": list(then)} if all(map(_is_facts, [premise, *then])):
-            return Rule(tuple(premise), tuple(map(tuple, then)))
-        case {"counterexample": str(name), "facts": list(facts)} if _is_facts(facts):
-            return Counterexample(name, tuple(facts))
-    cause = f"answer {number} needs lists under 'if' and 'then', or 'counterexample' and 'facts'"
-    raise InputError(cause, Place(source.name))
-
-
-def _is_facts(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)

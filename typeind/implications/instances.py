@@ -51,12 +51,8 @@ def instances_of(lexicon: Lexicon, target: Path) -> list[LabelledInstance]:
     unused = (target, holder_of(lexicon.orthography or ()))
 
     @cache
-    def spelled(path: Path) -> Path:
-        return tuple(lexicon.spellings.get(feature, feature) for feature in path)
-
-    @cache
     def text(path: Path, value: Label) -> str:
-        return fact_text(Fact(spelled(path), value))
+        return fact_text(Fact(lexicon.spelled(path), value))
 
     @cache
     def parts(shape: Structure) -> tuple[tuple[str, ...], dict[str, float], dict[str, int]]:
@@ -70,7 +66,7 @@ def instances_of(lexicon: Lexicon, target: Path) -> list[LabelledInstance]:
                 slots[text(path, None)] = shape.string_nodes.index(node)
             elif isinstance(label, str) or label is Mark.NULL:
                 facts.append(text(path, label))
-                if isinstance(label, str) and (number := _number(label)) is not None:
+                if isinstance(label, str) and (number := as_number(label)) is not None:
                     numbers[text(path, None)] = number
         return tuple(facts), numbers, slots
 
@@ -84,7 +80,7 @@ def instances_of(lexicon: Lexicon, target: Path) -> list[LabelledInstance]:
             continue
         facts, numbers, slots = parts(entry.shape)
         # A column of measurements has so many values that it is read as strings.
-        measured = {path: _number(entry.strings[slot]) for path, slot in slots.items()}
+        measured = {path: as_number(entry.strings[slot]) for path, slot in slots.items()}
         numbers = numbers | {path: n for path, n in measured.items() if n is not None}
         found.append(
             LabelledInstance(lexicon.word(entry), text(target, value), facts, numbers, entry.id)
@@ -92,10 +88,10 @@ def instances_of(lexicon: Lexicon, target: Path) -> list[LabelledInstance]:
     return sorted(found, key=lambda instance: instance[:3])
 
 
-def _number(text: str) -> float | None:
+def as_number(text: str) -> float | None:
     """A comma is a decimal sign, unless it sets thousands apart.
 
-    >>> _number("0,125"), _number("1,200"), _number("3sg")
+    >>> as_number("0,125"), as_number("1,200"), as_number("3sg")
     (0.125, 1200.0, None)
     """
     if _THOUSANDS.fullmatch(text):

@@ -50,7 +50,6 @@ from typeind.formats import (
 Observable: TypeAlias = Input | Context
 """Files, or anything that has entries or objects."""
 
-
 CONTEXT_FORMATS = ("cxt", "theory")
 _EXAMPLES = 3
 
@@ -256,14 +255,11 @@ def _read_lexicon(
     return given.lexicon, given.grammar.hierarchy if given.grammar else None
 
 
-def _observe_lexicon(lexicon: Lexicon, hierarchy: Hierarchy | None = None) -> Observations:
-    def spelled(path: Path) -> Path:
-        return tuple(lexicon.spellings.get(feature, feature) for feature in path)
-
+def _observe_lexicon(lexicon: Lexicon, hierarchy: Hierarchy | None) -> Observations:
     packed = PackedLexicon(lexicon)
     forest = packed.forest
     encoding = encode(forest, forest.roots, opaque=packed.orth_nodes, hierarchy=hierarchy)
-    facts = [fact.with_paths(spelled) for fact in encoding.facts]
+    facts = [fact.with_paths(lexicon.spelled) for fact in encoding.facts]
     ranks = packed.feature_order
     order = sorted(range(len(facts)), key=lambda m: [ranks[f] for f in encoding.facts[m].path])
     rows = transpose([encoding.columns[m] for m in order], len(packed.shapes))
@@ -276,7 +272,7 @@ def _observe_lexicon(lexicon: Lexicon, hierarchy: Hierarchy | None = None) -> Ob
     )
 
 
-def _observe_context(context: Context, facts: Sequence[Fact[Label]] | None = None) -> Observations:
+def _observe_context(context: Context, facts: Sequence[Fact[Label]] | None) -> Observations:
     rows = ((row, [position]) for position, row in enumerate(context.rows))
     return Observations(facts or list(map(_fact_of, context.attributes)), context.objects, rows)
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from typeind.core import Lexicon, grouped, holder_of
+from typeind.core import Lexicon, grouped, holder_of, tracked
 from typeind.errors import Problem, UsageError, keyword
 from typeind.fca import not_found
 from typeind.formats import existing_path, without_list_steps
@@ -56,7 +56,7 @@ def predict_path(
         for number, (premise, value) in enumerate(decisions)
     )
     tested = right = guessed = 0
-    for known, unknown in splits(instances, others):
+    for known, unknown in tracked(splits(instances, others), "parts tested"):
         own = decisions if others else ListLearner(Sample(known), min_entries).learn()
         test = Sample(unknown)
         told = (own[number].value for number in deciders(own, test))
@@ -72,7 +72,7 @@ def _instances(lexicon: Lexicon, path: str, name: str) -> list[LabelledInstance]
         target = existing_path(lexicon, path, "predict")
     except UsageError:
         paths = sorted({without_list_steps(p) for shape in lexicon.shapes for p in shape.paths()})
-        known = (".".join(lexicon.spellings.get(f, f) for f in own) for own in paths if own)
+        known = (".".join(lexicon.spelled(own)) for own in paths if own)
         raise UsageError(f"`predict`: {not_found(path, f'path of {name}', known)}") from None
     if lexicon.orthography and holder_of(target) == holder_of(lexicon.orthography):
         raise UsageError(f"{keyword('predict', path)}: this is the spelling itself")

@@ -1,17 +1,16 @@
-"""The rules that hold or nearly hold in a lexicon, and the entries that break a given theory."""
+"""`rules`, and its search for the rules that hold or nearly hold in a lexicon."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 from math import isqrt, prod
-from operator import or_
 from typing import Literal, Unpack, overload
 
 from typeind.core import FileName, as_path, as_paths, public, read_source, refuse
-from typeind.errors import LimitError, Place, Problem, UsageError
+from typeind.errors import LimitError, Problem, UsageError
 from typeind.fca import (
     BRIEF,
     GLANCE,
@@ -23,9 +22,10 @@ from typeind.fca import (
     shortened,
     theory_of,
 )
-from typeind.formats import InputOptions, Theory
+from typeind.formats import InputOptions
+from typeind.implications.checking import TheoryCheck, check_theory
 from typeind.implications.elimination import Elimination, eliminate
-from typeind.implications.evidence import Kind, Outlier, Rule
+from typeind.implications.evidence import Kind, Rule, with_evidence
 from typeind.implications.observations import (
     Observable,
     Observations,
@@ -75,26 +75,6 @@ class Rules:
     def declarations(self) -> tuple[Rule, ...]:
         """Rules that say nothing, so that a theory file names the `free` facts too."""
         return tuple(Rule((fact,), ((),)) for fact in self.free)
-
-
-@dataclass(frozen=True)
-class Breach:
-    """A rule or a system as it is written, and the ids of the entries that break it."""
-
-    rule: str
-    place: Place
-    entries: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class TheoryCheck:
-    """`rules`, `entries` and `failing` are counts: the last, of entries that break any rule."""
-
-    rules: int
-    entries: int
-    failing: int
-    breaches: tuple[Breach, ...]
-    warnings: tuple[Problem, ...]
 
 
 @overload
@@ -199,7 +179,7 @@ def rules(
                 "`check` does not go with `method`, `complete`, `confidence`, `min_entries`"
             )
         theory = read_theory(read_source(as_paths(as_path(check))[0]))
-        return _check_theory(observe(source, options, warnings.append), theory, warnings)
+        return check_theory(observe(source, options, warnings.append), theory, warnings)
     data = observe(source, options, warnings.append)
     search, least = partial(_search, data, method, confidence), 1
     if complete or min_entries > 0:
@@ -210,27 +190,6 @@ def rules(
     free = _free_facts(data, ranked)
     unsearched = least if least > 1 else None
     return Rules(method, len(data.ids), tuple(ranked), free, tuple(warnings), unsearched)
-
-
-def with_evidence(data: Observations, rule: Implication, premise: int) -> Rule:
-    """The rule with its evidence. `premise` is as much of its premise as is to be shown."""
-    context = data.context
-    extent = context.extent_mask(rule.premise)
-    met = extent & reduce(or_, map(context.extent_mask, rule.alternatives), 0)
-    exceptions: list[tuple[int, Outlier]] = []
-    if extent != met:
-        paths = reduce(or_, (data.same_path[m] for m in members(sum(rule.alternatives))), 0)
-        for g in members(extent ^ met):
-            instead = data.names(context.rows[g] & paths)
-            exceptions += [(at, Outlier(data.ids[at], instead)) for at in data.entries[g]]
-    return Rule(
-        data.names(premise),
-        tuple(map(data.names, rule.alternatives)),
-        data.names(rule.premise ^ premise),
-        data.weigh(met),
-        data.examples(met),
-        tuple(outlier for _, outlier in sorted(exceptions)),
-    )
 
 
 def _search(
@@ -302,22 +261,3 @@ def _is_obvious(data: Observations, rule: Implication) -> bool:
     """Whether the rule only says that a path does not have two values."""
     clashes = (data.same_path[m] & rule.premise for m in members(rule.premise))
     return not rule.alternatives and any(values.bit_count() > 1 for values in clashes)
-
-
-def _check_theory(data: Observations, theory: Theory, earlier: list[Problem]) -> TheoryCheck:
-    columns = [data.column(fact, is_choice=fact in theory.choices) for fact in theory.facts]
-    warnings = [
-        Problem(data.unknown(fact), place, "warning")
-        for fact, place, column in zip(theory.facts, theory.places, columns, strict=True)
-        if not column and data.attribute(fact) is None
-    ]
-    breaches, failing = [], 0
-    for statement in theory.statements:
-        exceptions = 0
-        for conditional in statement.conditionals:
-            exceptions |= conditional.exceptions(columns, data.everyone)
-        if exceptions:
-            breaches.append(Breach(statement.text, statement.place, data.entry_ids(exceptions)))
-            failing |= exceptions
-    counts = len(theory.statements), len(data.ids), data.weigh(failing)
-    return TheoryCheck(*counts, tuple(breaches), (*earlier, *warnings))

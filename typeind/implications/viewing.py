@@ -38,6 +38,7 @@ from typeind.formats import (
     read_scale,
     split_rows,
 )
+from typeind.implications.instances import as_number
 from typeind.implications.observations import (
     Observable,
     as_context,
@@ -45,8 +46,6 @@ from typeind.implications.observations import (
     named_files,
     options_for,
 )
-
-_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -238,9 +237,10 @@ def _ranked(listed: str, holders: dict[str, int], feature: str) -> list[str]:
         if len(set(ranked)) < len(ranked) or not all(ranked):
             raise UsageError(f"the ordinal scale of {feature} must name each value once")
         return ranked
-    if not all(map(_NUMBER.fullmatch, holders)):
+    numbers = {value: n for value in holders if (n := as_number(value)) is not None}
+    if len(numbers) < len(holders):
         raise UsageError(
             f"the values of {feature} are not numbers; list them from least to greatest, "
             f"as in {feature}=ordinal:{','.join(list(holders)[:3])}"
         )
-    return sorted(holders, key=float)
+    return sorted(numbers, key=numbers.__getitem__)

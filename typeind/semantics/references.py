@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from typeind.core import Hierarchy, Lexicon, grouped, parents_first
+from typeind.core import Fact, Hierarchy, Lexicon, grouped, parents_first
 from typeind.errors import Problem, UsageError, keyword
 from typeind.fca import Context, not_found, order_of
 from typeind.formats import Input, InputOptions, header_path, read
@@ -38,15 +38,8 @@ class CrossReferences:
             for number, position in enumerate(own, 1):
                 self._names[position] += f" ({number})" * (len(own) > 1)
                 entry, sense, homonym = (self._text(position, key) for key in _KEYS)
-                keys = {
-                    word,
-                    word + homonym,
-                    f"{word} {homonym}",
-                    f"{word}_{homonym}",
-                    entry,
-                    sense,
-                }
-                for key in keys | {lexicon[position].id}:
+                numbered = (f"{word}{between}{homonym}" for between in ("", " ", "_"))
+                for key in (word, *numbered, entry, sense, lexicon[position].id):
                     self._meant.setdefault(key, set()).add(position)
         self.warnings = [own for own in lexicon.warnings if own.severity != "note"]
         self.links = {field: self._links(field) for field in referring}
@@ -63,10 +56,9 @@ class CrossReferences:
             listed = (own for p in parts for own in ([p] if p in self._meant else p.split(",")))
             references = set(filter(None, map(str.strip, listed)))
             unknown |= references - self._meant.keys()
-            if found := {own for key in references for own in self._meant.get(key, ())} - {
-                position
-            }:
-                links[name] = [self._names[own] for own in found]
+            found = {own for key in references for own in self._meant.get(key, ())}
+            if others := [self._names[own] for own in found if own != position]:
+                links[name] = others
         if unknown:
             cause = (
                 f"{field} refers to '{min(unknown)}', which is no entry ({len(unknown):,} in all)"
@@ -80,7 +72,7 @@ def _classes(lexicon: Lexicon, names: Sequence[str]) -> Hierarchy:
     shapes = list(lexicon.shapes)
     atoms = {
         str(number): [
-            f"{'.'.join(path)}:{label}"
+            Fact(path, label).attribute
             for path, label in zip(shape.paths(), shape.labels, strict=True)
             if isinstance(label, str)
         ]
