@@ -3,6 +3,8 @@
 import random
 import re
 import runpy
+from functools import reduce
+from operator import or_
 from pathlib import Path
 
 import pytest
@@ -41,12 +43,45 @@ def test_a_class_holds_just_those_whose_rows_it_has(table):
     context, chance = Inducer(table).context, random.Random(0)
     classes = ChosenClasses(context)
     meets = [chance.choice(context.rows) & chance.choice(context.rows) for _ in range(40)]
-    concepts = [classes.candidate(context.extent(meet), meet) for meet in meets]
+    concepts = [classes.candidate(context.extent(meet), is_concept=True) for meet in meets]
     # Without its first row, a concept mostly keeps its intent.
     others = [classes.candidate(c.extent & (c.extent - 1)) for c in concepts if c.rows[1:]]
     for one in concepts + others:
         for other in concepts + others:
             assert one.holds(other) == set(one.rows).issuperset(other.rows)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_class_saves_what_a_count_of_all_statements_shows(table, seed):
+    context, chance = Inducer(table).context, random.Random(seed)
+    classes = ChosenClasses(context)
+
+    def statements():
+        total = 0
+        for own in classes.chosen:
+            above = [c for c in classes.chosen if set(c.rows) > set(own.rows)]
+            total += sum(not any(set(c.rows) > set(d.rows) for d in above) for c in above)
+            inherited = reduce(or_, (c.intent for c in above), 0)
+            total += (own.intent & context.stated[own.rows[0]] & ~inherited).bit_count()
+        for row, (stated, weight) in enumerate(zip(context.stated, context.weights, strict=True)):
+            holding = (c for c in classes.chosen if row in c.rows)
+            total += weight * min((stated & ~c.intent).bit_count() for c in holding)
+        return total
+
+    meets = [chance.choice(context.rows) & chance.choice(context.rows) for _ in range(20)]
+    extents = [context.extent(meet) for meet in meets]
+    pool = [classes.candidate(extent, is_concept=True) for extent in extents]
+    pool += [classes.candidate(e & (e - 1)) for e in extents[:5] if e & (e - 1)]
+    pool = [own for own in pool if own not in classes.mandatory and own not in classes.introducing]
+    for candidate in chance.choices(pool, k=60):
+        before = statements()
+        if candidate in classes.chosen:
+            expected = before + classes.worth(candidate)
+            classes.remove(candidate)
+        else:
+            expected = before - classes.saving(candidate)
+            classes.add(candidate)
+        assert statements() == expected
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -34,25 +34,23 @@ def type_price(context: WeightedContext, detail: int) -> float:
 
 def select(context: WeightedContext, type_price: float, glb_price: float) -> Selection:
     chosen_classes = ChosenClasses(context)
+    concept = partial(chosen_classes.candidate, is_concept=True)
     for row, weight in zip(context.rows, context.weights, strict=True):
-        if weight > 1 and chosen_classes.is_open(
-            leaf := chosen_classes.candidate(context.extent(row), row)
-        ):
+        if weight > 1 and chosen_classes.is_open(leaf := concept(context.extent(row))):
             chosen_classes.add(leaf)
-    pool = dict.fromkeys(map(chosen_classes.candidate, filter(None, context.columns)))
+    pool = dict.fromkeys(map(concept, filter(None, context.columns)))
     pool |= chosen_classes.introducing
-    intents = context.rows
+    intents, tried = context.rows, set[bytes]()
     for _ in range(_ROUNDS):
-        meets = {as_key(meet): meet for meet in [*intents, *neighbour_meets(intents, _NEIGHBOURS)]}
-        pool |= dict.fromkeys(
-            chosen_classes.candidate(context.extent(m), m)
-            for m in tracked(meets.values(), "concepts found")
-        )
+        for meet in tracked([*intents, *neighbour_meets(intents, _NEIGHBOURS)], "concepts found"):
+            if (key := as_key(meet)) not in tried:
+                tried.add(key)
+                pool[concept(context.extent(meet))] = None
         grow(chosen_classes, pool, type_price, glb_price)
         prune(chosen_classes, type_price)
-        intents = [candidate.intent for candidate in chosen_classes.chosen]
+        intents = [candidate.intent for candidate in _smallest_first(chosen_classes)]
     reason = "it saves more statements than a type and its glbs cost"
-    return {candidate.extent: reason for candidate in chosen_classes.chosen}
+    return {candidate.extent: reason for candidate in _smallest_first(chosen_classes)}
 
 
 def grow(
@@ -80,9 +78,15 @@ def grow(
 
 
 def prune(chosen_classes: ChosenClasses, type_price: float) -> None:
-    smallest_first = sorted(chosen_classes.chosen, key=lambda chosen: len(chosen.rows))
-    for candidate in tracked(smallest_first, "classes reconsidered"):
-        if candidate not in chosen_classes.mandatory:
+    for candidate in tracked(_smallest_first(chosen_classes), "classes reconsidered"):
+        if (
+            candidate not in chosen_classes.mandatory
+            and chosen_classes.worth(candidate) <= type_price
+        ):
             chosen_classes.remove(candidate)
-            if chosen_classes.saving(candidate) > type_price:
-                chosen_classes.add(candidate)
+
+
+def _smallest_first(chosen_classes: ChosenClasses) -> list[Candidate]:
+    """The mandatory classes lead."""
+    mandatory = chosen_classes.mandatory
+    return sorted(chosen_classes.chosen, key=lambda own: 0 if own in mandatory else len(own.rows))

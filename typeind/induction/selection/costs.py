@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 
 from typeind.fca import mask_of, members
 from typeind.induction.selection.context import WeightedContext
@@ -15,15 +16,22 @@ _FOR_A_FEATURE = 3
 
 @dataclass(eq=False, slots=True)
 class Candidate:
-    extent: int
-    intent: int
+    """A class that may be chosen. Only then has it `parents` and facts of its `own`."""
+
     rows: tuple[int, ...]
+    intent: int
     is_concept: bool
     """It is known to have every row that has its intent."""
-    # The rest holds while it is chosen.
-    parents: list[Candidate] = field(default_factory=list)
+    parents: frozenset[Candidate] = frozenset()
     own: int = 0
     """The facts that it must state."""
+    _extent: int = 0
+
+    @property
+    def extent(self) -> int:
+        """Made on demand, since a mask is as long as the lexicon and most candidates are small."""
+        self._extent = self._extent or mask_of(self.rows)
+        return self._extent
 
     def holds(self, other: Candidate) -> bool:
         """Has it all the other's rows? Intents mostly tell, and do not grow with the lexicon."""
@@ -37,23 +45,27 @@ class ChosenClasses:
 
     def __init__(self, context: WeightedContext) -> None:
         self.context = context
-        self.chosen: dict[Candidate, None] = {}
+        self.chosen: dict[Candidate, set[Candidate]] = {}
+        """With the children of each."""
         self._candidates: dict[tuple[int, ...], Candidate] = {}
-        self._containing: list[dict[Candidate, None]] = [{} for _ in context.rows]
-        self._starting: list[dict[Candidate, None]] = [{} for _ in context.rows]
+        # For each row: the chosen classes that have it, those that have it as their first, and the
+        # most statements that one of them saves it.
+        self._containing: list[list[Candidate]] = [[] for _ in context.rows]
+        self._starting: list[tuple[Candidate, ...]] = [()] * len(context.rows)
         self._covered = [0] * len(context.rows)
         for extent in context.mandatory:
-            self.add(self.candidate(extent))
+            self.add(self.candidate(extent, is_concept=extent == context.everyone))
         self.mandatory = set(self.chosen)
-        self.introducing = dict.fromkeys(map(self.candidate, context.introducing))
+        self.introducing = dict.fromkeys(
+            self.candidate(extent, is_concept=True) for extent in context.introducing
+        )
 
-    def candidate(self, extent: int, intent: int | None = None) -> Candidate:
-        """An `intent` is given only for a concept."""
+    def candidate(self, extent: int, *, is_concept: bool = False) -> Candidate:
         rows = tuple(members(extent))
-        if rows not in self._candidates:
-            shared = self.context.intent(extent) if intent is None else intent
-            self._candidates[rows] = Candidate(extent, shared, rows, intent is not None)
-        return self._candidates[rows]
+        if (known := self._candidates.get(rows)) is None:
+            intent = reduce(and_, map(self.context.rows.__getitem__, rows))
+            known = self._candidates[rows] = Candidate(rows, intent, is_concept)
+        return known
 
     def is_open(self, candidate: Candidate) -> bool:
         """Is it neither chosen yet nor forbidden?"""
@@ -63,72 +75,104 @@ class ChosenClasses:
     def saving(self, candidate: Candidate) -> int:
         """How many statements choosing it would save."""
         stated, weights, covered = self.context.stated, self.context.weights, self._covered
-        intent = candidate.intent
-        parents, own = self._inherit(candidate)
-        saving = _FOR_A_FEATURE * (candidate in self.introducing) - len(parents) - own.bit_count()
+        intent, most = candidate.intent, candidate.intent.bit_count()
+        parents = self._parents(candidate)
+        saving = _FOR_A_FEATURE * (candidate in self.introducing) - len(parents)
+        saving -= self._own(candidate, parents).bit_count()
         for row in candidate.rows:
-            more = (stated[row] & intent).bit_count() - covered[row]
-            if more > 0:
-                saving += more * weights[row]
+            if covered[row] < most:
+                more = (stated[row] & intent).bit_count() - covered[row]
+                if more > 0:
+                    saving += more * weights[row]
         for child in self._children(candidate):
-            replaced = sum([parent.holds(candidate) for parent in child.parents])
-            saving += (child.own & intent).bit_count() + replaced - 1
+            saving += (child.own & intent).bit_count() + len(child.parents & parents) - 1
         return saving
 
     def add(self, candidate: Candidate) -> None:
-        children = self._children(candidate)
-        candidate.parents, candidate.own = self._inherit(candidate)
-        self.chosen[candidate] = self._starting[candidate.rows[0]][candidate] = None
+        parents, children = self._parents(candidate), self._children(candidate)
+        self.chosen[candidate] = set()
+        self._put_under(candidate, parents)
         for child in children:
-            kept = [parent for parent in child.parents if not parent.holds(candidate)]
-            child.parents = [*kept, candidate]
-            child.own &= ~candidate.intent
+            self._put_under(child, child.parents - parents | {candidate})
+        self._starting[candidate.rows[0]] += (candidate,)
         stated, covered = self.context.stated, self._covered
+        intent, most = candidate.intent, candidate.intent.bit_count()
         for row in candidate.rows:
-            self._containing[row][candidate] = None
-            covered[row] = max(covered[row], (stated[row] & candidate.intent).bit_count())
+            self._containing[row].append(candidate)
+            if covered[row] < most:
+                covered[row] = max(covered[row], (stated[row] & intent).bit_count())
+
+    def worth(self, candidate: Candidate) -> int:
+        """How many statements a chosen class saves: its `saving`, if it were removed."""
+        weights, intent, parents = self.context.weights, candidate.intent, candidate.parents
+        worth = _FOR_A_FEATURE * (candidate in self.introducing) - len(parents)
+        worth -= candidate.own.bit_count()
+        for row, covered in self._covered_without(candidate):
+            worth += (self._covered[row] - covered) * weights[row]
+        for child in self.chosen[candidate]:
+            others = _parents_without(child, candidate)
+            worth += (self._own(child, others) & intent).bit_count()
+            worth += len(others) - len(child.parents)
+        return worth
 
     def remove(self, candidate: Candidate) -> None:
-        del self.chosen[candidate], self._starting[candidate.rows[0]][candidate]
-        stated, covered = self.context.stated, self._covered
+        for row, covered in self._covered_without(candidate):
+            self._covered[row] = covered
         for row in candidate.rows:
-            others = self._containing[row]
-            del others[candidate]
-            if covered[row] == (stated[row] & candidate.intent).bit_count():
-                covered[row] = max((stated[row] & other.intent).bit_count() for other in others)
-        for child in self._inside(candidate):
-            if candidate in child.parents:
-                child.parents, child.own = self._inherit(child)
+            self._containing[row].remove(candidate)
+        first = candidate.rows[0]
+        self._starting[first] = tuple(own for own in self._starting[first] if own is not candidate)
+        for child in list(self.chosen[candidate]):
+            self._put_under(child, _parents_without(child, candidate))
+        self._put_under(candidate, frozenset())
+        del self.chosen[candidate]
 
     def overlapping(self, rows: Iterable[int]) -> set[Candidate]:
         return set().union(*map(self._containing.__getitem__, rows))
 
-    def _inherit(self, candidate: Candidate) -> tuple[list[Candidate], int]:
-        lacking = ~candidate.intent
+    def _covered_without(self, candidate: Candidate) -> Iterator[tuple[int, int]]:
+        """The rows that no class saves more than this one, and the most that another does."""
+        stated, covered = self.context.stated, self._covered
+        intent, most = candidate.intent, candidate.intent.bit_count()
+        for row in candidate.rows:
+            if covered[row] <= most and covered[row] == (stated[row] & intent).bit_count():
+                others = [other for other in self._containing[row] if other is not candidate]
+                yield row, max([(stated[row] & other.intent).bit_count() for other in others])
+
+    def _put_under(self, candidate: Candidate, parents: frozenset[Candidate]) -> None:
+        for parent in candidate.parents - parents:
+            self.chosen[parent].remove(candidate)
+        for parent in parents - candidate.parents:
+            self.chosen[parent].add(candidate)
+        candidate.parents, candidate.own = parents, self._own(candidate, parents)
+
+    def _own(self, candidate: Candidate, parents: Iterable[Candidate]) -> int:
+        inherited = 0
+        for parent in parents:
+            inherited |= parent.intent
+        return candidate.intent & self.context.stated[candidate.rows[0]] & ~inherited
+
+    def _parents(self, candidate: Candidate) -> frozenset[Candidate]:
+        intent = candidate.intent
         above = [
             other
             for other in self._containing[candidate.rows[0]]
-            if not other.intent & lacking and other is not candidate and other.holds(candidate)
+            if other.intent | intent == intent and (other.is_concept or other.holds(candidate))
         ]
-        above.sort(key=lambda other: len(other.rows))
-        parents: list[Candidate] = []
-        own = candidate.intent & self.context.stated[candidate.rows[0]]
-        for other in above:
-            if not any(map(other.holds, parents)):
-                parents.append(other)
-                own &= ~other.intent
-        return parents, own
-
-    def _inside(self, candidate: Candidate) -> list[Candidate]:
-        intent = candidate.intent
-        starting = chain.from_iterable(map(self._starting.__getitem__, candidate.rows))
-        inside = [other for other in starting if other.intent & intent == intent]
-        return inside if candidate.is_concept else list(filter(candidate.holds, inside))
+        return frozenset(above).difference(*[other.parents for other in above])
 
     def _children(self, candidate: Candidate) -> list[Candidate]:
-        inside = self._inside(candidate)
-        are_inside = set(inside)
-        return [other for other in inside if are_inside.isdisjoint(other.parents)]
+        intent = candidate.intent
+        starting = filter(None, map(self._starting.__getitem__, candidate.rows))
+        inside = {other for own in starting for other in own if other.intent & intent == intent}
+        if not candidate.is_concept:
+            inside = set(filter(candidate.holds, inside))
+        return [other for other in inside if inside.isdisjoint(other.parents)]
+
+
+def _parents_without(child: Candidate, parent: Candidate) -> frozenset[Candidate]:
+    others = child.parents - {parent}
+    return others.union([above for above in parent.parents if not any(map(above.holds, others))])
 
 
 class GlbEstimate:
@@ -145,48 +189,37 @@ class GlbEstimate:
         counted = [row for row, weight in enumerate(weights) if weight > 1 or price > 1]
         # Masks here have bits for those rows alone, which makes them several times shorter.
         self._bits = {row: bit for bit, row in enumerate(counted)}
-        self._extents = {own: self._counted(own) for own in chosen_classes.chosen}
-        self._known = set(self._extents.values())
-        for candidate, extent in list(self._extents.items()):
-            self._known |= self._cuts(candidate, extent, len(self._extents)) or set()
+        self._extents: dict[Candidate, int] = {}
+        self._known: set[int] = set()
+        """The classes so far and all their intersections."""
+        # Large classes come first, since they would cut across many small ones.
+        for candidate in sorted(chosen_classes.chosen, key=lambda own: -len(own.rows)):
+            self._record(candidate, len(chosen_classes.chosen))
+            self._known.add(self._extents.setdefault(candidate, self._counted(candidate)))
 
     def admit(self, candidate: Candidate, budget: float) -> bool:
         """Record its glbs, if they cost no more statements than that."""
-        extent = self._counted(candidate)
-        if extent not in self._known or candidate in self._chosen_classes.chosen:
-            cuts = self._cuts(candidate, extent, budget / self._price)
-            if cuts is None:
-                return False
-            self._known |= {extent, *cuts}
-        return True
+        return self._record(candidate, budget / self._price)
 
     def _counted(self, candidate: Candidate) -> int:
         return mask_of([self._bits[row] for row in candidate.rows if row in self._bits])
 
-    def _cuts(self, candidate: Candidate, extent: int, most: float) -> set[int] | None:
-        """The new intersections inside it, or None if there are more than `most`."""
+    def _record(self, candidate: Candidate, most: float) -> bool:
+        known, extent = self._known, self._counted(candidate)
+        if extent in known:
+            return True
         others = self._chosen_classes.overlapping(filter(self._bits.__contains__, candidate.rows))
-        for other in others.difference(self._extents):
-            self._extents[other] = self._counted(other)
-        shared = {self._extents[other] & extent for other in others} - {extent}
-        closed: set[int] = set()
+        cuts = {extent & own for own in map(self._extents.get, others) if own} - {extent}
         new: set[int] = set()
-        earlier: list[int] = []
-        for cut in _several_rows(shared):
-            if cut not in closed:
-                # What it shares with an earlier intersection follows from what it shares with the
-                # earlier cuts, which are far fewer. One that is not new leads to nothing new.
-                meets = {cut}
-                for overlap in _several_rows(set(map(cut.__and__, earlier)) - closed):
-                    if overlap not in meets:
-                        fresh = set(map(overlap.__and__, meets)) - meets - closed
-                        meets.update(_several_rows(fresh))
-                earlier.append(cut)
-                closed |= meets
-                new |= meets - self._known
+        # What is known meets every class in something known, so only the rest leads to more.
+        for cut in _several_rows(cuts - known):
+            if cut not in new:
+                new.update(_several_rows(set(map(cut.__and__, new)) - new - known), [cut])
                 if len(new) > most:
-                    return None
-        return new
+                    return False
+        known.update(new, [extent])
+        self._extents[candidate] = extent
+        return True
 
 
 def _several_rows(masks: Iterable[int]) -> list[int]:
