@@ -18,8 +18,8 @@ import typeind
 from typeind.core import Entry, Lexicon, conjuncts
 from typeind.core.options import paused_collector
 from typeind.errors import Source
-from typeind.formats.avm import untyped
 from typeind.formats.contexts import read_context, write_context
+from typeind.formats.untyping import untyped
 
 LOSSLESS = ["avm", "csv", "tsv", "xlsx", "json", "jsonl"]
 ODD_TEXT = st.text("aB1 \t\n\\\"'.,;:|=+-@#&!<>[]()⟨→ß\u200b", min_size=1, max_size=4)

@@ -4,11 +4,13 @@ import json
 
 import pytest
 
+import typeind
 from typeind import read_lexicon
 from typeind.core.text import read_source
 from typeind.errors import InputError, Source, UsageError
+from typeind.formats import names_grammar
+from typeind.formats.delimited import split_rows
 from typeind.formats.form_tables import has_word_forms, read_forms
-from typeind.formats.grid import split_rows
 from typeind.formats.options import ReadOptions
 from typeind.formats.paralex import is_paralex, paralex_files, read_paralex
 from typeind.formats.unimorph import is_unimorph, read_unimorph
@@ -181,7 +183,7 @@ def package(folder, path="f.csv", forms=FORMS):
 
 def test_a_paralex_package(tmp_path):
     folder = package(tmp_path)
-    assert all(is_paralex(folder / name) for name in ("", "x.package.json", "f.csv"))
+    assert all(is_paralex(folder / name) for name in ("", "x.package.json"))
     assert paralex_files(folder) == [folder / "f.csv", folder / "l.csv"]
     lexicon = read_paralex([folder], ReadOptions())
     assert [(entry.id, entry.strings, atoms(entry)) for entry in lexicon.entries] == [
@@ -194,9 +196,15 @@ def test_a_paralex_package(tmp_path):
 
 def test_headers_may_be_typed_as_words(tmp_path):
     (tmp_path / "f.csv").write_text("Lexeme;Cell;Orth Form\nox;sg;ox\nox;pl;oxen\n", "utf-16")
-    assert is_paralex(tmp_path / "f.csv")
-    [ox] = read_paralex([tmp_path / "f.csv"], ReadOptions()).entries
+    [ox] = typeind.read_lexicon(tmp_path / "f.csv")
     assert atoms(ox) == {"SG": "*", "PL": "*_en"}
+
+
+def test_a_folder_with_a_table_of_forms_is_paralex_unless_it_has_a_grammar(tmp_path):
+    (tmp_path / "forms.csv").write_text(FORMS)
+    assert [entry.id for entry in typeind.read_lexicon(tmp_path)] == ["L1", "L2"]
+    (tmp_path / "types.tdl").write_text("noun := *top*.")
+    assert names_grammar(tmp_path)
 
 
 def test_a_table_in_parts(tmp_path):

@@ -2,7 +2,7 @@ import pytest
 
 from typeind.core.text import read_source
 from typeind.formats.contexts import read_cxt
-from typeind.formats.grid import split_rows
+from typeind.formats.delimited import split_rows
 from typeind.formats.options import ReadOptions
 from typeind.formats.table import read_grid
 from typeind.tdl.avm_reader import read_avms

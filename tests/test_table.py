@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from typeind.core.text import read_source
 from typeind.errors import InputError, LimitError, Source, UsageError
-from typeind.formats.grid import split_rows
+from typeind.formats.delimited import split_rows
 from typeind.formats.options import ReadOptions
 from typeind.formats.table import read_grid
 from typeind.tdl.avm_reader import read_avms

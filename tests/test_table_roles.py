@@ -13,7 +13,7 @@ from typeind.cli import typeind as command
 from typeind.core import FieldRole, FieldUse, Reading
 from typeind.errors import InputError, Source, UsageError
 from typeind.formats import form_tables, paradigms
-from typeind.formats.grid import split_rows
+from typeind.formats.delimited import split_rows
 from typeind.formats.options import ReadOptions
 from typeind.formats.table import read_grid
 from typeind.formats.table_writer import write_table

@@ -10,8 +10,8 @@ from openpyxl import Workbook, load_workbook
 
 import typeind
 from typeind.errors import Source
-from typeind.formats import workbook
-from typeind.formats.grid import split_rows
+from typeind.formats import workbook_markup
+from typeind.formats.delimited import split_rows
 from typeind.formats.options import ReadOptions
 from typeind.formats.table import read_grid
 
@@ -106,7 +106,7 @@ def test_choosing_a_sheet(read):
 
 @pytest.mark.parametrize("limit", ["MAX_DECOMPRESSED_BYTES", "MOST_ELEMENTS", "MOST_SETUP_BYTES"])
 def test_limits(read, monkeypatch, limit):
-    monkeypatch.setattr(workbook, limit, 3)
+    monkeypatch.setattr(workbook_markup, limit, 3)
     with pytest.raises(typeind.InputError, match="more than"):
         read(book([["w", "f"], ["a", "x"]]))
 
@@ -148,7 +148,7 @@ def test_workbooks_from_other_programs(corpus, name, id_, path, value):
 
 
 def test_one_long_string_in_many_cells(read, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_DECOMPRESSED_BYTES", 100_000)
+    monkeypatch.setattr(workbook_markup, "MAX_DECOMPRESSED_BYTES", 100_000)
     with pytest.raises(typeind.LimitError, match="more than"):
         read(book([["w", "f"], *[["a", "x" * 5_000]] * 30]))
 

@@ -12,9 +12,15 @@ an entry and each header a path:
 STEM,agr.num
 dog,sg
 
-`registry` has one record for each format, and `inputs` picks the reader for a source. Tables go
-from a `grid` of cells by way of their `columns` to a `table` of entries; paradigms are first turned
-into such a table. Formats with nested values or fields give `records`.
+`registry` has one record for each format, `input_file` tells which a file has, and `inputs` reads
+any source. The readers end in one of three ways:
+
+- Tables are a `grid` of cells (from `delimited` text, a `workbook` or `data_frames`). Once `roles`
+  has decided what each column is for, `table` makes the entries.
+- Word forms (`unimorph`, `paralex`, `form_tables`) are gathered in `lexeme_tables`, which
+  `paradigms` turns into a table of patterns.
+- Formats with nested values give `records`. `dictionaries` makes those of the senses that `toolbox`
+  and `lift` find.
 """
 
 import lazy_loader

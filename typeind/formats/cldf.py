@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from typeind.core import FieldRole, FieldUse, Lexicon, Reading, feature_name, read_source
 from typeind.errors import InputError, Place
+from typeind.formats.delimited import split_rows
 from typeind.formats.descriptors import files_in, read_descriptor, table_file
-from typeind.formats.grid import Column, Grid, Table, split_rows
+from typeind.formats.grid import Column, Grid, Table
 from typeind.formats.headers import words_of
 from typeind.formats.options import ReadOptions
 from typeind.formats.table import read_grid

@@ -19,7 +19,6 @@ from typeind.core import (
     Reading,
     as_path,
     as_paths,
-    conjuncts,
     ignore_progress,
     public,
     refuse,
@@ -27,9 +26,9 @@ from typeind.core import (
     write_file,
 )
 from typeind.errors import InputError, Place, Problem, UsageError
-from typeind.formats.avm import flat_lexemes, untyped
 from typeind.formats.dictionaries import OTHER_FIELDS
 from typeind.formats.entry_sheet import sheet_to_tdl, write_entry_sheet
+from typeind.formats.input_file import InputFile
 from typeind.formats.inputs import (
     Input,
     InputOptions,
@@ -39,8 +38,9 @@ from typeind.formats.inputs import (
     reading_options,
 )
 from typeind.formats.options import ReadOptions, Written
-from typeind.formats.registry import FORMATS, InputFile, chosen_format, ending_of, format_of
+from typeind.formats.registry import FORMATS, chosen_format, ending_of, format_of
 from typeind.formats.table_writer import TABLE_FORMATS
+from typeind.formats.untyping import flat_lexemes, head_atoms, untyped
 from typeind.tdl import GrammarLike, open_grammar, read_grammar
 
 _GZIP_LEVEL = 6  # Python's default of 9 is several times slower, for files barely smaller.
@@ -166,7 +166,7 @@ def _from_lexicon(
         notes = (*notes, _NO_FORMS)
     elif not compact and (write := FORMATS[format_].write):
         grammar = None if FORMATS[format_].writes_types else given.grammar
-        flat = untyped(lexicon, grammar, _heads(lexicon, grammar)) if grammar else lexicon
+        flat = untyped(lexicon, grammar, head_atoms(lexicon, grammar)) if grammar else lexicon
         text, notes = write(flat)
     elif given.grammar:
         text, notes = write_entry_sheet(given.grammar, lexicon, format_)
@@ -197,18 +197,6 @@ def _is_dictionary(path: Path, options: InputOptions) -> bool:
     if format_ is None and not names_grammar(path) and (path.is_file() or path.is_dir()):
         format_ = InputFile(path, ReadOptions(options.get("encoding")), None).format.name
     return str(format_).lower() in _DICTIONARIES
-
-
-def _heads(lexicon: Lexicon, grammar: Grammar) -> dict[str, str]:
-    """The type at `HEAD` is the part of speech, so it stays even where it has features."""
-    types = {
-        label
-        for shape in lexicon.shapes
-        for label, arcs in zip(shape.labels, shape.arcs, strict=True)
-        if arcs and isinstance(label, str)
-    }
-    says_nothing = grammar.system.appropriate.get("HEAD")
-    return {type_: "_and_".join(conjuncts(type_)) for type_ in types if type_ != says_nothing}
 
 
 def _from_sheet(source: Input, grammar: GrammarLike, options: InputOptions) -> _Converted:

@@ -18,7 +18,7 @@ from typeind.formats.options import ReadOptions
 from typeind.formats.paradigms import OWN_ROLES, tabulate
 from typeind.formats.paralex import has_paralex_headers, paralex_lexemes
 from typeind.formats.roles import assign_roles
-from typeind.formats.table import check_cells
+from typeind.formats.table_checks import check_cells
 from typeind.formats.unimorph import are_tags, unimorph_lexemes
 from typeind.morphology import Lexeme
 

@@ -1,20 +1,16 @@
-"""Rows of cells, the CSV and TSV text that they come from, and the table that lies in them."""
+"""Rows of cells, and the table that lies in them."""
 
 from __future__ import annotations
 
-import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, islice, zip_longest
-from typing import Any, NamedTuple, Protocol, SupportsFloat, TypeGuard
+from itertools import compress, zip_longest
+from typing import NamedTuple, SupportsFloat
 
-from typeind.core import INVISIBLE, normalise, trim
-from typeind.errors import InputError, LimitError, Place, Problem, Source
+from typeind.core import INVISIBLE, trim
+from typeind.errors import InputError, LimitError, Place, Problem
 
 MOST_IMPLIED_CELLS = 50_000_000
 """Short rows are filled up, so a small file can span many. This bounds the memory for them."""
@@ -23,12 +19,6 @@ _DIGITS_THAT_COUNT = 15
 """A spreadsheet's precision; the digits after these are noise from binary fractions."""
 
 _PADDING = re.compile(rf"[\s{INVISIBLE}](?:\0|(?<=\0.))", re.DOTALL)
-
-_SEPARATORS = ("\t", ";", ",")
-_SAMPLE_LINES = 200
-"""Enough to outvote any titles, and quick in a large file. Chosen by judgement."""
-_DECLARATION = re.compile(r'\s*"?sep=([^\w\n" ])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
-_QUOTED = r'"[^"]*(?:""[^"]*)*'
 
 
 @dataclass(frozen=True)
@@ -86,17 +76,6 @@ class FilledRow(NamedTuple):
     number: int
     cells: list[tuple[int, str]]
     """Each cell's column in the file, and its text."""
-
-
-class DataFrame(Protocol):
-    """A table from pandas, which typeind does not import."""
-
-    columns: Any
-    index: Any
-
-    def reset_index(self, *, allow_duplicates: bool) -> DataFrame: ...
-    def isna(self) -> DataFrame: ...
-    def itertuples(self, *, index: bool, name: None) -> Iterable[tuple[Any, ...]]: ...
 
 
 def find_table(grid: Grid) -> Table:
@@ -166,19 +145,6 @@ def find_header(grid: Grid) -> tuple[int, list[int]]:
     )
 
 
-def split_rows(source: Source) -> Grid:
-    """The cells of a CSV or TSV file. The separator is that of a `sep=` line, or else is found.
-
-    >>> split_rows(Source("example", 'word;gloss\\nsee;"look, watch"')).rows
-    [('word', 'gloss'), ('see', 'look, watch')]
-    """
-    if declared := _DECLARATION.match(source.text):
-        text = _DelimitedText(source, declared[1], declared.end())
-    else:
-        text = _DelimitedText(source, _find_separator(source.text), 0)
-    return Grid(source.name, text.rows(), text.place)
-
-
 def filled_rows(grid: Grid) -> list[FilledRow]:
     """The grid without padding, blank rows and blank columns."""
     rows = [[cell.strip() for cell in row] for row in grid.rows]
@@ -190,34 +156,6 @@ def filled_rows(grid: Grid) -> list[FilledRow]:
         for number, row in enumerate(rows)
         if any(row)
     ]
-
-
-def is_frame(source: object) -> TypeGuard[DataFrame]:
-    return hasattr(source, "columns") and hasattr(source, "itertuples")
-
-
-def grid_of_frame(frame: DataFrame) -> Grid:
-    """The header is row 1. A named index is a column, and levels of headers make a path."""
-    if any(name is not None for name in frame.index.names):
-        frame = frame.reset_index(allow_duplicates=True)
-
-    def place(row: int, column: int) -> Place:
-        return Place("<DataFrame>", row + 1, column + 1)
-
-    def text(value: object, row: int, column: int) -> str:
-        if isinstance(value, str):
-            return normalise(value)
-        if isinstance(value, Collection):
-            cause = "a cell holds several values; frame.to_dict('records') keeps lists and dicts"
-            raise InputError(cause, place(row, column))
-        return number_text(value) if isinstance(value, float) else str(value)
-
-    levels = (name if isinstance(name, tuple) else (name,) for name in frame.columns)
-    rows = [[normalise(".".join(filter(None, map(str, own)))) for own in levels]]
-    values, gaps = (own.itertuples(index=False, name=None) for own in (frame, frame.isna()))
-    for row, pairs in enumerate(map(zip, values, gaps), 1):
-        rows.append(["" if gap else text(v, row, n) for n, (v, gap) in enumerate(pairs)])
-    return Grid("<DataFrame>", rows, place)
 
 
 def number_text(number: SupportsFloat) -> str:
@@ -283,78 +221,3 @@ def _check_headers(table: Table) -> None:
                 cause = f"the row is longer than the header: {cause}"
                 advice += " (delete the line if it is a title), or quote a cell with a separator"
             raise InputError(f"{cause}; {advice}", table.place(entry, column))
-
-
-def _find_separator(text: str) -> str:
-    """The separator that splits the most lines, and then most evenly.
-
-    `csv.Sniffer` does not serve: it is misled by titles, short rows and cells such as `N;SG`.
-    """
-    lines = list(islice((line for line in io.StringIO(text) if line.strip()), _SAMPLE_LINES))
-    sample = re.sub(rf'(?<![^,;\t\n ]){_QUOTED}"', "quoted", "".join(lines)).split("\n")
-
-    def merit(separator: str) -> tuple[int, int]:
-        # A tab that follows a comma or a semicolon only lines the columns up.
-        rows = (re.sub(r"(?<=\w)([,;])\t+", r"\1", line).split(separator) for line in sample)
-        widths = Counter(len(row) for row in rows if sum(map(bool, map(str.strip, row))) > 1)
-        return widths.total(), max(widths.values(), default=0)
-
-    best = max(_SEPARATORS, key=merit)
-    return best if merit(best)[0] else max(_SEPARATORS, key=text.count)
-
-
-class _DelimitedText:
-    """`csv` splits the text, but knows no positions; those come from a pattern for one cell."""
-
-    def __init__(self, source: Source, separator: str, start: int) -> None:
-        self.source = source
-        self.separator = separator
-        self.start = start
-        self.ends = re.escape(separator) + r"\n"
-        self.cell = re.compile(rf' *(?:{_QUOTED}"?)?[^{self.ends}]*')
-
-    def rows(self) -> list[tuple[str, ...]]:
-        with suppress(csv.Error):
-            return list(map(tuple, self._split(io.StringIO(self.source.text), strict=True)))
-        self._check_quotes()
-        try:
-            return list(map(tuple, self._split(io.StringIO(self.source.text))))
-        except csv.Error:
-            cause = f"a cell is longer than {csv.field_size_limit():,} characters"
-            raise LimitError(cause, self.source.place(self._row_starts[-1])) from None
-
-    def _check_quotes(self) -> None:
-        """Find the stray quote that strict `csv` objects to, unless it only minds padding."""
-        advice = 'to keep a quote as text, double it inside quotes: """like this"""'
-        quoted = re.compile(rf'(?<![^{self.ends}]) *({_QUOTED})("?)([^{self.ends}]*)')
-        for cell in quoted.finditer(self.source.text, self.start):
-            if not cell[2]:
-                cause = "this quote is never closed"
-            elif not cell[3].strip():
-                continue
-            elif "\n" in cell[1]:
-                cause = "this quote is not closed in its line"
-            else:
-                cause = "the cell begins with a quote, but goes on after the closing one"
-            raise InputError(f"{cause}; {advice}", self.source.place(cell.start(1)))
-
-    def place(self, row: int, column: int) -> Place:
-        offset = self._row_starts[row]
-        for _ in range(column):
-            cell = self.cell.match(self.source.text, offset)
-            offset = cell.end() if cell else offset
-            offset += self.source.text.startswith(self.separator, offset)
-        return self.source.place(offset)
-
-    def _split(self, lines: io.StringIO, *, strict: bool = False) -> Iterator[list[str]]:
-        lines.seek(self.start)
-        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
-
-    @cached_property
-    def _row_starts(self) -> list[int]:
-        """The offset of each row, up to the first that cannot be read."""
-        lines = io.StringIO(self.source.text)
-        starts = [self.start]
-        with suppress(csv.Error):
-            starts.extend(lines.tell() for _ in self._split(lines))
-        return starts

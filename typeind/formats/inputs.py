@@ -30,22 +30,16 @@ from typeind.core import (
 )
 from typeind.errors import Source, UsageError
 from typeind.formats.avm import check_values_named, reshaped
-from typeind.formats.cldf import cldf_files, is_cldf
-from typeind.formats.grid import DataFrame, grid_of_frame, is_frame
+from typeind.formats.cldf import cldf_files
+from typeind.formats.data_frames import DataFrame, grid_of_frame, is_frame
+from typeind.formats.input_file import InputFile, data_set_format
 from typeind.formats.lexeme_tables import joined_readings
 from typeind.formats.options import ReadOptions
-from typeind.formats.paralex import is_paralex, paralex_files
+from typeind.formats.paralex import paralex_files
 from typeind.formats.paths import existing_path
 from typeind.formats.productions import joined_productions
 from typeind.formats.reading_file import read_reading, unused_lines
-from typeind.formats.registry import (
-    ENTRY_OPTIONS,
-    FORMATS,
-    InputFile,
-    chosen_format,
-    format_of,
-    is_lift_folder,
-)
+from typeind.formats.registry import ENTRY_OPTIONS, FORMATS, chosen_format, format_of
 from typeind.formats.table import read_grid
 from typeind.tdl import GrammarLike, GrammarOptions, is_grammar, open_grammar
 
@@ -148,7 +142,7 @@ def names_files(source: object) -> TypeGuard[Files]:
 
 
 def names_grammar(path: Path) -> bool:
-    return is_grammar(path) and not (is_paralex(path) or is_cldf(path) or is_lift_folder(path))
+    return is_grammar(path) and not data_set_format(path)
 
 
 def wordnet_files(source: object, options: InputOptions) -> Sequence[Path]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -18,9 +17,9 @@ from defusedxml.ElementTree import ParseError, fromstring
 
 from typeind.core import MAX_DECOMPRESSED_BYTES, STANDARD_STREAM, decode, name_of, read_bytes
 from typeind.errors import InputError, LimitError, Place, Source, UsageError
+from typeind.formats.archives import ZIP_ERRORS, ZIP_MARKS, unzipped
 
 _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding\s*=\s*[\"']([\w.-]+)")
-_ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _RANGES = "-ranges"
 
 
@@ -49,7 +48,7 @@ def open_export(path: Path) -> LiftExport:
     if path != STANDARD_STREAM and path.is_dir():
         path /= _only_lift([own.name for own in path.iterdir()], name_of(path))
     data = read_bytes(path)
-    if data.startswith(_ZIP_MARKS):
+    if data.startswith(ZIP_MARKS):
         return _open_zip(name_of(path), data)
     beside = () if path == STANDARD_STREAM else path.parent.glob(f"*{_RANGES}")
     ranges = {own.name.lower(): LiftFile(str(own), partial(read_bytes, own)) for own in beside}
@@ -84,10 +83,8 @@ def _open_zip(file: str, data: bytes) -> LiftExport:
             if sum(member.file_size for member in members) > MAX_DECOMPRESSED_BYTES:
                 limit = f"{MAX_DECOMPRESSED_BYTES // 2**20} MiB"
                 raise LimitError(f"it unpacks to more than {limit}; unpack it first", Place(file))
-            if {m.compress_type for m in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-                raise zipfile.BadZipFile("it is packed in an unusual way")
-            parts = {m.filename: archive.open(m).read(m.file_size + 1) for m in members}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+            parts = {member.filename: unzipped(archive, member) for member in members}
+    except ZIP_ERRORS as error:
         raise InputError(f"the zip file cannot be unpacked ({error})", Place(file)) from None
     files = {name: LiftFile(f"{file}/{name}", partial(parts.__getitem__, name)) for name in parts}
     return LiftExport(files[entries], {PurePosixPath(n).name.lower(): files[n] for n in ranges})

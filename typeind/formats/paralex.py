@@ -5,18 +5,17 @@ The tables are found by their Frictionless descriptor, or else by their names.
 
 from __future__ import annotations
 
-import gzip
 import re
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from typeind.core import Lexicon, grouped, read_source
 from typeind.errors import InputError, Place, Problem
+from typeind.formats.delimited import split_rows
 from typeind.formats.descriptors import files_in, read_descriptor, table_file
 from typeind.formats.form_columns import UNKNOWN_FORM
-from typeind.formats.grid import Column, Table, find_table, split_rows
+from typeind.formats.grid import Column, Table, find_table
 from typeind.formats.lexeme_tables import (
     LexemeTable,
     merged,
@@ -34,8 +33,6 @@ _FORM_COLUMNS = ("orth_form", "phon_form")
 _DEFECTIVE = "#DEF#"
 _UNTELLING = re.compile(r"form_id|lexeme(_id)?|cell|defectiveness_tag")
 _BOOKKEEPING = re.compile(r"(.*_)?(frequency|source|comment|tag|form|id)|label")
-_HEAD_BYTES = 4096
-
 _FORMS, _LEXEMES = ("forms", "paradigms"), ("lexemes",)
 
 
@@ -52,12 +49,13 @@ class Package(NamedTuple):
 
 
 def is_paralex(path: Path) -> bool:
-    """Whether this is a descriptor, a table of forms, or a folder with one of these."""
-    if path.is_dir():
-        tables = (resource.path for resource in _tables_in(path).forms)
-        return bool(_descriptors_in(path)) or any(map(_has_forms_header, tables))
-    is_table = path.name.lower().removesuffix(".gz").endswith((".csv", ".tsv", ".tab", ".txt"))
-    return _is_descriptor(path) or (is_table and _has_forms_header(path))
+    """Whether this is a descriptor, or a folder with one. A lone table is read as `forms`."""
+    return bool(_descriptors_in(path)) or _is_descriptor(path)
+
+
+def has_forms_table(folder: Path) -> bool:
+    """Whether a file in the folder is named as Paralex names its table of forms."""
+    return bool(_tables_in(folder).forms)
 
 
 def paralex_files(path: Path) -> list[Path]:
@@ -100,17 +98,6 @@ def paralex_lexemes(
             remarks.append(Problem(cause, place, "warning"))
     cells = list(dict.fromkeys(cell for lexeme in lexemes.values() for cell in lexeme.cells))
     return LexemeTable(table.grid, list(lexemes.values()), cells, options, remarks)
-
-
-def _has_forms_header(path: Path) -> bool:
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            head = file.read(_HEAD_BYTES)
-    except (OSError, EOFError, zlib.error):
-        return False
-    # The headers are ASCII, so without its zero bytes any Unicode encoding will do.
-    lines = head.replace(b"\0", b"").decode("ascii", "ignore").splitlines()
-    return any(has_paralex_headers(re.split(r"[,;\t|]", line)) for line in lines)
 
 
 def _standard(header: str) -> str:

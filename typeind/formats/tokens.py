@@ -10,9 +10,9 @@ from collections.abc import Iterable, Sequence
 
 from typeind.core import Description, Lexicon, LexiconBuilder, feature_name, nest
 from typeind.errors import InputError, Place, Source, UsageError, keyword
+from typeind.formats.conllu_sentences import read_sentences
 from typeind.formats.options import ReadOptions
 from typeind.formats.paths import ONE_WORD, STEM
-from typeind.formats.treebank import read_sentences
 
 TAG = "tag"
 _OFFSETS = {"-2": -2, "-1": -1, "": 0, "+1": 1, "+2": 2}

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from typeind.core import Lexicon, grouped, trim
 from typeind.errors import InputError, Place, Source
+from typeind.formats.delimited import split_rows
 from typeind.formats.form_columns import NO_FORM
-from typeind.formats.grid import Grid, split_rows
+from typeind.formats.grid import Grid
 from typeind.formats.lexeme_tables import LexemeTable, note_repeats, note_rows, stacked
 from typeind.formats.options import ReadOptions
 from typeind.formats.paradigms import tabulate

@@ -18,7 +18,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from typeind.errors import OutputError
 from typeind.formats.grid import Column
-from typeind.formats.workbook import MOST_ROWS
+from typeind.formats.workbook_markup import MOST_ROWS
 
 _MOST_COLUMNS, _LONGEST_CELL = 16_384, 32_767
 _WIDEST_COLUMN = 40
