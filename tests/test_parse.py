@@ -24,6 +24,7 @@ string := *top*. list := *top*. null := list. cons := list & [ FIRST *top*, REST
 cat := *top*. s := cat. n := cat. v := cat. c := cat.
 num := *top*. sg := num. pl := num. bare := num.
 sign := *top* & [ STEM list, CAT cat, NUM num, PRED string, COMPS list, MOD list, ARGS list ].
+phrase := sign & [ LEFT-DTR #left, ARGS.FIRST #left ].
 label := sign & [ LABEL-NAME string ].
 """
 GLOBALS = """
@@ -155,6 +156,14 @@ def test_deleted_daughters_cannot_be_seen(grammar, settings, expected):
     roots = "root := sign & [ CAT s, ARGS < [ CAT c ], *top* > ]."
     script = grammar(lexicon=NOUNS + VERBS, rules=CLAUSE, roots=roots, settings=settings)
     assert counts(script, "ada naps") == [expected]
+
+
+def test_a_daughter_that_is_not_deleted_can_be_seen(grammar):
+    roots = "root := sign & [ CAT s, LEFT-DTR.NUM sg ]."
+    lexicon = NOUNS + VERBS + entry("we", "n", "NUM pl")
+    script = grammar(lexicon=lexicon, rules=CLAUSE.replace("sign", "phrase"), roots=roots)
+    good, bad = typeind.parse(script, ["ada naps", "we nap"])
+    assert (good.parses, bad.parses, bad.miss.path) == (1, 0, "LEFT-DTR.NUM")
 
 
 def test_a_parse_counts_once_for_several_roots(grammar):

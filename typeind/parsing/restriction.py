@@ -18,6 +18,8 @@ from typeind.parsing.signs import Sign
 
 _MEANING = ("RELS", "HCONS", "ICONS", "C-CONT", "LKEYS", "PRED", "CARG", "RESTR", "LISZT")
 """As DELPH-IN grammars name it. Any choice gives the same parses; a good one gives them sooner."""
+_HANDLES = ("LTOP", "GTOP", "LBL", "ICONS-KEY", "CLAUSE-KEY")
+"""These only point into the meaning."""
 _OPERANDS = ("APPEND", "OR", "AND")
 """The Grammar Matrix computes with types. A rule needs these; in a sign they are only history."""
 
@@ -30,8 +32,13 @@ class RestrictedSigns:
 
     def __init__(self, rules: RuleSet) -> None:
         self._rules = rules
-        self._ignored = frozenset((*_MEANING, *rules.orth[-1:])) - {*rules.daughters_path}
+        self._ignored = frozenset((*_MEANING, *_HANDLES, *rules.orth[-1:])) - {
+            *rules.daughters_path
+        }
         self._ignored_in_signs = self._ignored.union(_OPERANDS)
+        # Grammars seldom delete LCOORD-DTR and its like, by which a phrase keeps its whole tree.
+        features = rules.grammar.system.introducers
+        self._daughters = rules.deleted | {name for name in features if name.endswith("-DTR")}
         self._signs: dict[bytes, Sign] = {}
         self._wanted: dict[GrammarRule, Wanted] = {}
         self._partial: dict[tuple[Sign, Sign], Wanted] = {}
@@ -64,7 +71,7 @@ class RestrictedSigns:
         """What a rule makes when this sign is the last daughter that it lacks."""
         if (pair := (last, sign)) not in self._mothers:
             applied = self._rules.quick_check.unified(last, sign)
-            self._mothers[pair] = self.of(applied, self._rules.deleted) if applied else None
+            self._mothers[pair] = self.of(applied, self._daughters) if applied else None
         return self._mothers[pair]
 
 
