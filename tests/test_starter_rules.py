@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import typeind
+from typeind.induction.syntax.phrases import PhraseTypes
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 ENGLISH = SAMPLES / "english.avm"
@@ -173,7 +174,56 @@ def test_rules_that_the_sorts_forbid_do_not_cost_the_hierarchy(tmp_path):
     modified = "[ HEAD prep, SPR < > ]"
     text = f'w := word & [ STEM < "w" >, HEAD verb, ARG-ST < {item} >, MOD < {modified} > ].'
     result = induced(tmp_path, text)
-    assert (result.rules, "keep apart" in result.why_no_rules) == ((), True)
+    assert result.rules == ()
+    assert result.why_no_rules.endswith("no entry can have SPR and COMPS")
+    with pytest.raises(typeind.UsageError, match="keep apart"):
+        induced(tmp_path, text, word_order="SOV")
+
+
+def test_a_fault_in_the_rules_is_not_blamed_on_the_sorts(monkeypatch):
+    monkeypatch.setattr(PhraseTypes, "closed", lambda *_: ["null", "cons"])
+    with pytest.raises(typeind.VerificationError):
+        typeind.induce(ENGLISH)
+
+
+def test_only_the_realisations_that_some_word_can_take_are_written(tmp_path):
+    item = "[ HEAD noun, SPR < >, COMPS < > ]"
+    lists = {"sleeps": [item], "sees": [item, item]}
+    text = "".join(
+        f'{word} := [ STEM < "{word}" >, HEAD verb, SPR < [ ] >, ARG-ST {listed(items)} ].'
+        for word, items in lists.items()
+    )
+    rules = induced(tmp_path, text).rules
+    assert "specifier-and-complements-rule" in rules
+    assert "complements-rule" not in rules
+
+
+def test_a_list_that_only_some_classes_have_can_be_closed(tmp_path):
+    item = "[ HEAD noun, VAL [ SPR < >, COMPS < > ] ]"
+    words = dict.fromkeys(("she", "Kim"), "HEAD noun, VAL [ SPR < >, COMPS < > ]")
+    words |= {"sleeps": f"HEAD verb, ARG-ST < {item} >"}
+    words |= {"sees": f"HEAD verb, ARG-ST < {item}, {item} >"}
+    induced(tmp_path, "".join(f'{w} := [ STEM < "{w}" >, {own} ].' for w, own in words.items()))
+    expected = {"she sleeps": 1, "she sees Kim": 1, "she sleeps Kim": 0, "she Kim": 0}
+    assert counts(tmp_path / "out", expected) == expected
+
+
+def test_a_word_can_be_selected_by_its_spelling(tmp_path):
+    """Then no feature is the entries' own, and nothing else needs a top of the lexical types."""
+    particle = '[ STEM < "up" >, HEAD prep, COMPS < > ]'
+    text = f"up := word & {particle}.\n"
+    text += f'give := word & [ STEM < "give" >, HEAD verb, COMPS < {particle} > ].'
+    induced(tmp_path, text)
+    expected = {"give up": 1, "give give": 0}
+    assert counts(tmp_path / "out", expected) == expected
+
+
+@pytest.mark.parametrize(
+    ("own", "reason"), [("ARGS two", "own use for ARGS"), ("NAME kim & [ FIRST k ]", "no lists")]
+)
+def test_features_that_rules_need_may_be_taken(tmp_path, own, reason):
+    text = f'w := [ STEM < "w" >, HEAD verb, COMPS < [ HEAD noun ] >, {own} ].'
+    assert reason in induced(tmp_path, text).why_no_rules
 
 
 def test_a_lexicon_without_valence_is_told_so():

@@ -129,6 +129,11 @@ class DraftEditor:
             declarations.append((feature, [values[feature]] if feature in values else declared))
         return declarations
 
+    def named_types(self) -> set[str]:
+        """Those that some type or entry has as a value."""
+        descriptions = [*map(self.draft.description, self.draft.parents), *self.draft.entries]
+        return {term for own in descriptions for term in terms_of(own) if isinstance(term, str)}
+
     def finish(self, above_entries: str) -> None:
         """Put the lexical types below a new type, and drop the sorts that nothing needs now."""
         draft, top = self.draft, self.settings.top
@@ -140,9 +145,7 @@ class DraftEditor:
         above = reached([above_entries], draft.parents)
         others = [parent for parent in draft.parents[LEXICAL_TOP] if parent not in above]
         draft.parents[LEXICAL_TOP] = [above_entries, *others]
-        descriptions = [*map(draft.description, draft.parents), *draft.entries]
-        used = {term for own in descriptions for term in terms_of(own) if isinstance(term, str)}
-        used |= {*draft.shapes, *draft.introducers.values()}
+        used = {*self.named_types(), *draft.shapes, *draft.introducers.values()}
         kept = {}
         for type_, parents in reversed(parents_first(draft.parents).items()):
             if type_ in used or parents[1:] or not is_unnamed(type_):

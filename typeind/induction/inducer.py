@@ -246,6 +246,6 @@ class Inducer:
         draft.given_names |= self.requested.names_of_values(
             draft.values.parents, draft.values.own_types
         )
-        draft.tidy()
+        draft.tidy(has_phrases=bool(self.unified))
         draft.headings = headings(draft)
         return draft

@@ -27,7 +27,7 @@ from typeind.core import (
     shown_glbs,
     write_folder,
 )
-from typeind.errors import Problem, UsageError, VerificationError, counted, keyword, nesting_limit
+from typeind.errors import Problem, UsageError, counted, keyword, nesting_limit
 from typeind.fca import ORDER_METHODS, implied_method
 from typeind.formats import Input, InputOptions, paths_named, read, wordnet_files
 from typeind.induction.engines import SLOW_TO_LOAD, engine_notes
@@ -137,26 +137,19 @@ def induce(
         with nesting_limit():
             kept = keeper.induce(method, selection, requests, glossary, docstrings, progress)
         return _written(kept, export, output, [*keeper.inputs, *also_read], force, keeper.contents)
-    induced = partial(
-        _induced,
-        rules,
-        method,
-        selection,
-        requests,
-        progress,
-        output=output,
-        docstrings=docstrings,
-        before=_size_before(as_read),
-        joined=joined,
-        left_out=given.left_out,
-    )
     with nesting_limit():
-        try:
-            induction = induced()
-        except VerificationError:
-            if not rules.give_up_starter_rules():
-                raise
-            induction = induced()
+        induction = _induced(
+            rules,
+            method,
+            selection,
+            requests,
+            progress,
+            output=output,
+            docstrings=docstrings,
+            before=_size_before(as_read),
+            joined=joined,
+            left_out=given.left_out,
+        )
     return _written(induction, export, output, [*given.files, *also_read], force)
 
 

@@ -18,8 +18,9 @@ from typeind.induction.productions.rules import ProductionRules
 from typeind.induction.result import InflectionSummary
 from typeind.induction.selection.requests import NamesFile
 from typeind.induction.syntax.geometry import SignGeometry
+from typeind.induction.syntax.obstacles import obstacle
 from typeind.induction.syntax.order import WordOrder
-from typeind.induction.syntax.starter import StarterRules, obstacle
+from typeind.induction.syntax.starter import StarterRules
 from typeind.induction.terms.glossary import Glossary
 from typeind.induction.types.draft import Draft
 
@@ -81,7 +82,7 @@ class RulePlan:
             return inducer
         else:
             geometry = SignGeometry(inducer.packed, inducer.roles)
-            refusal = self.why_no_rules = obstacle(geometry, inducer) or (
+            refusal = self.why_no_rules = obstacle(geometry, inducer.signature) or (
                 None if selects_types else _OTHER_METHOD
             )
             if not refusal:
@@ -104,13 +105,6 @@ class RulePlan:
             self.notes += starter.notes
             return starter.files
         return None
-
-    def give_up_starter_rules(self) -> bool:
-        """Were there any? They need sorts that can have all of a phrase's features at once."""
-        had_rules, self._geometry = self._geometry is not None, None
-        self._is_declined, self.starter_rules, self.notes = True, (), []
-        self.why_no_rules = "the lexicon's sorts keep apart features that a phrase needs together"
-        return had_rules
 
     def verify(self, grammar: Grammar, files: Mapping[str, str], rows: list[_Row]) -> list[_Row]:
         """Returns the `rows` of respellings, with those that the rules add."""

@@ -4,14 +4,27 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain, filterfalse
 
-from typeind.core import Mark, PackedLexicon, Path, reached
+from typeind.core import (
+    Description,
+    ListNotation,
+    Mark,
+    PackedLexicon,
+    Path,
+    Tag,
+    nest,
+    reached,
+    structure_of,
+)
+from typeind.errors import UnificationError
 from typeind.induction.terms.roles import POS, Roles
 
 SUBJECT, SPECIFIER, COMPLEMENTS = "subject", "specifier", "complements"
 ARGUMENTS, MODIFIES = "arguments", "modifies"
+_POSTHEAD = "POSTHEAD"
 
 
 class SignGeometry:
@@ -24,10 +37,11 @@ class SignGeometry:
         """The entries that have something on each list."""
         self._items: list[int] = []
         """Those of all these lists, but for the items of which nothing is said."""
+        roots = packed.forest.roots
         for role in (SUBJECT, SPECIFIER, COMPLEMENTS, ARGUMENTS, MODIFIES):
-            if (path := self._path_of(role, self._forest.roots)) and self._holds_lists(path):
+            if (path := self._path_of(role, roots)) and self._holds_lists(path):
                 self.paths[role] = path
-                items = {root: self._items_of(root, path) for root in self._forest.roots}
+                items = {root: self._items_of(root, path) for root in roots}
                 self.selectors[role] = list(filter(items.get, items))
                 self._items += filterfalse(roles.is_list, chain(*items.values()))
         self.has_valence = any(own for role, own in self.selectors.items() if role != MODIFIES)
@@ -37,9 +51,10 @@ class SignGeometry:
         for role in (SPECIFIER, COMPLEMENTS) if is_unlinked else ():
             if role not in self.paths and (inner := self._path_of(role, self._items)):
                 self.paths[role], self.selectors[role] = (*(self.selected or ()), *inner), []
-        self.realises = is_unlinked and {SPECIFIER, COMPLEMENTS} <= self.paths.keys()
+        self.realises = is_unlinked and self._can_realise()
         """Entries have only an argument structure, from which a rule fills the valence lists."""
-        self.has_one_list = is_unlinked and not self.realises
+        has_own_lists = bool(self.selectors.get(SPECIFIER)) and COMPLEMENTS in self.paths
+        self.has_one_list = is_unlinked and not self.realises and not has_own_lists
         """As SUBCAT, with the subject first."""
         shrinking = [ARGUMENTS] if self.has_one_list else [COMPLEMENTS, SPECIFIER, SUBJECT]
         self.valence = {role: path for role, path in self.paths.items() if role in shrinking}
@@ -51,6 +66,27 @@ class SignGeometry:
             if role in self.paths and self.selectors.get(source)
         }
         """For each list that gets rules, the one on which entries state its items."""
+
+    def _can_realise(self) -> bool:
+        has_lists = {SPECIFIER, COMPLEMENTS} <= self.paths.keys()
+        return has_lists and any(self.may_realise(n, self.selectors[ARGUMENTS]) for n in (1, 0))
+
+    def may_realise(self, specifiers: int, roots: Iterable[int] | None = None) -> bool:
+        """Can some entry have so many of its arguments as specifiers, the others as complements?"""
+        linked = structure_of(list(chain(*self.realisation(specifiers, ListNotation()))), ())
+        for root in self._forest.roots if roots is None else roots:
+            with suppress(UnificationError):
+                self._packed.shapes[self._forest.owners[root]].unify(linked)
+                return True
+        return False
+
+    def realisation(self, specifiers: int, lists: ListNotation) -> tuple[Description, Description]:
+        """An argument structure, and the valence lists that have its items."""
+        outer: list[Description] = [[Tag("spr")]] * specifiers
+        rest: Description = [Tag("comps")]
+        valence = nest(self.paths[SPECIFIER], lists.chain(outer, [lists.null]))
+        valence += nest(self.paths[COMPLEMENTS], rest)
+        return nest(self.paths[ARGUMENTS], lists.chain(outer, rest)), valence
 
     def selected_nodes(self) -> set[int]:
         """All that rules will unify with something else."""
@@ -71,6 +107,21 @@ class SignGeometry:
         roots = self._forest.roots
         paths = (self._path_of(role, roots) for role in ("head", POS))
         return next((path for path in paths if path and self.atoms_at(path, roots)), None)
+
+    @cached_property
+    def posthead(self) -> Path | None:
+        """Where modifiers say on which side of their head they stand."""
+        modifiers = self.selectors.get(MODIFIES, [])
+        path = self._path_to([_POSTHEAD], modifiers)
+        return path if path and self.atoms_at(path, modifiers) else None
+
+    def has_posthead(self, head: str | None) -> bool:
+        """Can the modifiers with this head say so? Not if only other heads have the feature."""
+        path, of_head = self.posthead, self.head_path
+        if not (path and head and of_head and path[: len(of_head)] == of_head):
+            return bool(path)
+        roots = (root for root in self._forest.roots if self.head_of(root) == head)
+        return bool(self._forest.follow(roots, path))
 
     def heads(self, role: str) -> dict[str | None, str | None]:
         """The heads that use a list, with their parts of speech; only None if some has no name."""
@@ -105,7 +156,7 @@ class SignGeometry:
     def examples(self, roots: Iterable[int]) -> tuple[str, ...]:
         return self._packed.examples({self._forest.owners[root] for root in roots})
 
-    def path_to(self, features: Collection[str], signs: Iterable[int]) -> Path | None:
+    def _path_to(self, features: Collection[str], signs: Iterable[int]) -> Path | None:
         """The commonest path that ends in one of the features."""
         if self._packed.feature_order.keys().isdisjoint(features):
             return None
@@ -113,11 +164,11 @@ class SignGeometry:
         return next((path for path, _ in Counter(filter(None, found)).most_common(1)), None)
 
     def _path_of(self, role: str, signs: Iterable[int]) -> Path | None:
-        return self.path_to(self._roles.features_of(role), signs)
+        return self._path_to(self._roles.features_of(role), signs)
 
     def _selected(self) -> Path | None:
         counts = Counter(feature for item in self._items for feature in self._forest.arcs[item])
-        paths = (self.path_to([feature], self._forest.roots) for feature, _ in counts.most_common())
+        paths = (self._path_to([f], self._forest.roots) for f, _ in counts.most_common())
         return next((path[:-1] for path in paths if path), None)
 
     def _atom(self, root: int, path: Path | None) -> str | None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typeind.core import Part, Path, nest
 from typeind.induction.editing import DraftEditor
+from typeind.induction.types.draft import LEXICAL_TOP
 from typeind.induction.types_file import BUILT_IN
 
 _REMARK = "Of a list that the input does not mention. It may be empty, but cannot have items."
@@ -38,9 +39,12 @@ class ListCloser:
         return stating.isdisjoint(self._draft.hierarchy.ancestors[type_])
 
     def _widen(self, path: Path, roots: list[int]) -> None:
-        """Introduce the list higher up, if to mention it would force an entry into a subsort."""
-        draft, feature = self._draft, path[-1]
-        if feature in draft.signature.lexical_features:
+        """Introduce the list higher up, if to mention it would force an entry into a subtype."""
+        draft, feature, lexical = self._draft, path[-1], self._draft.signature.lexical_features
+        if roots and path[0] in lexical and draft.introducers[path[0]] != LEXICAL_TOP:
+            self._editor.extend(LEXICAL_TOP, self._editor.raised(path[:1], {}))
+            draft.introducers[path[0]] = LEXICAL_TOP
+        if feature in lexical:
             return
         old, ancestors = draft.introducers[feature], draft.hierarchy.ancestors
         sorts = {self._sort_at(root, path) for root in roots} & (ancestors[old] - {old})
@@ -50,8 +54,8 @@ class ListCloser:
         moved = [t for t in draft.description(old) if isinstance(t, tuple) and t[0] == feature]
         self._editor.extend(new, [*moved])
         draft.parts[old] = [Part([t for t in draft.description(old) if t not in moved])]
-        for type_, parents in draft.parents.items():
-            if parents == [old] and not draft.description(old):
+        if not draft.description(old) and old not in self._editor.named_types():
+            for type_ in [type_ for type_, parents in draft.parents.items() if parents == [old]]:
                 draft.parents[type_] = draft.parents[old]
 
     def _sort_at(self, root: int, path: Path) -> str:

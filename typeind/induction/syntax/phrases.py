@@ -99,12 +99,10 @@ class PhraseTypes:
         remark = "A word whose arguments stand on its valence lists."
         word: Description = [*shared, (ARGS, self.closed([[LEXICAL_TOP, *shared]]))]
         type_ = self._editor.new_type("word-phrase", [self.phrase], word, remark)
-        paths, rest = self._geometry.paths, Tag("comps")
-        specifier: list[Description] = [[Tag("spr")]]
-        for name, outer in (("specifier-and-complements", specifier), ("complements", [])):
-            arguments = nest(paths[ARGUMENTS], self._lists.chain(outer, [rest]))
-            valence = nest(paths[SPECIFIER], self.closed(outer)) + nest(paths[COMPLEMENTS], [rest])
-            yield f"{name}-rule", [type_, *valence, (ARGS, self.closed([arguments]))]
+        for name, specifiers in (("specifier-and-complements", 1), ("complements", 0)):
+            if self._geometry.may_realise(specifiers):
+                arguments, valence = self._geometry.realisation(specifiers, self._lists)
+                yield f"{name}-rule", [type_, *valence, (ARGS, self.closed([arguments]))]
 
     def saturated(self, roles: Iterable[str]) -> Description:
         paths = (self._geometry.valence[role] for role in roles if role in self._geometry.valence)

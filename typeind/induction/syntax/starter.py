@@ -8,7 +8,6 @@ from typing import NamedTuple
 from typeind.core import ARGS, Description, Tag, Writer, comment, grouped, nest
 from typeind.errors import Problem
 from typeind.induction.editing import DraftEditor, RuleFile
-from typeind.induction.inducer import Inducer
 from typeind.induction.syntax.geometry import (
     ARGUMENTS,
     COMPLEMENTS,
@@ -27,7 +26,6 @@ from typeind.tdl import ROOT, ROOTS_FILE, RULES_FILE
 _NOMINAL = ("noun", "pronoun", "determiner")
 _ATTRIBUTIVE = ("adjective", "numeral", "determiner")
 _MARKERS = ("preposition", "postposition", "adposition", "complementizer")
-_POSTHEAD = "POSTHEAD"
 
 
 class _Schema(NamedTuple):
@@ -37,19 +35,8 @@ class _Schema(NamedTuple):
     """The mother's lists that are empty."""
     kind: str = ""
     """What the other daughter is called, if the role does not tell."""
-
-
-def obstacle(geometry: SignGeometry, inducer: Inducer) -> str | None:
-    """Why a flat lexicon can have no starter rules."""
-    if not geometry.has_valence:
-        return "the lexicon has no valence lists, such as SUBJ, COMPS or SUBCAT"
-    if geometry.selected is None:
-        return "the items of the valence lists have no feature that an entry has"
-    if not inducer.packed.orth:
-        return "the entries have no spelling"
-    if ARGS in inducer.signature.introducers and ARGS not in geometry.features_at(()):
-        return f"the lexicon has its own use for {ARGS}, where rules keep their daughters"
-    return None
+    posthead: str | None = None
+    """The value of a modifier that may stand on this side."""
 
 
 class StarterRules:
@@ -63,11 +50,8 @@ class StarterRules:
         self._open = {
             own: self._close(closer, own) for own in dict.fromkeys(geometry.sources.values())
         }
-        self._modifiers = geometry.selectors.get(MODIFIES, [])
-        posthead = geometry.path_to([_POSTHEAD], self._modifiers)
-        self._posthead = posthead if geometry.atoms_at(posthead or (), self._modifiers) else None
         self._of_clauses = list(geometry.finite_verb())
-        also = [geometry.head_path, geometry.paths.get(MODIFIES), self._posthead]
+        also = [geometry.head_path, geometry.paths.get(MODIFIES), geometry.posthead]
         also += [path for path, _ in self._of_clauses]
         self._types = types = PhraseTypes(editor, geometry, filter(None, also))
         self._rules, self._roots = RuleFile(draft.signature.spelling.ids), RuleFile()
@@ -85,7 +69,9 @@ class StarterRules:
 
     def _add_rules(self, role: str, source: str) -> None:
         heads, silent = self._geometry.heads(source), self._open[source]
-        pairs = [(own, head) for head, pos in heads.items() for own in self._schemas(role, pos)]
+        pairs = [
+            (own, head) for head, pos in heads.items() for own in self._schemas(role, head, pos)
+        ]
         for schema, users in grouped(pairs, lambda pair: pair[0]).items():
             # A word that says nothing of a list would fit any rule that does not name its heads.
             is_general = len(users) == len(heads) and not silent
@@ -105,7 +91,9 @@ class StarterRules:
             self.notes.append(Problem(message, severity="note"))
         return silent
 
-    def _schemas(self, role: str, part_of_speech: str | None) -> Iterator[_Schema]:
+    def _schemas(
+        self, role: str, head: str | None, part_of_speech: str | None
+    ) -> Iterator[_Schema]:
         order = self._order
         is_verb = part_of_speech in ("verb", None)
         is_split = order.splits_verb_phrase and is_verb
@@ -127,24 +115,29 @@ class StarterRules:
                 yield _Schema(SUBJECT, before_object, (ARGUMENTS,), "object")
             else:
                 yield _Schema(SUBJECT, before_outer, (ARGUMENTS,), SPECIFIER * is_nominal)
+        elif self._geometry.has_posthead(head) and (sides := self._sides_by_posthead()):
+            yield from (_Schema(role, side, (COMPLEMENTS,), posthead=own) for side, own in sides)
         else:
-            sides = self._sides_of_modifier(part_of_speech)
-            yield from (_Schema(role, side, (COMPLEMENTS,)) for side in sides)
+            for side in self._sides_of_modifier(part_of_speech):
+                yield _Schema(role, side, (COMPLEMENTS,))
 
     def _sides_of_modifier(self, part_of_speech: str | None) -> list[bool]:
         """Whether the head comes first."""
-        if self._posthead:
-            return [side for side in (False, True) if self._posthead_atom(side)]
         if part_of_speech in _ATTRIBUTIVE:
             return [self._order.adjective == "NA"]
         if part_of_speech in ("adverb", None):
             return [False, True]
         return [self._order.follows_verb("O")]
 
-    def _posthead_atom(self, is_true: bool) -> str | None:
-        wanted = TRUE_ATOMS if is_true else FALSE_ATOMS
-        atoms = self._geometry.atoms_at(self._posthead or (), self._modifiers)
-        return next((atom for atom in atoms if atom.lower() in wanted), None)
+    def _sides_by_posthead(self) -> list[tuple[bool, str]]:
+        """Whether the head comes first, with the lexicon's atom for that."""
+        geometry = self._geometry
+        atoms = geometry.atoms_at(geometry.posthead or (), geometry.selectors[MODIFIES])
+        return [
+            (side, atom)
+            for side, wanted in ((False, FALSE_ATOMS), (True, TRUE_ATOMS))
+            for atom in [own for own in atoms if own.lower() in wanted][:1]
+        ]
 
     def _add_rule(self, schema: _Schema, head: str | None) -> None:
         types, atom, kind = self._types, self._editor.atom, schema.kind or KINDS[schema.role]
@@ -159,8 +152,8 @@ class StarterRules:
             names[is_modifier] = atom(head)
         if schema.role == MODIFIES:
             of_other += types.saturated([ARGUMENTS])
-            if self._posthead and (side := self._posthead_atom(schema.is_head_first)):
-                of_other += nest(self._posthead, [atom(side)])
+        if schema.posthead:
+            of_other += nest(self._geometry.posthead or (), [atom(schema.posthead)])
         step = 1 if schema.is_head_first else -1
         description: Description = [
             types.of_kind(schema.role),

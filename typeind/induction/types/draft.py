@@ -232,7 +232,7 @@ class Draft:
         relatives = self.hierarchy.descendants[self.parents[type_][0]]
         return any(not kept.isdisjoint(ancestors[t] - ancestors[type_]) for t in relatives)
 
-    def tidy(self) -> None:
+    def tidy(self, *, has_phrases: bool = False) -> None:
         """Drop the generated types that nothing uses, and those that only rename their parent."""
         descriptions = [*map(self.description, self.parents), *self.entries]
         uses = Counter(t for d in descriptions for t in terms_of(d) if isinstance(t, str))
@@ -240,7 +240,7 @@ class Draft:
         introducing = set(self.introducers.values())
         gone = set(self.impossible)
         basic = {class_type(own) for own in self.classes.basic if own}
-        if self.packed.lexicon.phrase_structure:
+        if has_phrases:
             basic.add(LEXICAL_TOP)  # It tells words from phrases.
         for type_ in filter(is_unnamed, reversed(self.parents)):
             parents = self.parents[type_]
