@@ -78,7 +78,9 @@ def test_no_file(tmp_path):
         ("```csv\na,b\n```\n", "\na,b\n\n"),
         ("\n```\r\na\r\n```", "\n\na\n"),
         ("```\t\na\tb\n```\t\n", "\na\tb\n\n"),
-        ("a\n```\n", "a\n```\n"),
+        ("a\n```\n", "a\n\n"),
+        ("```\n", "\n"),
+        ('a,"b\n```\n"\n', 'a,"b\n```\n"\n'),
         ("```,quote\na,b\n", "```,quote\na,b\n"),
     ],
 )

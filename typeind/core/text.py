@@ -37,7 +37,8 @@ UNDECODED = re.compile("[\udc80-\udcff]")
 _PIECE = 2**14
 _LONG_RUN = re.compile(rf"(?<![^\w\0-\x7f])[^\w\0-\x7f]{{{MOST_ACCENTS},}}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_OPENING_FENCE = re.compile(r"\s*+(```+[\w-]*)[,;\t ]*$", re.MULTILINE)
+_OPENING_FENCE = re.compile(r"\s*+(```+[\w-]*[,;\t ]*)$", re.MULTILINE)
+_CLOSING_FENCE = re.compile(r"^[ \t]*+(```+[,;\t ]*+)\s*\Z", re.MULTILINE)
 _GZIP_MARK = b"\x1f\x8b"
 
 # The mark of little-endian UTF-32 begins with that of UTF-16, so it comes first.
@@ -143,10 +144,10 @@ def normalise(text: str) -> str:
 
 def _unfenced(text: str) -> str:
     """Without the Markdown fence that was copied with it. The lines keep their numbers."""
-    if not (opening := _OPENING_FENCE.match(text)):
-        return text
-    inside = re.sub(r"(?m)^[ \t]*```+[,;\t ]*(?=\s*\Z)", "", text[opening.end() :])
-    return text[: opening.start(1)] + inside
+    if opening := _OPENING_FENCE.match(text):
+        text = text[: opening.start(1)] + text[opening.end() :]
+    closing = _CLOSING_FENCE.search(text, len(text) - _PIECE)
+    return text[: closing.start(1)] + text[closing.end(1) :] if closing else text
 
 
 def _unix_lines(text: str) -> str:
