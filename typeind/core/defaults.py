@@ -7,7 +7,8 @@ done in several ways, the results are generalised.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
 
 from typeind.core.description import Default, Description, Part, rewrite
 from typeind.core.facts import Fact, unified
@@ -19,7 +20,7 @@ from typeind.errors import LimitError
 
 _LEXICAL = "l"
 _MOST_ATTEMPTS = 10_000
-"""A bound on effort: the ways to leave out conflicting defaults can grow exponentially."""
+"""For one entry, by judgement: the ways to leave out conflicting defaults grow exponentially."""
 
 
 class Defaults:
@@ -45,15 +46,15 @@ class Defaults:
         system, hierarchy = self._system, self._system.hierarchy
         levels = [self._cut(workspace, [own]) or []] if own else []
         waiting = set(hierarchy.ancestors[workspace.types[0]] & system.with_defaults)
-        open_atoms = {t: self._consistent(workspace, self._atoms_of_type(t) or []) for t in waiting}
+        open_atoms = {t: _consistent(workspace, self._atoms_of_type(t) or []) for t in waiting}
         waiting = {type_ for type_ in waiting if open_atoms[type_]}
         while waiting:
             nearest = hierarchy.most_specific(waiting)
             levels.append(list(dict.fromkeys(a for t in nearest for a in open_atoms[t])))
             waiting.difference_update(nearest)
-        results = [workspace]
+        results, search = [workspace], _Search()
         for atoms in levels:
-            results = [best for result in results for best in self._add_most(result, atoms)]
+            results = [best for result in results for best in search.add_most(result, atoms)]
         return self._generalise([system.unfold(result) for result in results])
 
     def _atoms_of_type(self, type_: str) -> list[Fact[str]] | None:
@@ -88,29 +89,6 @@ class Defaults:
             stack += [(value, old_arcs.get(f), (*path, f)) for f, value in after.arcs[node]]
         return atoms
 
-    def _consistent(self, workspace: Workspace, atoms: list[Fact[str]]) -> list[Fact[str]]:
-        if unified(workspace, atoms):
-            return atoms
-        return [atom for atom in atoms if unified(workspace, [atom])]
-
-    def _add_most(self, workspace: Workspace, atoms: list[Fact[str]]) -> Iterator[Workspace]:
-        """The result of adding each maximal consistent subset of the atoms."""
-        usable = self._consistent(workspace, atoms)
-        omissions: list[frozenset[Fact[str]]] = [frozenset()]
-        successes: list[frozenset[Fact[str]]] = []
-        for omitted in omissions:
-            if any(success <= omitted for success in successes):
-                continue
-            chosen = [atom for atom in usable if atom not in omitted]
-            if result := unified(workspace, chosen):
-                successes.append(omitted)
-                yield result
-                continue
-            wider = (omitted | {atom} for atom in _conflict(workspace, chosen))
-            omissions += [omission for omission in wider if omission not in omissions]
-            if len(omissions) > _MOST_ATTEMPTS:
-                raise LimitError(f"too many defaults conflict in '{workspace.types[0]}'")
-
     def _generalise(self, structures: list[Structure]) -> Structure:
         if len(structures) == 1:
             return structures[0]
@@ -123,6 +101,53 @@ class Defaults:
         return freeze(labels, common.arcs)[0]
 
 
+class _Search:
+    """Finds the ways to leave out conflicting defaults, as Reiter (1987) finds diagnoses."""
+
+    def __init__(self) -> None:
+        self._attempts = 0
+
+    def add_most(self, workspace: Workspace, atoms: list[Fact[str]]) -> Iterator[Workspace]:
+        """The result of adding each maximal consistent subset of the atoms."""
+        if result := unified(workspace, atoms):
+            yield result
+            return
+        usable = _consistent(workspace, atoms)
+        # Atoms go by position. Omissions grow an atom at a time, so a success is always minimal.
+        conflicts: list[frozenset[int]] = []
+        successes: list[frozenset[int]] = []
+        omissions: list[frozenset[int]] = [frozenset()]
+        while omissions:
+            wider: dict[frozenset[int], None] = {}
+            smaller = successes.copy()
+            for omitted in omissions:
+                conflict = next(filter(omitted.isdisjoint, conflicts), None)
+                if conflict is None:
+                    if any(map(omitted.issuperset, smaller)):
+                        continue
+                    chosen = {n: atom for n, atom in enumerate(usable) if n not in omitted}
+                    if result := unified(workspace, chosen.values()):
+                        successes.append(omitted)
+                        yield result
+                        continue
+                    conflicts.append(conflict := _conflict(workspace, chosen))
+                wider.update(dict.fromkeys(omitted | {position} for position in conflict))
+                if self._attempts + len(wider) > _MOST_ATTEMPTS:
+                    raise LimitError(
+                        f"too many defaults conflict in '{workspace.types[0]}'; "
+                        "state the values on which its supertypes disagree"
+                    )
+            self._attempts += len(wider)
+            omissions = list(wider)
+
+
+def _consistent(workspace: Workspace, atoms: list[Fact[str]]) -> list[Fact[str]]:
+    """The atoms that can each be added."""
+    if unified(workspace, atoms):
+        return atoms
+    return [atom for atom in atoms if unified(workspace, [atom])]
+
+
 def _default_part(description: Description) -> Description:
     """Only the lexical defaults. As in the LKB, a tag does not tie them to the hard part."""
     return rewrite(
@@ -133,10 +158,15 @@ def _default_part(description: Description) -> Description:
     )
 
 
-def _conflict(workspace: Workspace, atoms: list[Fact[str]]) -> list[Fact[str]]:
-    """A minimal subset of the atoms that cannot be added."""
-    needed: list[Fact[str]] = []
-    for position, atom in enumerate(atoms):
-        if unified(workspace, needed + atoms[position + 1 :]):
-            needed.append(atom)
-    return needed
+def _conflict(workspace: Workspace, atoms: Mapping[int, Fact[str]]) -> frozenset[int]:
+    """A minimal subset of some inconsistent atoms that cannot be added, by their keys."""
+    keys = list(atoms)
+    needed: list[int] = []
+
+    def fails_with_first(count: int) -> bool:
+        return not unified(workspace, [atoms[key] for key in needed + keys[:count]])
+
+    while count := bisect_left(range(len(keys)), True, key=fails_with_first):
+        needed.append(keys[count - 1])
+        del keys[count - 1 :]
+    return frozenset(needed)
