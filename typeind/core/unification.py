@@ -13,14 +13,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import dropwhile
+from typing import TypeVar
 
 from typeind.core.description import Default, Description, Part, Slot, Tag
 from typeind.core.hierarchy import Hierarchy
-from typeind.core.labels import Label, Path, is_glb, is_literal
-from typeind.core.structure import Structure, freeze
+from typeind.core.labels import Path, is_glb, is_literal
+from typeind.core.structure import Arcs, Structure, freeze
 from typeind.errors import LimitError
 
+_Value = TypeVar("_Value")
 _NO_ARCS: dict[str, int] = {}
 
 
@@ -348,11 +351,15 @@ class SelfEmbeddingError(Exception):
         self.chain = chain
 
 
-class _Constraints(dict[str, Workspace]):
-    expand: Callable[[str], Workspace]
+class _ByType(dict[str, _Value]):
+    """Works a value out when it is first asked for."""
 
-    def __missing__(self, type_: str) -> Workspace:
-        return self.expand(type_)
+    def __init__(self, work_out: Callable[[str], _Value]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, type_: str) -> _Value:
+        value = self[type_] = self._work_out(type_)
+        return value
 
 
 class TypeSystem:
@@ -370,14 +377,14 @@ class TypeSystem:
         self.parts = parts
         self.appropriate: dict[str, str] = {}
         """Each feature's value on its introducer, once that is expanded."""
-        self.constraints = _Constraints()
-        self.constraints.expand = self._expand
+        self.constraints = _ByType(self._expand)
         self.broken: set[str] = set()
         self.failures: dict[str, WorkspaceError | SelfEmbeddingError] = {}
         """Why a type is broken, for those that do not merely depend on a broken one."""
         self.with_defaults: set[str] = set()
         self._expanding: dict[str, None] = {}
-        self._features: dict[str, tuple[str, ...]] = {}
+        self._features = _ByType(self._appropriate_features)
+        self._frozen_arcs = cache(_freeze_arcs)
         self._introduced: dict[str, list[str]] = {}
         for feature, type_ in introducers.items():
             self.introduce(feature, type_)
@@ -389,11 +396,12 @@ class TypeSystem:
 
     def features_of(self, type_: str) -> tuple[str, ...]:
         """The features that are appropriate for a type."""
-        if type_ not in self._features:
-            introducers = self.hierarchy.ancestors[type_] & self._introduced.keys()
-            features = (feature for t in introducers for feature in self._introduced[t])
-            self._features[type_] = () if is_literal(type_) else tuple(sorted(features))
         return self._features[type_]
+
+    def _appropriate_features(self, type_: str) -> tuple[str, ...]:
+        introducers = self.hierarchy.ancestors[type_] & self._introduced.keys()
+        features = (feature for t in introducers for feature in self._introduced[t])
+        return () if is_literal(type_) else tuple(sorted(features))
 
     def inherited(self, type_: str) -> Workspace:
         """What a type has from its parents alone."""
@@ -440,7 +448,6 @@ class TypeSystem:
             del self._expanding[type_]
         if type_ in self._introduced:
             self._declare(workspace, self._introduced[type_])
-        self.constraints[type_] = workspace
         return workspace
 
     def _blame_embedding(self, type_: str) -> None:
@@ -474,38 +481,54 @@ class TypeSystem:
 
         What goes without saying is left out where `is_blank` holds of its type.
         """
-        labels: list[Label] = [workspace.types[0]]
-        arcs: list[dict[str, int]] = [{}]
+        labels = [workspace.types[0]]
+        walk: list[_Mother] = []
         stack: list[tuple[int, Workspace, int, dict[int, int]]] = [(0, workspace, 0, {})]
-        features_of, appropriate = self.features_of, self.appropriate
+        features_of, appropriate, constraints = self._features, self.appropriate, self.constraints
         while stack:
             node, source, original, images = stack.pop()
-            type_, given = source.types[original], source.arcs[original] or _NO_ARCS
-            own = arcs[node] = {}
-            for feature in features_of(type_):
-                value = given.get(feature)
+            types, arcs, merged_into = source.types, source.arcs, source.merged_into
+            given, features = arcs[original] or _NO_ARCS, features_of[types[original]]
+            if is_blank:
+                features = tuple([f for f in features if f in given or not is_blank(appropriate[f])])
+            daughters = []
+            for feature in features:
+                value, new = given.get(feature), len(labels)
                 if value is None:
-                    value_type, is_open = appropriate[feature], False
-                    if is_blank and is_blank(value_type):
-                        continue
+                    type_ = appropriate[feature]
                 else:
-                    while value in source.merged_into:
-                        value = source.merged_into[value]
+                    while value in merged_into:
+                        value = merged_into[value]
                     if value in images:
-                        own[feature] = images[value]
+                        daughters.append(images[value])
                         continue
-                    images[value] = len(labels)
-                    value_type, is_open = source.types[value], source.arcs[value] is not None
-                own[feature] = len(labels)
-                if is_open and value is not None:
-                    stack.append((len(labels), source, value, images))
-                elif features_of(value_type) and not (is_blank and is_blank(value_type)):
-                    stack.append((len(labels), self.constraints[value_type], 0, {}))
-                labels.append(value_type)
-                arcs.append(_NO_ARCS)
+                    images[value], type_ = new, types[value]
+                daughters.append(new)
+                labels.append(type_)
+                if not features_of[type_]:
+                    continue
+                if value is not None and arcs[value] is not None:
+                    stack.append((new, source, value, images))
+                elif not (is_blank and is_blank(type_)):
+                    stack.append((new, constraints[type_], 0, {}))
+            walk.append((node, features, tuple(daughters)))
             if len(labels) > NODE_LIMIT:
                 raise LimitError(f"'{labels[0]}' expands to more than {NODE_LIMIT:,} nodes")
-        return freeze(labels, arcs)[0]
+        frozen, order = self._frozen_arcs(tuple(walk), len(labels))
+        return Structure(tuple(map(labels.__getitem__, order)), frozen)
+
+
+_Mother = tuple[int, tuple[str, ...], tuple[int, ...]]
+"""A node, its features and their values."""
+
+
+def _freeze_arcs(mothers: tuple[_Mother, ...], size: int) -> tuple[tuple[Arcs, ...], list[int]]:
+    """Most structures of a grammar differ only in their labels, so this is worth remembering."""
+    arcs = [_NO_ARCS] * size
+    for node, features, daughters in mothers:
+        arcs[node] = dict(zip(features, daughters, strict=True))
+    structure, order = freeze([None] * size, arcs)
+    return structure.arcs, order
 
 
 def are_alike(one: Workspace, other: Workspace) -> bool:

@@ -208,25 +208,58 @@ def _lark(notation: str) -> Lark:
     return Lark("".join(texts), parser="lalr", lexer="basic", keep_all_tokens=True)
 
 
-class LarkDriver:
-    """Feeds tokens to Lark's parser, which calls the builder's method for each rule that it finds.
+class _Reduction(NamedTuple):
+    size: int
+    build: Callable[[Children], Any] | None
+    """None if the rule only passes its one child on."""
+    symbol: str
 
-    Lark would compile its tables anew for each transformer; this way all builders share them.
+
+class LarkDriver:
+    """Runs the tables that Lark has compiled, and calls the builder's method for each rule found.
+
+    Lark would compile them anew for each transformer, and its own loop takes twice as long.
     """
 
     def __init__(self, notation: str, builder: BodyBuilder) -> None:
         self.lark = _lark(notation)
         self.lexer = _Lexer(self.lark)
-        self._callbacks: Any = {rule: getattr(builder, str(rule.alias)) for rule in self.lark.rules}
+        tables = self.lark.parse_interactive().parser_state.parse_conf
+        self._start, self._end = tables.start_state, tables.end_state
+        reductions = {}
+        for rule in self.lark.rules:
+            method = getattr(builder, str(rule.alias))
+            is_idle = method == builder.same and len(rule.expansion) == 1
+            symbol = str(rule.origin.name)
+            reductions[rule] = _Reduction(len(rule.expansion), None if is_idle else method, symbol)
+        self._actions: dict[int, dict[str, Any]] = {
+            state: {str(symbol): reductions.get(to, to) for symbol, (_, to) in own.items()}
+            for state, own in tables.states.items()
+        }
+        """For each state and symbol, the next state or a reduction."""
 
     def parse(self, tokens: Iterable[Any]) -> Any:
-        """What the builder makes of the tokens, of which Lark needs only the `type`."""
-        state = self.lark.parse_interactive().parser_state
-        state.parse_conf.callbacks = self._callbacks
-        feed = state.feed_token
-        for token in tokens:
-            feed(token)
-        return feed(_END, True)
+        """What the builder makes of the tokens, of which only the `type` is looked at."""
+        actions, end = self._actions, self._end
+        states: list[dict[str, Any]] = [actions[self._start]]
+        values: Children = []
+        for token in (*tokens, _END):
+            kind = token.type
+            action = states[-1].get(kind)
+            while type(action) is _Reduction:
+                size, build, symbol = action
+                del states[-size:]
+                if build:
+                    values[-size:] = [build(values[-size:])]
+                if (state := states[-1][symbol]) == end:
+                    return values[0]
+                states.append(actions[state])
+                action = states[-1].get(kind)
+            if action is None:
+                break
+            states.append(actions[action])
+            values.append(token)
+        raise UnexpectedInput
 
 
 _shared_bodies: ContextVar[dict[ListNotation, dict[str, ParsedBody]] | None] = ContextVar(
