@@ -65,8 +65,6 @@ class Forest:
 
     def generalise(self, nodes: Sequence[int]) -> Generalisation:
         """Anti-unification: keep the paths that all nodes have, and the sharing that all have."""
-        if len(nodes) == 1:
-            return self._renumbered(nodes[0])
         originals = [tuple(nodes)]
         numbers: dict[tuple[int, ...], int] = {}
         result: list[dict[str, int]] = []
@@ -74,7 +72,7 @@ class Forest:
             own: dict[str, int] = {}
             result.append(own)
             if self.arcs[group[0]]:
-                members = itemgetter(*group)(self.arcs)
+                members = itemgetter(*group)(self.arcs) if group[1:] else [self.arcs[group[0]]]
                 for feature in members[0]:
                     try:
                         values = tuple(map(itemgetter(feature), members))
@@ -84,21 +82,6 @@ class Forest:
                     if own[feature] == len(originals):
                         originals.append(values)
         return Generalisation(originals, result)
-
-    def _renumbered(self, root: int) -> Generalisation:
-        """One structure has everything in common with itself, so nothing need be compared."""
-        reached, numbers = [root], {root: 0}
-        result = []
-        for node in reached:
-            own = {}
-            if arcs := self.arcs[node]:
-                for feature, value in arcs.items():
-                    if value not in numbers:
-                        numbers[value] = len(reached)
-                        reached.append(value)
-                    own[feature] = numbers[value]
-            result.append(own)
-        return Generalisation(list(zip(reached)), result)
 
 
 class PathIndex:

@@ -46,6 +46,8 @@ class Signature:
     introducers: dict[str, str] = field(default_factory=dict)
     node_types: list[str] = field(default_factory=list)
     """The most specific type of each node in the packed lexicon's forest."""
+    telling_arcs: list[dict[str, int]] | None = None
+    """The arcs of that forest, if some are left out since they only repeat what is appropriate."""
     bases: list[frozenset[str]] = field(default_factory=list)
     """For each shape, the types here that its lexical type must be below."""
     required: list[frozenset[str]] = field(default_factory=list)
@@ -110,6 +112,7 @@ def given_signature(
         {t: [_one_part(grammar, t)] for t in grammar.written.types if t in kept},
         introducers,
         node_types,
+        _telling_arcs(packed, {feature: system.appropriate[feature] for feature in introducers}),
         bases=of_shapes,
         required=required,
         lexical_features={
@@ -122,6 +125,23 @@ def given_signature(
         is_for_rules=bool(for_rules),
         may_open_lists=grammar.may_open_lists,
     )
+
+
+def _telling_arcs(packed: PackedLexicon, appropriate: dict[str, str]) -> list[dict[str, int]]:
+    """These lead to less than half of a typed entry's nodes."""
+    labels, arcs = packed.forest.labels, packed.forest.arcs.copy()
+    for root, shape in zip(packed.forest.roots, packed.shapes, strict=True):
+        shared = shape.shared_nodes()
+        for node in reversed(range(root + 1, root + len(shape.arcs))):
+            if arcs[node]:
+                arcs[node] = {
+                    feature: value
+                    for feature, value in arcs[node].items()
+                    if labels[value] != appropriate.get(feature)
+                    or arcs[value]
+                    or value - root in shared
+                }
+    return arcs
 
 
 def _kept_types(grammar: Grammar, values: set[str], of_signs: set[str]) -> set[str]:

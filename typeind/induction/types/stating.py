@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from typeind.core import (
     Forest,
     Generalisation,
     Label,
-    Mark,
     PackedLexicon,
     Path,
     Slot,
@@ -31,14 +30,24 @@ from typeind.induction.types.values import ValueTypes
 _ORTH_DEPTH = -1_000_000
 
 
-class _Arc(NamedTuple):
-    """An arc into a node of the goal, and where it leads in the workspace."""
+_Arc = tuple[int, int, int, str, int]
+"""An arc into a node of the goal: its depth, its feature's rank, its mother, its feature, and where
+it leads in the workspace. The least is the place to describe the node."""
+_Head = tuple[Description, str | None]
+"""The types to write at a node, with the type that it had before; or a string, with None."""
 
-    depth: int
-    rank: int
-    mother: int
-    feature: str
-    image: int
+
+class _Goal(NamedTuple):
+    """The structure that a description must lead to."""
+
+    nodes: Sequence[int]
+    """The root first, and mothers before their daughters."""
+    arcs: Sequence[Mapping[str, int]]
+    types: Sequence[str]
+    slots: Mapping[int, Slot] | None
+    """For an entry, the nodes of its strings."""
+    is_muted: Callable[[int, Path], bool] | None = None
+    """Is the value at a path below a node to be left unsaid?"""
 
 
 class Describer:
@@ -87,21 +96,26 @@ class Describer:
         return self._joins[types]
 
     def describe_entry(self, root: int, workspace: Workspace) -> Description:
-        return self._describe(self._packed.forest.generalise([root]), workspace, root)
+        forest = self._packed.forest
+        shape = self._packed.shapes[forest.owners[root]]
+        slots = {root + node: Slot(index) for index, node in enumerate(shape.string_nodes)}
+        arcs = self._signature.telling_arcs or forest.arcs
+        goal = _Goal(range(root, root + len(shape.arcs)), arcs, self.node_types, slots)
+        return self._written(goal, *self._unify_missing(goal, workspace))
 
     def describe_type(
         self, nodes: Sequence[int], workspace: Workspace, unsaid: Sequence[Fact[Label]] = ()
     ) -> Description:
-        goal = self._goal(nodes)
+        goal = self._common(nodes)
         muted = {goal.follow(fact.path) for fact in unsaid if not fact.is_equation} - {None}
         for path, other in unsaid:
             if isinstance(other, tuple):
                 goal.untie(path, other)
-        return self._describe(goal, workspace, None, muted)
+        return self._describe_common(goal, workspace, muted)
 
     def describe_value_type(self, name: str, nodes: Sequence[int]) -> Description:
-        goal = self._goal(nodes)
-        description = self._describe(goal, self._system.inherited(name), None)
+        goal = self._common(nodes)
+        description = self._describe_common(goal, self._system.inherited(name))
         types = map(self.common_type, goal.originals)
         is_value = self._signature.is_value
         labels = tuple(type_ if is_value(type_) else None for type_ in types)
@@ -109,84 +123,92 @@ class Describer:
         self._value_facts[name] = [fact for fact, _ in flatten(flat, 0)]
         return description
 
-    def _goal(self, nodes: Sequence[int]) -> Generalisation:
+    def _common(self, nodes: Sequence[int]) -> Generalisation:
         goal, orth_nodes = self._packed.forest.generalise(nodes), self._packed.orth_nodes
         for group, arcs in zip(goal.originals, goal.arcs, strict=True):
             if group[0] in orth_nodes:
                 arcs.clear()
         return goal
 
-    def _describe(
-        self,
-        goal: Generalisation,
-        work: Workspace,
-        entry: int | None,
-        muted: Container[int | None] = (),
+    def _describe_common(
+        self, common: Generalisation, work: Workspace, muted: Container[int | None] = ()
     ) -> Description:
-        forest, order, holder = self._packed.forest, self._order, self._packed.orth_holder
-        meets, string = self._hierarchy.meets, self._signature.settings.string
-        nodes = goal.mothers_first()
-        sites: list[list[_Arc]] = [[] for _ in goal.arcs]
-        heads: dict[int, Description] = {}
-        known_before: dict[int, str] = {}
-        on_orth_path, to_orth = 0, list(holder)
+        types = list(map(self.common_type, common.originals))
+        is_muted = partial(_is_muted, common, muted) if muted else None
+        goal = _Goal(common.mothers_first(), common.arcs, types, None, is_muted)
+        return self._written(goal, *self._unify_missing(goal, work))
+
+    def _unify_missing(
+        self, goal: _Goal, work: Workspace
+    ) -> tuple[dict[int, list[_Arc]], dict[int, _Head]]:
+        """The arcs into each node that must be written as one, and the types that must be."""
+        nodes, arcs, types, slots, is_muted = goal
+        order, meets, follow = self._order, self._hierarchy.meets, work.follow
+        # Entries fill in strings, unless a grammar asks for one and gives none.
+        says_string = slots is not None and self._signature.is_given
+        unsaid = None if says_string else self._signature.settings.string
+        on_orth_path, to_orth = nodes[0], list(self._packed.orth_holder)
+        sites: dict[int, list[_Arc]] = {}
+        heads: dict[int, _Head] = {}
         for node in nodes:
-            image = depth = 0
-            group = goal.originals[node]
-            if node:
-                if len(sites[node]) > 1:
-                    sites[node] = self._tie(sites[node], work)
-                depth, image = sites[node][0].depth, sites[node][0].image
-                known, wanted = work.type_of(image), self.common_type(group)
-                if entry is not None and forest.labels[group[0]] is Mark.STRING:
+            if own := sites.get(node):
+                if len(own) > 1:
+                    own = sites[node] = self._tie(own, work)
+                depth, _, _, _, image = own[0]
+                known, wanted = work.type_of(image), types[node]
+                if slots and node in slots:
                     if not is_literal(known):
-                        shape = self._packed.shapes[forest.owners[entry]]
-                        heads[node] = [Slot(shape.string_nodes.index(group[0] - entry))]
-                elif (
-                    known != wanted
-                    # Entries fill in strings, unless a grammar asks for one and gives none.
-                    and (wanted != string or (entry is not None and self._signature.is_given))
-                    and meets[known, wanted] != known
-                    and node not in muted
-                ):
-                    known_before[node] = known
-                    is_muted = partial(_is_muted, goal, muted, node) if muted else None
-                    heads[node] = self._narrow(work, image, wanted, is_muted)
-            for feature, value in goal.arcs[node].items():
+                        heads[node] = [slots[node]], None
+                elif known != wanted != unsaid and meets[known, wanted] != known:
+                    muted_below = is_muted and partial(is_muted, node)
+                    if not (muted_below and muted_below(())):
+                        heads[node] = self._narrow(work, image, wanted, muted_below), known
+            elif node == nodes[0]:
+                image = depth = 0
+            else:
+                continue
+            for feature, value in arcs[node].items():
                 step = depth + 1
                 if node == on_orth_path and to_orth[:1] == [feature]:
                     step, on_orth_path, to_orth = depth + _ORTH_DEPTH, value, to_orth[1:]
-                sites[value].append(
-                    _Arc(step, order[feature], node, feature, work.follow(image, feature))
-                )
+                site = step, order[feature], node, feature, follow(image, feature)
+                if value in sites:
+                    sites[value].append(site)
+                else:
+                    sites[value] = [site]
+        return sites, heads
 
-        arcs: dict[int, list[tuple[int, str, Description]]] = {}
-        for node in reversed(nodes[1:]):
-            if node not in heads and node not in arcs and len(sites[node]) == 1:
-                continue
-            terms, inner = heads.get(node, []), _in_order(arcs.get(node, []))
-            if node in known_before:
-                terms = self._not_inferred(terms, known_before[node], arcs.get(node, []))
-                if entry is None and not self._signature.is_given:
+    def _written(
+        self, goal: _Goal, sites: dict[int, list[_Arc]], heads: dict[int, _Head]
+    ) -> Description:
+        """Put the description together from the bottom up."""
+        is_entry, inferable = goal.slots is not None, self._signature.inferable
+        shared = {node for node, own in sites.items() if len(own) > 1}
+        inside: dict[int, list[tuple[int, str, Description]]] = {n: [] for n in (*shared, *heads)}
+        for node in filter(inside.__contains__, reversed(goal.nodes[1:])):
+            terms, known = heads.get(node) or ([], None)
+            if known and not inferable.isdisjoint(terms):
+                terms = self._not_inferred(terms, known, inside[node])
+                if not (is_entry or self._signature.is_given):
                     # That its members have some value here is nothing that a type need say.
-                    terms = [term for term in terms if term not in self._signature.inferable]
-            tag: Description = [Tag.numbered(node)] if len(sites[node]) > 1 else []
-            said = [*tag, *terms, *inner]
-            for site in sites[node] if said else ():
-                arcs.setdefault(site.mother, []).append((site.rank, site.feature, said))
+                    terms = [term for term in terms if term not in inferable]
+            tag: Description = [Tag.numbered(node)] if node in shared else []
+            said = [*tag, *terms, *_in_order(inside[node])]
+            for _, rank, mother, feature, _ in sites[node] if said else ():
+                inside.setdefault(mother, []).append((rank, feature, said))
                 said = tag
-                if entry is not None and tag:
-                    self.needed.add((goal.originals[site.mother][0], site.feature))
-            if entry is not None and terms:
-                self.needed.add(goal.originals[node][0])
-        return _in_order(arcs.get(0, []))
+                if is_entry and tag:
+                    self.needed.add((mother, feature))
+            if is_entry and terms:
+                self.needed.add(node)
+        return _in_order(inside.get(goal.nodes[0], []))
 
     @staticmethod
     def _tie(sites: list[_Arc], work: Workspace) -> list[_Arc]:
         """Equate what the arcs lead to. Returns one arc for each node that was still apart."""
         apart: dict[int, _Arc] = {}
         for site in sorted(sites):
-            apart.setdefault(work.find(site.image), site)
+            apart.setdefault(work.find(site[-1]), site)
         first, *others = apart
         for other in others:
             work.equate(first, other)
@@ -239,4 +261,4 @@ def _is_muted(goal: Generalisation, muted: Container[int | None], node: int, pat
 
 
 def _in_order(arcs: list[tuple[int, str, Description]]) -> Description:
-    return [(feature, value) for _, feature, value in sorted(arcs, key=lambda arc: arc[0])]
+    return [arc[1:] for arc in sorted(arcs)]
