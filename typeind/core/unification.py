@@ -351,7 +351,7 @@ class SelfEmbeddingError(Exception):
         self.chain = chain
 
 
-class _ByType(dict[str, _Value]):
+class _OnDemand(dict[str, _Value]):
     """Works a value out when it is first asked for."""
 
     def __init__(self, work_out: Callable[[str], _Value]) -> None:
@@ -377,13 +377,13 @@ class TypeSystem:
         self.parts = parts
         self.appropriate: dict[str, str] = {}
         """Each feature's value on its introducer, once that is expanded."""
-        self.constraints = _ByType(self._expand)
+        self.constraints = _OnDemand(self._expand)
         self.broken: set[str] = set()
         self.failures: dict[str, WorkspaceError | SelfEmbeddingError] = {}
         """Why a type is broken, for those that do not merely depend on a broken one."""
         self.with_defaults: set[str] = set()
         self._expanding: dict[str, None] = {}
-        self._features = _ByType(self._appropriate_features)
+        self._features = _OnDemand(self._appropriate_features)
         self._frozen_arcs = cache(_freeze_arcs)
         self._introduced: dict[str, list[str]] = {}
         for feature, type_ in introducers.items():

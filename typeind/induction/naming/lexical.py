@@ -53,7 +53,8 @@ class LexicalStems:
         self._draft, self._wording = draft, wording
         self._context = context = draft.classes.context
         self._extents = draft.extents
-        self._stated = reduce(or_, context.stated)
+        stated = reduce(or_, context.stated)
+        self._intent = cache(lambda extent: context.intent(extent) & stated)
         self._terms: dict[int, str] = {}
         self._ranks: dict[int, int] = {}
         # The word for an earlier dimension of the glossary stands nearer the end of a name. Those
@@ -72,6 +73,12 @@ class LexicalStems:
             if own.dimension:
                 self._ranks.setdefault(own.extent, dimensions.index(own.dimension))
         self._parts_of_speech = [own.extent for own in context.basic if own.dimension == POS]
+        self._adjectives = [
+            _Modifier(plain_term(own.term), own.extent, _CLARITY_OF_A_TERM)
+            for own in context.basic
+            if not (own.dimension or own.can_end_name or self._has_part_of_speech(own.term))
+        ]
+        self._modifiers = cache(self._modifiers_of)
         self._stems: dict[str, str] = {}
         self._by_user: dict[str, str] = {}
         """For each type that the user has named, the term that the name replaces."""
@@ -162,7 +169,7 @@ class LexicalStems:
             if exact:
                 return
 
-    def _modifiers(self, extent: int, meet: int) -> list[_Modifier]:
+    def _modifiers_of(self, extent: int, meet: int) -> list[_Modifier]:
         """The words that are true of some rows and not of all the `meet`, the clearest first."""
         context, lists = self._context, self._draft.signature.settings.lists
         atoms = self._draft.signature.spelling.atoms
@@ -172,14 +179,13 @@ class LexicalStems:
 
         def add(text: str, holders: int, clarity: float, path: Path = ()) -> None:
             """One word may stand for several cells of a paradigm."""
-            new = _Modifier(text, holders, clarity, feature_word(path[0]) if path else "")
-            known = found.get((text, len(path)), new)
-            found[text, len(path)] = known._replace(extent=known.extent & holders)
+            if known := found.get(key := (text, len(path))):
+                found[key] = known._replace(extent=known.extent & holders)
+            else:
+                found[key] = _Modifier(text, holders, clarity, feature_word(path[0]) if path else "")
 
-        for fact in members(context.intent(extent) & self._stated):
+        for fact in members(self._intent(extent) & ~self._intent(meet)):
             (path, value), column = context.facts[fact], context.columns[fact]
-            if column & meet == meet:
-                continue
             if isinstance(value, tuple):
                 if word := self._wording.of_sharing(path, value):
                     add(word.text, column, word.clarity)
@@ -194,12 +200,9 @@ class LexicalStems:
             is_spelled_out = "*" in values[path] and values[path] not in self._wording.marks
             is_long_pattern = is_spelled_out and len(word.text) > _LONGEST_PATTERN
             add(word.text * (not is_long_pattern), columns[path], word.clarity, path)
-        for own in context.basic:
-            is_adjective = not (
-                own.dimension or own.can_end_name or self._has_part_of_speech(own.term)
-            )
-            if is_adjective and own.extent | extent == own.extent:
-                add(plain_term(own.term), own.extent, _CLARITY_OF_A_TERM)
+        for own in self._adjectives:
+            if own.extent | extent == own.extent:
+                add(own.text, own.extent, own.clarity)
         cutting = [word for word in found.values() if word.text and word.extent & meet != meet]
         return sorted(cutting, key=lambda word: -word.clarity)
 

@@ -49,6 +49,7 @@ class Wording:
         self._is_abstract = is_abstract
         self._lists = lists
         self._word = cache(self._of_value)
+        self.of_sharing = cache(self._of_sharing)
         self._features_of_atoms = features_of_atoms
 
     def of_values(self, values: Mapping[Path, str]) -> dict[Path, Word]:
@@ -62,8 +63,8 @@ class Wording:
             if word.text in texts and not is_group and len(path) == 1:
                 word = Word(_joined(feature_word(path[0]), word.text), word.clarity)
             texts.add(word.text)
-            is_vague = self._is_abstract(value) and word.clarity < 1
-            words[path] = word._replace(clarity=word.clarity * 0.7) if is_vague else word
+            is_vague = word.clarity < 1 and self._is_abstract(value)
+            words[path] = Word(word.text, word.clarity * 0.7) if is_vague else word
         return words
 
     def _of_value(self, path: Path, value: str, cell: str) -> Word:
@@ -92,7 +93,7 @@ class Wording:
             return Word(word, 1)
         return Word(text, nearness * (1 if speaks else 0.8))
 
-    def of_sharing(self, path: Path, other: Path) -> Word | None:
+    def _of_sharing(self, path: Path, other: Path) -> Word | None:
         """`index-is-arg0` or `shared-agr`, for sharing that can be told without list positions."""
         (feature, holder), (other_feature, other_holder) = map(
             self._feature_and_holder, (path, other)

@@ -7,12 +7,13 @@ pairs and level, and the three interdependencies that she proposed.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from math import log, log1p
-from operator import and_, or_
+from operator import and_, ior
+from typing import NamedTuple
 
 from typeind.core import FIRST, LIST, REST, Fact, Label, Mark, tracked
-from typeind.fca import mask_of, members, transpose
+from typeind.fca import as_key, mask_of, members, transpose
 from typeind.induction.selection.candidates import ORIGINS, Candidates
 from typeind.induction.terms.roles import POS
 
@@ -42,7 +43,7 @@ def gather(candidates: Candidates) -> list[Evidence]:
         measurer.features,
     )
     return [
-        {name: value for group in groups for name, value in group(index).items()}
+        reduce(ior, [group(index) for group in groups])
         for index in tracked(range(1, len(candidates.extents)), "concepts judged")
     ]
 
@@ -71,6 +72,18 @@ def _topics(fact: Fact[Label]) -> tuple[str, ...]:
     )
 
 
+class _Gap(NamedTuple):
+    """What a concept states beyond one of its parents: counts of facts, then their least values."""
+
+    size: int
+    skeleton: int
+    bound: int
+    freedom: float
+    unrest: float
+    openness: float
+    depth: float
+
+
 class _Measurer:
     def __init__(self, candidates: Candidates) -> None:
         self.candidates, self.statistics = candidates, candidates.statistics
@@ -85,11 +98,16 @@ class _Measurer:
             by_column[column] = by_column.get(column, 0) | 1 << fact
         self.own = [by_column.get(extent, 0) for extent in candidates.extents]
         """The facts that hold of just this concept's entries."""
-        self.containing = transpose(candidates.extents, size)
+        self.stating = transpose(context.stated, len(context.facts))
+        self.statements = list(map(int.bit_count, context.stated))
+        self.overlapping = candidates.unions(transpose(candidates.extents, size))
         self.levels = [0] * len(candidates.extents)
+        self.above = [1 << index for index in range(len(candidates.extents))]
         self.below = [0] * len(candidates.extents)
         for index, parents in enumerate(candidates.parents):
             self.levels[index] = 1 + max(map(self.levels.__getitem__, parents), default=-1)
+            for parent in parents:
+                self.above[index] |= self.above[parent]
         for index in reversed(range(len(self.below))):
             for parent in candidates.parents[index]:
                 self.below[parent] |= self.below[index] | 1 << index
@@ -101,7 +119,8 @@ class _Measurer:
             or "skeleton" in candidates.origins.get(extent, ())
         )
         self.value_dependence = self._value_dependence()
-        self.topics = list(map(_topics, context.facts))
+        self.topics = cache(self._topics)
+        self.gaps: dict[bytes, _Gap] = {}
         self.basic = [own.extent for own in context.basic if own.dimension]
         self.parts_of_speech = [own.extent for own in context.basic if own.dimension == POS]
         self.named = {own.extent for own in context.basic}
@@ -128,7 +147,9 @@ class _Measurer:
     def terminals(self, index: int) -> Evidence:
         candidates, stated, statistics = self.candidates, self.context.stated, self.statistics
         rows, weight = candidates.rows[index], candidates.weights[index]
-        left = self.stated[index] & ~candidates.intents[index]
+        shared, extent = self.stated[index] & candidates.intents[index], candidates.extents[index]
+        left = self.stated[index] ^ shared
+        saved = sum([(self.stating[fact] & extent).bit_count() for fact in members(shared)])
         return {
             "entries": log(weight),
             "rows": log(len(rows)),
@@ -138,8 +159,8 @@ class _Measurer:
             "rows_in_lexicon": log(len(stated)),
             "left_skeleton": (left & statistics.skeleton).bit_count(),
             "left_shallow": (left & statistics.shallow).bit_count(),
-            "left_bound": (left & ~statistics.free).bit_count(),
-            "left_per_row": sum([(stated[row] & left).bit_count() for row in rows]) / len(rows),
+            "left_bound": left.bit_count() - (left & statistics.free).bit_count(),
+            "left_per_row": (sum(map(self.statements.__getitem__, rows)) - saved) / len(rows),
         }
 
     def origins(self, index: int) -> Evidence:
@@ -170,30 +191,44 @@ class _Measurer:
         }
 
     def ancestors(self, index: int) -> Evidence:
-        """A gap is what the concept adds to one of its parents."""
-        candidates, statistics = self.candidates, self.statistics
+        candidates, intent = self.candidates, self.candidates.intents[index]
         parents, rows = candidates.parents[index], len(candidates.rows[index])
-        gaps = [candidates.intents[index] & ~candidates.intents[parent] for parent in parents]
-        stated = [gap & self.stated[index] for gap in gaps]
-        facts = [members(gap) for gap in stated]
-        parent_rows = min(len(candidates.rows[parent]) for parent in parents)
+        gaps = [intent ^ candidates.intents[parent] for parent in parents]
+        sizes, skeleton, bound, freedom, unrest, openness, depths = zip(
+            *[self._measured(gap & self.stated[index]) for gap in gaps], strict=True
+        )
+        parent_rows = min([len(candidates.rows[parent]) for parent in parents])
         return {
             "parents": len(parents),
             "level": self.levels[index] / self.height,
             "gap": min(map(int.bit_count, gaps)),
-            "gap_stated": min(map(len, facts)),
-            "widest_gap_stated": max(map(len, facts)),
-            "gap_skeleton": min((gap & statistics.skeleton).bit_count() for gap in stated),
-            "gap_bound": min((gap & ~statistics.free).bit_count() for gap in stated),
-            "gap_freedom": max(_least(statistics.freedom, gap) for gap in facts),
-            "gap_unrest": max(_least(statistics.unrest, gap) for gap in facts),
-            "gap_openness": max(_least(statistics.openness, gap) for gap in facts),
-            "gap_depth": max(_least(statistics.depths, gap, _NO_DEPTH) for gap in facts),
+            "gap_stated": min(sizes),
+            "widest_gap_stated": max(sizes),
+            "gap_skeleton": min(skeleton),
+            "gap_bound": min(bound),
+            "gap_freedom": max(freedom),
+            "gap_unrest": max(unrest),
+            "gap_openness": max(openness),
+            "gap_depth": max(depths),
             "share_of_parent": candidates.weights[index] / _least(candidates.weights, parents),
             "rows_of_parent": rows / parent_rows,
             "more_rows_in_parent": parent_rows - rows,
-            "statements_saved": log1p(min(map(len, facts)) * rows),
+            "statements_saved": log1p(min(sizes) * rows),
         }
+
+    def _measured(self, gap: int) -> _Gap:
+        if (key := as_key(gap)) not in self.gaps:
+            statistics, facts = self.statistics, members(gap)
+            self.gaps[key] = _Gap(
+                len(facts),
+                (gap & statistics.skeleton).bit_count(),
+                len(facts) - (gap & statistics.free).bit_count(),
+                _least(statistics.freedom, facts),
+                _least(statistics.unrest, facts),
+                _least(statistics.openness, facts),
+                _least(statistics.depths, facts, _NO_DEPTH),
+            )
+        return self.gaps[key]
 
     def descendants(self, index: int) -> Evidence:
         candidates, statistics, weights = self.candidates, self.statistics, self.candidates.weights
@@ -217,9 +252,8 @@ class _Measurer:
         }
 
     def crossings(self, index: int) -> Evidence:
-        holders = [self.containing[row] for row in self.candidates.rows[index]]
-        overlapping, above, below = reduce(or_, holders), reduce(and_, holders), self.below[index]
-        crossing = overlapping & ~above & ~below
+        overlapping, above, below = self.overlapping[index], self.above[index], self.below[index]
+        crossing = overlapping ^ above ^ below
         count, structural = crossing.bit_count(), (crossing & self.structural).bit_count()
         return {
             "above": above.bit_count() / len(self.below),
@@ -244,7 +278,8 @@ class _Measurer:
 
     def terms(self, index: int) -> Evidence:
         extent, weight = self.candidates.extents[index], self.candidates.weights[index]
-        above = [own for own in self.basic if own & extent == extent]
+        touching = [(own, common) for own in self.basic if (common := own & extent)]
+        above = [own for own, common in touching if common == extent]
         meet = reduce(and_, above, self.context.everyone)
         spanned = [own for own in self.parts_of_speech if own & extent]
         return {
@@ -254,8 +289,8 @@ class _Measurer:
             "is_meet_of_terms": float(meet == extent),
             "share_of_terms": extent.bit_count() / meet.bit_count(),
             "terms_above": len(above),
-            "terms_below": sum(own | extent == extent for own in self.basic),
-            "terms_crossed": sum(own & extent not in (0, own, extent) for own in self.basic),
+            "terms_below": sum([own == common for own, common in touching]),
+            "terms_crossed": sum([own != common != extent for own, common in touching]),
             "parts_of_speech": len(spanned),
             "parts_of_speech_cut": sum(own & extent != own for own in spanned),
             "entries_per_row_in_lexicon": log(self.candidates.weights[0] / len(self.context.rows)),
@@ -266,15 +301,17 @@ class _Measurer:
         """Which features set it apart, and which still vary in it. Those not listed are 0."""
         candidates, stated = self.candidates, self.stated[index]
         parent = min(candidates.parents[index], key=candidates.weights.__getitem__)
+        shared = stated & candidates.intents[index]
         groups = {
             "own": self.own[index] & stated,
-            "gap": candidates.intents[index] & ~candidates.intents[parent] & stated,
-            "left": stated & ~candidates.intents[index],
+            "gap": shared ^ (shared & candidates.intents[parent]),
+            "left": stated ^ shared,
         }
-        return {
-            f"{group} {topic}": 1.0
-            for group, facts in groups.items()
-            if facts.bit_count() <= _MOST_FACTS
-            for fact in members(facts)
-            for topic in self.topics[fact]
-        }
+        found: Evidence = {}
+        for group, facts in groups.items():
+            for fact in members(facts) if facts.bit_count() <= _MOST_FACTS else ():
+                found |= self.topics(group, fact)
+        return found
+
+    def _topics(self, group: str, fact: int) -> Evidence:
+        return {f"{group} {topic}": 1.0 for topic in _topics(self.context.facts[fact])}
