@@ -9,10 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import chain
 from typing import TypeVar
 
 from typeind.comparison.classes import classes
 from typeind.core import (
+    Arcs,
     Defaults,
     Definition,
     Entry,
@@ -146,6 +148,8 @@ class CommonTerms:
         self.common = cache(self._common)
         self.supertypes = cache(self._supertypes)
         self.comparable = cache(self._comparable)
+        self._implied = cache(self._appropriate_values)
+        self._routes = cache(_paths_and_equations)
         self.prototype = cache(self._prototype)
         self.prototype_facts = cache(self._prototype_facts)
 
@@ -186,25 +190,31 @@ class CommonTerms:
 
     def _informative_labels(self, structure: Structure) -> list[Label]:
         """The labels, without the root's and those that a feature implies."""
-        labels = [None, *structure.labels[1:]]
-        for _, feature, value in structure.all_arcs():
-            if labels[value] == self.appropriate[feature]:
-                labels[value] = None
-        return labels
+        implied = self._implied(structure.arcs)
+        pairs = zip(structure.labels[1:], implied[1:], strict=True)
+        return [None, *[None if label in own else label for label, own in pairs]]
+
+    def _appropriate_values(self, arcs: tuple[Arcs, ...]) -> list[tuple[str, ...]]:
+        values: list[tuple[str, ...]] = [()] * len(arcs)
+        for feature, node in chain.from_iterable(arcs):
+            values[node] += (self.appropriate[feature],)
+        return values
 
     def _prototype(self, type_: str) -> Structure:
         """What an entry of this type is if it says nothing itself."""
         return self.comparable(self._defaults.resolve(self._system.constraints[type_], None))[0]
 
-    def _prototype_facts(self, type_: str) -> frozenset[Fact[str]]:
+    def _prototype_facts(self, type_: str) -> frozenset[Hashable]:
         """The attribute-value pairs and equations of a type's prototype."""
         structure = self.prototype(type_)
-        labels = tuple(map(self.common, self._informative_labels(structure)))
-        found = flatten(Forest([Structure(labels, structure.arcs)]), 0)
-        return frozenset(
-            Fact(path, value if isinstance(value, tuple) else str(value))
-            for (path, value), _ in found
-        )
+        paths, equations = self._routes(structure.arcs)
+        pairs = zip(paths, self._informative_labels(structure), strict=True)
+        return equations.union([(path, self.common(label)) for path, label in pairs if label])
+
+
+def _paths_and_equations(arcs: tuple[Arcs, ...]) -> tuple[list[Path], frozenset[Hashable]]:
+    bare = Structure((None,) * len(arcs), arcs)
+    return bare.paths(), frozenset([fact for fact, _ in flatten(Forest([bare]), 0)])
 
 
 def align_entries(a: DiffInput, b: DiffInput) -> list[tuple[Entry, Entry]]:

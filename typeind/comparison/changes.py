@@ -142,6 +142,12 @@ class _StructureChanges(NamedTuple):
     """Where an entry's string stands on either side; only the entries know its text."""
 
 
+def are_plainly_equal(a: CommonTerms, b: CommonTerms, left: Structure, right: Structure) -> bool:
+    """A shortcut: most structures are equal, and that is quicker to see than a difference."""
+    ours, theirs = map(a.common, left.labels[1:]), map(b.common, right.labels[1:])
+    return left.arcs == right.arcs and list(ours) == list(theirs)
+
+
 def compare_structures(
     a: CommonTerms, b: CommonTerms, left: Structure, right: Structure
 ) -> _StructureChanges:
@@ -222,10 +228,8 @@ def find_changes(
 
     @cache
     def are_equal(one: Structure, other: Structure) -> bool:
-        """A shortcut: most shapes are equal, and that is quicker to see than a difference."""
         left, right = a.side.with_common_features(one), b.side.with_common_features(other)
-        ours, theirs = map(a.common, left.labels[1:]), map(b.common, right.labels[1:])
-        return left.arcs == right.arcs and list(ours) == list(theirs)
+        return are_plainly_equal(a, b, left, right)
 
     def of_entries(one: Entry, other: Entry) -> Iterator[tuple[Change, str | None]]:
         ours, theirs = (defaults[0].of(one), defaults[1].of(other)) if with_defaults else ({}, {})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Unpack
 
@@ -15,6 +15,7 @@ from typeind.comparison.alignment import (
 )
 from typeind.comparison.changes import (
     ComparedConstraint,
+    are_plainly_equal,
     compare_structures,
     find_changes,
     find_moves,
@@ -34,15 +35,7 @@ from typeind.comparison.findings import (
 from typeind.comparison.matching import TypePairing, best_matching, jaccard, match_types
 from typeind.comparison.rules import ComparedRules, compare_phrases, compare_rules
 from typeind.comparison.suggestions import suggest
-from typeind.core import (
-    Fact,
-    Progress,
-    comparable_parts,
-    grouped,
-    ignore_progress,
-    public,
-    sound_part,
-)
+from typeind.core import Progress, comparable_parts, grouped, ignore_progress, public, sound_part
 from typeind.errors import UsageError
 from typeind.induction import induce
 from typeind.parsing import Sentences, compare_parses, phrases_of, read_sentences
@@ -132,8 +125,9 @@ def compare(first: DiffInput, second: DiffInput, *, lexicon_only: bool = False) 
 
     def changes(one: str, other: str) -> tuple[Change, ...]:
         if not is_whole:
-            found = compare_structures(left, right, left.prototype(one), right.prototype(other))
-            return tuple(change for change, _ in found.changes)
+            pair = left, right, left.prototype(one), right.prototype(other)
+            found = [] if are_plainly_equal(*pair) else compare_structures(*pair).changes
+            return tuple(change for change, _ in found)
         old, new = (
             ComparedConstraint(
                 v, v.side.stated_by(t), v.side.grammar.system.constraints[t], compared[v]
@@ -339,7 +333,7 @@ def _partial_score(a: CommonTerms, b: CommonTerms) -> PartialScore:
     )
 
 
-def _pairs_by_class(terms: CommonTerms) -> dict[int, frozenset[Fact[str]]]:
+def _pairs_by_class(terms: CommonTerms) -> dict[int, frozenset[Hashable]]:
     side = terms.side
     return {
         extent: frozenset().union(

@@ -12,7 +12,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from typeind.comparison.alignment import ComparedGrammar, StatedFact, pair_by_key
 from typeind.comparison.findings import Regrouping
-from typeind.core import is_literal
+from typeind.core import grouped, is_literal
+from typeind.fca import mask_of, members
 
 _Profiles = dict[str, frozenset[Hashable]]
 _LEAST_SIMILARITY = 0.5
@@ -182,6 +183,9 @@ def _regroupings(
     new = [t for t in pairing.free(other) if other.extent(t) and t not in taken[other]]
     new.sort(key=lambda t: (-other.extent(t).bit_count(), -len(other.hierarchy.ancestors[t]), t))
     extents = list(map(other.extent, new))
+    # A part can only be inside a whole that has its last entry.
+    by_last_entry = grouped(range(len(new)), lambda n: extents[n].bit_length() - 1)
+    last_entries = mask_of(by_last_entry)
     for whole in sorted(side.extents, key=lambda t: (side.extent(t).bit_count(), t)):
         extent, partner = side.extent(whole), pairing.partners[side].get(whole)
         kept = other.extent(partner) if partner else 0
@@ -191,11 +195,10 @@ def _regroupings(
             continue
         parts = [partner] if partner and 0 < kept < extent else []
         rest = extent ^ kept if parts else extent
-        first = bisect_right(extents, -extent.bit_count(), key=lambda part: -part.bit_count())
-        for type_, part in zip(new[first:], extents[first:], strict=True):
-            if part & rest == part and type_ not in taken[other]:
-                parts.append(type_)
-                rest ^= part
+        for n in sorted([n for last in members(rest & last_entries) for n in by_last_entry[last]]):
+            if extent != extents[n] == extents[n] & rest and new[n] not in taken[other]:
+                parts.append(new[n])
+                rest ^= extents[n]
         if not rest:
             taken[side].add(whole)
             taken[other].update(parts)

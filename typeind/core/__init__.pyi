@@ -137,6 +137,7 @@ from .seals import sealed as sealed
 from .soundness import comparable_parts as comparable_parts
 from .soundness import sound_part as sound_part
 from .soundness import types_left_in_doubt as types_left_in_doubt
+from .structure import Arcs as Arcs
 from .structure import Structure as Structure
 from .structure import describe as describe
 from .structure import freeze as freeze

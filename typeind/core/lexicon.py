@@ -17,7 +17,7 @@ from typeind.core.description import Description
 from typeind.core.fields import Reading
 from typeind.core.labels import FIRST, LIST, REST, Mark, Path, is_quoted
 from typeind.core.productions import PhraseStructure
-from typeind.core.structure import Structure, build
+from typeind.core.structure import Arcs, Structure, build, shortest_paths
 from typeind.errors import LimitError, Problem, UnknownNameError, UsageError
 from typeind.fca import not_found
 
@@ -146,7 +146,8 @@ class Lexicon:
     @cached_property
     def feature_order(self) -> dict[str, int]:
         """The rank of each feature that occurs: as the input has them, as far as that is known."""
-        used = {feature for shape in self.shapes for arcs in shape.arcs for feature, _ in arcs}
+        distinct = set().union(*[shape.arcs for shape in self.shapes])
+        used = {feature for arcs in distinct for feature, _ in arcs}
         ordered = [feature for feature in self.spellings if feature in used]
         return {f: rank for rank, f in enumerate(ordered + sorted(used.difference(ordered)))}
 
@@ -165,8 +166,9 @@ _ENTRIES_TO_COMPARE = 20
 def _find_orthography(lexicon: Lexicon) -> Path | None:
     named: Counter[Path] = Counter()
     like_ids: Counter[Path] = Counter()
+    paths_of = cache(shortest_paths)
     for shape, positions in lexicon.shapes.items():
-        paths = shape.paths() if shape.string_nodes else []
+        paths = paths_of(shape.arcs) if shape.string_nodes else []
         for slot, node in enumerate(shape.string_nodes):
             path = _without(paths[node], _CELL_FEATURES)
             if set(_without(path, _WRAPPERS)[-1:]) & set(_USUAL_NAMES):
@@ -208,18 +210,19 @@ _ALONG_A_LIST = (REST, "TL")
 
 def check_depth(lexicon: Lexicon) -> None:
     """Raises `LimitError` if an entry has too long a path."""
+    depth = cache(_depth)
     for shape, positions in lexicon.shapes.items():
         size, name = len(shape.arcs), lexicon.entries[positions[0]].id
-        if size > PATH_LIMIT and _depth(shape, ()) > PATH_LIMIT:
+        if size > PATH_LIMIT and depth(shape.arcs, ()) > PATH_LIMIT:
             raise LimitError(f"'{name}' has a list or a path of more than {PATH_LIMIT:,} steps")
-        if size > NESTING_LIMIT and _depth(shape, _ALONG_A_LIST) > NESTING_LIMIT:
+        if size > NESTING_LIMIT and depth(shape.arcs, _ALONG_A_LIST) > NESTING_LIMIT:
             raise LimitError(f"the values of '{name}' nest more than {NESTING_LIMIT} deep")
 
 
-def _depth(shape: Structure, free: tuple[str, ...]) -> int:
-    depths = [0] * len(shape.arcs)
-    for mother, arcs in enumerate(shape.arcs):
-        for feature, daughter in arcs:
+def _depth(arcs: tuple[Arcs, ...], free: tuple[str, ...]) -> int:
+    depths = [0] * len(arcs)
+    for mother, own in enumerate(arcs):
+        for feature, daughter in own:
             depth = depths[mother] + (feature not in free)
             if depth > depths[daughter]:
                 depths[daughter] = depth

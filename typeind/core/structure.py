@@ -164,14 +164,7 @@ class Structure:
 
     def paths(self) -> list[Path]:
         """The shortest path to each node."""
-        paths: dict[int, Path] = {0: ()}
-        reached = [0]
-        for node in reached:
-            for feature, value in self.arcs[node]:
-                if value not in paths:
-                    paths[value] = (*paths[node], feature)
-                    reached.append(value)
-        return [paths[node] for node in range(len(self.labels))]
+        return shortest_paths(self.arcs)
 
     def all_arcs(self) -> Iterator[tuple[int, str, int]]:
         """Each arc as (mother, feature, daughter), mothers first."""
@@ -204,6 +197,18 @@ class Structure:
             if arcs[node] or labels[node] is not None:
                 telling.add(node)
         return freeze(labels, arcs)
+
+
+def shortest_paths(arcs: Sequence[Arcs]) -> list[Path]:
+    """For each node. Most shapes have the arcs of some other, so a caller may cache this."""
+    paths: dict[int, Path] = {0: ()}
+    reached = [0]
+    for node in reached:
+        for feature, value in arcs[node]:
+            if value not in paths:
+                paths[value] = (*paths[node], feature)
+                reached.append(value)
+    return [paths[node] for node in range(len(arcs))]
 
 
 def _as_path(path: str | Path) -> Path:

@@ -490,7 +490,9 @@ class TypeSystem:
             types, arcs, merged_into = source.types, source.arcs, source.merged_into
             given, features = arcs[original] or _NO_ARCS, features_of[types[original]]
             if is_blank:
-                features = tuple([f for f in features if f in given or not is_blank(appropriate[f])])
+                features = tuple(
+                    [f for f in features if f in given or not is_blank(appropriate[f])]
+                )
             daughters = []
             for feature in features:
                 value, new = given.get(feature), len(labels)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 from typing import get_args
 
 from typeind.core import Description, Writer, coding_line, conjuncts, text_of
@@ -88,9 +90,13 @@ class GrammarFiles:
         """For each type, the shapes that have a node of it."""
         draft, forest = self._draft, self._draft.packed.forest
         shapes: dict[str, set[int]] = {type_: set() for type_ in draft.hierarchy.parents}
-        for type_, shape in set(zip(draft.describer.node_types, forest.owners, strict=True)):
+        having: dict[str, list[int]] = defaultdict(list)
+        for shape, (root, end) in enumerate(pairwise([*forest.roots, len(forest.labels)])):
+            for type_ in set(draft.describer.node_types[root:end]):
+                having[type_].append(shape)
+        for type_, own in having.items():
             for written in filter(shapes.__contains__, conjuncts(type_)):
-                shapes[written].add(shape)
+                shapes[written].update(own)
         for shape, home in enumerate(draft.homes):
             shapes[home].add(shape)
         for type_, parents in reversed(list(draft.hierarchy.parents.items())):

@@ -182,7 +182,9 @@ class LexicalStems:
             if known := found.get(key := (text, len(path))):
                 found[key] = known._replace(extent=known.extent & holders)
             else:
-                found[key] = _Modifier(text, holders, clarity, feature_word(path[0]) if path else "")
+                found[key] = _Modifier(
+                    text, holders, clarity, feature_word(path[0]) if path else ""
+                )
 
         for fact in members(self._intent(extent) & ~self._intent(meet)):
             (path, value), column = context.facts[fact], context.columns[fact]

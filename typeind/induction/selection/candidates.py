@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from math import log
 from operator import and_, or_
@@ -104,13 +104,27 @@ class Candidates:
         self.extents = [context.everyone, *sorted(found, key=lambda e: (-e.bit_count(), e))]
         self.rows = [members(extent) for extent in self.extents]
         self.weights = [sum(map(context.weights.__getitem__, rows)) for rows in self.rows]
-        self.intents = [reduce(and_, map(context.rows.__getitem__, rows)) for rows in self.rows]
         self.parents = upper_covers(self.extents)
         self.children = children_of(dict(enumerate(self.parents)))
+        self._own_rows = [
+            members(reduce(and_, [~self.extents[child] for child in self.children[index]], extent))
+            for index, extent in enumerate(self.extents)
+        ]
+        self.intents = self._combined(and_, context.rows)
 
     def unions(self, masks: list[int]) -> list[int]:
         """For each candidate, the union of the masks of its rows."""
-        return [reduce(or_, map(masks.__getitem__, rows)) for rows in self.rows]
+        return self._combined(or_, masks)
+
+    def _combined(self, combine: Callable[[int, int], int], masks: list[int]) -> list[int]:
+        """Children come first, since they have most of a candidate's rows."""
+        results = [0] * len(self.extents)
+        for index in reversed(range(len(results))):
+            below = map(results.__getitem__, self.children[index])
+            results[index] = reduce(
+                combine, [*below, *map(masks.__getitem__, self._own_rows[index])]
+            )
+        return results
 
     def _search(self) -> Iterator[Iterable[int]]:
         context, statistics = self.context, self.statistics

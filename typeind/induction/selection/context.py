@@ -11,6 +11,9 @@ from typeind.core import MOST_DETAIL, Encoding, Fact, Label, Path
 from typeind.fca import as_key, mask_of, members, transpose
 from typeind.induction.terms.roles import POS
 
+_FACTS_FOR_A_TRY = 8
+"""Trying a row costs about as much as intersecting this many columns. It changes no result."""
+
 
 class BasicClass(NamedTuple):
     """A part of speech, a term, or a value of a dimension that was found."""
@@ -119,6 +122,16 @@ class WeightedContext:
 
     def extent(self, facts: int) -> int:
         """The rows that have all the facts."""
+        # Many facts have few rows, which are soon found: one that fails rules out all like it.
+        found, untried = 0, self.everyone
+        for _ in range(facts.bit_count() // _FACTS_FOR_A_TRY):
+            row = untried.bit_length() - 1
+            if lacking := facts ^ (facts & self.rows[row]):
+                untried &= self.columns[lacking.bit_length() - 1]
+            else:
+                found, untried = found | 1 << row, untried ^ 1 << row
+            if not untried:
+                return found
         return reduce(and_, map(self.columns.__getitem__, members(facts)), self.everyone)
 
     def weight(self, extent: int) -> int:
