@@ -121,13 +121,6 @@ class ComparedGrammar:
     def _stated_by(self, type_: str) -> list[StatedFact]:
         return self.facts_in(self.grammar.system.parts.get(type_, ()))
 
-    def with_common_features(self, structure: Structure) -> Structure:
-        """The nodes keep their numbers."""
-        if not self.features:
-            return structure
-        arcs = (tuple([(self.features.get(f, f), v) for f, v in own]) for own in structure.arcs)
-        return Structure(structure.labels, tuple(arcs))
-
 
 class CommonTerms:
     """A grammar's structures, in terms that mean the same in both grammars.
@@ -173,7 +166,7 @@ class CommonTerms:
     def _comparable(self, structure: Structure) -> tuple[Structure, dict[int, int]]:
         """What is compared of a structure, and which of an entry's strings each node holds."""
         slots = {node: slot for slot, node in enumerate(structure.string_nodes)}
-        structure = self.side.with_common_features(structure)
+        structure = structure.with_features(self.side.features)
         if not self.is_untyped:
             return structure, slots
         labels = [

@@ -108,7 +108,7 @@ class ComparedConstraint:
     @cached_property
     def _expansion(self) -> Structure:
         side = self._terms.side
-        return side.with_common_features(side.grammar.system.unfold(self._workspace))
+        return side.grammar.system.unfold(self._workspace).with_features(side.features)
 
     @cached_property
     def _defaults(self) -> set[StatedFact]:
@@ -228,7 +228,7 @@ def find_changes(
 
     @cache
     def are_equal(one: Structure, other: Structure) -> bool:
-        left, right = a.side.with_common_features(one), b.side.with_common_features(other)
+        left, right = one.with_features(a.side.features), other.with_features(b.side.features)
         return are_plainly_equal(a, b, left, right)
 
     def of_entries(one: Entry, other: Entry) -> Iterator[tuple[Change, str | None]]:

@@ -142,6 +142,7 @@ from .structure import Structure as Structure
 from .structure import describe as describe
 from .structure import freeze as freeze
 from .structure import mothers_first as mothers_first
+from .structure import shortest_paths as shortest_paths
 from .structure import structure_of as structure_of
 from .text import INVISIBLE as INVISIBLE
 from .text import MAX_DECOMPRESSED_BYTES as MAX_DECOMPRESSED_BYTES

@@ -19,6 +19,7 @@ from typeind.fca import Partition
 _Value = TypeVar("_Value", bound=Label | Slot, covariant=True)
 _Type = TypeVar("_Type", bound=str | Slot)
 
+_NO_VALUES = frozenset([None, Mark.STRING, Mark.OPEN_LIST])
 _MOST_TO_PRUNE = 12
 """A bound on effort, not fitted to data: testing each fact against the others is quadratic."""
 
@@ -75,14 +76,14 @@ def flatten(
     is anything in an `opaque` node.
     """
     paths: dict[int, Path] = {root: ()}
-    reached = [root]
+    reached, labels, arcs = [root], forest.labels, forest.arcs
     for node in reached:
         if node in opaque:
             continue
-        path, label = paths[node], forest.labels[node]
-        if isinstance(label, str) or label is Mark.NULL:
+        path, label = paths[node], labels[node]
+        if label not in _NO_VALUES:
             yield Fact(path, label), node
-        for feature, value in forest.arcs[node].items():
+        for feature, value in arcs[node].items():
             if value in paths:
                 yield Fact(paths[value], (*path, feature)), (node, feature)
             else:

@@ -58,9 +58,18 @@ class Forest:
 
     def follow(self, nodes: Iterable[int], path: Iterable[str]) -> list[int]:
         """The nodes at the end of the path, from each of those that have it."""
-        found = list(nodes)
+        found, arcs = list(nodes), self.arcs
         for feature in path:
-            found = [arcs[feature] for node in found if feature in (arcs := self.arcs[node])]
+            found = [arcs[node][feature] for node in found if feature in arcs[node]]
+        return found
+
+    def below(self, nodes: Iterable[int]) -> set[int]:
+        """These nodes, and all that their arcs lead to."""
+        found = set(nodes)
+        new = found
+        while new:
+            new = {value for node in new for value in self.arcs[node].values()} - found
+            found |= new
         return found
 
     def generalise(self, nodes: Sequence[int]) -> Generalisation:

@@ -338,12 +338,13 @@ class Template:
     """An unfolded instance with its strings set aside, ready to take each entry's own."""
 
     def __init__(self, unfolded: Structure, grammar: Grammar | None = None) -> None:
-        texts = [label for label in unfolded.labels if isinstance(label, str) and is_literal(label)]
-        self.fillers = [filler_of(text) for text in texts]
+        labels = unfolded.labels
+        marks: dict[Label, Label] = {
+            own: Mark.STRING for own in set(labels) if isinstance(own, str) and is_literal(own)
+        }
+        self.fillers = [filler_of(str(text)) for text in filter(marks.__contains__, labels)]
         """For each string node, its fixed text or the slot of the definition that fills it."""
-        strings = set(texts)
-        labels = tuple([Mark.STRING if label in strings else label for label in unfolded.labels])
-        self.shape = Structure(labels, unfolded.arcs, grammar)
+        self.shape = Structure(tuple(map(marks.get, labels, labels)), unfolded.arcs, grammar)
 
     def fill(self, definition: Definition) -> Entry:
         own = definition.strings

@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import compress, count, pairwise, repeat
+from operator import is_
 from textwrap import shorten
 from typing import Protocol
 
@@ -127,6 +128,13 @@ class Structure:
         labels = tuple(texts.get(node, label) for node, label in enumerate(self.labels))
         return replace(self, labels=labels)
 
+    def with_features(self, renamed: Mapping[str, str]) -> Structure:
+        """With some features under other names. The nodes keep their numbers."""
+        if not renamed:
+            return self
+        arcs = (tuple([(renamed.get(f, f), value) for f, value in own]) for own in self.arcs)
+        return Structure(self.labels, tuple(arcs))
+
     def definition(self, name: str) -> str:
         """The TDL that defines `name` as this structure."""
         return f"{escape(name)} :={self._writer.body(self._printed).fill(())}"
@@ -151,7 +159,7 @@ class Structure:
     @cached_property
     def string_nodes(self) -> tuple[int, ...]:
         """The nodes that hold strings, in the order of an entry's `strings`."""
-        return tuple(node for node, label in enumerate(self.labels) if label is Mark.STRING)
+        return tuple(compress(count(), map(is_, self.labels, repeat(Mark.STRING))))
 
     def follow(self, path: Path, node: int = 0) -> int | None:
         """The node at the end of a path, if the structure has that path."""
@@ -341,7 +349,8 @@ def _unified(
                     arcs[term[0]] = graph.add_node(node, term[0])
                 stack.append((arcs[term[0]], term[1]))
             elif isinstance(term, Tag):
-                equations.append((tagged.setdefault(term.name, node), node))
+                if tagged.setdefault(term.name, node) != node:
+                    equations.append((tagged[term.name], node))
             elif isinstance(term, Default):
                 raise UnificationError("a default needs a type to stand on; an AVM cannot have one")
             else:
@@ -386,7 +395,7 @@ class _UntypedGraph:
                 self.label(kept, self.values[gone])
                 arcs = self.arcs[kept]
                 pairs.extend((arcs.setdefault(f, v), v) for f, v in self.arcs[gone].items())
-        for arcs in self.arcs if merged_into else ():
+        for arcs in filter(None, self.arcs) if merged_into else ():
             for feature, value in arcs.items():
                 if value in merged_into:
                     arcs[feature] = find(value)
@@ -394,10 +403,10 @@ class _UntypedGraph:
     def finish(self) -> tuple[Structure, tuple[int, ...]]:
         labels = [Mark.STRING if isinstance(value, Slot) else value for value in self.values]
         for node, label in enumerate(labels):
-            if label is Mark.OPEN_LIST and self.arcs[node]:
+            if label and self.arcs[node] and isinstance(label, Mark):
+                if label is not Mark.OPEN_LIST:
+                    raise self.conflict(node, f"is {self.show(self.values[node])} but has features")
                 labels[node] = None
-            elif isinstance(label, Mark) and self.arcs[node]:
-                raise self.conflict(node, f"is {self.show(self.values[node])} but has features")
         structure, order = freeze(labels, self.arcs)
         values = map(self.values.__getitem__, order)
         return structure, tuple(value.index for value in values if isinstance(value, Slot))

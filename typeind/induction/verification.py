@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 
 from typeind.core import (
@@ -64,6 +64,8 @@ def _compare_untyped(grammar: Grammar, lexicon: Lexicon, signature: Signature) -
     system, spelling = grammar.system, signature.spelling
     values: dict[str, Label] = {name.lower(): atom for atom, name in spelling.atoms.items()}
     values[grammar.settings.null] = Mark.NULL
+    unsaid: dict[Label, Label] = {Mark.OPEN_LIST: None}
+    respelled = {feature: name for feature, name in spelling.features.items() if name != feature}
     defaults = Defaults(system)
 
     @cache
@@ -80,10 +82,8 @@ def _compare_untyped(grammar: Grammar, lexicon: Lexicon, signature: Signature) -
 
     @cache
     def expected(shape: Structure) -> tuple[Structure, list[int]]:
-        arcs = tuple(tuple((spelling.features[f], v) for f, v in own) for own in shape.arcs)
-        return _telling(
-            Structure(shape.labels, arcs), lambda label: None if label is Mark.OPEN_LIST else label
-        )
+        labels = list(map(unsaid.get, shape.labels, shape.labels))
+        return _telling(shape.with_features(respelled), labels)
 
     @cache
     def string_pairs(instance: Instance, shape: Structure) -> list[tuple[int | str, int]]:
@@ -93,7 +93,8 @@ def _compare_untyped(grammar: Grammar, lexicon: Lexicon, signature: Signature) -
             if system.with_defaults
             else system.unfold(instance.workspace, is_blank)
         )
-        (found, found_slots), (wanted, slots) = _telling(template.shape, value_of), expected(shape)
+        labels = list(map(value_of, template.shape.labels))
+        (found, found_slots), (wanted, slots) = _telling(template.shape, labels), expected(shape)
         _require_equal(entry, found, wanted)
         return [(template.fillers[a], b) for a, b in zip(found_slots, slots, strict=True)]
 
@@ -104,9 +105,9 @@ def _compare_untyped(grammar: Grammar, lexicon: Lexicon, signature: Signature) -
             _require_strings(entry, text == entry.strings[slot])
 
 
-def _telling(shape: Structure, relabel: Callable[[Label], Label]) -> tuple[Structure, list[int]]:
-    """The part that says something, and the position that each of its strings had."""
-    pruned, old_nodes = shape.pruned(list(map(relabel, shape.labels)))
+def _telling(shape: Structure, labels: list[Label]) -> tuple[Structure, list[int]]:
+    """The part that says something with these labels, and the slot that each of its strings had."""
+    pruned, old_nodes = shape.pruned(labels)
     slots = {node: slot for slot, node in enumerate(shape.string_nodes)}
     return pruned, [slots[old_nodes[node]] for node in pruned.string_nodes]
 

@@ -82,6 +82,7 @@ class _DescriptionBuilder(BodyBuilder):
         self.spell = cache(spell)
         self.spellings: dict[str, str] = {}
         self.feature = cache(self._feature)
+        self.tag_of = cache(lambda word: Tag(word.strip("#[]").lower()))
         self.begin()
 
     def _feature(self, word: str) -> str:
@@ -112,9 +113,9 @@ class _DescriptionBuilder(BodyBuilder):
         return [self.spell(children[0].value)]
 
     def tag(self, children: Children) -> Description:
-        name = children[0].value.strip("#[]").lower()
-        self.tag_uses[name] = self.tag_uses.get(name, 0) + 1
-        return [Tag(name)]
+        tag = self.tag_of(children[0].value)
+        self.tag_uses[tag.name] = self.tag_uses.get(tag.name, 0) + 1
+        return [tag]
 
     def tagged(self, children: Children) -> Description:
         return [*self.tag(children), *children[1]]
@@ -193,7 +194,7 @@ class _Lexer(dict[str, Token]):
             key=lambda terminal: (-terminal.priority, -terminal.pattern.max_width),
         )
         patterns = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
-        self.words = re.compile("|".join([*patterns.values(), r"\S"]))
+        self.words = re.compile(rf"(?=\S)(?:{'|'.join(patterns.values())}|.)")
         self.kinds = re.compile("|".join(f"(?P<{name}>{p})" for name, p in patterns.items()))
 
     def __missing__(self, word: str) -> Token:

@@ -13,7 +13,6 @@ from typeind.core import (
     Default,
     Description,
     Grammar,
-    Mark,
     PackedLexicon,
     Part,
     Settings,
@@ -79,9 +78,7 @@ def given_signature(
     """With `for_rules`, those types stay, and each entry stays below those that it is below."""
     hierarchy, system, forest = grammar.hierarchy, grammar.system, packed.forest
     settings, top = grammar.settings, grammar.hierarchy.top
-    node_types = [
-        settings.string if label is Mark.STRING else str(label) for label in forest.labels
-    ]
+    node_types = [label if isinstance(label, str) else settings.string for label in forest.labels]
     for root in forest.roots:
         node_types[root] = top
     required = [frozenset(forest.arcs[root]) for root in forest.roots]

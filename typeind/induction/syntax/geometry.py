@@ -16,7 +16,6 @@ from typeind.core import (
     Path,
     Tag,
     nest,
-    reached,
     structure_of,
 )
 from typeind.errors import UnificationError
@@ -90,8 +89,7 @@ class SignGeometry:
 
     def selected_nodes(self) -> set[int]:
         """All that rules will unify with something else."""
-        arcs = self._forest.arcs
-        return reached(self._items, {node: own.values() for node, own in enumerate(arcs)})
+        return self._forest.below(self._items)
 
     def selected_features(self) -> set[str]:
         return {feature for item in self._items for feature in self._forest.arcs[item]}

@@ -5,10 +5,20 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from typeind.core import Fact, Label, Mark, PackedLexicon, Path, Settings, grammar_of, literal
+from typeind.core import (
+    Fact,
+    Label,
+    Mark,
+    PackedLexicon,
+    Path,
+    Settings,
+    grammar_of,
+    literal,
+    shortest_paths,
+)
 from typeind.induction.terms.glossary import NONE, Glossary, Properties
 
 TRUE_ATOMS = {"+", "true", "yes", "plus"}
@@ -48,6 +58,7 @@ class Roles:
         self._found: dict[int, _Found] = {}
         self._names_of: dict[Label, list[str]] = {}
         self._phrases: dict[int, str] = {}
+        self._paths = cache(shortest_paths)
         self.guesses_parts_of_speech = False
         """No entry names one, so `properties` has told them by their features."""
         self._entered = {
@@ -302,7 +313,7 @@ class Roles:
 
     def _path(self, node: int) -> Path:
         shape = self._packed.forest.owners[node]
-        return self._packed.shapes[shape].paths()[node - self._packed.forest.roots[shape]]
+        return self._paths(self._packed.shapes[shape].arcs)[node - self._packed.forest.roots[shape]]
 
     def _roles(self, sign: int) -> _Found:
         if sign not in self._found:
