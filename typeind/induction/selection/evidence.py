@@ -72,7 +72,7 @@ def _topics(fact: Fact[Label]) -> tuple[str, ...]:
     )
 
 
-class _Gap(NamedTuple):
+class _GapMeasures(NamedTuple):
     """What a concept states beyond one of its parents: counts of facts, then their least values."""
 
     size: int
@@ -120,7 +120,7 @@ class _Measurer:
         )
         self.value_dependence = self._value_dependence()
         self.topics = cache(self._topics)
-        self.gaps: dict[bytes, _Gap] = {}
+        self.gaps: dict[bytes, _GapMeasures] = {}
         self.basic = [own.extent for own in context.basic if own.dimension]
         self.parts_of_speech = [own.extent for own in context.basic if own.dimension == POS]
         self.named = {own.extent for own in context.basic}
@@ -216,10 +216,10 @@ class _Measurer:
             "statements_saved": log1p(min(sizes) * rows),
         }
 
-    def _measured(self, gap: int) -> _Gap:
+    def _measured(self, gap: int) -> _GapMeasures:
         if (key := as_key(gap)) not in self.gaps:
             statistics, facts = self.statistics, members(gap)
-            self.gaps[key] = _Gap(
+            self.gaps[key] = _GapMeasures(
                 len(facts),
                 (gap & statistics.skeleton).bit_count(),
                 len(facts) - (gap & statistics.free).bit_count(),
