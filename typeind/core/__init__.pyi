@@ -112,6 +112,7 @@ from .notation import comment as comment
 from .notation import escape as escape
 from .notation import is_name as is_name
 from .notation import quote as quote
+from .on_demand import OnDemand as OnDemand
 from .options import MOST_DETAIL as MOST_DETAIL
 from .options import Progress as Progress
 from .options import Warn as Warn

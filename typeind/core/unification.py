@@ -13,17 +13,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from functools import cache
 from itertools import dropwhile
-from typing import TypeVar
 
 from typeind.core.description import Default, Description, Part, Slot, Tag
 from typeind.core.hierarchy import Hierarchy
 from typeind.core.labels import Path, is_glb, is_literal
+from typeind.core.on_demand import OnDemand
 from typeind.core.structure import Arcs, Structure, freeze
 from typeind.errors import LimitError
 
-_Value = TypeVar("_Value")
 _NO_ARCS: dict[str, int] = {}
 
 
@@ -351,17 +349,6 @@ class SelfEmbeddingError(Exception):
         self.chain = chain
 
 
-class _OnDemand(dict[str, _Value]):
-    """Works a value out when it is first asked for."""
-
-    def __init__(self, work_out: Callable[[str], _Value]) -> None:
-        self._work_out = work_out
-
-    def __missing__(self, type_: str) -> _Value:
-        value = self[type_] = self._work_out(type_)
-        return value
-
-
 class TypeSystem:
     """Expands types as they are asked for: `constraints[type]`."""
 
@@ -377,14 +364,14 @@ class TypeSystem:
         self.parts = parts
         self.appropriate: dict[str, str] = {}
         """Each feature's value on its introducer, once that is expanded."""
-        self.constraints = _OnDemand(self._expand)
+        self.constraints = OnDemand(self._expand)
         self.broken: set[str] = set()
         self.failures: dict[str, WorkspaceError | SelfEmbeddingError] = {}
         """Why a type is broken, for those that do not merely depend on a broken one."""
         self.with_defaults: set[str] = set()
         self._expanding: dict[str, None] = {}
-        self._features = _OnDemand(self._appropriate_features)
-        self._frozen_arcs = cache(_freeze_arcs)
+        self._features = OnDemand(self._appropriate_features)
+        self._frozen_arcs = OnDemand(_freeze_arcs)
         self._introduced: dict[str, list[str]] = {}
         for feature, type_ in introducers.items():
             self.introduce(feature, type_)
@@ -516,7 +503,7 @@ class TypeSystem:
             walk.append((node, features, tuple(daughters)))
             if len(labels) > NODE_LIMIT:
                 raise LimitError(f"'{labels[0]}' expands to more than {NODE_LIMIT:,} nodes")
-        frozen, order = self._frozen_arcs(tuple(walk), len(labels))
+        frozen, order = self._frozen_arcs[tuple(walk)]
         return Structure(tuple(map(labels.__getitem__, order)), frozen)
 
 
@@ -524,8 +511,9 @@ _Mother = tuple[int, tuple[str, ...], tuple[int, ...]]
 """A node, its features and their values."""
 
 
-def _freeze_arcs(mothers: tuple[_Mother, ...], size: int) -> tuple[tuple[Arcs, ...], list[int]]:
+def _freeze_arcs(mothers: tuple[_Mother, ...]) -> tuple[tuple[Arcs, ...], list[int]]:
     """Most structures of a grammar differ only in their labels, so this is worth remembering."""
+    size = 1 + max([max(daughters, default=0) for _, _, daughters in mothers])
     arcs = [_NO_ARCS] * size
     for node, features, daughters in mothers:
         arcs[node] = dict(zip(features, daughters, strict=True))

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from typeind.core import (
     Fact,
     Label,
     Mark,
+    OnDemand,
     PackedLexicon,
     Path,
     Settings,
@@ -58,7 +59,7 @@ class Roles:
         self._found: dict[int, _Found] = {}
         self._names_of: dict[Label, list[str]] = {}
         self._phrases: dict[int, str] = {}
-        self._paths = cache(shortest_paths)
+        self._paths = OnDemand(shortest_paths)
         self.guesses_parts_of_speech = False
         """No entry names one, so `properties` has told them by their features."""
         self._entered = {
@@ -313,7 +314,7 @@ class Roles:
 
     def _path(self, node: int) -> Path:
         shape = self._packed.forest.owners[node]
-        return self._paths(self._packed.shapes[shape].arcs)[node - self._packed.forest.roots[shape]]
+        return self._paths[self._packed.shapes[shape].arcs][node - self._packed.forest.roots[shape]]
 
     def _roles(self, sign: int) -> _Found:
         if sign not in self._found:
