@@ -45,3 +45,14 @@ def test_loading_a_grammar_counts_its_types_and_entries(samples):
     assert f"0 of {result.types} types expanded" in seen
     assert f"0 of {result.entries} entries expanded" in seen
     assert seen[-1] == ""
+
+
+@pytest.mark.parametrize(
+    "name", ["eight-nouns.csv", "eight-nouns.xlsx", "pronouns.json", "english-verbs.unimorph.tsv"]
+)
+def test_reading_a_lexicon_counts_its_entries(samples, name):
+    seen = []
+    with watching_loops(seen.append):
+        lexicon = typeind.read_lexicon(samples / name)
+    assert f"0 of {len(lexicon)} entries built" in seen
+    assert seen[-1] == ""

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -81,7 +82,8 @@ def test_roles(text, expected):
     lexicon = read(text)
     assert roles(lexicon) == expected
     again = read(text, reading=lexicon.reading)
-    assert (again, again.reading) == (lexicon, lexicon.reading)
+    assert replace(again, warnings=lexicon.warnings) == lexicon
+    assert again.reading == lexicon.reading
     assert read_text(write_table(lexicon, "csv").text).entries == lexicon.entries
     if "word" in expected:
         position = expected.split().index("word")
@@ -255,7 +257,30 @@ def test_the_command_says_once_how_a_field_was_read(name, tmp_path):
     shown = CliRunner().invoke(command, arguments).output
     assert "Read as" in shown
     assert "taken as strings" not in shown
+    assert "--atoms, --strings and --ignore change how a field is read" in shown
     assert "taken as strings" in CliRunner().invoke(command, [*arguments, "--json"]).stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "options"),
+    [
+        ("word,gloss\nmbwa,dog\npaka,cat", "`atoms`", {"atoms": "gloss"}),
+        ("word,swims,flies\notter,x,\nduck,x,x", "`atoms`", {"atoms": ["swims", "flies"]}),
+        ("word,pl,gen\ndog,dogs,dog's\ncat,cats,cat's", "`format='csv'`", {"format": "csv"}),
+        ("lemma,num,form\nox,sg,ox\nox,pl,oxen", "`format='csv'`", {"format": "csv"}),
+    ],
+)
+def test_a_note_on_a_guess_says_how_to_overrule_it(text, advice, options, tmp_path):
+    (table := tmp_path / "words.csv").write_text(text)
+    guessed, overruled = (typeind.read_lexicon(table, **own) for own in ({}, options))
+    assert [advice in note.message for note in guessed.warnings] == [True]
+    assert not overruled.warnings
+    assert overruled.entries != guessed.entries
+
+
+def test_the_command_says_how_to_keep_forms_as_values(samples, tmp_path):
+    arguments = ["convert", str(samples / "german-forms.csv"), "-o", str(tmp_path / "out.json")]
+    assert "--from csv" in CliRunner().invoke(command, arguments).output
 
 
 def test_a_pattern_of_marks_is_named_by_them(tmp_path):

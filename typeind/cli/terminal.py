@@ -192,7 +192,8 @@ def show_reading(reading: Reading) -> None:
             fields = some([use.field for use in own], _MOST_FIELDS)
             example = shorten(printable(own[0].example), _WIDEST_EXAMPLE, placeholder=" ...")
             rows.add_row(role, fields + f" (in {printable(system or '')})" * bool(system), example)
-    console().print(rows, "")
+    advice = "--atoms, --strings and --ignore change how a field is read; --reading sets any role."
+    console().print(rows, advice, "", sep="\n")
 
 
 def reading_data(reading: Reading) -> dict[str, object]:

@@ -32,7 +32,7 @@ from typeind.core import (
 )
 from typeind.errors import Source, UsageError
 from typeind.formats.options import ReadOptions, Written
-from typeind.formats.paths import existing_path, made_distinct
+from typeind.formats.paths import check_apart, existing_path, made_distinct
 from typeind.tdl import read_avms
 
 _LINE_BREAK = re.compile(r"(?<!\\)\n *")
@@ -79,8 +79,7 @@ def reshaped(lexicon: Lexicon, options: ReadOptions) -> Lexicon:
         [existing_path(lexicon, text, name) for text in getattr(options, name)]
         for name in ("ignore", "strings", "atoms")
     )
-    for path in sorted(set(strings) & set(atoms)):
-        raise UsageError(f"{dotted(path)} cannot have both `strings` and `atoms`")
+    check_apart(strings, atoms)
 
     @cache
     def reshape(

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from conllu.exceptions import ParseException
 from conllu.parser import parse_dict_value, parse_id_value, parse_int_value
 
+from typeind.core import tracked
 from typeind.errors import InputError, Source
 
 _SENTENCE = re.compile(r"(?:^.*\S.*\n?)+", re.MULTILINE)
@@ -60,7 +61,7 @@ def read_sentences(source: Source, *, needs_trees: bool = True) -> Iterator[Sent
     columns = _columns(source, needs_trees)
     pick = itemgetter(*(columns.index(name) if name in columns else -1 for name in _USED))
     width = len(columns)
-    for block in _SENTENCE.finditer(source.text):
+    for block in tracked(_SENTENCE.finditer(source.text), "sentences read"):
         text = ""
         words: list[TreebankWord] = []
         heads: list[tuple[int | None, int]] = []

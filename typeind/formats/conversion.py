@@ -161,17 +161,18 @@ def _from_lexicon(
     if not lexicon.entries:
         raise InputError("there are no lexical entries to convert")
     progress("Writing")
-    if given.grammar and given.grammar.lemma and not compact and (write := FORMATS[format_].write):
-        text, notes = write(flat_lexemes(lexicon, given.grammar))
+    grammar, write = given.grammar, FORMATS[format_].write
+    if compact or not write:
+        if not grammar:
+            raise UsageError("`compact` is for grammars, whose entries have types")
+        text, notes = write_entry_sheet(grammar, lexicon, format_)
+    elif grammar and grammar.lemma:
+        text, notes = write(flat_lexemes(lexicon, grammar))
         notes = (*notes, _NO_FORMS)
-    elif not compact and (write := FORMATS[format_].write):
-        grammar = None if FORMATS[format_].writes_types else given.grammar
-        flat = untyped(lexicon, grammar, head_atoms(lexicon, grammar)) if grammar else lexicon
-        text, notes = write(flat)
-    elif given.grammar:
-        text, notes = write_entry_sheet(given.grammar, lexicon, format_)
+    elif grammar and not FORMATS[format_].writes_types:
+        text, notes = write(untyped(lexicon, grammar, head_atoms(lexicon, grammar)))
     else:
-        raise UsageError("`compact` is for grammars, whose entries have types")
+        text, notes = write(lexicon)
     written = Written(text, (*notes, *_uncomposed(lexicon)))
     return _Converted(
         written,

@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
+from typeind.core import tracked
 from typeind.errors import InputError, LimitError, Place, Source
 from typeind.formats.grid import Grid
 
@@ -64,13 +65,17 @@ class _DelimitedText:
 
     def rows(self) -> list[tuple[str, ...]]:
         with suppress(csv.Error):
-            return list(map(tuple, self._split(io.StringIO(self.source.text), strict=True)))
+            return self._rows(strict=True)
         self._check_quotes()
         try:
-            return list(map(tuple, self._split(io.StringIO(self.source.text))))
+            return self._rows(strict=False)
         except csv.Error:
             cause = f"a cell is longer than {csv.field_size_limit():,} characters"
             raise LimitError(cause, self.source.place(self._row_starts[-1])) from None
+
+    def _rows(self, *, strict: bool) -> list[tuple[str, ...]]:
+        rows = self._split(io.StringIO(self.source.text), strict=strict)
+        return list(map(tuple, tracked(rows, "rows read")))
 
     def _check_quotes(self) -> None:
         """Find the stray quote that strict `csv` objects to, unless it only minds padding."""

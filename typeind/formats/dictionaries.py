@@ -12,10 +12,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import replace
 from typing import NamedTuple
 
-from typeind.core import FIRST, REST, FieldRole, FieldUse, Lexicon, Reading, feature_name
+from typeind.core import FIRST, REST, FieldRole, FieldUse, Lexicon, Reading, feature_name, tracked
 from typeind.errors import Place, Problem, UsageError
 from typeind.formats.options import ReadOptions
-from typeind.formats.paths import header_path, made_distinct, split_header
+from typeind.formats.paths import check_apart, header_path, made_distinct, split_header
 from typeind.formats.records import PathValue, RawEntry, RawValue, assemble
 
 OTHER_FIELDS = "*"
@@ -104,7 +104,7 @@ def read_senses(dictionary: Dictionary, options: ReadOptions) -> Lexicon:
 
     word_field, id_field = (_field_with(role, roles, file) for role in _NAMING)
     records = []
-    for sense in senses:
+    for sense in tracked(senses, "senses read"):
         word = sense.fields.get(word_field, sense.fields[dictionary.headword])[0]
         name = sense.fields.get(id_field, [word])[0]
         records += [
@@ -136,8 +136,7 @@ def _said_by_options(
             others[option] += (name,)
         else:
             raise UsageError(f"`{option}`: {file} has no field '{name}'; it has {', '.join(paths)}")
-    if both := named["strings"] & named["atoms"]:
-        raise UsageError(f"{min(both)} is named by both `strings` and `atoms`")
+    check_apart(map(split_header, named["strings"]), map(split_header, named["atoms"]))
     roles = zip(named.values(), (FieldRole.TEXT, FieldRole.CLASS, FieldRole.LEFT_OUT), strict=True)
     said = {field: role for own, role in roles for field in own}
     return said, ReadOptions(
@@ -203,10 +202,7 @@ def _summary(
     )
     summary = f"classified by {classified}; kept on the entries: {kept}"
     left_out = [name for name in roles if roles[name] is FieldRole.LEFT_OUT and name not in said]
-    if not left_out:
-        return summary
     left_out.sort(key=lambda name: -len(values[name]))
-    return (
-        f"{summary}; left out: {', '.join(left_out)} "
-        "(`atoms` FIELD classifies by one, `strings` FIELD keeps it on the entries)"
-    )
+    if left_out:
+        summary += f"; left out: {', '.join(left_out)}"
+    return f"{summary} (`atoms` FIELD classifies by one, `strings` FIELD keeps it on the entries)"

@@ -10,15 +10,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache
-from itertools import takewhile
-from operator import eq
 from typing import TypeVar
 
 from typeind.core import trim
 from typeind.formats.grid import Column
 from typeind.formats.headers import names_cell
 from typeind.formats.paths import STEM, header_path, is_marked
-from typeind.morphology import read_cell, resembles
+from typeind.morphology import common_start, read_cell, resembles
 
 # These bound the effort: the rows that are compared, from all over the table, and the columns that
 # the others are compared with. Chosen by judgement, not fitted.
@@ -87,7 +85,6 @@ def _rules_out_forms(column: Column) -> bool:
 
 def _anchor(words: Column, candidates: Sequence[Column]) -> Column:
     """The words, unless far more columns resemble one of the others."""
-
     compared = candidates[:: -(-len(candidates) // _COMPARED) or 1]
 
     @cache
@@ -138,7 +135,7 @@ def _is_regular(anchor: Column, column: Column) -> bool:
 def _change(word: str, form: str) -> tuple[str, str]:
     """What is left of both without their common beginning and end."""
     for _ in range(2):
-        shared = len(list(takewhile(bool, map(eq, word, form))))
+        shared = len(common_start([word, form]))
         word, form = word[shared:][::-1], form[shared:][::-1]
     return word, form
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from typeind.core import FieldRole, FieldUse, Lexicon, Reading, ReadingNote, grouped
-from typeind.errors import InputError, Place, UsageError
+from typeind.core import FieldRole, FieldUse, Lexicon, Reading, grouped
+from typeind.errors import InputError, Place, Problem, UsageError, listed
 from typeind.formats.form_columns import UNKNOWN_FORM, forms_in
 from typeind.formats.grid import Grid
 from typeind.formats.headers import names_cell, word_rank, words_of
@@ -115,12 +115,8 @@ def _wide_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
     reading = roles.reading
     if words and names_cell(words.header) and word_rank(words.header) is None:
         cells = [words, *cells]
-        reading = Reading(
-            tuple(
-                use._replace(role=FieldRole.FORM) if use.field == words.header else use
-                for use in reading.fields
-            )
-        )
+        as_form = FieldUse(words.header, FieldRole.FORM, words.cells[0])
+        reading = Reading(tuple(as_form if u.field == words.header else u for u in reading.fields))
     lexemes: dict[tuple[str, ...], Lexeme] = {}
     repeats = []
     texts = zip(*(column.cells for column in table.columns), strict=True)
@@ -136,14 +132,15 @@ def _wide_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
         }
         values = {header: column.cells[entry] for header, (column, _) in others.items()}
         lexemes[text] = Lexeme(name, row, forms, values, word)
-    note = "read as word forms (`format='csv'` takes them for plain values): "
-    note += ", ".join(f"'{column.header}'" for column in cells)
-    remarks = [*table.warnings, ReadingNote(note, Place(grid.name), "note")]
+    headers = [column.header for column in cells]
+    names = listed([f"'{header}'" for header in headers])
+    note = f"read as paradigms, with forms in {names} (`format='csv'` takes them for plain values)"
+    remarks = [*table.warnings, Problem(note, Place(grid.name), "note")]
     uses = tuple(FieldUse(header, role) for header, (_, role) in others.items())
     return LexemeTable(
         grid,
         list(lexemes.values()),
-        [column.header for column in cells],
+        headers,
         ReadOptions(reading=Reading(uses)),
         [*remarks, *note_repeats(grid, repeats)],
         reading,

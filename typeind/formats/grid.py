@@ -15,6 +15,8 @@ from typeind.errors import InputError, LimitError, Place, Problem
 MOST_IMPLIED_CELLS = 50_000_000
 """Short rows are filled up, so a small file can span many. This bounds the memory for them."""
 
+REPEATED_HEADER = "this row repeats the header and is left out"
+
 _DIGITS_THAT_COUNT = 15
 """A spreadsheet's precision; the digits after these are noise from binary fractions."""
 
@@ -94,7 +96,7 @@ def find_table(grid: Grid) -> Table:
     for repeat in _repeats(header, cells):
         kept[repeat] = False
         place = grid.place(header_row + 1 + repeat, 0)
-        warnings.append(Problem("this row repeats the header and is left out", place, "warning"))
+        warnings.append(Problem(REPEATED_HEADER, place, "warning"))
     if not any(kept):
         raise InputError("the table has a header but no entries", grid.place(header_row, 0))
     entry_rows = list(compress(range(header_row + 1, len(grid.rows)), kept))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-from typeind.core import FieldRole, FieldUse, Lexicon, Mark, Path, Tag, feature_name
+from typeind.core import FieldRole, FieldUse, Lexicon, Mark, Path, Tag, feature_name, tracked
 from typeind.errors import InputError, LimitError, Place, Source, UsageError
 from typeind.formats.grid import number_text
 from typeind.formats.headers import word_rank
@@ -146,7 +146,7 @@ def _lexicon(
     id_key = None if is_keyed else _id_key(objects[0][2], locate(0).file, options)
     word_key = _word_key(objects[0][2], id_key, options)
     records = []
-    for offset, name, members in objects:
+    for offset, name, members in tracked(objects, "objects read"):
         try:
             records.append(_record(offset, name, members, id_key, word_key, locate))
         except ValueError as error:

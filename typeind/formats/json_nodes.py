@@ -20,6 +20,7 @@ from typeind.core import (
     freeze,
     literal,
     normalise,
+    tracked,
     with_shared_shapes,
 )
 from typeind.errors import InputError, Source, UnificationError, UsageError
@@ -69,7 +70,8 @@ def read_nodes(source: Source, options: ReadOptions) -> Lexicon:
 
 
 def _node_entries(source: Source) -> Iterator[Entry]:
-    for start, line in zip(source.line_starts, source.text.split("\n"), strict=True):
+    lines = tracked(source.text.split("\n"), "lines read")
+    for line, start in zip(lines, source.line_starts, strict=True):
         if not line.strip():
             continue
         try:
@@ -134,6 +136,7 @@ def _name(written: str) -> str:
     raise ValueError("an id, a label or a feature is empty")
 
 
+@lru_cache(maxsize=_NAMES_TO_REMEMBER)
 def checked_text(written: str) -> str:
     """JSON's escapes can say what no text file would."""
     if stray := _NOT_TEXT.search(written):

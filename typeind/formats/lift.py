@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element
 
-from typeind.core import FieldRole, Lexicon, feature_name, normalise
+from typeind.core import FieldRole, Lexicon, feature_name, normalise, tracked
 from typeind.errors import InputError, LimitError, Place, Problem, Source, UsageError
 from typeind.formats.dictionaries import Dictionary, Sense, meaning_roles, one_line, read_senses
 from typeind.formats.lift_files import LiftExport, open_export
@@ -51,7 +51,7 @@ def read_lift(path: pathlib.Path, options: ReadOptions) -> Lexicon:
     word_field = Counter(tag for tag, _ in chosen).most_common(1)[0][0]
     reader = _SenseReader(_parts_of_speech(root, export, options.encoding, warnings))
     senses: list[Sense] = []
-    for (entry, own, offset), key in zip(entries, chosen, strict=True):
+    for (entry, own, offset), key in zip(tracked(entries, "entries read"), chosen, strict=True):
         head = [(word_field, own[key])] + [(_WRITING_SYSTEM, key[1])] * (key[1] != system)
         try:
             senses += [Sense(fields, offset) for fields in reader.entry(entry, head, key)]

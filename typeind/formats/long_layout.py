@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from typeind.core import grouped, trim
 from typeind.formats.form_columns import NO_FORM, is_transcription, sampled
-from typeind.formats.grid import Column, Grid, Table
+from typeind.formats.grid import REPEATED_HEADER, Column, Grid, Table
 from typeind.formats.headers import names_cell, names_key, names_text, word_rank, words_of
 from typeind.formats.paths import is_marked
 from typeind.morphology import resembles, split_tags
@@ -197,5 +197,5 @@ def _with_header(table: Table) -> Table:
     ]
     rows = [table.header_row, *table.entry_rows]
     # A row that is like the first is no repeated header, and counts once like any other.
-    warnings = tuple(own for own in table.warnings if "repeats the header" not in str(own))
+    warnings = tuple(own for own in table.warnings if own.message != REPEATED_HEADER)
     return Table(table.grid, table.header_row, rows, columns, warnings)

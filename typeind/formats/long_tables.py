@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 
-from typeind.core import grouped
+from typeind.core import grouped, tracked
 from typeind.errors import InputError, Place, Problem
 from typeind.formats.form_columns import NO_FORM, UNKNOWN_FORM, forms_in
 from typeind.formats.grid import Column, Table
@@ -38,7 +38,7 @@ def long_lexemes(layout: LongLayout, options: ReadOptions) -> LexemeTable:
     names = _CellNames()
     lexemes, repeats = [], []
     words = grouped(range(len(tags)), lambda row: (lemmas.cells[row], parts_of_speech[row]))
-    for (lemma, part_of_speech), all_rows in words.items():
+    for (lemma, part_of_speech), all_rows in tracked(words.items(), "paradigms gathered"):
         agreeing = [c for c in inherent if _inflects(c, all_rows, layout, part_of_speech)]
         own = [*(c for c in inherent if all(c is not a for a in agreeing)), *properties]
         cells = {

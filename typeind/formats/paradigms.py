@@ -6,12 +6,12 @@ as any table is.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from typeind.core import FieldRole, FieldUse, Lexicon, Reading, Structure, feature_name
+from typeind.core import FieldRole, FieldUse, Lexicon, Reading, Structure, feature_name, tracked
 from typeind.errors import InputError, Place, Problem
 from typeind.formats.grid import Grid
 from typeind.formats.lexeme_tables import LexemeTable
@@ -26,9 +26,6 @@ from typeind.morphology import (
     read_cell,
     write_cell,
 )
-
-_Original = Callable[[str, str], str]
-"""From a kind of name (id, feature or value) and a name to the input's spelling of it."""
 
 OWN_ROLES = (FieldRole.WORD, FieldRole.ID, FieldRole.FORM)
 """In a table of patterns, the stem is the word and the forms have become classes."""
@@ -45,26 +42,53 @@ class Paradigm(NamedTuple):
 def pattern_forms(
     lexicon: Lexicon, originals: Mapping[tuple[str, str], str] | None = None
 ) -> list[Paradigm]:
-    """The forms that each entry's patterns make. `originals` has the input's spelling of names."""
-    spelled = originals or {}
-    return list(_paradigms(lexicon, lambda kind, name: spelled.get((kind, name.lower()), name)))
+    """The forms that each entry's patterns make.
+
+    `originals` has the input's spelling of each kind of name (id, feature or value) and name.
+    """
+
+    def original(kind: str, name: str) -> str:
+        return (originals or {}).get((kind, name.lower()), name)
+
+    @cache
+    def cells(shape: Structure) -> dict[str, tuple[Pattern, ...]]:
+        atoms = (
+            (path, original("value", label))
+            for path, label in zip(shape.paths(), shape.labels, strict=True)
+            if isinstance(label, str)
+        )
+        return {
+            ".".join(feature_name(original("feature", step)) for step in path): patterns
+            for path, atom in atoms
+            if (patterns := read_cell(atom)) or atom == DEFECTIVE
+        }
+
+    paradigms = []
+    for entry in tracked(lexicon.entries, "paradigms made"):
+        stem = lexicon.word(entry)
+        forms = {
+            cell: tuple(_form(pattern, stem, cell) for pattern in patterns)
+            for cell, patterns in cells(entry.shape).items()
+        }
+        paradigms.append(Paradigm(original("id", entry.id), forms))
+    return paradigms
 
 
 def tabulate(table: LexemeTable) -> Lexicon:
     """An entry for each lexeme, with its stem and a pattern for each cell."""
     grid, lexemes, cells, options, remarks, reading = table
-    words = [lexeme.word for lexeme in lexemes]
     if not any(lexeme.forms for lexeme in lexemes):
         raise InputError("there are no word forms", Place(grid.name))
     properties = list(dict.fromkeys(name for lexeme in lexemes for name in lexeme.values))
     header = _distinct([*STEM, *properties, *cells])
-    stems = words
+    stems = [lexeme.word for lexeme in lexemes]
     if not all(stems):
-        found = find_stems(lexemes)
-        stems = [word or stem for word, stem in zip(words, found, strict=True)]
-    all_patterns = find_patterns(zip(stems, (lexeme.forms for lexeme in lexemes), strict=True))
+        stems = [own or found for own, found in zip(stems, find_stems(lexemes), strict=True)]
+    all_forms = (lexeme.forms for lexeme in tracked(lexemes, "paradigms aligned"))
+    all_patterns = find_patterns(zip(stems, all_forms, strict=True))
     rows = [header]
-    for lexeme, stem, patterns in zip(lexemes, stems, all_patterns, strict=True):
+    written = tracked(lexemes, "paradigms written as patterns")
+    for lexeme, stem, patterns in zip(written, stems, all_patterns, strict=True):
         atoms = {
             cell: write_cell(map(patterns.__getitem__, forms))
             for cell, forms in lexeme.cells.items()
@@ -121,7 +145,7 @@ def _check_forms(
             if p in paths and isinstance(atom, str)
         }
 
-    for entry, lexeme in zip(lexicon.entries, lexemes, strict=True):
+    for lexeme, entry in zip(tracked(lexemes, "paradigms checked"), lexicon, strict=True):
         stem, patterns = lexicon.word(entry), patterns_of(entry.shape)
         for cell, forms in lexeme.cells.items():
             own = patterns.get(cell, ())
@@ -139,29 +163,6 @@ def _check_forms(
 def _spaced(forms: Iterable[str]) -> set[str]:
     """In an atom, a run of white space is one space."""
     return {" ".join(form.split()) for form in forms}
-
-
-def _paradigms(lexicon: Lexicon, original: _Original) -> Iterator[Paradigm]:
-    @cache
-    def cells(shape: Structure) -> dict[str, tuple[Pattern, ...]]:
-        atoms = (
-            (path, original("value", label))
-            for path, label in zip(shape.paths(), shape.labels, strict=True)
-            if isinstance(label, str)
-        )
-        return {
-            ".".join(feature_name(original("feature", step)) for step in path): patterns
-            for path, atom in atoms
-            if (patterns := read_cell(atom)) or atom == DEFECTIVE
-        }
-
-    for entry in lexicon.entries:
-        stem = lexicon.word(entry)
-        forms = {
-            cell: tuple(_form(pattern, stem, cell) for pattern in patterns)
-            for cell, patterns in cells(entry.shape).items()
-        }
-        yield Paradigm(original("id", entry.id), forms)
 
 
 def _form(pattern: Pattern, stem: str, cell: str) -> str:

@@ -15,6 +15,7 @@ from typeind.core import (
     Path,
     ReadingNote,
     Slot,
+    dotted,
     feature_name,
 )
 from typeind.errors import Place, Problem, UsageError, keyword
@@ -96,6 +97,12 @@ def existing_path(lexicon: Lexicon, text: str, option: str) -> Path:
     if not path or all(shape.follow(path) is None for shape in lexicon.shapes):
         raise UsageError(f"{keyword(option, text)}: no entry has this path")
     return path
+
+
+def check_apart(strings: Iterable[Path], atoms: Iterable[Path]) -> None:
+    """Raises `UsageError` if these two options name the same path."""
+    if both := set(strings) & set(atoms):
+        raise UsageError(f"{dotted(min(both))} is named by both `strings` and `atoms`")
 
 
 def without_list_steps(path: Path) -> Path:

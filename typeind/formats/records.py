@@ -25,11 +25,19 @@ from typeind.core import (
     feature_name,
     nest,
     structure_of,
+    tracked,
 )
 from typeind.errors import InputError, LimitError, Place, Problem, UnificationError, UsageError
 from typeind.formats.headers import names_meaning
 from typeind.formats.options import ReadOptions
-from typeind.formats.paths import STEM, header_path, holds_strings, note_strings, without_list_steps
+from typeind.formats.paths import (
+    STEM,
+    check_apart,
+    header_path,
+    holds_strings,
+    note_strings,
+    without_list_steps,
+)
 
 _IS_TEXT: dict[FieldRole | None, bool] = {
     FieldRole.TEXT: True,
@@ -91,7 +99,7 @@ def assemble(
         if texts and paths.chosen(path) is None and holds_strings(path, texts, orth is None)
     }
     builder = LexiconBuilder(_describe)
-    for record in records:
+    for record in tracked(records, "entries built"):
         strings: list[str] = []
         terms: list[_PathTerm] = []
         spelling = _spelling(record, orth, locate) if orth else ()
@@ -170,8 +178,7 @@ class _Paths:
         for path, role in self._said.items():
             if role in (FieldRole.FORM, FieldRole.SET) and self.values.get(path):
                 raise UsageError(f"`reading`: only a column can be a {role}, not {dotted(path)}")
-        if both := set(self._strings) & set(self._atoms):
-            raise UsageError(f"{dotted(min(both))} is named by both `strings` and `atoms`")
+        check_apart(self._strings, self._atoms)
 
     def _resolve(self, spelled: Path) -> tuple[Path, Path, bool]:
         """The path, that of the list which it leads into, and whether it is left out."""

@@ -25,6 +25,7 @@ from typeind.formats.headers import names_key, names_meaning, word_rank
 from typeind.formats.options import ReadOptions
 from typeind.formats.paths import (
     STEM,
+    check_apart,
     header_path,
     is_marked,
     made_distinct,
@@ -157,8 +158,7 @@ def _said(table: Table, options: ReadOptions) -> dict[Path, FieldRole]:
     ignored = _named(table, "`ignore`", options.ignore, with_daughters=True)
     strings = _named(table, "`strings`", options.strings)
     atoms = _named(table, "`atoms`", options.atoms)
-    if both := strings & atoms:
-        raise UsageError(f"{dotted(min(both))} is named by both `strings` and `atoms`")
+    check_apart(strings, atoms)
     naming = _naming(table, options)
     if naming in ignored | atoms and (options.id_column or naming == _first_if_words(table)):
         raise UsageError(

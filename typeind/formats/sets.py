@@ -6,7 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from typeind.core import FIRST, REST, Description, feature_name
+from typeind.core import FIRST, REST, Description, ReadingNote, feature_name
+from typeind.errors import Place, Problem, abridged
 from typeind.formats.columns import ColumnValues
 from typeind.formats.grid import Column
 from typeind.formats.paths import STEM, made_distinct
@@ -16,6 +17,7 @@ BLANKS = frozenset(["", ".", "0", "-", "no", "false"])
 _BETWEEN_VALUES = re.compile(r"[,;\n]")
 _NO_SET = re.compile(r'[<>\[\]⟨⟩():"*]|[0-9],[0-9]')
 """Notation, remarks, patterns and decimal commas."""
+_MOST_NAMED = 6
 
 
 def flag_features(names: Iterable[str]) -> list[str]:
@@ -73,6 +75,13 @@ def read_sets(column: Column) -> tuple[ColumnValues, dict[str, str]]:
     for cell, own in cells.items():
         descriptions[cell] = [(features[member], ["+"]) for member in own]
     return ColumnValues(column.cells, descriptions, None), {f: m for m, f in features.items()}
+
+
+def note_sets(headers: Sequence[str], file: Place) -> list[Problem]:
+    """Say which columns are taken as sets or crosses without the user's word."""
+    names = abridged([f"'{header}'" for header in headers], _MOST_NAMED)
+    note = f"taken as sets or crosses: {names} (`atoms` keeps a column's cells as they are)"
+    return [ReadingNote(note, file, "note")] if headers else []
 
 
 def _is_flag(column: Column) -> bool:

@@ -7,14 +7,24 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from typeind.core import Description, FieldRole, Lexicon, LexiconBuilder, Path, Slot, nest, terms_of
+from typeind.core import (
+    Description,
+    FieldRole,
+    Lexicon,
+    LexiconBuilder,
+    Path,
+    Slot,
+    nest,
+    terms_of,
+    tracked,
+)
 from typeind.errors import InputError, Place, UnificationError
 from typeind.formats.columns import ColumnValues, in_row, parse_ids, placing, read_values
 from typeind.formats.grid import Grid, Table
 from typeind.formats.options import ReadOptions
 from typeind.formats.paths import ONE_WORD, STEM, header_path, note_strings, without_list_steps
 from typeind.formats.roles import STRING_ROLES, ColumnRoles, assign_roles
-from typeind.formats.sets import read_sets
+from typeind.formats.sets import note_sets, read_sets
 from typeind.formats.table_checks import check_cells, find_warnings
 
 
@@ -31,13 +41,15 @@ def read_grid(grid: Grid, options: ReadOptions) -> Lexicon:
     check_cells(table, roles)
     values: dict[Path, ColumnValues] = {}
     texts: list[str] = []
+    sets: list[str] = []
     spellings = roles.spellings
     asked = set(map(header_path, options.strings))
-    for path, role in roles.roles.items():
+    for path, role in tracked(roles.roles.items(), "columns read"):
         column = roles.columns[path]
         if role is FieldRole.SET:
             values[path], members = read_sets(column)
             spellings |= {name: text for name, text in members.items() if name not in spellings}
+            sets += [column.header] * (path not in roles.chosen)
             continue
         parsed, strings = roles.parse(path, role in STRING_ROLES)
         values[path] = read_values(column, parsed, strings=strings, are_words=column is roles.words)
@@ -45,7 +57,7 @@ def read_grid(grid: Grid, options: ReadOptions) -> Lexicon:
         if strings and not is_asked and len(parsed) < len(column.distinct):
             texts.append(column.header)
     warnings = [*table.warnings, *find_warnings(table, roles, values)]
-    warnings += note_strings(texts, Place(grid.name))
+    warnings += [*note_strings(texts, Place(grid.name)), *note_sets(sets, Place(grid.name))]
     lexicon = _build(table, roles, values).lexicon(_orth(roles, values), spellings, warnings)
     return replace(lexicon, reading=roles.reading)
 
@@ -71,7 +83,8 @@ def _build(
     all_strings = _join([c.strings for c in columns.values() if c.strings], len(ids))
     builder = LexiconBuilder(partial(_describe, columns))
     try:
-        for name, forms, strings in zip(ids, all_forms, all_strings, strict=True):
+        rows = zip(tracked(ids, "entries built"), all_forms, all_strings, strict=True)
+        for name, forms, strings in rows:
             builder.add(name, forms, strings)
     except UnificationError as conflict:
         place = table.place(len(builder.entries), roles.ids)

@@ -295,12 +295,8 @@ def _tokens(source: Source) -> Iterator[Token]:
             continue
         if token.type == "WORD" and token in KEYWORDS:
             token = token.update(f"_{token.upper()}")
-        if (
-            line_break
-            and previous
-            and not opened
-            and {previous.type, token.type}.isdisjoint(_OPERATORS)
-        ):
+        goes_on = opened or not previous or {previous.type, token.type}.intersection(_OPERATORS)
+        if line_break and not goes_on:
             yield line_break
         if token.type in ("LPAR", "LBRACE"):
             opened.append(token)
@@ -328,8 +324,6 @@ def _complaint(found: Token, accepted: set[str]) -> str:
     complaint = f"expected {expected}, but found {shown}"
     if found.type == "WORD":
         return f"{complaint}; a name with a space needs quotes"
-    return (
-        f"{complaint}; as a name it needs quotes"
-        if found in KEYWORDS and "WORD" in accepted
-        else complaint
-    )
+    if found in KEYWORDS and "WORD" in accepted:
+        return f"{complaint}; as a name it needs quotes"
+    return complaint

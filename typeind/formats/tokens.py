@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from typeind.core import Description, Lexicon, LexiconBuilder, feature_name, nest
+from typeind.core import Description, Lexicon, LexiconBuilder, feature_name, nest, tracked
 from typeind.errors import InputError, Place, Source, UsageError, keyword
 from typeind.formats.conllu_sentences import read_sentences
 from typeind.formats.options import ReadOptions
@@ -39,7 +39,7 @@ def read_tokens(sources: Sequence[Source], options: ReadOptions) -> Lexicon:
         return [*nest(STEM, ONE_WORD), *facts]
 
     builder = LexiconBuilder(describe)
-    for number, words in enumerate(sentences, 1):
+    for number, words in enumerate(tracked(sentences, "sentences cut into windows"), 1):
         tags = ["" if word.category == _UNTAGGED else word.category for word in words]
         forms = [form if counts[form := word.form.lower()] >= least else "" for word in words]
         rows = {TAG: ["", _BEFORE, *tags, _AFTER, ""], "word": ["", "", *forms, "", ""]}

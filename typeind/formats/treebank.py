@@ -108,11 +108,8 @@ def _find_occurrences(
             nouns.update("Case" in word.features for word in words if word.category == "NOUN")
             for verb in (word for word in words if word.category == "VERB"):
                 unlemmatised += not verb.lemma
-                uses.append(
-                    _VerbInSentence(
-                        verb.lemma or verb.form.lower(), verb.form, text, _frame_of(verb)
-                    )
-                )
+                lemma = verb.lemma or verb.form.lower()
+                uses.append(_VerbInSentence(lemma, verb.form, text, _frame_of(verb)))
     if unlemmatised:
         notes.append(f"verbs without a lemma ({unlemmatised:,}) go by their form")
     # In English, `sees him` and `sees Kim` are one frame.

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from typeind.core import Lexicon, grouped, trim
+from typeind.core import Lexicon, grouped, tracked, trim
 from typeind.errors import InputError, Place, Source
 from typeind.formats.delimited import split_rows
 from typeind.formats.form_columns import NO_FORM
@@ -75,7 +75,7 @@ def unimorph_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
         return names.setdefault(frozenset(own), cell_name(own))
 
     lexemes, repeats = [], []
-    for lines in paradigms:
+    for lines in tracked(paradigms, "paradigms gathered"):
         gender = _inherent_gender(lines)
         values = {"POS": lines[0].part_of_speech.lower(), "GENDER": gender.lower()}
         lexeme = Lexeme(lines[0].lemma, lines[0].row, {}, {k: v for k, v in values.items() if v})
@@ -128,7 +128,7 @@ def _is_header(fields: Sequence[str]) -> bool:
 def _tagged_forms(grid: Grid) -> Iterator[_TaggedForm | None]:
     """`None` for a blank line."""
     split = cache(split_tags)
-    for row, fields in enumerate(map(_fields, grid.rows)):
+    for row, fields in enumerate(map(_fields, tracked(grid.rows, "lines read"))):
         if not fields or _is_header(fields):
             yield None
         elif len(fields) < 3 or not (fields[0] and fields[2]):

@@ -20,7 +20,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from typeind.core import normalise
+from typeind.core import normalise, tracked
 from typeind.errors import InputError, LimitError, Place, Problem, UsageError
 from typeind.formats.archives import OLD_WORKBOOK_MARK, ZIP_ERRORS
 from typeind.formats.grid import Grid, check_span, number_text
@@ -122,7 +122,7 @@ def _grid(book: _Workbook, title: str, notes: list[Problem]) -> Grid:
     )
     rows = [
         [plain(value) if type(value) is str else text(row, n, value) for n, value in enumerate(own)]
-        for row, own in enumerate(values)
+        for row, own in enumerate(tracked(values, "rows read"))
     ]
     grid = Grid(name, rows, place, (*notes, *dates.values()))
     return unmerged(grid, markup.merged) if markup.merged and rows else grid

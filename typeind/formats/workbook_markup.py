@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from xml.etree.ElementTree import Element, XMLPullParser, fromstring
 
-from typeind.core import MAX_DECOMPRESSED_BYTES
+from typeind.core import MAX_DECOMPRESSED_BYTES, tracked
 from typeind.errors import LimitError, Place
 from typeind.formats.archives import unzipped
 from typeind.formats.grid import MOST_IMPLIED_CELLS, check_span
@@ -146,7 +146,7 @@ def xlsx_markup(archive: WorkbookArchive, title: str) -> SheetMarkup:
     if not digits and _is_plain(archive.parts[part], max(archive.string_lengths, default=0)):
         return markup
     row, height, width, stored, letters = -1, 0, 0, 0, 0
-    for element in archive.elements(part, "row"):
+    for element in tracked(archive.elements(part, "row"), "rows looked over"):
         row, column = int(float(element.get("r", row + 2))) - 1, -1
         if row >= MOST_ROWS:
             raise ValueError("it has more rows than any sheet can")
@@ -188,7 +188,7 @@ def _is_plain(xml: bytes, longest_string: int) -> bool:
 def ods_markup(archive: WorkbookArchive) -> Iterator[tuple[str, SheetMarkup]]:
     """By the title of each sheet. Rows, cells and spaces may each stand for many."""
     markup, row, height, width, stored, letters = SheetMarkup(), 0, 0, 0, 0, 0
-    for element in archive.elements(ODS_CONTENT, "table-row", "table"):
+    for element in tracked(archive.elements(ODS_CONTENT, "table-row", "table"), "rows looked over"):
         said = _attributes(element)
         if _local(element.tag) == "table":
             title = said.get("name", "")

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse
 
-from typeind.core import MOST_AFFIXES, Affix, capitalised, folded, grouped, uncapitalised
+from typeind.core import MOST_AFFIXES, Affix, capitalised, folded, grouped, tracked, uncapitalised
 from typeind.morphology.alternations import StemAlternation, find_alternations
 from typeind.morphology.citation import citation_cell, lemma_as_form, single_words
 from typeind.morphology.classes import (
@@ -107,7 +107,7 @@ class Inflection:
         for alternation in self.alternations:
             for position in alternation.words:
                 words[position].alternations.append(alternation)
-        for word in words:
+        for word in tracked(words, "paradigms made again"):
             self._list_exceptions(word)
         self._name()
 

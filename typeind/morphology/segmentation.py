@@ -16,7 +16,7 @@ from itertools import combinations, filterfalse
 from math import log, sqrt
 from typing import NamedTuple
 
-from typeind.core import grouped
+from typeind.core import grouped, tracked
 from typeind.morphology.letters import are_vowels, common_end, common_start
 from typeind.morphology.stems import Endings, Exponent, Fit, Forms, agreement, fit
 
@@ -80,10 +80,9 @@ def segment(words: Sequence[Forms], citation: str) -> Segmentation:
         _align(endings, its, sets, citation)
     homes = _merge(sets, members)
     set_of = [homes.get(position, -1) for position in range(len(words))]
-    pairs = zip(words, set_of, strict=True)
-    return Segmentation(
-        sets, set_of, [fit(w, sets[n] if n >= 0 else {}, citation) for w, n in pairs]
-    )
+    pairs = zip(tracked(words, "stems found"), set_of, strict=True)
+    stems = [fit(own, sets[number] if number >= 0 else {}, citation) for own, number in pairs]
+    return Segmentation(sets, set_of, stems)
 
 
 def _kinds(words: Sequence[Forms]) -> list[_Kind]:
@@ -130,7 +129,7 @@ def _assign(kinds: Sequence[_Kind], sets: Sequence[Endings], citation: str) -> l
     put *essere* with the verbs in *-ire*.
     """
     members: list[list[int]] = [[] for _ in sets]
-    for _, model, words in kinds:
+    for _, model, words in tracked(kinds, "kinds of word classed"):
         fits = [fit(model, endings, citation) for endings in sets]
         ranked = sorted(
             range(len(sets)), key=lambda n: (_cost(fits[n], len(words)), -len(members[n]))
@@ -260,7 +259,10 @@ def _choose(
     # In sparse data one change turns up in many kinds of word, which share its cost. The root
     # is by judgement.
     sharing = sqrt(len(kinds)) if is_sparse else 1
-    costs = [[_cost(fit(m, own, citation), w, sharing) for m, w in groups] for own in candidates]
+    costs = [
+        [_cost(fit(model, own, citation), words, sharing) for model, words in groups]
+        for own in tracked(candidates, "sets of endings tried")
+    ]
     unserved = [float(len(model) * weight) for model, weight in groups]
 
     def best_costs(chosen: Iterable[int]) -> list[float]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from typeind.core import Grammar
+from typeind.core import Grammar, tracked
 from typeind.errors import Source, VerificationError
 from typeind.morphology import InflectedWord
 from typeind.parsing import PHRASES_FILE, PHRASES_HEADER, Inflector
@@ -21,7 +21,7 @@ def verify_forms(
     names = {(kind, name.lower()): original for kind, name, original in respelled}
     phrases = read_tab_separated(Source(PHRASES_FILE, files.get(PHRASES_FILE, "")), PHRASES_HEADER)
     made = Inflector(grammar, names, phrases or ()).paradigms(grammar.written.entries)
-    for (lemma, forms), word in zip(made, words, strict=True):
+    for word, (lemma, forms) in zip(tracked(words, "paradigms verified"), made, strict=True):
         for cell in forms.keys() | word.forms.keys():
             found, given = forms.get(cell), word.forms.get(cell)
             if found != given and (found is None or given is None or set(found) != set(given)):
