@@ -314,3 +314,29 @@ def test_a_wide_table_gets_classes_though_no_row_recurs():
     ]
     result = typeind.induce(rows)
     assert result.after.statements < 0.6 * result.before.statements
+
+
+def test_a_plain_lexicon_divides_by_part_of_speech_first(tmp_path):
+    frames = {"dog cat": ("noun", "[ HEAD det ]", ""), "the": ("det", "", "")}
+    frames |= {"sleeps barks": ("verb", "[ HEAD noun ]", "")}
+    frames |= {"sees": ("verb", "[ HEAD noun ]", "[ HEAD noun ]")}
+    text = "".join(
+        f"{word} := [ HEAD {head}, SPR < {spr} >, COMPS < {comps} > ].\n"
+        for words, (head, spr, comps) in frames.items()
+        for word in words.split()
+    )
+    hierarchy = induce_text(text, tmp_path).grammar.hierarchy
+    assert set(hierarchy.children["lex-item"]) == {"noun-lex", "verb-lex", "determiner-lex"}
+
+
+def test_a_part_of_speech_does_not_take_the_case_of_its_only_word(tmp_path):
+    text = """
+    der := [ POS det, CASE nom, NUM sg ].
+    Hund := [ POS noun, CASE nom, NUM sg ].
+    Hundes := [ POS noun, CASE gen, NUM sg ].
+    Mann := [ POS noun, CASE nom, NUM sg ].
+    """
+    grammar = induce_text(text, tmp_path).grammar
+    determiner = grammar.expand_type("determiner-lex")
+    assert (determiner["POS"], determiner["CASE"]) == ("det", "case")
+    assert grammar.expand_type("noun-lex")["NUM"] == "sg"

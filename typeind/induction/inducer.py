@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Sequence, Set
 from functools import cached_property, partial
 
 from typeind.core import (
+    Fact,
+    Label,
     Lexicon,
     PackedLexicon,
     Progress,
@@ -20,7 +22,7 @@ from typeind.induction.productions.compilation import CompiledProductions
 from typeind.induction.productions.signature import signature_with_rules
 from typeind.induction.selection import compact, maxent
 from typeind.induction.selection.classes import ClassHierarchy, arrange
-from typeind.induction.selection.context import GivenClass, WeightedContext
+from typeind.induction.selection.context import BasicClass, GivenClass, WeightedContext
 from typeind.induction.selection.default_tree import grow_default_tree
 from typeind.induction.selection.dimensions import basic_classes
 from typeind.induction.selection.options import SelectionOptions, Selector
@@ -29,7 +31,7 @@ from typeind.induction.selection.theories import classes_of, order_for
 from typeind.induction.signature.induced import induce_signature
 from typeind.induction.signature.signature import given_signature
 from typeind.induction.terms.glossary import Glossary, shipped_glossary
-from typeind.induction.terms.roles import Roles
+from typeind.induction.terms.roles import POS, Roles
 from typeind.induction.types.defaults import open_atoms, use_defaults
 from typeind.induction.types.draft import Draft
 from typeind.induction.types.headings import headings
@@ -49,6 +51,8 @@ METHODS = (*SELECTORS, *ORDER_METHODS)
 
 _GLB_PRICES = (1, 4, 16, 64, 256, 1024)
 """In statements. A glb starts at the price of one; the fourfold steps only keep retries few."""
+_AGREE_BY_CHANCE = 2
+"""So few entries may well have one case or number; by judgement."""
 _COMBINES = "its entries inflect alike in every way"
 
 
@@ -186,7 +190,7 @@ class Inducer:
     def draft(self, classes: ClassHierarchy) -> Draft:
         """The classes as types, with a value type for each phrase and each value that recurs."""
         packed, signature = self.packed, self.signature
-        drafted = partial(Draft, packed, signature, classes, open_values=self.roles.open_values)
+        drafted = partial(Draft, packed, signature, classes, left_to_entries=self._left_to_entries)
         if self.given:
             return self._tidied(drafted(ValueTypes(), 2))
         # A production's daughter is a whole word, which cannot also be of a type such as `np`.
@@ -196,6 +200,13 @@ class Inducer:
         draft = drafted(phrases, 2)
         values = recurring_value_types(packed, signature, draft.written(), phrases, self.unified)
         return self._tidied(drafted(values, 2, draft) if values.users else draft)
+
+    def _left_to_entries(self, basic: BasicClass, shapes: list[int]) -> list[Fact[Label]]:
+        """Predicates; and that the only two verbs are singular is no fact about verbs."""
+        is_few = self.packed.weight(shapes) <= _AGREE_BY_CHANCE and not self.given
+        is_chance = is_few and basic.dimension in (POS, "valence")
+        inflection = self.roles.inflection(shapes[0]) if is_chance else []
+        return [*self.roles.open_values(shapes[0]), *inflection]
 
     def draft_with_defaults(self, options: SelectionOptions) -> Draft:
         """Without value types, since the defaults of a value's type do not apply."""

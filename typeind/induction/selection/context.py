@@ -76,8 +76,10 @@ class WeightedContext:
         self.columns = transpose(self.rows, len(self.facts))
         self.everyone = (1 << len(self.rows)) - 1
         self.is_typed = is_typed
-        self.is_table = not is_typed and not any(fact.is_equation for fact in self.facts)
+        self.is_plain = not is_typed and not any(fact.is_equation for fact in self.facts)
         """Nothing is shared, so it is unlike the feature structures that a model learns from."""
+        self.is_table = self.is_plain
+        """It has no valence lists either."""
         self.string_facts = mask_of(
             bit for bit, fact in enumerate(self.facts) if fact in string_facts
         )

@@ -57,6 +57,11 @@ def selector(context: WeightedContext, options: SelectionOptions) -> Selector:
         for familiar in model.familiar:
             if extent := familiar.extent_in(context):
                 chances[extent] = max(chances.get(extent, 0), familiar.chance)
+        if context.is_plain and not options.model:
+            # Hand-written types cut across parts of speech for the sake of linking and semantics.
+            parts = [own.extent for own in context.basic if own.dimension == POS]
+            across = [e for e in chances if sum(bool(e & part) for part in parts) > 1]
+            chances |= {extent: min(chances[extent], _UNJUDGED) for extent in across}
     return partial(prune, context, chances, options.detail)
 
 

@@ -27,6 +27,8 @@ FALSE_ATOMS = {"-", "false", "no", "minus"}
 POS = "part-of-speech"
 
 _VALENCE = ("subject", "specifier", "complements", "arguments", "modifies", "specifies")
+_INFLECTION = ("case", "number", "gender", "tense", "mood", "degree")
+"""Not person, which all nouns do have in common."""
 _NOT_ENTERED = {*_VALENCE, "relations", "external-argument", "elsewhere"}
 _NOT_VALUES = {*_NOT_ENTERED, "head", "index", "predicate", "name", "event", POS}
 _PHRASES = {"noun": "np", "pronoun": "np", "adjective": "ap", "adverb": "advp", "determiner": "det"}
@@ -138,6 +140,12 @@ class Roles:
         """Its predicates, where those are atoms. They are each word's own."""
         nodes = self._in_relations(self._packed.forest.roots[shape], "predicate")
         return [Fact(self._path(n), self._labels[n]) for n in nodes if self._names(n)]
+
+    def inflection(self, shape: int) -> list[Fact[Label]]:
+        """Its own case, number, tense and the like."""
+        found = self._roles(self._packed.forest.roots[shape])
+        nodes = (node for role in _INFLECTION for node in found.get(role, ()))
+        return [Fact(self._path(n), self._labels[n]) for n in nodes if not self._arcs[n]]
 
     def phrase(self, sign: int) -> str:
         """What an argument is called: `np`, `pp`, `vp`, `s`, or `xp` if nothing tells."""

@@ -28,6 +28,7 @@ from typeind.core import (
 )
 from typeind.fca import members
 from typeind.induction.selection.classes import ClassHierarchy
+from typeind.induction.selection.context import BasicClass
 from typeind.induction.selection.requests import ClassRequest
 from typeind.induction.signature.signature import Signature
 from typeind.induction.types.stating import Describer
@@ -50,12 +51,12 @@ class Draft:
         values: ValueTypes,
         min_entries: int,
         earlier: Draft | None = None,
-        open_values: Callable[[int], list[Fact[Label]]] = lambda shape: [],
+        left_to_entries: Callable[[BasicClass, list[int]], list[Fact[Label]]] | None = None,
     ) -> None:
         """A type says nothing unless it has `min_entries`; with 1, all value types are written.
 
         What an `earlier` draft without value types says is kept where they make no difference.
-        A basic class leaves the `open_values` of its shapes, such as predicates, to its entries.
+        A basic class does not say what is `left_to_entries`, given the class and its shapes.
         """
         self.packed, self.signature, self.values = packed, signature, values
         self.classes = classes
@@ -119,10 +120,9 @@ class Draft:
             if user in classes.basic or (
                 user not in classes.joins and packed.weight(shapes) >= min_entries
             ):
-                unsaid = [
-                    *classes.unsaid(user),
-                    *(open_values(shapes[0]) * (user in classes.basic)),
-                ]
+                unsaid = classes.unsaid(user)
+                if left_to_entries and user in classes.basic:
+                    unsaid += left_to_entries(classes.basic[user], shapes)
                 stated = self.describer.describe_type(self.roots(type_), workspace, unsaid)
             strings, texts = with_slots(describe_facts(self._strings(user)))
             description = self._merged(declared, stated) + strings
