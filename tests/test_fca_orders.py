@@ -38,12 +38,12 @@ def compiled():
     return patch("typeind.fca.lattices._SMALL_CONCEPTS", 0)
 
 
-def depth_first():
-    """As in a large lattice, after the first few concepts."""
-    return patch("typeind.fca.descent._BREADTH_FIRST_BYTES", 600)
+def breadth_first():
+    """As in a lattice that widens fast, for the first few concepts."""
+    return patch.multiple("typeind.fca.descent", _BREADTH_FIRST_YIELD=0, _BREADTH_FIRST_BYTES=600)
 
 
-every_way = pytest.mark.parametrize("mode", [nullcontext, compiled, depth_first])
+every_way = pytest.mark.parametrize("mode", [nullcontext, compiled, breadth_first])
 
 
 def naive_upper_covers(sets):
@@ -131,7 +131,7 @@ def test_lattice_agrees_with_the_concepts_package(context):
     }
 
 
-@pytest.mark.parametrize("height", [47, 48, 49, 96, 127, 128, 400])
+@pytest.mark.parametrize("height", [63, 64, 65, 127, 128, 400])
 def test_compiled_lattice_is_the_same_across_word_boundaries(height):
     context = context_of(random.Random(height).sample(range(1 << 10), height), 10)
     interpreted = lattice(context)
@@ -140,15 +140,15 @@ def test_compiled_lattice_is_the_same_across_word_boundaries(height):
     assert (order.concepts, order.edges) == (interpreted.concepts, interpreted.edges)
 
 
-def test_equal_weights_do_not_merge_concepts():
-    # Single objects at the same place in different words weigh the same.
+def test_equal_shadows_do_not_merge_concepts():
+    # Single objects at the same place in different words have the same shadow.
     with compiled():
         order = lattice(context_of([1 << index for index in range(300)], 300))
     assert (len(order), order.edge_count) == (302, 600)
 
 
 def test_equal_hashes_do_not_merge_concepts():
-    with patch.multiple("typeind.fca.descent", fingerprint=lambda *_: 0, _SLOTS=1):
+    with patch("typeind.fca.descent.fingerprint", lambda *_: 0):
         assert len(lattice(contranominal(6))) == 64
 
 

@@ -8,10 +8,9 @@ from __future__ import annotations
 import operator
 import struct
 import warnings
-from array import array
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from functools import cache
+from concurrent.futures import Future, wait
+from functools import cache, partial
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -34,8 +33,13 @@ _Result = TypeVar("_Result")
 
 
 def descend_compiled(
-    context: Context, digits: list[int], min_support: int, concepts: int, edges: int
-) -> tuple[int, int, Descent]:
+    context: Context,
+    digits: list[int],
+    min_support: int,
+    concepts: int,
+    edges: int,
+    on_count: Callable[[int], None],
+) -> Descent:
     """Descend with room for so many concepts and edges. Room that stays unused takes no memory."""
     height, width = len(context.objects), len(context.attributes)
     table = _cut_into_words(_with_similar_rows_together(context, digits), height)
@@ -43,20 +47,10 @@ def descend_compiled(
     attributes = np.arange(width, dtype=np.uint32)
     blocks = np.arange(len(all_objects), dtype=np.uint32) * (width + len(digits))
     digit_columns = np.arange(width, width + len(digits), dtype=np.uint32)
-    buffers: list[Any] = [np.empty(room, np.uint32) for room in (edges, edges, concepts, concepts)]
-    arguments = (
-        table,
-        attributes,
-        blocks,
-        all_objects,
-        Descent(*buffers),
-        digit_columns,
-        min_support,
-    )
-    descend = _compiled_descent()
-    size, edge_count = _interruptibly(lambda: descend(*arguments))
-    used = zip(buffers, (edge_count, edge_count, size, size), strict=True)
-    return size, edge_count, Descent(*(array("I", buffer[:n].tobytes()) for buffer, n in used))
+    found = descent.room_for(concepts, edges, partial(np.zeros, dtype=np.uint32))
+    arguments = table, attributes, blocks, all_objects, found, digit_columns, min_support
+    _interruptibly(partial(_compiled_descent(), *arguments), lambda: on_count(int(found.totals[0])))
+    return found
 
 
 def search_compiled(
@@ -98,13 +92,10 @@ def _with_similar_rows_together(context: Context, extra: list[int]) -> list[int]
 
 
 def _cut_into_words(masks: Sequence[int], height: int) -> NDArray[np.int64]:
-    """Every mask's first word, then every second one, and so on. No mask's sum overflows."""
-    octets = (63 - height.bit_length()) // 8
-    count = height // (8 * octets) + 1
-    packed = b"".join([mask.to_bytes(count * octets, "little") for mask in masks])
-    words = np.zeros((count, len(masks), 8), np.uint8)
-    words[..., :octets] = np.frombuffer(packed, np.uint8).reshape(-1, count, octets).swapaxes(0, 1)
-    return words.view("<i8").astype(np.int64, copy=False).ravel()
+    """Every mask's first word, then every second one, and so on."""
+    count = height // 64 + 1
+    packed = b"".join([mask.to_bytes(8 * count, "little") for mask in masks])
+    return np.frombuffer(packed, "<i8").reshape(-1, count).T.astype(np.int64, order="C").ravel()
 
 
 @cache
@@ -125,7 +116,9 @@ def _compile(function: Callable[..., Any], *signature: Any) -> Any:
         return _numba.njit(signature, nogil=True)(function)
 
 
-def _interruptibly(work: Callable[[], _Result]) -> _Result:
+def _interruptibly(
+    work: Callable[[], _Result], meanwhile: Callable[[], None] = lambda: None
+) -> _Result:
     """Machine code ignores Ctrl-C, so it gets a thread that does not hold up the exit."""
     outcome: Future[_Result] = Future()
 
@@ -135,14 +128,13 @@ def _interruptibly(work: Callable[[], _Result]) -> _Result:
         except Exception as error:
             outcome.set_exception(error)
 
-    thread = Thread(target=run, daemon=True)
-    thread.start()
-    while thread.is_alive():
-        thread.join(0.1)  # Windows cannot interrupt a wait without a timeout.
+    Thread(target=run, daemon=True).start()
+    while not wait([outcome], 0.1).done:  # Windows cannot interrupt a wait without a timeout.
+        meanwhile()
     return outcome.result()
 
 
-@numba.extending.overload(descent.count_bits)
+@numba.extending.overload_method(numba.types.Integer, "bit_count")
 def _count_bits(word: Any) -> Callable[[Any], int]:
     def count(word: Any) -> int:
         total = 0
