@@ -100,12 +100,14 @@ class Context:
         columns = transpose(rows, len(self.attributes))
         attributes = _first_occurrences(columns)
         if len(attributes) < len(columns):
-            rows = transpose([columns[index] for index in attributes], len(objects))
+            columns = [columns[index] for index in attributes]
+            rows = transpose(columns, len(objects))
         distinct = Context(
             tuple(self.objects[index] for index in objects),
             tuple(self.attributes[index] for index in attributes),
             tuple(rows),
         )
+        vars(distinct)["columns"] = tuple(columns)  # where `cached_property` looks
         return distinct, attributes
 
     @cached_property

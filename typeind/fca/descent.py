@@ -74,8 +74,9 @@ def descend(
     totals, uppers, lowers, parents, generators, sizes, buckets, next_in_bucket = found
     totals[0] = concepts = 1
     top = [(blocks[number], all_objects[number]) for number in range(len(blocks))]
-    # The forests of all waiting concepts, which share their subtrees. The last node is a root.
-    forest = [(0, 0, 0)]
+    no_node = (blocks[0], 0, 0)  # The first block is 0, and has the unsigned type of attributes.
+    # The forests of all waiting concepts, which share subtrees. Each ends with its first root.
+    forest = [no_node]
     for attribute in attributes:
         forest.append((attribute, 0, len(forest) - 1))
     # Each waiting concept has its parent's extent, and the end of its parent's forest.
@@ -109,7 +110,7 @@ def descend(
             table, extent, forest, inherited - 1, digits, min_support, stack, parts
         )
         while len(forest) < end + count:
-            forest.append((0, 0, 0))
+            forest.append(no_node)
         root = cover_count = 0
         while count:
             size, _, attribute, _ = parts[largest]
