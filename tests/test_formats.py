@@ -284,3 +284,12 @@ def test_real_lexicons_give_their_parts_of_speech(corpus, name, entries, classes
     result = typeind.induce(corpus / "lexicons" / name, encoding=encoding)
     assert result.after.entries == entries
     assert classes <= {type_.entries for type_ in result.types if type_.kind == "lexical"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [('[{"id": "a", "f": "x"},\n]', "no comma may follow"), ("// nouns\n[]", "has no comments")],
+)
+def test_a_slip_in_json_is_named(read, text, cause):
+    with pytest.raises(typeind.InputError, match=cause):
+        read("x.json", text)

@@ -278,6 +278,13 @@ def test_a_note_on_a_guess_says_how_to_overrule_it(text, advice, options, tmp_pa
     assert overruled.entries != guessed.entries
 
 
+def test_the_lemmas_of_a_wide_table_may_stand_in_any_column(samples):
+    rows = list(csv.reader((samples / "german-forms.csv").read_text("utf-8").splitlines()))
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(row[::-1] for row in rows)
+    turned = form_tables.read_forms([split_rows(Source("", text.getvalue()))], ReadOptions())
+    assert turned.entries == typeind.read_lexicon(samples / "german-forms.csv").entries
+
+
 def test_the_command_says_how_to_keep_forms_as_values(samples, tmp_path):
     arguments = ["convert", str(samples / "german-forms.csv"), "-o", str(tmp_path / "out.json")]
     assert "--from csv" in CliRunner().invoke(command, arguments).output

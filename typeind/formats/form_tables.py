@@ -9,8 +9,8 @@ from functools import partial
 from typeind.core import FieldRole, FieldUse, Lexicon, Reading, grouped
 from typeind.errors import InputError, Place, Problem, UsageError, listed
 from typeind.formats.form_columns import UNKNOWN_FORM, forms_in
-from typeind.formats.grid import Grid
-from typeind.formats.headers import names_cell, word_rank, words_of
+from typeind.formats.grid import Column, Grid
+from typeind.formats.headers import LEMMA_HEADER, names_cell, word_rank, words_of
 from typeind.formats.lexeme_tables import LexemeTable, merged, note_repeats, stacked
 from typeind.formats.long_layout import LongLayout, find_layout
 from typeind.formats.long_tables import long_lexemes
@@ -82,7 +82,7 @@ def _with_words(grid: Grid, options: ReadOptions) -> ReadOptions:
     roles = list(map(options.role_of, headers))
     if options.id_column or FieldRole.WORD in roles or FieldRole.ID in roles:
         return options
-    lemmas = [own for own in headers if words_of(own) in ("lemma", "lexeme")]
+    lemmas = [column.header for column in grid.table.columns if _holds_lemmas(column)]
     if lemmas and names_cell(headers[0]):
         use = FieldUse(lemmas[0], FieldRole.ID)
     elif roles[0] is FieldRole.FORM:
@@ -90,6 +90,13 @@ def _with_words(grid: Grid, options: ReadOptions) -> ReadOptions:
     else:
         return options
     return replace(options, reading=Reading((use, *options.reading.fields)))
+
+
+def _holds_lemmas(column: Column) -> bool:
+    """An infinitive is a cell like any other, and under `verb` there may be only yes and no."""
+    name = words_of(column.header)
+    is_varied = name in ("lemma", "lexeme") or 2 * len(column.distinct) > len(column.cells)
+    return bool(LEMMA_HEADER.fullmatch(name)) and not names_cell(name) and is_varied
 
 
 def _wide_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:

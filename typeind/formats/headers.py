@@ -14,6 +14,11 @@ _SPELLINGS = (
     *("wort", "woord", "mot", "palabra", "palavra", "parola", "слово"),
 )
 _LEMMAS = ("lemma", "lexeme", "citation form", "lexical unit", "entry", "form", "root", "stem")
+LEMMA_HEADER = re.compile(
+    r"(lemma|lexeme?|lemme|lema|лемма)( id)?|head ?word|(citation|dictionary|base)( ?form)?"
+    r"|infinitive|grundform|verb|noun|adjective"
+)
+"""In a table of forms, where `form` and `word` may be the inflected ones."""
 _KEY = re.compile(r"(.* )?(id|guid|uuid)|no|nr|num|number|index|key|ref|code|")
 _CLASS = re.compile(r"(.* )?(pos|upos|ps|tag|cat|category|class|type|gender|part of speech)")
 _MEANING = re.compile(r"\b(gloss(es)?|(definition|translation|meaning)s?)\b|(description|english)$")

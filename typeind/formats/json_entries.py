@@ -22,6 +22,13 @@ LIST_MARKS = {"empty": Mark.NULL, "open": Mark.OPEN_LIST}
 
 _BETWEEN_VALUES = re.compile(r"[\s,:\[{]?\s*")
 _FORM = 'expected an object such as {"id": "dog", "cat": "noun"}'
+_ADVICE = {
+    "{": "; for an object in each line, give `format='jsonl'`",
+    "/": "; JSON has no comments",
+    "#": "; JSON has no comments",
+    ",]": "; no comma may follow the last item",
+}
+"""By what stands at the place of a syntax error."""
 
 _Locate = Callable[[int], Place]
 
@@ -111,8 +118,10 @@ def _load(source: Source, text: str, start: int) -> Any:
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        advice = "; for an object in each line, give `format='jsonl'`"
-        cause = f"this is not JSON: {error.msg}" + advice * (text[error.pos :][:1] == "{")
+        found = text[error.pos : error.pos + 1]
+        if found in ("]", "}") and text[: error.pos].rstrip().endswith(","):
+            found = ",]"
+        cause = f"this is not JSON: {error.msg}{_ADVICE.get(found, '')}"
         raise InputError(cause, source.place(start + error.pos)) from None
     except RecursionError:
         raise LimitError(f"this nests too deeply; {_FORM}", source.place(start)) from None

@@ -14,14 +14,17 @@ from typing import NamedTuple
 from typeind.core import grouped, trim
 from typeind.formats.form_columns import NO_FORM, is_transcription, sampled
 from typeind.formats.grid import REPEATED_HEADER, Column, Grid, Table
-from typeind.formats.headers import names_cell, names_key, names_text, word_rank, words_of
+from typeind.formats.headers import (
+    LEMMA_HEADER,
+    names_cell,
+    names_key,
+    names_text,
+    word_rank,
+    words_of,
+)
 from typeind.formats.paths import is_marked
 from typeind.morphology import resembles, split_tags
 
-_LEMMA = re.compile(
-    r"(lemma|lexeme?|lemme|lema|лемма)( id)?|head ?word|(citation|dictionary|base)( ?form)?"
-    r"|infinitive|grundform|verb|noun|adjective"
-)
 _FORM = re.compile(
     r"((word|inflected|surface|full|orth|phon|conjugated|declined|target) ?)?form[ae]?"
     r"|inflected( word)?|surface|wortform|(слово)?форма"
@@ -58,7 +61,7 @@ def find_layout(grid: Grid, *, is_known: bool) -> LongLayout | None:
         return None
     if _lacks_header(table):
         table = _with_header(table)
-    lemmas, forms = (_headed(table.columns, pattern) for pattern in (_LEMMA, _FORM))
+    lemmas, forms = (_headed(table.columns, pattern) for pattern in (LEMMA_HEADER, _FORM))
     word = next((c for c in table.columns if word_rank(c.header) == 0 and c is not forms), None)
     if word and lemmas and not forms:
         # `word,lemma,number` is a lexicon of full forms, whose words are its entries.
@@ -180,7 +183,7 @@ def _mostly(column: Column, test: Callable[[str], bool]) -> bool:
 def _lacks_header(table: Table) -> bool:
     """The first row has a tag above tags, and a value that comes again."""
     columns = table.columns
-    if len(columns) > _MOST_GUESSED or (_headed(columns, _LEMMA) and _headed(columns, _FORM)):
+    if len(columns) > _MOST_GUESSED or (_headed(columns, LEMMA_HEADER) and _headed(columns, _FORM)):
         return False
     if any(word_rank(c.header) is not None and c.header not in c.cells for c in columns):
         return False
