@@ -102,3 +102,13 @@ def test_the_page_is_the_same_in_every_run():
         for seed in "12"
     )
     assert first == second
+
+
+def test_a_diff_of_two_inductions_has_the_spellings_of_their_tables(tmp_path):
+    results = []
+    for value in ("weak (n)", "strong"):
+        (tmp_path / "nouns.csv").write_text(f"word,noun class\nHund,{value}\nKatze,mixed\n")
+        results.append(typeind.induce(tmp_path / "nouns.csv"))
+    typeind.draw(results[0], tmp_path / "diff.html", against=results[1])
+    spellings = tables_in((tmp_path / "diff.html").read_text())["spellings"]
+    assert {"noun class", "weak (n)"} <= {original for _, _, original in spellings}

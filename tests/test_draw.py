@@ -19,7 +19,7 @@ from click.testing import CliRunner
 import typeind
 from typeind.cli import typeind as command
 from typeind.implications.viewing import View
-from typeind.views import dot, notebook
+from typeind.views import graphviz, notebook
 from typeind.views.cut import PART, Cut, Poset
 
 pygraphviz = pytest.importorskip("pygraphviz")
@@ -207,13 +207,13 @@ def test_a_file_of_the_user_is_kept(run):
 
 
 def test_the_missing_extra_is_named(run, monkeypatch):
-    monkeypatch.setattr(dot, "find_spec", lambda name: None)
+    monkeypatch.setattr(graphviz, "find_spec", lambda name: None)
     assert "typeind[draw]" in run("abcde.cxt -o x.svg").stderr
     assert run("abcde.cxt -o x.dot").exit_code == 0
 
 
 def test_graphviz_is_stopped_in_time(run, monkeypatch):
-    monkeypatch.setattr(dot, "MOST_SECONDS", 0)
+    monkeypatch.setattr(graphviz, "MOST_SECONDS", 0)
     assert "found no layout" in run("abcde.cxt -o x.svg").stderr
 
 

@@ -78,6 +78,8 @@ class Definition(NamedTuple):
 
     def with_addendum(self, addendum: Definition) -> Definition:
         def set_apart(term: Term) -> Description:
+            if isinstance(term, Default):
+                return [Default(rewrite(term.description, set_apart), term.persistence)]
             if isinstance(term, Slot):
                 return [Slot(term.index + len(self.strings))]
             return [Tag(f"{term.name}+{len(self.addenda)}") if isinstance(term, Tag) else term]

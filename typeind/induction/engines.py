@@ -32,36 +32,61 @@ _Spelling = Literal["list", "string", "unspecified", "other"]
 _LIST_FOR_ACE = {"list": "#spelling", "string": "< #spelling >"}
 
 
-def engine_files(
-    draft: Draft, names: Mapping[str, str], rule_files: Collection[str]
-) -> dict[str, str]:
-    """`names` has the written form of each type."""
-    settings, features = draft.signature.settings, draft.signature.spelling.features
-    cons = draft.introducers.get(settings.first, "cons")
-    cons = names.get(cons, cons)
-    path = _spelling_path(draft)
-    orth = tuple(features.get(feature, feature) for feature in path)
-    spellings = _spellings(draft)
-    if _has_other_uses(draft):
-        settings = replace(settings, list=settings.top)
-    files = pet_files(settings, cons, orth, rule_files)
-    # ACE knows the top type by one name only.
-    additions = [f"{settings.top} := {Settings.top}."] if settings.top != Settings.top else []
-    shared = _of_phrases_too(draft) if RULES_FILE in rule_files else ()
-    if set(spellings) == {"list"} or _has_other_uses(draft):
+class EngineSetup:
+    def __init__(self, draft: Draft) -> None:
+        self._draft, self._settings = draft, draft.signature.settings
+        self._path = _spelling_path(draft)
+        self._spellings = [_spelling(s, self._path, self._settings) for s in draft.packed.shapes]
+        self._are_lists = set(self._spellings) == {"list"}
+        self._misuses_lists = _misuses_lists(draft)
+
+    def files(self, names: Mapping[str, str], rule_files: Collection[str]) -> dict[str, str]:
+        """`names` has the written form of each type."""
+        draft, settings = self._draft, self._settings
+        features = draft.signature.spelling.features
+        cons = draft.introducers.get(settings.first, "cons")
+        cons = names.get(cons, cons)
+        orth = tuple(features.get(feature, feature) for feature in self._path)
+        if self._misuses_lists:
+            settings = replace(settings, list=settings.top)
+        files = pet_files(settings, cons, orth, rule_files)
+        # ACE knows the top type by one name only.
+        additions = [f"{settings.top} := {Settings.top}."] if settings.top != Settings.top else []
+        if not (self._are_lists or self._misuses_lists):
+            stem = Namespace(features.values()).claim_like("ACE-STEM", "-")
+            additions += _missing_list_types(draft, cons)
+            additions += self._addenda(names, cons, stem, orth)
+            orth = (stem,)
+        shared = _of_phrases_too(draft) if RULES_FILE in rule_files else ()
         return files | ace_files(settings, cons, orth, additions, rule_files, shared or orth)
-    stem = Namespace(features.values()).claim_like("ACE-STEM", "-")
-    common = draft.hierarchy.common_ancestors(set(draft.homes))
-    root = draft.hierarchy.most_specific(draft.parents.keys() & common)[0]
-    additions += [
-        *_missing_list_types(draft, cons),
-        f"{names[root]} :+ [ {stem} {cons} ].",
-        *(
-            f"{names[type_]} :+ [ {stem} {_LIST_FOR_ACE[kind]}, {'.'.join(orth)} #spelling ]."
-            for type_, kind in _spelled_alike(draft, root, path, spellings)
-        ),
-    ]
-    return files | ace_files(settings, cons, (stem,), additions, rule_files, shared or (stem,))
+
+    def _addenda(self, names: Mapping[str, str], cons: str, stem: str, orth: Path) -> Iterator[str]:
+        """Give every entry its spelling as a list, at the new feature `stem`."""
+        draft = self._draft
+        common = draft.hierarchy.common_ancestors(set(draft.homes))
+        root = draft.hierarchy.most_specific(draft.parents.keys() & common)[0]
+        yield f"{names[root]} :+ [ {stem} {cons} ]."
+        for type_, kind in _spelled_alike(draft, root, self._path, self._spellings):
+            yield f"{names[type_]} :+ [ {stem} {_LIST_FOR_ACE[kind]}, {'.'.join(orth)} #spelling ]."
+
+    def notes(self, *, with_defaults: bool, with_docstrings: bool) -> list[Problem]:
+        obstacles = self._obstacles(with_defaults, with_docstrings)
+        return [Problem(message, severity="note") for message in obstacles]
+
+    def _obstacles(self, with_defaults: bool, with_docstrings: bool) -> Iterator[str]:
+        signature, settings = self._draft.signature, self._settings
+        if with_defaults:
+            yield "ACE and PET do not read defaults; leave out `defaults` to use them"
+        if with_docstrings:
+            yield (
+                "PET and the classic LKB do not read docstrings; leave out `docstrings` to use them"
+            )
+        lacks_lists = self._misuses_lists and not self._are_lists
+        if lacks_lists or (settings.first, settings.rest) != (FIRST, REST):
+            yield f"ACE needs {FIRST} and {REST} as the features of lists, and of nothing else"
+        given = chain(signature.parts, signature.spelling.features.values())
+        if signature.is_given and (name := next(filterfalse(is_legal_in_pet, given), None)):
+            yield f"PET does not read the name '{name}', which is the grammar's own"
 
 
 def _of_phrases_too(draft: Draft) -> Path:
@@ -72,31 +97,11 @@ def _of_phrases_too(draft: Draft) -> Path:
     return tuple(own for own in found if own not in DELETED_DAUGHTERS)[:1]
 
 
-def engine_notes(draft: Draft, *, with_defaults: bool, with_docstrings: bool) -> Iterator[Problem]:
-    signature, settings = draft.signature, draft.signature.settings
-    if with_defaults:
-        yield _note("ACE and PET do not read defaults; leave out `defaults` to use them")
-    if with_docstrings:
-        yield _note(
-            "PET and the classic LKB do not read docstrings; leave out `docstrings` to use them"
-        )
-    lacks_lists = _has_other_uses(draft) and set(_spellings(draft)) != {"list"}
-    if lacks_lists or (settings.first, settings.rest) != (FIRST, REST):
-        yield _note(f"ACE needs {FIRST} and {REST} as the features of lists, and of nothing else")
-    given = chain(signature.parts, signature.spelling.features.values())
-    if signature.is_given and (name := next(filterfalse(is_legal_in_pet, given), None)):
-        yield _note(f"PET does not read the name '{name}', which is the grammar's own")
-
-
-def _has_other_uses(draft: Draft) -> bool:
+def _misuses_lists(draft: Draft) -> bool:
     """Do the features of lists stand on something that is no list?"""
     settings = draft.signature.settings
     types = filter(None, map(draft.introducers.get, (settings.first, settings.rest)))
     return any(settings.list not in draft.hierarchy.ancestors[type_] for type_ in types)
-
-
-def _note(message: str) -> Problem:
-    return Problem(message, severity="note")
 
 
 def _spelling_path(draft: Draft) -> Path:
@@ -107,11 +112,6 @@ def _spelling_path(draft: Draft) -> Path:
         path = path[:-1]
     inner = (*path, settings.items)
     return inner if path and any(inner in shape for shape in draft.packed.shapes) else path
-
-
-def _spellings(draft: Draft) -> list[_Spelling]:
-    path = _spelling_path(draft)
-    return [_spelling(shape, path, draft.signature.settings) for shape in draft.packed.shapes]
 
 
 def _spelling(shape: Structure, path: Path, settings: Settings) -> _Spelling:

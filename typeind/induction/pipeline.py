@@ -30,7 +30,7 @@ from typeind.core import (
 from typeind.errors import Problem, UsageError, counted, keyword, nesting_limit
 from typeind.fca import ORDER_METHODS, implied_method
 from typeind.formats import Input, InputOptions, paths_named, read, wordnet_files
-from typeind.induction.engines import SLOW_TO_LOAD, engine_notes
+from typeind.induction.engines import SLOW_TO_LOAD
 from typeind.induction.explanation import Explainer
 from typeind.induction.inducer import METHODS, SELECTORS
 from typeind.induction.keeping.keeper import RuleKeeper
@@ -183,7 +183,7 @@ def _induced(
     respelled = [*draft.signature.spelling.changes(lexicon), *joined]
     respelled = rules.verify(grammar, written.files, respelled)
     has_defaults = bool(grammar.system.with_defaults)
-    notes = engine_notes(draft, with_defaults=has_defaults, with_docstrings=docstrings)
+    notes = written.engines.notes(with_defaults=has_defaults, with_docstrings=docstrings)
     warnings = (*_warnings(lexicon, after, method), *_line_breaks(len(joined)), *notes)
     files = written.files | {NAMES_FILE: write_respellings(respelled)}
     return Induction(

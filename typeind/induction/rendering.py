@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import get_args
 
 from typeind.core import Description, Writer, coding_line, conjuncts, text_of
-from typeind.induction.engines import engine_files
+from typeind.induction.engines import EngineSetup
 from typeind.induction.naming.names import name_types
 from typeind.induction.result import Appropriateness, InducedType, Kind
 from typeind.induction.types.draft import Draft
@@ -55,6 +55,7 @@ class GrammarFiles:
         self.types = tuple(types.values())
         rule_files = rules(self.writer) if rules else {}
         self.types_file = TypesFile(draft, types, with_docstrings)
+        self.engines = EngineSetup(draft)
         self.bodies = self._bodies()
         """For each entry, what follows its `:=`."""
         entries = zip(signature.spelling.ids, self.bodies, strict=True)
@@ -63,7 +64,7 @@ class GrammarFiles:
             "lexicon.tdl": _CODING + "".join([f"\n{id_} :={body}\n" for id_, body in entries]),
             **rule_files,
             **lkb_files(settings, signature.spelling.features, rule_files),
-            **engine_files(draft, self.names, rule_files),
+            **self.engines.files(self.names, rule_files),
         }
 
     def appropriateness(self, values: dict[str, str]) -> tuple[Appropriateness, ...]:

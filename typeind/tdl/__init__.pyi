@@ -64,5 +64,6 @@ from .spans import Span as Span
 from .spans import SpanKind as SpanKind
 from .spans import SpannedBody as SpannedBody
 from .spans import apply_edits as apply_edits
+from .spans import end_of as end_of
 from .spans import tokens_of as tokens_of
 from .triggers import idle_triggers as idle_triggers

@@ -8,7 +8,8 @@ from pathlib import PurePath
 
 from typeind.core import Definition, WrittenGrammar
 from typeind.errors import Source
-from typeind.tdl.scanner import TDL_SCANNER, aligned
+from typeind.tdl.scanner import TDL_SCANNER
+from typeind.tdl.spans import end_of
 
 _CORE_TYPES = {
     *("lex-item", "word-or-lexrule", "phrase-or-lexrule", "lex-or-phrase-synsem", "synsem-min"),
@@ -92,8 +93,7 @@ def _dismissals(text: str, *, in_file: bool) -> set[str]:
 def _own_text(definition: Definition) -> str:
     """A definition with the lines of comment above it, but not those above the next one."""
     text, start = definition.source.text, definition.start
-    body_end = start + len(aligned(text[start : definition.end], TDL_SCANNER).rstrip())
-    line_end = text.find("\n", body_end, definition.end)
+    line_end = text.find("\n", end_of(definition), definition.end)
     while start > 0:
         above = text.rfind("\n", 0, start - 1) + 1
         line = text[above:start].strip()

@@ -67,6 +67,14 @@ def tokens_of(definition: Definition) -> list[re.Match[str]]:
     return list(_words().finditer(text, after_operator))
 
 
+def end_of(definition: Definition) -> int:
+    """Just after its full stop. Its own `end` lies past the comments that follow."""
+    text = definition.source.text[definition.start : definition.end]
+    if ";" in text or "#|" in text:
+        text = aligned(text, TDL_SCANNER)
+    return definition.start + len(text.rstrip())
+
+
 class SpannedBody:
     """The spans of a body that is known to parse.
 

@@ -35,7 +35,7 @@ from typeind.views.dot import (
     caption,
     cell,
     finish,
-    listed,
+    in_lines,
     stack,
     table,
     text,
@@ -145,7 +145,7 @@ def _attribute_lines(attributes: Sequence[str], most: int) -> list[str]:
     """The shortest are kept: the longer paths of a grammar mostly repeat them."""
     if len(attributes) > most + 1:
         attributes = sorted(attributes, key=len)
-    facts = listed(attributes, most if len(attributes) <= most + 1 else _FEW, width=0)
+    facts = in_lines(attributes, most if len(attributes) <= most + 1 else _FEW, width=0)
     return [text(line, size=SMALL) for fact in facts for line in _broken(fact.removesuffix(","))]
 
 
@@ -158,7 +158,7 @@ def _word_lines(
     return [
         text(line, style="" if side == "B" else "I", colour=_COLOURS[side])
         for side, own in by_side.items()
-        for line in listed(own, most if len(own) <= most + 1 else _FEW)
+        for line in in_lines(own, most if len(own) <= most + 1 else _FEW)
     ]
 
 

@@ -10,7 +10,7 @@ from itertools import zip_longest
 import pydot
 
 from typeind.comparison import Diff, Match
-from typeind.core import Grammar
+from typeind.core import Grammar, grouped
 from typeind.errors import counted
 from typeind.views.cut import PART, Cut, Poset
 from typeind.views.dot import (
@@ -28,7 +28,7 @@ from typeind.views.dot import (
     caption,
     cell,
     finish,
-    listed,
+    in_lines,
     stack,
     table,
     text,
@@ -125,7 +125,7 @@ def _details(match: Match) -> Iterator[str]:
     yield from map(str, match.changes)
     for mark, entries in (("−", match.only_in_a), ("+", match.only_in_b)):
         if entries:
-            yield f"{mark} {' '.join(listed(entries, 2))}"
+            yield f"{mark} {' '.join(in_lines(entries, 2))}"
 
 
 def _without_inherited(finding: _DiffNode, parents: list[_DiffNode]) -> _DiffNode:
@@ -186,9 +186,8 @@ def _choose(
     fits = len(findings) <= (cut.max_nodes or PART)
     if centre or cut.depth is not None or (has_all_edges and (fits or not different)):
         return order.choose(cut, centre, lambda node: findings[node].entries), centre
-    by_kind: dict[str, list[int]] = {}
-    for node in sorted(different, key=lambda node: -findings[node].entries):
-        by_kind.setdefault(findings[node].kind, []).append(node)
+    different.sort(key=lambda node: -findings[node].entries)
+    by_kind = grouped(different, lambda node: findings[node].kind)
     in_turn = [node for turn in zip_longest(*by_kind.values()) for node in turn if node is not None]
     above = (parent for node in in_turn for parent in order.parents[node])
     return sorted(list(dict.fromkeys([*in_turn, *above]))[: cut.max_nodes or _MOST_FINDINGS]), []
@@ -196,7 +195,7 @@ def _choose(
 
 def _label(finding: _DiffNode, *, is_centre: bool) -> str:
     mark, colour = _KINDS[finding.kind]
-    a, b = (listed(own, 2) for own in finding.names)
+    a, b = (in_lines(own, 2) for own in finding.names)
     titles = [*a, f"→ {b[0]}", *b[1:]] if a and b and a != b else a or b
     if finding.kind != "renamed":
         titles[0] = f"{mark} {titles[0]}"

@@ -1,25 +1,20 @@
-"""What all figures share: one style, labels for Graphviz, the arrangement, and rendering."""
+"""What all figures share: one style, labels for Graphviz, and the arrangement."""
 
 from __future__ import annotations
 
-import re
-import subprocess
-import sys
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
-import networkx as nx
 import pydot
 
-from typeind.core import parents_first
-from typeind.errors import LimitError, OutputError, printable
-from typeind.fca import Gap
+from typeind.core import grouped, parents_first
+from typeind.errors import printable
+from typeind.fca import Gap, Partition
 
 INK, GREY, RULE = "#1a1a1a", "#666666", "#8c8c8c"
 # Okabe and Ito's hues, darkened for text. They stay apart for colour-blind readers.
@@ -29,29 +24,11 @@ SIZE, SMALL = 12, 10
 LONGEST_TEXT = 60
 # The first two have the same widths, so that an SVG fits its text wherever it is shown.
 _FONT = "Times New Roman,Liberation Serif,serif"
-
-
 _SHELF = 8
+"""The nodes of small families that stand side by side. Chosen by judgement."""
 
 Family = dict[str, int]
 """Connected nodes, each with its rank."""
-
-
-PICTURES = ("svg", "png", "pdf")
-MOST_SECONDS = 60
-"""How long to wait for Graphviz, chosen by judgement."""
-
-# In a process of its own, Graphviz can be stopped, and its libraries' chatter stays off stderr.
-_PROGRAM = """
-import sys, pygraphviz
-graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
-if sys.argv[1] == "png":
-    graph.graph_attr.update(dpi="200", size="40,40")
-picture = graph.draw(format=sys.argv[1], prog=graph.graph_attr.get("layout") or "dot")
-sys.stdout.buffer.write(picture)
-"""
-_PDF_DATE = re.compile(rb"/CreationDate \(D:[^)]*\)")
-_SVG_COMMENT = re.compile(rb"<!--.*?-->\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -120,10 +97,10 @@ def stack(cells: Iterable[str], **attributes: object) -> str:
     return table(([own] for own in cells), **attributes)
 
 
-def listed(names: Sequence[str], most: int, width: int = 26) -> list[str]:
+def in_lines(names: Sequence[str], most: int, width: int = 26) -> list[str]:
     """The first few names in lines of about `width` characters, and how many more there are.
 
-    >>> listed(["Herr", "Name", "Staat", "Hemd", "Bett"], 3, width=12)
+    >>> in_lines(["Herr", "Name", "Staat", "Hemd", "Bett"], 3, width=12)
     ['Herr, Name,', 'Staat', '+ 2 more']
     """
     shown = names if len(names) <= most + 1 else names[:most]
@@ -154,36 +131,6 @@ def arranged(
     return graph
 
 
-def require_renderer() -> None:
-    if find_spec("pygraphviz") is None:
-        raise OutputError(
-            "SVG, PNG and PDF need the extra 'draw': pip install 'typeind[draw]'; "
-            ".dot, .tex and .html work without it"
-        )
-
-
-def render(dot: str, format_: str) -> bytes:
-    """The picture in one of the `PICTURES` formats, the same on every run."""
-    require_renderer()
-    command = [sys.executable, "-P", "-c", _PROGRAM, format_]
-    try:
-        done = subprocess.run(
-            command, input=dot.encode(), capture_output=True, timeout=MOST_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        raise LimitError(
-            f"Graphviz found no layout in {MOST_SECONDS} s; "
-            "draw less with `around`, `depth` or `max_nodes`, or write .html"
-        ) from None
-    if done.returncode or not done.stdout:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise OutputError(f"Graphviz could not draw the figure: {cause or 'it crashed'}")
-    if format_ == "pdf":
-        # Blanks of the same length keep the file's table of offsets right.
-        return _PDF_DATE.sub(lambda date: b" " * len(date[0]), done.stdout)
-    return _SVG_COMMENT.sub(b"", done.stdout) if format_ == "svg" else done.stdout
-
-
 def _attributes(attributes: dict[str, object]) -> str:
     return "".join(f' {name.upper()}="{value}"' for name, value in attributes.items())
 
@@ -193,9 +140,11 @@ def _families(parents: Mapping[str, Sequence[str]]) -> list[Family]:
     ranks = dict.fromkeys(parents, 0)
     for node, above in parents_first(parents).items():
         ranks[node] = max((ranks[parent] + 1 for parent in above), default=0)
-    graph = nx.from_dict_of_lists(dict(parents))
-    parts = sorted(nx.connected_components(graph), key=len, reverse=True)
-    return [{node: rank for node, rank in ranks.items() if node in part} for part in parts]
+    related: Partition[str] = Partition()
+    for node, own in parents.items():
+        related.unite([node, *own])
+    parts = sorted(grouped(parents, related.find).values(), key=len, reverse=True)
+    return [{node: ranks[node] for node in part} for part in parts]
 
 
 def _breadth(family: Family) -> int:

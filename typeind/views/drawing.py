@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Unpack
 
-from typeind.comparison import Diff, DiffInput, compare, diff
+from typeind.comparison import Diff
 from typeind.core import (
     NOTHING_LEFT_OUT,
     Entry,
@@ -20,43 +19,30 @@ from typeind.core import (
     Structure,
     as_path,
     check_choice,
-    comparable_parts,
     ignore_progress,
     public,
-    sound_part,
     write_file,
 )
 from typeind.errors import Problem, UsageError, nesting_limit
-from typeind.fca import ORDER_METHODS, ConceptOrder, Context, Gap, as_names
-from typeind.formats import InputOptions, names_grammar, read
-from typeind.implications import (
-    CONTEXT_FORMATS,
-    Observable,
-    View,
-    apply_view,
-    as_context,
-    as_input,
-    as_view,
-    named_files,
-    plain_format,
-)
-from typeind.induction import METHODS, Induction, induce
-from typeind.tdl import GrammarLike, open_grammar, open_whole
+from typeind.fca import ORDER_METHODS, ConceptOrder, Gap, as_names
+from typeind.formats import InputOptions
+from typeind.implications import Observable, View, apply_view, as_input, as_view
+from typeind.induction import METHODS, Induction
+from typeind.tdl import GrammarLike, open_grammar
 from typeind.views.concept_diagram import concept_figure, line_diagram
 from typeind.views.cut import Cut
 from typeind.views.diff_diagram import diff_diagram
-from typeind.views.dot import PICTURES, Figure, render, require_renderer
+from typeind.views.dot import Figure
 from typeind.views.entry_diagram import MOST_ENTRIES, ROOM, entry_diagram
-from typeind.views.matrix import entry_matrices, latex, matrix_of_entry
+from typeind.views.graphviz import PICTURES, render, require_renderer
+from typeind.views.inputs import AS_WRITTEN, DrawnInput, drawn_inputs, two_grammars
+from typeind.views.latex import latex
+from typeind.views.matrix import entry_matrices, matrix_of_entry
 from typeind.views.type_diagram import type_diagram, type_matrices
 
 FORMATS = (*PICTURES, "dot", "tex", "html")
 KINDS = ("types", "concepts", "entries", "diff")
 _KINDS_BY_FORMAT = {"tex": ("types", "entries"), "html": ("types", "diff")}
-_AS_WRITTEN = "as written"
-
-# These say less of a grammar than the folder that they lie in.
-_COMMON_NAMES = {"script", "lkb", "ace", "config.tdl", "grammar.tdl"}
 
 
 @dataclass(frozen=True)
@@ -115,10 +101,12 @@ def draw(
     methods = _methods(method, format_)
     cut, view = Cut(around, depth, max_nodes), as_view(view)
     source = source if isinstance(source, Induction) else as_input(source)
-    if against is None and (pair := _two_grammars(source)):
+    if against is None and (pair := two_grammars(source)):
         source, against = pair
     is_diff = against is not None
-    subject, other = _inputs(source, against if is_diff else view.join, view, options, progress)
+    subject, other = drawn_inputs(
+        source, against if is_diff else view.join, view, options, progress
+    )
     kind = show or _usual_kind(subject, format_, methods, view, is_diff=is_diff)
     _check(kind, format_, methods, view, cut, has_other=is_diff)
     request = _Request(subject, other, format_, methods, view, cut, options.get("encoding"))
@@ -157,25 +145,6 @@ def figure_of(
             return diff_diagram(shown, Cut())
 
 
-def _inputs(
-    source: Observable,
-    second: Observable | None,
-    view: View,
-    options: InputOptions,
-    progress: Progress,
-) -> tuple[_DrawnInput, _DrawnInput | None]:
-    """The input and any that it is compared or joined with, each with the options meant for it."""
-    one = as_input(source)
-    if second is None:
-        return _DrawnInput(source, view.options_for(one, options, None), progress), None
-    second = second if isinstance(second, Induction) else as_input(second)
-    other = as_input(second)
-    return (
-        _DrawnInput(source, view.options_for(one, options, other), progress),
-        _DrawnInput(second, view.options_for(other, options, one), progress),
-    )
-
-
 def _format_of(output: Path) -> str:
     format_ = output.suffix.lower().removeprefix(".")
     if format_ not in FORMATS:
@@ -195,7 +164,7 @@ def _methods(method: str | Sequence[str], format_: str) -> list[str]:
 
 
 def _usual_kind(
-    subject: _DrawnInput, format_: str, methods: list[str], view: View, *, is_diff: bool
+    subject: DrawnInput, format_: str, methods: list[str], view: View, *, is_diff: bool
 ) -> str:
     if is_diff:
         return "diff"
@@ -234,8 +203,8 @@ def _check(
 
 @dataclass(frozen=True)
 class _Request:
-    subject: _DrawnInput
-    other: _DrawnInput | None
+    subject: DrawnInput
+    other: DrawnInput | None
     """What the subject is compared or joined with."""
     format: str
     methods: list[str]
@@ -256,7 +225,7 @@ def _types(request: _Request) -> Figure:
         wanted = [None] * (subject.is_grammar or not request.methods) + [*request.methods]
         hierarchies = dict(map(subject.hierarchy, wanted))
         if subject.is_grammar:
-            hierarchies[_AS_WRITTEN] = subject.with_rules()
+            hierarchies[AS_WRITTEN] = subject.with_rules()
         count = len(open_grammar(next(iter(hierarchies.values())), {}).hierarchy.parents)
         return Figure(hierarchy_page(hierarchies, subject.name), count, count, "types")
     _, source = subject.hierarchy(request.method)
@@ -286,12 +255,13 @@ def _concepts(request: _Request) -> Figure:
 
 
 def _diff(request: _Request) -> Figure:
-    grammars, names, diff = request.subject.compared(request.other, request.method)
+    sides, names, diff = request.subject.compared(request.other, request.method)
+    grammars = [open_grammar(side, {}) for side in sides]
     if request.format == "html":
         from typeind.views.browser import diff_page
 
         count = sum(len(grammar.hierarchy.parents) for grammar in grammars)
-        return Figure(diff_page(*grammars, diff, names), count, count, "types")
+        return Figure(diff_page(*sides, diff, names), count, count, "types")
     return diff_diagram(diff, request.cut, grammars, names)
 
 
@@ -301,116 +271,3 @@ _MAKERS: dict[str, Callable[[_Request], Figure]] = {
     "entries": _entries,
     "diff": _diff,
 }
-
-
-def _name_of(source: object) -> str:
-    """What to call an input in a title or a legend."""
-    for path in named_files(source):
-        parts = reversed(path.absolute().parts)
-        return next((part for part in parts if part not in _COMMON_NAMES), path.name)
-    is_other = isinstance(source, Grammar | Induction | Context)
-    return type(source).__name__.lower() if is_other else "lexicon"
-
-
-def _two_grammars(source: Observable) -> tuple[Path, Path] | None:
-    """The inputs, if they are two grammars and not two files of one, such as types and lexicon."""
-    paths = named_files(source)
-    if len(paths) != 2 or not all(map(names_grammar, paths)):
-        return None
-    a, b = paths
-    are_parts = a.name != b.name and all(p.is_file() and p.suffix.lower() == ".tdl" for p in paths)
-    return None if are_parts else (a, b)
-
-
-class _DrawnInput:
-    """An input to draw. It is read once, and only as far as the drawing needs."""
-
-    def __init__(self, source: Observable, options: InputOptions, progress: Progress) -> None:
-        self.input = as_input(source)
-        self.options = options
-        self.name = _name_of(source)
-        self.files = named_files(source)
-        self.warnings: list[Problem] = []
-        self.left_out = NOTHING_LEFT_OUT
-        self.is_grammar = isinstance(self.input, Grammar) or any(map(names_grammar, self.files))
-        self.is_grammar &= not options.get("format")
-        format_ = plain_format(self.input, options)
-        self.is_theory = format_ == "theory"
-        self.is_context = isinstance(source, Context) or format_ in CONTEXT_FORMATS
-        self._induction = source if isinstance(source, Induction) else None
-        self._progress = progress
-
-    @cached_property
-    def given(self) -> Lexicon | Grammar:
-        if isinstance(self.input, Context):
-            raise UsageError("a Context has only concepts; name its file to get types or entries")
-        self._progress("Reading")
-        result = read(self.input, self.options)
-        self.files += result.files
-        self.warnings += result.lexicon.warnings
-        self.left_out = result.left_out
-        # A typed lexicon may have only some of its grammar's entries.
-        return result.grammar if result.grammar and self.is_grammar else result.lexicon
-
-    def context(self) -> Context:
-        self._progress("Finding concepts")
-        if self.is_grammar:
-            return as_context(self.given, {"orth": self.options.get("orth")}, self.warnings.append)
-        return as_context(self.input, self.options, self.warnings.append)
-
-    def hierarchy(self, method: str | None) -> tuple[str, Grammar | Induction]:
-        """A grammar as it is written, or what the method induces; with it, what to call it."""
-        if method is None and isinstance(self.given, Grammar):
-            return _AS_WRITTEN, self._induction or self.given
-        induction = self._induced(method)
-        return induction.method, induction
-
-    def compared(
-        self, other: _DrawnInput | None, method: str | None
-    ) -> tuple[tuple[Grammar, Grammar], tuple[str, str], Diff]:
-        """The grammars, their names and their diff. Without `other`, the second is induced."""
-        if other is None:
-            a = self._grammar(with_rules=False)
-            induction = self._induced(method)
-            self._progress("Comparing")
-            found = compare(DiffInput(a), DiffInput(induction.grammar, True), lexicon_only=True)
-            return (a, induction.grammar), (self.name, f"induced by {induction.method}"), found
-        a, b = self._grammar(with_rules=True), other._grammar(with_rules=True)
-        a, b = comparable_parts(a, b, self.options.get("on_errors"))
-        self.left_out, other.left_out = a.left_out, b.left_out
-        names = self.name, other.name
-        if self.name == other.name and self.files and other.files:
-            names = str(self.files[0]), str(other.files[0])
-        return (
-            (a, b),
-            names,
-            diff(self._induction or a, other._induction or b, progress=self._progress),
-        )
-
-    def with_rules(self) -> Grammar | Induction:
-        """The grammar and its sound rules. A faulty rule is no reason not to show the types."""
-        given = self._grammar(with_rules=False)
-        if self._induction or not self.files:
-            return self._induction or given
-        whole = open_whole(given, {}, may_lack_rules=True)
-        self.files += whole.written.files
-        self.warnings += [
-            replace(error, severity="warning")
-            for error in whole.errors
-            if error not in given.problems and error not in given.left_out.errors
-        ]
-        return sound_part(whole, lambda _: None)
-
-    def _grammar(self, *, with_rules: bool) -> Grammar:
-        if self.is_grammar and with_rules and self.files:
-            self._progress("Reading")
-            grammar = open_grammar(self.files, self.options, with_rules=True)
-            self.files += grammar.written.files
-            return sound_part(grammar, self.options.get("on_errors"))
-        if not self.is_grammar or not isinstance(self.given, Grammar):
-            raise UsageError(f"{self.name} is no grammar; run 'typeind induce' on a lexicon first")
-        return self.given
-
-    def _induced(self, method: str | None) -> Induction:
-        orth = self.options.get("orth")
-        return induce(self.given, method=method, progress=self._progress, orth=orth)

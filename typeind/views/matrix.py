@@ -1,13 +1,14 @@
 """A description as linguists print it: brackets, angled lists and numbered tags.
 
-`latex` writes such a matrix for the package langsci-avm, and `entry_diagram` for Graphviz.
+`latex.py` writes such a matrix for LaTeX, and `entry_diagram.py` for Graphviz.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal, TypeAlias, TypeGuard
 
 from typeind.core import (
@@ -28,31 +29,9 @@ from typeind.core import (
     rewrite,
     terms_of,
 )
-from typeind.errors import printable
 from typeind.views.cut import Cut
 
 MOST_NESTING = 24
-
-
-_PREAMBLE = "% Needs \\usepackage{langsci-avm} and, with pdfLaTeX, \\usepackage[T1]{fontenc}.\n"
-# Inside \avm, brackets of every kind and ! are commands too.
-_ESCAPES = str.maketrans(
-    {special: f"\\{special}" for special in "#$%&_"}
-    | {special: f"\\symbol{{{ord(special)}}}" for special in '[]()!"'}
-    | {
-        "\\": r"\textbackslash{}",
-        "{": r"\textbraceleft{}",
-        "}": r"\textbraceright{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "`": r"\textasciigrave{}",
-        "…": r"\ldots{}",
-        "*": "{*}",
-    }
-)
 
 
 @dataclass(frozen=True)
@@ -103,13 +82,10 @@ def matrix_of_definitions(
     parts: Sequence[Definition], lists: ListNotation, room: int | None, heading: str = ""
 ) -> Value:
     """What a definition and its addenda say, with `heading` in the place of the parents."""
-    body: Description = []
-    strings: list[str] = []
-    for number, part in enumerate(parts):
-        own: Description = [term for term in part.description if not isinstance(term, str)]
-        body += _kept_apart(own, number, len(strings)) if number else own
-        strings += part.strings
-    return _Typesetter(body, strings, lists, room).value([heading, *body] if heading else body, 0)
+    whole = reduce(Definition.with_addendum, parts)
+    body: Description = [term for term in whole.description if not isinstance(term, str)]
+    typesetter = _Typesetter(body, whole.strings, lists, room)
+    return typesetter.value([heading, *body] if heading else body, 0)
 
 
 def entry_matrices(
@@ -132,30 +108,8 @@ def entry_matrices(
     return [(names[position], matrix(position)) for position in chosen], len(names)
 
 
-def latex(entries: Iterable[NamedMatrix]) -> str:
-    """A paragraph for each name and its AVM, to be `\\input` or copied from."""
-    paragraphs = (
-        f"\\noindent\\textbf{{{_escape(name)}}} $:=$\n\\avm{{{_value(matrix, 0)}}}\\par\\medskip\n"
-        for name, matrix in entries
-    )
-    return "\n".join([_PREAMBLE, *paragraphs])
-
-
 def _with_glbs_spelled_out(term: Term) -> Description:
     return [*conjuncts(term)] if isinstance(term, str) else [term]
-
-
-def _kept_apart(description: Description, part: int, slots_before: int) -> Description:
-    """Each addendum has its own tags and strings."""
-
-    def renamed(term: Term) -> Description:
-        if isinstance(term, Tag):
-            return [Tag(f"{term.name} {part}")]
-        if isinstance(term, Default):
-            return [Default(rewrite(term.description, renamed))]
-        return [Slot(term.index + slots_before) if isinstance(term, Slot) else term]
-
-    return rewrite(description, renamed)
 
 
 def _joined(path: Path, value: Value) -> tuple[Path, Value]:
@@ -268,34 +222,3 @@ class _Typesetter:
                 self._room -= 1
             pieces += self.value(item, depth + 1)
         return tuple(pieces)
-
-
-def _escape(content: str) -> str:
-    return printable(content).translate(_ESCAPES).replace("--", "-{}-")
-
-
-def _value(value: Value, depth: int) -> str:
-    pieces = (_piece(piece, depth) for piece in value)
-    return " ".join(pieces).replace(" {,}", ",")
-
-
-def _piece(piece: Token | Bracket | AngledList, depth: int) -> str:
-    if isinstance(piece, AngledList):
-        inner, mark = _value(piece.pieces, depth), _escape("!") * piece.is_difference
-        return f"< {' '.join(filter(None, (mark, inner, mark)))} >"
-    if isinstance(piece, Bracket):
-        rows = [
-            f"{_escape('|'.join(path).lower())} & {_value(value, depth + 1)}"
-            for path, value in piece.rows
-        ]
-        indent = "\n" + "  " * (depth + 1)
-        heading = f"\\type*{{{_escape(piece.type)}}}{indent}" if piece.type else ""
-        return "[ " + heading + f" \\\\{indent}".join(rows) + " ]"
-    shown = _escape(piece.text)
-    forms = {
-        "tag": "\\tag{%s}",
-        "type": "\\type{%s}",
-        "string": "\\textnormal{``%s''}",
-        "sign": "{%s}",
-    }
-    return forms[piece.kind] % shown

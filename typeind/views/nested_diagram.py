@@ -19,7 +19,7 @@ from typeind.views.dot import (
     caption,
     cell,
     finish,
-    listed,
+    in_lines,
     new_graph,
     stack,
     text,
@@ -105,7 +105,7 @@ class _Nesting:
         return [
             (
                 [] if box else _attributes(inner, dot),
-                listed(
+                in_lines(
                     inner.context.objects_in(own & inner.own_object_masks[dot]),
                     _MOST_NAMES,
                     width=0,
@@ -176,7 +176,7 @@ class _Nesting:
 
 
 def _attributes(order: ConceptOrder, index: int) -> list[str]:
-    return listed(order[index].own_attributes, _MOST_NAMES, width=0)
+    return in_lines(order[index].own_attributes, _MOST_NAMES, width=0)
 
 
 def _width(lines: Iterable[str]) -> float:

@@ -37,8 +37,8 @@ def module_of(name: str) -> str:
 def _svg(shown: Any) -> str | None:
     """None leaves the display to the object's text."""
     from typeind.errors import TypeindError
-    from typeind.views.dot import render
     from typeind.views.drawing import figure_of
+    from typeind.views.graphviz import render
 
     try:
         svg = render(figure_of(shown).text, "svg").decode()

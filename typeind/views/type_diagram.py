@@ -22,7 +22,7 @@ from typeind.views.dot import (
     caption,
     cell,
     finish,
-    listed,
+    in_lines,
     stack,
     text,
 )
@@ -127,7 +127,7 @@ class _TypeDiagram:
     def _node(self, id_: str, group: list[str]) -> pydot.Node:
         name = group[0]
         if len(group) > 1:
-            lines = [text(line, style="I") for line in listed(group, _MOST_ATOMS, width=22)]
+            lines = [text(line, style="I") for line in in_lines(group, _MOST_ATOMS, width=22)]
         elif self._has_body(name):
             written = self._grammar.written
             room = _ROOM_IN_WHOLE if self._has_room else _ROOM_IN_PART
@@ -136,7 +136,7 @@ class _TypeDiagram:
             lines = [avm_label(matrix, centred=True)]
         else:
             lines = [text(name, style="I")]
-        words = listed(self._words.get(name, ()), _MOST_WORDS)
+        words = in_lines(self._words.get(name, ()), _MOST_WORDS)
         lines += [text(line, size=SMALL, colour=BLUE) for line in words]
         above, below = self._order.hidden(name, self._chosen)
         hidden = [counted(n, kind) for n, kind in ((above, "supertypes"), (below, "subtypes")) if n]

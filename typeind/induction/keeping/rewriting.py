@@ -18,6 +18,7 @@ from typeind.tdl import (
     absolute,
     aligned,
     apply_edits,
+    end_of,
     read_grammar_file,
     scan,
 )
@@ -73,7 +74,7 @@ class CopyEditor:
             )
             text = f"{entry.name} :={body.removesuffix('.')}{docstrings}."
             edits = self._edits.setdefault(self._name_of[entry.source.name], [])
-            edits.append(Edit(entry.start, _end_of(entry), text))
+            edits.append(Edit(entry.start, end_of(entry), text))
 
     def with_types(self, kept: Set[str], new_types: str) -> dict[str, bytes]:
         """All files of the copy. The kept types come with their comments, in the order loaded."""
@@ -150,12 +151,6 @@ def _superseded(written: WrittenGrammar, parts: list[Definition]) -> list[Defini
     ]
 
 
-def _end_of(definition: Definition) -> int:
-    """Just after its full stop."""
-    text = definition.source.text[definition.start : definition.end]
-    return definition.start + len(aligned(text, TDL_SCANNER).rstrip())
-
-
 def _with_comments(definitions: Iterable[Definition], has_own_header: bool) -> Iterator[Edit]:
     """Cuts that take each of a file's definitions with the comments above and beside it."""
     start = after = 0
@@ -164,7 +159,7 @@ def _with_comments(definitions: Iterable[Definition], has_own_header: bool) -> I
         if not after and not has_own_header:
             after = 0 if aligned(text[: own.start], TDL_SCANNER).strip() else own.start
         start = start if own.start == after else own.start
-        remark = _LINE_REMARK.match(text, end := _end_of(own))
+        remark = _LINE_REMARK.match(text, end := end_of(own))
         end = remark.end() if remark else end
         yield Edit(start, end, "")
         start, after = end, own.end

@@ -27,7 +27,7 @@ from typeind.core import (
 )
 from typeind.errors import Source
 from typeind.induction import Induction, ModelWords
-from typeind.tdl import respellings_of, tokens_of
+from typeind.tdl import end_of, respellings_of
 from typeind.views.browser.expansions import Expansions, Numbering
 
 _LONGEST_PATH = 14
@@ -141,10 +141,11 @@ class _GrammarTables:
         return head + [number for arc in ordered for number in arc]
 
     def _definition(self, definition: Definition) -> list[object]:
+        parts = definition, *definition.addenda
         return [
             self._descriptions.add(definition.description),
             list(definition.strings),
-            "\n".join(map(_as_written, (definition, *definition.addenda))),
+            "\n".join(own.source.text[own.start : end_of(own)] for own in parts),
             self._files[definition.source.name],
             definition.place.line,
             *definition.docstrings,
@@ -156,12 +157,6 @@ class _GrammarTables:
         named = self._commented(definition.source).get(definition.name.lower(), ())
         before = [comment for comment in named if comment.start() < definition.start]
         return [re.sub(r"\n;+", "\n", comment[2]) for comment in before[-1:]]
-
-
-def _as_written(definition: Definition) -> str:
-    """The text up to the final dot; a comment after that is about the next definition."""
-    text = definition.source.text[definition.start : definition.end].rstrip()
-    return text[: tokens_of(definition)[-1].end()] if ";" in text or "#|" in text else text
 
 
 def _documenting_comments(source: Source) -> Mapping[str, list[re.Match[str]]]:

@@ -49,7 +49,9 @@ def hierarchy_page(hierarchies: Mapping[str, Grammar | Induction], title: str) -
     return _page(title, {"names": list(hierarchies)}, hierarchies.values())
 
 
-def diff_page(a: Grammar, b: Grammar, diff: Diff, names: tuple[str, str]) -> str:
+def diff_page(
+    a: Grammar | Induction, b: Grammar | Induction, diff: Diff, names: tuple[str, str]
+) -> str:
     """A page that shows the findings of `diff` side by side, and browses both grammars."""
     labels = [f"A: {names[0]}", f"B: {names[1]}"]
     return _page(" vs ".join(names), {"names": labels, "diff": _diff_data(diff)}, (a, b))
