@@ -188,3 +188,12 @@ def test_the_report_is_short_ranked_and_selectable(tmp_path):
     assert run("--exit-code").exit_code == 1
     assert run("--exit-code", "--select", "duplicate-entry").exit_code == 0
     assert run("--select", "typo").exit_code == 2
+
+
+@pytest.mark.parametrize("sample", ["german-forms.csv", "english-verbs.unimorph.tsv"])
+def test_the_frame_for_paradigms_needs_no_tidying_but_additions_do(tmp_path, sample):
+    typeind.induce(Path(__file__).parents[1] / "samples" / sample, tmp_path)
+    assert typeind.lint(tmp_path).findings == ()
+    with (tmp_path / "types.tdl").open("a") as types:
+        types.write("\nstray := *top*.\n")
+    assert [own.name for own in typeind.lint(tmp_path).findings] == ["stray"]

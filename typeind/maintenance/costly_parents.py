@@ -22,6 +22,9 @@ def costly_parents(index: GrammarIndex) -> Iterator[Finding]:
     # Only types with several parents, and those above them, have a part in glbs.
     involved = {t: own for t, own in hierarchy.parents.items() if hierarchy.junctions_below[t]}
     for name, parent in _likeliest_links(hierarchy):
+        frame, features = index.inflection, index.grammar.system.features_of(name)
+        if name in frame.types or not frame.features.isdisjoint(features):
+            continue  # Inflection classes and stem changes are meant to cross each other.
         others = [other for other in hierarchy.parents[name] if other != parent]
         saved = total - count_glbs(Hierarchy({**involved, name: others}))
         if saved > 0:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from typeind.core import Definition, WrittenGrammar
-from typeind.errors import Place, Problem
+from typeind.errors import Place, Problem, exemplified
 from typeind.tdl import LEXICAL_RULES, RULES
 
 _ENGINE_NAMES = {"lkb": "the LKB", "ace": "ACE"}
@@ -32,12 +32,12 @@ def divergences(lkb: WrittenGrammar, ace: WrittenGrammar) -> Iterator[Problem]:
             if key not in loaded[other]:
                 groups.setdefault(key[:2], []).append(definition)
         for (_, kind), own in groups.items():
-            names = ", ".join(f"'{definition.name}'" for definition in own[:_MOST_NAMES])
+            names = exemplified([f"'{one.name}'" for one in own[:_MOST_NAMES]], len(own))
             plural = f"{kind.replace('entry', 'entrie')}s"
             what = f"{len(own):,} {plural}" if len(own) > 1 else f"one {kind}"
             message = (
                 f"{_ENGINE_NAMES[engine]} loads {what} from this file that {_ENGINE_NAMES[other]} "
-                f"does not: {names}{', ...' * (len(own) > _MOST_NAMES)}"
+                f"does not: {names}"
             )
             yield Problem(message, Place(own[0].source.name, own[0].place.line), "warning")
     yield from _parameters(lkb, ace)

@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 
 from typeind.core import Definition, Fact, Grammar, children_of, count_statements, terms_of
 from typeind.errors import listed
+from typeind.maintenance.inflection import InflectionFrame, inflection_frame
 from typeind.maintenance.revisions import DefinitionKind, Revision, revisions_of, value_types
 from typeind.maintenance.words import Words
 from typeind.parsing import Feeding
@@ -89,6 +90,10 @@ class GrammarIndex:
         return library_files(self.grammar.written)
 
     @cached_property
+    def inflection(self) -> InflectionFrame:
+        return inflection_frame(self.grammar)
+
+    @cached_property
     def words(self) -> Words:
         return Words(self.grammar)
 
@@ -125,17 +130,11 @@ class GrammarIndex:
         return facts
 
     @cached_property
-    def instantiated(self) -> dict[str, set[str]]:
-        """The types that an "entry" has as a parent, and those that a "rule" has."""
-        written = self.grammar.written
-        statuses = (written.instances.get(status, {}) for status in (RULES, LEXICAL_RULES))
-        kinds = {
-            "entry": written.entries.values(),
-            "rule": [r for own in statuses for r in own.values()],
-        }
-        return {
-            kind: {name for own in all_ for name in own.parents} for kind, all_ in kinds.items()
-        }
+    def rules(self) -> list[Definition]:
+        """Without the other instances, such as roots, labels and trigger rules."""
+        instances = self.grammar.written.instances
+        statuses = (instances.get(status, {}) for status in (RULES, LEXICAL_RULES))
+        return [rule for named in statuses for rule in named.values()]
 
     @cached_property
     def feature_uses(self) -> Counter[str]:

@@ -16,18 +16,18 @@ from typeind.core import (
     WrittenGrammar,
     check_choice,
     grouped,
-    paused_collector,
     public,
     sound_part,
     tracked,
 )
 from typeind.errors import LimitError, Problem
 from typeind.maintenance import (
-    checks,
     costly_parents,
     open_lists,
     rule_checks,
+    same_types,
     slip_checks,
+    tidying_checks,
     unused_types,
     word_checks,
 )
@@ -55,10 +55,10 @@ CHECKS: dict[str, Callable[[GrammarIndex], Iterator[Finding]]] = {
     "duplicate-entry": slip_checks.duplicate_entries,
     "duplicate-rule": slip_checks.duplicate_rules,
     "dead-rule": rule_checks.dead_rules,
-    "repeated": checks.repeated,
-    "spelled-out": checks.spelled_out,
-    "implied": checks.implied,
-    "same-type": checks.same_types,
+    "repeated": tidying_checks.repeated,
+    "spelled-out": tidying_checks.spelled_out,
+    "implied": tidying_checks.implied,
+    "same-type": same_types.same_types,
     "costly-parent": costly_parents.costly_parents,
     "unused-type": unused_types.unused_types,
 }
@@ -86,7 +86,6 @@ class Lint:
 
 
 @public(GrammarOptions)
-@paused_collector()
 def lint(
     grammar: GrammarLike,
     *,

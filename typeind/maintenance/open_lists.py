@@ -9,11 +9,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from typeind.core import Path, dotted, reached
+from typeind.core import Path, dotted, grouped, reached
 from typeind.errors import listed
 from typeind.maintenance.findings import Finding, GrammarIndex, finding, quoted
 from typeind.parsing import GrammarRule, RuleSet
-from typeind.tdl import library_files
 
 _USUAL = 3 / 4
 """The share of the rules that must close a list before the others stand out. By judgement."""
@@ -33,10 +32,7 @@ def open_lists(index: GrammarIndex) -> Iterator[Finding]:
     for rule in filter(lists.__contains__, rules.rules):
         for path in lists[rule].causes(usual):
             by_path.setdefault(path, []).append(rule)
-    by_rules: dict[tuple[GrammarRule, ...], list[Path]] = {}
-    for path, leaving in by_path.items():
-        by_rules.setdefault(tuple(leaving), []).append(path)
-    for faulty, paths in by_rules.items():
+    for faulty, paths in grouped(by_path, lambda path: tuple(by_path[path])).items():
         names, path = [rule.name for rule in faulty], paths[0]
         message = (
             f"{quoted(names)} leave{'s' * (len(names) == 1)} {listed(list(map(dotted, paths)))} "
@@ -54,8 +50,8 @@ def _types_to_mend(
     """For each faulty rule, the type above it that takes in most of them and no sound one."""
     ancestors, rank = index.hierarchy.ancestors, index.hierarchy.rank
     taken = {type_ for rule in sound for type_ in ancestors[rule.workspace.types[0]]}
-    library = library_files(index.grammar.written)
-    free = {t for t, parts in index.types.items() if parts[0].source.name not in library} - taken
+    free = {t for t, parts in index.types.items() if parts[0].source.name not in index.library}
+    free -= taken
     choices = [ancestors[rule.workspace.types[0]] & free for rule in faulty]
     covered = Counter(type_ for own in choices for type_ in own)
     best = (

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import cast
 
 from typeind.core import Grammar
 from typeind.errors import InputError, LimitError, Place, Problem, UsageError
@@ -13,14 +12,7 @@ from typeind.maintenance.renaming import Renaming
 from typeind.maintenance.rewriting import NewType, Rewriter
 from typeind.maintenance.steps import IMPLIED, NEW, RENAME, RefactoringStep, steps_named
 from typeind.maintenance.verification import differences
-from typeind.tdl import (
-    Edit,
-    GrammarFolder,
-    GrammarFromFiles,
-    PatchableFile,
-    absolute,
-    read_grammar_file,
-)
+from typeind.tdl import Edit, GrammarCopier, PatchableFile, absolute, read_grammar_file
 
 _UNEDITABLE = "this file's encoding does not allow edits in place"
 
@@ -37,19 +29,20 @@ class RefactoringPlan:
 
 
 def plan_tidying(
-    grammar: Grammar,
-    folder: GrammarFolder,
-    files: Mapping[str, bool],
+    copier: GrammarCopier,
+    chosen: Sequence[str],
     steps: Sequence[str],
     skip: Sequence[str],
     min_saving: int,
 ) -> RefactoringPlan:
-    """`files` says of each that may change whether it can."""
-    loading = cast(GrammarFromFiles, grammar.written).plan
-    leaf_paths = folder.leaf_files(loading.encoding) | set(map(absolute, loading.leaf_files))
-    leaf_files = {name for name in files if absolute(name) in leaf_paths}
+    """Only the `chosen` files may change."""
+    grammar, folder = copier.grammar, copier.folder
+    editable = {name for name in chosen if _is_editable(copier, name)}
+    leaf_paths = {*map(absolute, copier.written.plan.leaf_files)}
+    leaf_paths |= folder.leaf_files(copier.encoding)
+    leaf_files = {name for name in chosen if absolute(name) in leaf_paths}
     try:
-        rewriter = Rewriter(grammar, set(filter(files.get, files)), folder.name_of)
+        rewriter = Rewriter(grammar, editable, folder.name_of)
         if NEW not in skip and (not steps or any(s.startswith(NEW) for s in (*steps, *skip))):
             rewriter.find_new_types(leaf_files, folder.words_elsewhere(), min_saving)
         found = rewriter.steps
@@ -58,27 +51,25 @@ def plan_tidying(
         edits = rewriter.edits(taken)
     except RecursionError:
         raise LimitError("a definition nests too deeply to be edited") from None
-    warnings = [Problem(_UNEDITABLE, Place(name), "warning") for name in files if not files[name]]
+    warnings = [
+        Problem(_UNEDITABLE, Place(name), "warning") for name in chosen if name not in editable
+    ]
     return RefactoringPlan(taken, edits, differences, rewriter.new_types(taken), warnings)
 
 
 def plan_renaming(
-    grammar: Grammar,
-    folder: GrammarFolder,
-    contents: Mapping[str, bytes],
-    names: Mapping[str, str],
-    fixed: set[str],
+    copier: GrammarCopier, names: Mapping[str, str], fixed: set[str]
 ) -> RefactoringPlan:
     """A step for each name and file. They only work together."""
     if not isinstance(names, Mapping) or not all(isinstance(n, str) for n in chain(*names.items())):
         raise UsageError("`rename` takes a new name for each old one, such as {'NUM': 'NUMBER'}")
+    grammar, folder, contents = copier.grammar, copier.folder, copier.contents
     renaming = Renaming(grammar, names)
-    encoding = cast(GrammarFromFiles, grammar.written).plan.encoding
     loaded = {absolute(own.name): own for own in {d.source for d in grammar.written.definitions}}
     steps, edits, warnings = [], {}, []
     for path in folder.code_files:
         try:
-            source = loaded.get(path) or read_grammar_file(path, encoding)
+            source = loaded.get(path) or read_grammar_file(path, copier.encoding)
             found, doubts = renaming.changes(source)
         except InputError:
             if any(old.lower().encode() in contents[folder.name_of(path)].lower() for old in names):
@@ -97,7 +88,11 @@ def plan_renaming(
             text = f"rename {old} to {new}" + f", in {len(own):,} places" * (len(own) > 1)
             steps.append(RefactoringStep(f"{RENAME}:{old}", file, place.line, text, 0))
         if found:
-            if not PatchableFile(contents[folder.name_of(path)], encoding).is_editable:
+            if not _is_editable(copier, str(path)):
                 raise InputError(_UNEDITABLE, Place(str(path)))
             edits[file] = sorted(chain(*found.values()))
     return RefactoringPlan(steps, edits, renaming.differences, (), warnings)
+
+
+def _is_editable(copier: GrammarCopier, file: str) -> bool:
+    return PatchableFile(copier.contents[copier.folder.name_of(file)], copier.encoding).is_editable

@@ -121,15 +121,11 @@ def refactor(
     if rename:
         refuse({"only": only, "steps": steps, "skip": skip}, "does not go with `rename`")
         progress("Renaming")
-        plan = plan_renaming(old, folder, contents, rename, fixed)
+        plan = plan_renaming(copier, rename, fixed)
     else:
         progress("Finding steps")
-        files = {
-            name: PatchableFile(contents[folder.name_of(name)], encoding).is_editable
-            for name in folder.chosen(only)
-            if name not in fixed
-        }
-        plan = plan_tidying(old, folder, files, steps, skip, min_saving)
+        chosen = [name for name in folder.chosen(only) if name not in fixed]
+        plan = plan_tidying(copier, chosen, steps, skip, min_saving)
     changed, patch = {}, b""
     for name, edits in sorted(plan.edits.items()):
         changed[name] = copier.edited(name, edits)

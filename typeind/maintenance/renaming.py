@@ -96,7 +96,7 @@ class Renaming:
 
     def differences(self, old: Grammar, new: Grammar) -> Iterator[str]:
         """How the copy differs from the original in more than these names."""
-        yield from (problem.message for problem in new.problems if problem.severity == "error")
+        yield from (problem.message for problem in new.errors)
         orth = tuple(self._renamed(Meaning.FEATURE, f) for f in old.settings.orth or ())
         if (orth, astuple(old.settings)[:-1]) != (
             tuple(map(str.lower, new.settings.orth or ())),

@@ -12,7 +12,7 @@ from typeind.induction import linguistic_units
 from typeind.maintenance.factoring import Factorer, Factoring, parents_below
 from typeind.maintenance.revisions import Revision, define, revisions_of
 from typeind.maintenance.steps import IMPLIED, NEW, RefactoringStep
-from typeind.tdl import BodyEditor, Edit, Namespace, dismissed, tokens_of
+from typeind.tdl import BodyEditor, Edit, Namespace, dismissed, end_of
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,6 @@ def _before(definition: Definition) -> int:
 
 def _after(definition: Definition) -> int:
     """Past a definition and any comment on its last line."""
-    text = definition.source.text
-    end = definition.start + tokens_of(definition)[-1].end()
-    rest = text[end:].partition("\n")[0]
+    end = end_of(definition)
+    rest = definition.source.text[end:].partition("\n")[0]
     return end + len(rest) if rest.lstrip()[:1] in ("", ";") else end

@@ -241,9 +241,7 @@ def _values(definition: Definition) -> Iterator[tuple[Path, str]]:
 def _uses_of_atoms(index: GrammarIndex) -> dict[Path, list[_Use]]:
     uses: dict[Path, list[_Use]] = {}
     # Other instances, such as trigger rules, are named for what they act on, not for what they say.
-    instances = index.grammar.written.instances
-    rules = (own for status in (RULES, LEXICAL_RULES) for own in instances.get(status, {}).values())
-    for definition in (*(parts[0] for parts in index.types.values()), *rules):
+    for definition in (*(parts[0] for parts in index.types.values()), *index.rules):
         words = tuple(_NAME_WORD.findall(_NEGATED.sub("", definition.name.lower())))
         for path, value in _values(definition):
             if is_literal(value) or not index.grammar.system.features_of(value):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from typeind.core import NAME, is_glb, terms_of, types_left_in_doubt
+from typeind.core import NAME, is_glb, reached, terms_of, types_left_in_doubt
 from typeind.maintenance.findings import Finding, GrammarIndex, advice_if, finding, quoted
 
 _COMMENTS = re.compile(r"(?:;[^\n]*\s*)+|#\|.*?\|#", re.DOTALL)
@@ -26,13 +26,15 @@ def unused_types(index: GrammarIndex) -> Iterator[Finding]:
         name for name, parts in index.types.items() if parts[0].source.name in index.library
     }
     parked = _parents_in_comments(index)
-    entries, rules = (
-        {above for own in index.instantiated[kind] for above in hierarchy.ancestors[own]}
-        for kind in ("entry", "rule")
+    of_entries, of_rules = (
+        {parent for own in instances for parent in own.parents}
+        for instances in (index.grammar.written.entries.values(), index.rules)
     )
+    entries, rules = (reached(types, hierarchy.parents) for types in (of_entries, of_rules))
     with_instances = {"entry": entries - rules, "rule": rules - entries}
-    in_use = index.instantiated["entry"] | index.instantiated["rule"]
-    classes = {parent for own in in_use for parent in hierarchy.parents[own]} - in_library
+    classes = {
+        parent for own in of_entries | of_rules for parent in hierarchy.parents[own]
+    } - in_library
     for name, (definition, *_) in index.types.items():
         parents = {*hierarchy.parents[name]} - (set() if name in in_library else in_library)
         if name in needed or not needed.issuperset(parents):
@@ -80,7 +82,7 @@ def _needed(index: GrammarIndex) -> set[str]:
     hierarchy, system = index.hierarchy, index.grammar.system
     # Only these and their meets can be the type of a node.
     labels = {*astuple(index.grammar.settings), *index.words_elsewhere()} & {*hierarchy.parents}
-    labels |= index.values | types_left_in_doubt(index.grammar)
+    labels |= {*index.values, *index.inflection.types, *types_left_in_doubt(index.grammar)}
     own = {id(part) for parts in index.types.values() for part in parts}
     bodies = {id(d.description): d for d in index.grammar.written.definitions if id(d) not in own}
     labels.update(parent for instance in bodies.values() for parent in instance.parents)

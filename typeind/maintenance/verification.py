@@ -10,7 +10,7 @@ from typeind.maintenance.revisions import narrowable_types
 
 def differences(old: Grammar, new: Grammar) -> Iterator[str]:
     """How the copy differs in meaning. Each stage relies on those before, so take the first."""
-    yield from (problem.message for problem in new.problems if problem.severity == "error")
+    yield from (problem.message for problem in new.errors)
     yield from _of_hierarchies(old.hierarchy, new.hierarchy)
     before, after = old.system, new.system
     if (before.introducers, before.appropriate) != (after.introducers, after.appropriate):

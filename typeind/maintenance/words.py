@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from typeind.core import Definition, Grammar, Regex, Slot, holder_of, leaves
+from typeind.core import Definition, Grammar, Regex, Slot, grouped, holder_of, leaves
 
 _PREDICATE_FEATURES = {("PRED",), ("RELN",)}
 PARTS_OF_SPEECH = frozenset("nvajrscpqxud")
@@ -114,9 +114,8 @@ class Words:
     @cached_property
     def surface_has_underscore(self) -> bool:
         """The predicates of words mostly start with one, and those of the grammar do not."""
-        return 2 * sum(w.predicate[0] == "_" for w in self.with_predicates) > len(
-            self.with_predicates
-        )
+        marked = sum(word.predicate[0] == "_" for word in self.with_predicates)
+        return 2 * marked > len(self.with_predicates)
 
     @cached_property
     def states_part_of_speech(self) -> bool:
@@ -140,10 +139,7 @@ class Words:
 
     @cached_property
     def named_as_spelled(self) -> dict[str, list[EntryStrings]]:
-        found: dict[str, list[EntryStrings]] = {}
-        for word in (own for own in self.all if own.is_named_as_spelled):
-            found.setdefault(word.written, []).append(word)
-        return found
+        return grouped((own for own in self.all if own.is_named_as_spelled), lambda w: w.written)
 
     @cached_property
     def changes(self) -> Counter[tuple[str, str]]:
@@ -197,7 +193,7 @@ def is_slip(one: str, other: str) -> bool:
 
 
 def _read(grammar: Grammar) -> Iterator[EntryStrings]:
-    orth = grammar.lexicon.orthography
+    orth = grammar.settings.orth or grammar.lexicon.orthography
     holder = holder_of(orth) if orth else (None,)
     entries = grammar.written.entries.values()
     slots: dict[int, tuple[list[int], list[int], bool]] = {}
