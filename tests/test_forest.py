@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 from hypothesis import given, settings
@@ -30,14 +30,20 @@ def structures(draw: st.DrawFn) -> Structure:
 def test_an_index_finds_each_path_in_any_order(
     shapes: list[Structure], paths: list[tuple[str, ...]]
 ) -> None:
-    forest = Forest(shapes)
+    relabelled = [Structure(("x",) * len(shape.arcs), shape.arcs) for shape in shapes]
+    forest = Forest([*shapes, *relabelled])
     index = PathIndex(forest, forest.roots)
-    for path in paths:
-        assert index.nodes_at(path) == {
-            owner: forest.roots[owner] + node
-            for owner, shape in enumerate(shapes)
-            if (node := shape.follow(path)) is not None
-        }
+
+    def nodes_at(path):
+        found = (forest.follow([root], path) for root in forest.roots)
+        return {owner: nodes[0] for owner, nodes in enumerate(found) if nodes}
+
+    for path, other in pairwise(paths):
+        nodes = nodes_at(path)
+        assert index.nodes_at(path) == nodes
+        labels = {owner: label for label, own in index.by_label(path).items() for owner in own}
+        assert labels == {owner: forest.labels[node] for owner, node in nodes.items()}
+        assert set(index.sharing(path, other)) == set(dict(nodes.items() & nodes_at(other).items()))
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)

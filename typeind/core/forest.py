@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
+from typeind.core.grouping import grouped
 from typeind.core.labels import Label, Path
 from typeind.core.structure import Structure, mothers_first
 
@@ -46,7 +49,8 @@ class Forest:
         self.arcs: list[dict[str, int]] = []
         self.owners: list[int] = []
         """For each node, the position of its structure."""
-        for position, structure in enumerate(structures):
+        self._structures = list(structures)
+        for position, structure in enumerate(self._structures):
             root = len(self.labels)
             self.roots.append(root)
             self.labels += structure.labels
@@ -55,6 +59,16 @@ class Forest:
                 {feature: root + value for feature, value in arcs} if arcs else _NO_ARCS
                 for arcs in structure.arcs
             ]
+
+    @cached_property
+    def _layouts(self) -> list[int]:
+        numbers: dict[object, int] = {}
+        return [numbers.setdefault(own.arcs, len(numbers)) for own in self._structures]
+
+    def layout_at(self, node: int) -> tuple[int, int]:
+        """Nodes with equal results have the same arcs below them, but for a shift in numbering."""
+        owner = self.owners[node]
+        return self._layouts[owner], node - self.roots[owner]
 
     def follow(self, nodes: Iterable[int], path: Iterable[str]) -> list[int]:
         """The nodes at the end of the path, from each of those that have it."""
@@ -94,20 +108,47 @@ class Forest:
 
 
 class PathIndex:
-    """Which node each of many structures has at a path. Structures go by their position."""
+    """Which of many structures have what at a path. Structures go by their position.
+
+    Most have the same arcs as some other, and a path is followed only in the first of those.
+    """
 
     def __init__(self, forest: Forest, roots: Sequence[int]) -> None:
-        self._forest = forest
-        self._nodes = dict(enumerate(roots))
+        self._forest, self._roots = forest, roots
+        alike = grouped(range(len(roots)), lambda owner: forest.layout_at(roots[owner]))
+        self._alike = {owners[0]: owners for owners in alike.values()}
         self._below: dict[Path, dict[str, dict[int, int]]] = {}
+        self._top = {first: roots[first] for first in self._alike}
 
     def nodes_at(self, path: Path) -> dict[int, int]:
+        roots = self._roots
+        return {
+            owner: roots[owner] + node - roots[first]
+            for first, node in self._in_firsts(path).items()
+            for owner in self._alike[first]
+        }
+
+    def by_label(self, path: Path) -> dict[Label, list[int]]:
+        owners: dict[Label, list[int]] = defaultdict(list)
+        labels, roots = self._forest.labels, self._roots
+        for first, node in self._in_firsts(path).items():
+            offset = node - roots[first]
+            for owner in self._alike[first]:
+                owners[labels[roots[owner] + offset]].append(owner)
+        return dict(owners)
+
+    def sharing(self, path: Path, other: Path) -> list[int]:
+        fewer, more = sorted((self._in_firsts(path), self._in_firsts(other)), key=len)
+        firsts = [first for first, node in fewer.items() if more.get(first) == node]
+        return list(chain.from_iterable(map(self._alike.__getitem__, firsts)))
+
+    def _in_firsts(self, path: Path) -> dict[int, int]:
         if not path:
-            return self._nodes
+            return self._top
         known = len(path) - 1
         while known and path[:known] not in self._below:
             known -= 1
-        nodes = self._nodes
+        nodes = self._top
         for length, feature in enumerate(path[known:], known):
             if (mother := path[:length]) not in self._below:
                 self._below[mother] = self._daughters(nodes)
@@ -122,14 +163,3 @@ class PathIndex:
             for feature, value in arcs[node].items():
                 by_feature[feature][owner] = value
         return by_feature
-
-    def by_label(self, path: Path) -> dict[Label, list[int]]:
-        owners: dict[Label, list[int]] = defaultdict(list)
-        labels = self._forest.labels
-        for owner, node in self.nodes_at(path).items():
-            owners[labels[node]].append(owner)
-        return dict(owners)
-
-    def sharing(self, path: Path, other: Path) -> list[int]:
-        fewer, more = sorted((self.nodes_at(path), self.nodes_at(other)), key=len)
-        return [owner for owner, node in fewer.items() if more.get(owner) == node]
