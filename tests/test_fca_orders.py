@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from typeind.errors import InputError, LimitError, UnknownNameError, UsageError
 from typeind.fca.context import Context
 from typeind.fca.lattices import aoc_poset, lattice
-from typeind.fca.sets import mask_of, members, upper_covers
+from typeind.fca.sets import mask_of, members, transpose, upper_covers
 
 
 def context_of(rows, width):
@@ -138,6 +138,20 @@ def test_compiled_lattice_is_the_same_across_word_boundaries(height):
     with compiled():
         order = lattice(context)
     assert (order.concepts, order.edges) == (interpreted.concepts, interpreted.edges)
+
+
+@every_way
+@pytest.mark.parametrize("seed", range(4))
+def test_attributes_that_imply_each_other_in_places_give_every_cover(mode, seed):
+    draw = random.Random(seed)
+    columns = [draw.getrandbits(150) for _ in range(4)]
+    while len(columns) < 12:
+        one, other, noise = *draw.sample(columns, 2), draw.getrandbits(150)
+        columns.append(draw.choice([one & noise, one | other & noise, one & ~other]))
+    context = context_of(transpose(columns, 150), 12)
+    with mode():
+        order = lattice(context)
+    check_order(order, set(map(context.extent_mask, range(1 << 12))))
 
 
 def test_equal_shadows_do_not_merge_concepts():

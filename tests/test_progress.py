@@ -38,6 +38,18 @@ def test_nothing_is_printed(seconds, setting, monkeypatch, capsys):
     assert capsys.readouterr() == ("", "")
 
 
+def test_a_large_lattice_counts_its_concepts(monkeypatch):
+    monkeypatch.setattr("typeind.fca.compiled._PAUSE_SECONDS", 0.001)
+    names = list(map(str, range(18)))
+    power_set = typeind.Context.from_names({name: {*names} - {name} for name in names})
+    seen = []
+    with watching_loops(seen.append):
+        typeind.concepts(power_set)
+    counts = [int(line.removesuffix(" found").replace(",", "")) for line in seen[:-1]]
+    assert counts == sorted(counts) and 0 < counts[-1] <= 2**18
+    assert seen[-1] == ""
+
+
 def test_loading_a_grammar_counts_its_types_and_entries(samples):
     seen = []
     with watching_loops(seen.append):

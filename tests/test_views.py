@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import typeind
 from typeind.fca.context import Context
-from typeind.fca.scales import Gap, join_attributes, overview
+from typeind.fca.joints import Gap, join_attributes
+from typeind.fca.scales import overview
 from typeind.fca.sets import members
 
 THESAURUS = Context(

@@ -44,28 +44,33 @@ def concepts(inputs: tuple[str, ...], count: bool, as_json: bool, **asked: Any) 
         order = typeind.concepts(
             inputs, warn=warnings.append, on_gap=gaps.append, on_errors=terminal.keep_going, **asked
         )
+        step("Listing concepts")
+        shows_sequences = options.reads_tokens(asked) and not as_json
+        shown = len(order) if as_json else _MOST_ROWS
+        nodes = [] if count or shows_sequences else list(_nodes(order, shown))
     terminal.show_problems(warnings)
     counts = {"concepts": len(order), "edges": order.edge_count}
     if count:
         terminal.show_json(counts)
-    elif options.reads_tokens(asked) and not as_json:
+    elif shows_sequences:
         _show_sequences(order)
     elif as_json:
         found = {"gaps": list(map(asdict, gaps))} if asked["view"].join else {}
-        nodes = list(_nodes(order, len(order)))
         if options.reads_tokens(asked):
             for node, concept in zip(nodes, order, strict=True):
                 node["sequence"] = tag_sequence(concept.intent)
         terminal.show_json(counts | found | {"method": order.method, "nodes": nodes})
     else:
-        _show_table(order)
+        _show_table(nodes, order)
         if asked["view"].join:
             terminal.show_gaps(gaps)
 
 
 def _nodes(order: typeind.ConceptOrder, count: int) -> Iterator[dict[str, Any]]:
     """Attributes are named where they are new, and objects at their lowest concepts."""
-    for concept in order[:count]:
+    from typeind.core import tracked
+
+    for concept in tracked(order[:count], "listed"):
         yield {
             "id": concept.index,
             "parents": order.parent_indices[concept.index],
@@ -75,9 +80,9 @@ def _nodes(order: typeind.ConceptOrder, count: int) -> Iterator[dict[str, Any]]:
         }
 
 
-def _show_table(order: typeind.ConceptOrder) -> None:
+def _show_table(nodes: list[dict[str, Any]], order: typeind.ConceptOrder) -> None:
     table = terminal.table(">Concept", "Below", ">Entries", "New attributes", "Own entries")
-    for node in _nodes(order, _MOST_ROWS):
+    for node in nodes:
         parents, attributes, objects = (
             terminal.some(node[key], _MOST_NAMES) for key in ("parents", "attributes", "objects")
         )

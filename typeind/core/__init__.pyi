@@ -131,6 +131,7 @@ from .output import write_together as write_together
 from .productions import MOTHER as MOTHER
 from .productions import PhraseStructure as PhraseStructure
 from .productions import Production as Production
+from .progress import tallying as tallying
 from .progress import tracked as tracked
 from .progress import watching_loops as watching_loops
 from .seals import is_sealed as is_sealed

@@ -12,13 +12,13 @@ shared by all jobs, so they report to a watcher of the whole run instead.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
 from time import monotonic
 from typing import TypeVar
 
-from typeind.core.options import Progress
+from typeind.core.options import Progress, ignore_progress
 
 _Item = TypeVar("_Item")
 
@@ -41,6 +41,14 @@ def tracked(items: Iterable[_Item], what: str) -> Iterable[_Item]:
     """The same items. `what` follows their count, as in "12 of 40 entries expanded"."""
     watcher = _watcher.get()
     return items if watcher is None else _reported(items, what, watcher)
+
+
+@contextmanager
+def tallying(what: str) -> Iterator[Callable[[int], None]]:
+    """As `tracked`, for work that reports its own count to a function, a few times a second."""
+    watcher = _watcher.get() or ignore_progress
+    yield lambda count: watcher(f"{count:,} {what}")
+    watcher("")
 
 
 def _reported(items: Iterable[_Item], what: str, watcher: Progress) -> Iterator[_Item]:

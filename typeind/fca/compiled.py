@@ -27,8 +27,7 @@ from typeind.fca.sets import transpose
 
 # Numba's interface for extensions has no types.
 _numba: Any = numba
-
-
+_PAUSE_SECONDS = 0.1
 _Result = TypeVar("_Result")
 
 
@@ -119,7 +118,10 @@ def _compile(function: Callable[..., Any], *signature: Any) -> Any:
 def _interruptibly(
     work: Callable[[], _Result], meanwhile: Callable[[], None] = lambda: None
 ) -> _Result:
-    """Machine code ignores Ctrl-C, so it gets a thread that does not hold up the exit."""
+    """Machine code ignores Ctrl-C, so it gets a thread that does not hold up the exit.
+
+    `meanwhile` is called a few times a second, in the caller's thread.
+    """
     outcome: Future[_Result] = Future()
 
     def run() -> None:
@@ -129,13 +131,16 @@ def _interruptibly(
             outcome.set_exception(error)
 
     Thread(target=run, daemon=True).start()
-    while not wait([outcome], 0.1).done:  # Windows cannot interrupt a wait without a timeout.
+    # Windows cannot interrupt a wait without a timeout.
+    while not wait([outcome], _PAUSE_SECONDS).done:
         meanwhile()
     return outcome.result()
 
 
 @numba.extending.overload_method(numba.types.Integer, "bit_count")
-def _count_bits(word: Any) -> Callable[[Any], int]:
+def _bit_count(word: Any) -> Callable[[Any], int]:
+    """Numba lacks this method of `int`."""
+
     def count(word: Any) -> int:
         total = 0
         while word:  # The compiler knows this loop as one instruction.

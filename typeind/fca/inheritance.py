@@ -13,8 +13,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from typeind.errors import LimitError
+from typeind.fca.clarified import Clarified
 from typeind.fca.context import Context
-from typeind.fca.order import Clarified, ConceptOrder
+from typeind.fca.order import ConceptOrder
 from typeind.fca.sets import as_key, members, upper_covers
 
 

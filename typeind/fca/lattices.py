@@ -8,9 +8,10 @@ from functools import partial
 from typing import Any
 
 from typeind.errors import LimitError
+from typeind.fca.clarified import Clarified
 from typeind.fca.context import Context
 from typeind.fca.descent import Descent, descend, room_for
-from typeind.fca.order import Clarified, ConceptOrder
+from typeind.fca.order import ConceptOrder
 
 # Bounds on time and memory, chosen by judgement. They are stated in docs/limits.md.
 MAX_CONCEPTS = 1_000_000

@@ -1,15 +1,15 @@
-"""Concepts ordered by generality, and the clarified context in which the methods find them."""
+"""Concepts ordered by generality."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, overload
 
-from typeind.errors import InputError, LimitError, abridged
-from typeind.fca.context import Context
-from typeind.fca.sets import as_key, mask_of, members, transpose, upper_covers
+from typeind.errors import LimitError, abridged
+from typeind.fca.context import Context, union_of
+from typeind.fca.sets import as_key
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -55,12 +55,12 @@ class Concept:
     @property
     def own_objects(self) -> tuple[str, ...]:
         """The objects that it has and no concept below it."""
-        return self.order.context.objects_in(self.order.own_object_masks[self.index])
+        return self.order.context.objects_in(self.order._own_objects(self.index))
 
     @property
     def own_attributes(self) -> tuple[str, ...]:
         """The attributes that it has and no concept above it."""
-        return self.order.context.attributes_in(self.order.own_attribute_masks[self.index])
+        return self.order.context.attributes_in(self.order._own_attributes(self.index))
 
     @property
     def parents(self) -> tuple[Concept, ...]:
@@ -130,19 +130,18 @@ class ConceptOrder:
     @cached_property
     def edges(self) -> tuple[tuple[int, int], ...]:
         """The cover relation as sorted (upper, lower) pairs of indices into `concepts`."""
-        _, _, rank = self._ranking
-        pairs = zip(self._uppers, self._lowers, strict=True)
-        return tuple(sorted((rank[upper], rank[lower]) for upper, lower in pairs))
+        below = enumerate(self.child_indices)
+        return tuple([(upper, lower) for upper, lowers in below for lower in lowers])
 
     @cached_property
     def parent_indices(self) -> list[list[int]]:
         """For each concept, the ascending indices of those directly above it."""
-        return _targets(len(self), ((lower, upper) for upper, lower in self.edges))
+        return self._targets(self._lowers, self._uppers)
 
     @cached_property
     def child_indices(self) -> list[list[int]]:
         """For each concept, the ascending indices of those directly below it."""
-        return _targets(len(self), self.edges)
+        return self._targets(self._uppers, self._lowers)
 
     @property
     def extent_masks(self) -> list[int]:
@@ -157,19 +156,19 @@ class ConceptOrder:
             return intents
         attributes_with = self.context.equal_attributes()
         intents = [attributes_with.get(as_key(extent), 0) for extent in extents]
-        for upper, lower in self.edges:
-            intents[lower] |= intents[upper]
+        for lower, uppers in enumerate(self.parent_indices):
+            intents[lower] |= union_of(intents, uppers)
         return intents
 
     @cached_property
     def own_object_masks(self) -> list[int]:
         """For each concept, the mask of the objects that no concept below it has."""
-        return _not_passed_on(self.extent_masks, ((lower, upper) for upper, lower in self.edges))
+        return list(map(self._own_objects, range(len(self))))
 
     @cached_property
     def own_attribute_masks(self) -> list[int]:
         """For each concept, the mask of the attributes that no concept above it has."""
-        return _not_passed_on(self.intent_masks, self.edges)
+        return list(map(self._own_attributes, range(len(self))))
 
     def to_networkx(self) -> nx.DiGraph[int]:
         """A graph of concept indices with edges pointing down.
@@ -184,6 +183,22 @@ class ConceptOrder:
             graph.add_node(concept.index, concept=concept, **labels)
         graph.add_edges_from(self.edges)
         return graph
+
+    def _own_objects(self, index: int) -> int:
+        return self.extent_masks[index] ^ union_of(self.extent_masks, self.child_indices[index])
+
+    def _own_attributes(self, index: int) -> int:
+        return self.intent_masks[index] ^ union_of(self.intent_masks, self.parent_indices[index])
+
+    def _targets(self, sources: Sequence[int], targets: Sequence[int]) -> list[list[int]]:
+        """For each concept, the ascending indices of those that the edges lead to from it."""
+        _, _, rank = self._ranking
+        reached: list[list[int]] = [[] for _ in rank]
+        for source, target in zip(sources, targets, strict=True):
+            reached[rank[source]].append(rank[target])
+        for indices in reached:
+            indices.sort()
+        return reached
 
     @cached_property
     def _ranking(self) -> tuple[list[int], list[int], list[int]]:
@@ -201,96 +216,3 @@ class ConceptOrder:
         )
         rank = sorted(range(len(self)), key=found.__getitem__)
         return [extents[index] for index in found], [intents[index] for index in found], rank
-
-
-class Weigher:
-    """The total weight of a set of objects, without a loop over them."""
-
-    def __init__(self, weights: Sequence[int]) -> None:
-        self.digits = transpose(weights, max(weights, default=0).bit_length())
-        """For each binary digit, the objects whose weight has it."""
-
-    def __call__(self, extent: int) -> int:
-        return sum([(extent & own).bit_count() << digit for digit, own in enumerate(self.digits)])
-
-    def reaches(self, extent: int, min_weight: int) -> bool:
-        return bool(extent) and self(extent) >= min_weight
-
-
-def weighted_rows(context: Context, weights: Sequence[int] | None) -> list[tuple[int, int]]:
-    """Each distinct row, in order of appearance, with the weight of its objects."""
-    totals: dict[bytes, int] = {}
-    for row, weight in zip(context.rows, weights or [1] * len(context.rows), strict=True):
-        key = as_key(row)
-        totals[key] = totals.get(key, 0) + weight
-    return [(int.from_bytes(key, "little"), weight) for key, weight in totals.items()]
-
-
-class Clarified:
-    """A context with equal rows and equal columns merged, and the way back to the original.
-
-    Masks are over `context` unless a name says `original`. An object weighs 1 by default.
-    """
-
-    def __init__(self, original: Context, weights: Sequence[int] | None = None) -> None:
-        if weights is not None and (len(weights) != len(original.rows) or min([0, *weights]) < 0):
-            raise InputError("each object needs one weight, and no weight can be negative")
-        self.original = original
-        self._given_weights = weights
-        self.context, self.representatives = original.clarified()
-        self.all_objects = (1 << len(self.context.objects)) - 1
-
-    @cached_property
-    def weight(self) -> Weigher:
-        return Weigher([weight for _, weight in weighted_rows(self.original, self._given_weights)])
-
-    def is_frequent(self, extent: int, min_weight: int) -> bool:
-        return min_weight <= 0 or self.weight.reaches(extent, min_weight)
-
-    @cached_property
-    def twins(self) -> list[int]:
-        """For each attribute, the mask of the original attributes that it stands for."""
-        return list(self.original.equal_attributes().values())
-
-    def order(self, intents: Sequence[int], method: str, min_weight: int = 0) -> ConceptOrder:
-        """The frequent ones of these sets of attributes, ordered by inclusion."""
-        distinct = list({as_key(intent): intent for intent in intents}.values())
-        if min_weight > 0:
-            distinct = [
-                i for i in distinct if self.weight(self.context.extent_mask(i)) >= min_weight
-            ]
-        uppers: list[int] = []
-        lowers: list[int] = []
-        # A larger intent is a lower concept.
-        for upper, below in enumerate(upper_covers(distinct)):
-            uppers += [upper] * len(below)
-            lowers += below
-        return self.order_with_edges(distinct, uppers, lowers, method)
-
-    def order_with_edges(
-        self, intents: Sequence[int], uppers: Sequence[int], lowers: Sequence[int], method: str
-    ) -> ConceptOrder:
-        finders = partial(self._original_extents, intents), partial(self._original_intents, intents)
-        return ConceptOrder(self.original, method, len(intents), uppers, lowers, *finders)
-
-    def _original_extents(self, intents: Sequence[int]) -> list[int]:
-        firsts = (mask_of(self.representatives[m] for m in members(intent)) for intent in intents)
-        return list(map(self.original.extent_mask, firsts))
-
-    def _original_intents(self, intents: Sequence[int]) -> list[int]:
-        return [sum([self.twins[m] for m in members(intent)]) for intent in intents]
-
-
-def _targets(size: int, arrows: Iterable[tuple[int, int]]) -> list[list[int]]:
-    targets: list[list[int]] = [[] for _ in range(size)]
-    for source, target in arrows:
-        targets[source].append(target)
-    return targets
-
-
-def _not_passed_on(masks: Sequence[int], arrows: Iterable[tuple[int, int]]) -> list[int]:
-    """Each mask without the members of those that have an arrow to it."""
-    received = [0] * len(masks)
-    for source, target in arrows:
-        received[target] |= masks[source]
-    return [mask ^ old for mask, old in zip(masks, received, strict=True)]

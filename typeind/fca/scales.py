@@ -1,35 +1,23 @@
-"""Contexts made from others: scales, neighbourhoods, overviews and joint contexts.
+"""Contexts made from others: scales, neighbourhoods and overviews.
 
-A conceptual scale (Ganter & Wille 1989) shows a context through a few chosen attributes. A joint
-context (Kipke & Wille 1987) has two in one, and shows what only one of them has an object for.
+A conceptual scale (Ganter & Wille 1989) shows a context through a few chosen attributes.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
 
-from typeind.fca.context import Context
+from typeind.fca.context import Context, union_of
 from typeind.fca.sets import as_key, mask_of, members, transpose
 
 NamedColumn = tuple[str, int]
 """An attribute, and the mask of the objects that have it."""
-
 
 # An overview weighs so many attributes, gives up after so many that do not fit, and takes this
 # share of a set for all of it. All three were chosen by judgement, not fitted.
 _MOST_CANDIDATES = 600
 _MOST_REFUSALS = 8
 _NEARLY_ALL = 0.9
-
-
-Pair = tuple[int | None, int | None]
-"""A position in A and one in B. None says that this side has no counterpart."""
-JoinSide = Literal["A", "B"]
-
-
-_DIRECTIONS: tuple[tuple[JoinSide, JoinSide], ...] = (("A", "B"), ("B", "A"))
 
 
 def from_columns(objects: tuple[str, ...], columns: Iterable[NamedColumn]) -> Context:
@@ -87,9 +75,9 @@ def neighbourhood(context: Context, centre: Sequence[int], *, wide: bool) -> tup
     >>> neighbourhood(context, [0], wide=False), neighbourhood(context, [0], wide=True)
     ((3, 1), (3, 3))
     """
-    own = _union(context.rows, centre)
-    neighbours = _union(context.columns, members(own)) | mask_of(centre)
-    return neighbours, _union(context.rows, members(neighbours)) if wide else own
+    own = union_of(context.rows, centre)
+    neighbours = union_of(context.columns, members(own)) | mask_of(centre)
+    return neighbours, union_of(context.rows, members(neighbours)) if wide else own
 
 
 def overview(context: Context, fits: Callable[[Context], bool]) -> Context:
@@ -101,9 +89,7 @@ def overview(context: Context, fits: Callable[[Context], bool]) -> Context:
     >>> overview(context, lambda part: len(part.attributes) <= 1).attributes
     ('count',)
     """
-    names: dict[bytes, list[str]] = {}
-    for name, column in zip(context.attributes, context.columns, strict=True):
-        names.setdefault(as_key(column), []).append(name)
+    attributes_with = context.equal_attributes()
     distinct = {as_key(column): column for column in context.columns}.values()
     most = len(context.objects) * _NEARLY_ALL
     by_size = sorted(distinct, key=lambda extent: (extent.bit_count() > most, -extent.bit_count()))
@@ -123,7 +109,11 @@ def overview(context: Context, fits: Callable[[Context], bool]) -> Context:
         return objects.bit_count() * attributes.bit_count() * (extent.bit_count() <= most)
 
     def part(extents: list[int]) -> Context:
-        columns = ((name, extent) for extent in extents for name in names[as_key(extent)])
+        columns = (
+            (name, extent)
+            for extent in extents
+            for name in context.attributes_in(attributes_with[as_key(extent)])
+        )
         return from_columns(context.objects, columns)
 
     refusals = 0
@@ -135,130 +125,3 @@ def overview(context: Context, fits: Callable[[Context], bool]) -> Context:
         else:
             refusals += 1
     return part([extent for extent, _ in chosen])
-
-
-@dataclass(frozen=True)
-class Gap:
-    """A meaning that one lexicon has words for, and the other none."""
-
-    missing_in: JoinSide
-    words: tuple[str, ...]
-    attributes: tuple[str, ...]
-    broader: tuple[str, ...] = ()
-    narrower: tuple[str, ...] = ()
-    """The nearest words that the other lexicon does have, above and below."""
-
-
-@dataclass(frozen=True)
-class JointContext:
-    """Two contexts in one, with the meanings that only one of them has an object for."""
-
-    context: Context
-    sides: tuple[JoinSide | None, ...]
-    """Where each object comes from; None for a pair of translations."""
-    gaps: tuple[Gap, ...]
-
-
-def join_attributes(a: Context, b: Context, pairs: Sequence[Pair]) -> JointContext:
-    """The objects of both, described by the paired attributes.
-
-    >>> english = Context(("river", "canal"), ("natural",), (1, 0))
-    >>> french = Context(("fleuve",), ("naturel",), (1,))
-    >>> join_attributes(english, french, [(0, 0)]).gaps
-    (Gap(missing_in='B', words=('canal',), attributes=(), broader=(), narrower=('fleuve',)),)
-    """
-    columns = [
-        (
-            _paired_name(a.attributes, b.attributes, pair),
-            _mask(a.columns, pair[0]) | _mask(b.columns, pair[1]) << len(a.objects),
-        )
-        for pair in pairs
-    ]
-    context = from_columns(a.objects + _told_apart(b.objects, a.objects), columns)
-    sides: list[JoinSide] = ["A" for _ in a.objects]
-    sides += ["B" for _ in b.objects]
-    meanings = _meanings(context, sides)
-    gaps = [
-        Gap(
-            missing_in,
-            tuple(words),
-            context.attributes_in(row),
-            _nearest(row, meanings[missing_in], above=True),
-            _nearest(row, meanings[missing_in], above=False),
-        )
-        for side, missing_in in _DIRECTIONS
-        for row, words in meanings[side].items()
-        if row not in meanings[missing_in]
-    ]
-    return JointContext(context, tuple(sides), tuple(gaps))
-
-
-def join_objects(a: Context, b: Context, pairs: Sequence[Pair]) -> JointContext:
-    """Each pair of translations with the attributes of both. A word in no pair is a gap."""
-    whole = [(left, right) for left, right in dict.fromkeys(pairs) if None not in (left, right)]
-    in_a, in_b = {left for left, _ in whole}, {right for _, right in whole}
-    objects: list[Pair] = [
-        *whole,
-        *((left, None) for left in range(len(a.objects)) if left not in in_a),
-        *((None, right) for right in range(len(b.objects)) if right not in in_b),
-    ]
-    context = Context(
-        tuple(_paired_name(a.objects, b.objects, pair) for pair in objects),
-        a.attributes + _told_apart(b.attributes, a.attributes),
-        tuple(_mask(a.rows, x) | _mask(b.rows, y) << len(a.attributes) for x, y in objects),
-    )
-    sides: list[JoinSide | None] = [
-        "B" if left is None else "A" if right is None else None for left, right in objects
-    ]
-    meanings = _meanings(context, sides)
-    gaps = [
-        Gap(missing_in, tuple(words), context.attributes_in(row))
-        for side, missing_in in _DIRECTIONS
-        for row, words in meanings[side].items()
-    ]
-    return JointContext(context, tuple(sides), tuple(gaps))
-
-
-def _union(masks: Sequence[int], chosen: Iterable[int]) -> int:
-    union = 0
-    for index in chosen:
-        union |= masks[index]
-    return union
-
-
-def _meanings(
-    context: Context, sides: Sequence[JoinSide | None]
-) -> dict[JoinSide, dict[int, list[str]]]:
-    """For each side, its words by their rows."""
-    meanings: dict[JoinSide, dict[int, list[str]]] = {"A": {}, "B": {}}
-    for word, row, side in zip(context.objects, context.rows, sides, strict=True):
-        if side:
-            meanings[side].setdefault(row, []).append(word)
-    return meanings
-
-
-def _nearest(row: int, others: dict[int, list[str]], *, above: bool) -> tuple[str, ...]:
-    differences = {
-        row ^ other: other for other in others if row & other == (other if above else row)
-    }
-    least: list[int] = []
-    for difference in sorted(differences, key=int.bit_count):
-        if not any(smaller & difference == smaller for smaller in least):
-            least.append(difference)
-    return tuple(word for difference in least for word in others[differences[difference]])
-
-
-def _mask(masks: Sequence[int], position: int | None) -> int:
-    return 0 if position is None else masks[position]
-
-
-def _paired_name(a: Sequence[str], b: Sequence[str], pair: Pair) -> str:
-    names = (
-        own[position] for own, position in zip((a, b), pair, strict=True) if position is not None
-    )
-    return " / ".join(dict.fromkeys(names))
-
-
-def _told_apart(names: Sequence[str], taken: Sequence[str]) -> tuple[str, ...]:
-    clashes = set(taken)
-    return tuple(f"{name} (B)" if name in clashes else name for name in names)

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from typeind.errors import LimitError, UsageError
+from typeind.fca.clarified import Clarified, Weigher, weighted_rows
 from typeind.fca.context import Context
 from typeind.fca.inheritance import exclusions
 from typeind.fca.lattices import MAX_CONCEPTS, lattice
 from typeind.fca.logic import Implication
-from typeind.fca.order import Clarified, ConceptOrder, Weigher, weighted_rows
+from typeind.fca.order import ConceptOrder
 from typeind.fca.pseudo_intents import HornRule, WeightedRow, search
 from typeind.fca.sets import as_key, mask_of, members, transpose, upper_covers
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Unpack
 
-from typeind.core import Warn, feature_name, public
+from typeind.core import Warn, feature_name, public, tallying
 from typeind.errors import UsageError, keyword
 from typeind.fca import ConceptOrder, Context, Gap, implied_method, order_of
 from typeind.formats import InputOptions, paths_named
@@ -54,14 +54,16 @@ def concepts(
     for gap in seen.gaps:
         on_gap(gap)
     features, fixed = _features(context, order)
-    return order_of(
-        context,
-        method,
-        min_weight=min_entries,
-        features=features,
-        fixed_order=fixed,
-        max_concepts=max_types,
-    )
+    with tallying("found") as on_count:
+        return order_of(
+            context,
+            method,
+            min_weight=min_entries,
+            features=features,
+            fixed_order=fixed,
+            max_concepts=max_types,
+            on_count=on_count,
+        )
 
 
 def _features(context: Context, order: Sequence[str]) -> tuple[list[list[int]], int]:
