@@ -104,16 +104,19 @@ def in_most(among: int, masks: Iterable[int]) -> int:
     >>> bin(in_most(0b0111, [0b1011, 0b1110, 0b1101, 0b1110]))
     '0b110'
     """
-    # All members are counted at once, with a mask for each binary digit of their counts.
+    # All members are counted at once, with a mask for each binary digit of their counts. Adding
+    # two masks at a time to a digit leaves half as many carries for the next.
     digits: list[int] = []
-    for mask in masks:
-        carry = mask & among
-        for place, digit in enumerate(digits):
-            if not carry:
-                break
-            digits[place], carry = digit ^ carry, digit & carry
-        if carry:
-            digits.append(carry)
+    terms = list(masks)
+    while terms:
+        digit = terms.pop() if len(terms) % 2 else 0
+        carries = []
+        for one, other in zip(terms[::2], terms[1::2], strict=True):
+            either = one ^ other
+            carries.append(one & other | digit & either)
+            digit ^= either
+        digits.append(digit)
+        terms = carries
     for digit in reversed(digits):
         among = among & digit or among
     return among

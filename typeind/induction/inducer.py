@@ -210,15 +210,9 @@ class Inducer:
 
     def draft_with_defaults(self, options: SelectionOptions) -> Draft:
         """Without value types, since the defaults of a value's type do not apply."""
-        context, price = self.context, compact.type_price(self.context, options.detail)
         atoms = open_atoms(self.packed, self.signature.node_types)
-        classes = grow_default_tree(
-            context,
-            arrange(context, {}, 1),
-            compact.select(context, price, _GLB_PRICES[0]),
-            {path for own in atoms for path in own},
-            price,
-        )
+        open_paths = {path for own in atoms for path in own}
+        classes = grow_default_tree(self.context, open_paths, options.detail, _GLB_PRICES[0])
         draft = Draft(self.packed, self.signature, classes, ValueTypes(), 2)
         use_defaults(draft, atoms)
         return self._tidied(draft)

@@ -8,7 +8,7 @@ from functools import reduce
 from math import log
 from operator import and_, or_
 
-from typeind.core import Path, children_of
+from typeind.core import Path, children_of, tracked
 from typeind.fca import mask_of, members, neighbour_meets, neighbours, transpose, upper_covers
 from typeind.induction.selection.context import WeightedContext
 from typeind.induction.terms.roles import POS
@@ -29,7 +29,7 @@ class FactStatistics:
 
     def __init__(self, context: WeightedContext) -> None:
         facts, columns = context.facts, context.columns
-        self.pairs = list(neighbours(context.rows, _NEIGHBOURS))
+        self.pairs = list(tracked(neighbours(context.rows, _NEIGHBOURS), "neighbours found"))
         """Rows with their nearest neighbours."""
         self.stated = reduce(or_, context.stated)
         self.equations = mask_of(n for n, fact in enumerate(facts) if isinstance(fact.value, tuple))
@@ -86,6 +86,7 @@ ORIGINS = (
     *("attribute", "object", "neighbours", "bound", "closed", "skeleton", "skeletons"),
     *("term", "attribute_in_term"),
 )
+"""The ways of finding a candidate. Stored models know them by these names."""
 
 
 class Candidates:
@@ -96,13 +97,13 @@ class Candidates:
         self.statistics = FactStatistics(context)
         self.origins: dict[int, set[str]] = {}
         """For each extent, the ways in which it was found."""
-        for origin, extents in zip(ORIGINS, self._search(), strict=True):
-            for extent in extents:
-                self.origins.setdefault(extent, set()).add(origin)
+        finds = ((origin, own) for origin, extents in self._search() for own in extents)
+        for origin, extent in tracked(finds, "concepts found"):
+            self.origins.setdefault(extent, set()).add(origin)
         self.origins.pop(context.everyone, None)
         found = [e for e in self.origins if e & (e - 1) or context.weight(e) > 1]
         self.extents = [context.everyone, *sorted(found, key=lambda e: (-e.bit_count(), e))]
-        self.rows = [members(extent) for extent in self.extents]
+        self.rows = [members(extent) for extent in tracked(self.extents, "concepts listed")]
         self.weights = [sum(map(context.weights.__getitem__, rows)) for rows in self.rows]
         self.parents = upper_covers(self.extents)
         self.children = children_of(dict(enumerate(self.parents)))
@@ -126,20 +127,28 @@ class Candidates:
             )
         return results
 
-    def _search(self) -> Iterator[Iterable[int]]:
+    def _search(self) -> Iterator[tuple[str, Iterable[int]]]:
+        """Each of the `ORIGINS`, with the extents that it leads to."""
         context, statistics = self.context, self.statistics
         rows = context.rows
-        yield context.columns
-        yield map(context.extent, rows)
-        yield map(context.extent, {rows[one] & rows[other] for one, other in statistics.pairs})
+        yield "attribute", context.columns
+        yield "object", map(context.extent, rows)
+        meets = {rows[one] & rows[other] for one, other in statistics.pairs}
+        yield "neighbours", map(context.extent, meets)
         # Entries of one class differ in their idiosyncrasies, so look at them without those.
-        for ignored in (statistics.free, statistics.free | statistics.open):
+        for origin, ignored in (
+            ("bound", statistics.free),
+            ("closed", statistics.free | statistics.open),
+        ):
             kept = (statistics.stated & ~ignored) | (statistics.stated & statistics.skeleton)
-            yield map(context.extent, {row & kept for row in rows})
+            yield origin, map(context.extent, {row & kept for row in rows})
         skeletons = list(dict.fromkeys(row & statistics.skeleton for row in rows))
-        yield map(context.extent, skeletons)
-        yield map(context.extent, set(neighbour_meets(skeletons, 2)))
-        yield (own.extent for own in context.basic)
+        yield "skeleton", map(context.extent, skeletons)
+        yield "skeletons", map(context.extent, set(neighbour_meets(skeletons, 2)))
+        yield "term", (own.extent for own in context.basic)
         parts_of_speech = [own.extent for own in context.basic if own.dimension == POS]
         stated = {context.columns[fact] for fact in members(statistics.stated)}
-        yield {column & own for own in parts_of_speech for column in stated} - {0}
+        yield (
+            "attribute_in_term",
+            {column & own for own in parts_of_speech for column in stated} - {0},
+        )

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, reduce
+from itertools import compress
 from operator import or_
 
-from typeind.core import Fact, Hierarchy, Label, count_glbs
+from typeind.core import Fact, Hierarchy, Label, count_glbs, grouped
 from typeind.fca import mask_of, members, upper_covers
 from typeind.induction.selection.context import BasicClass, WeightedContext
 
@@ -71,22 +72,22 @@ def arrange(
     reasons[context.everyone] = "it has what all entries share"
     extents = sorted(reasons, key=lambda e: (-e.bit_count(), (e & -e).bit_length(), e))
     by_extent = {own.extent: own for own in reversed(basic) if own.extent in reasons}
+    offers = _offers(context, extents)
     while True:
         parents = upper_covers(extents)
-        homes = _homes(context, extents)
+        homes = _homes(context, offers)
         placed = _placed(parents, homes)
-        kept = [
-            extent
-            for extent, rows, above in zip(extents, placed, parents, strict=True)
-            if rows.bit_count() >= min_entries
+        are_kept = [
+            rows.bit_count() >= min_entries
             or context.weight(rows) >= min_entries
             or extent in context.mandatory
             or extent in by_extent
             or (keep_joins and rows == extent and len(above) > 1)
+            for extent, rows, above in zip(extents, placed, parents, strict=True)
         ]
-        if len(kept) == len(extents):
+        if all(are_kept):
             break
-        extents = kept
+        extents, offers = list(compress(extents, are_kept)), list(compress(offers, are_kept))
     basics = {own: by_extent[e] for own, e in enumerate(extents) if e in by_extent}
     facts: dict[int, int] = {}
     if basics:
@@ -151,14 +152,25 @@ def _placed(parents: list[list[int]], homes: list[int]) -> list[int]:
     return placed
 
 
-def _homes(context: WeightedContext, extents: list[int]) -> list[int]:
+def _offers(context: WeightedContext, extents: list[int]) -> list[dict[int, int]]:
+    """For each class, the rows that may have it as their own, and the statements it saves them."""
+    bound = (row for row, home in enumerate(context.homes) if home != context.everyone)
+    confined = {h: mask_of(rows) for h, rows in grouped(bound, context.homes.__getitem__).items()}
+    offers = []
+    for extent in extents:
+        intent = context.intent(extent)
+        barred = reduce(or_, (own for home, own in confined.items() if extent & home != extent), 0)
+        rows = members(extent & ~barred)
+        offers.append({row: (intent & context.stated[row]).bit_count() for row in rows})
+    return offers
+
+
+def _homes(context: WeightedContext, offers: Sequence[Mapping[int, int]]) -> list[int]:
     homes = [0] * len(context.rows)
     best = [-1] * len(context.rows)
     # Smaller classes come later and win ties.
-    for position, extent in enumerate(extents):
-        intent = context.intent(extent)
-        for row in members(extent):
-            covered = (intent & context.stated[row]).bit_count()
-            if covered >= best[row] and extent & context.homes[row] == extent:
-                best[row], homes[row] = covered, position
+    for position, own in enumerate(offers):
+        for row, saving in own.items():
+            if saving >= best[row]:
+                best[row], homes[row] = saving, position
     return homes

@@ -6,7 +6,7 @@ and drops the classes that no longer do.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from heapq import heapify, heappop, heappush
 from math import log10
@@ -18,7 +18,7 @@ from typeind.induction.selection.costs import Candidate, ChosenClasses, GlbEstim
 from typeind.induction.selection.options import Selection, SelectionOptions, Selector
 
 # Bounds on effort, set by judgement.
-_ROUNDS = 3
+ROUNDS = 3
 _NEIGHBOURS = 3
 
 
@@ -32,7 +32,10 @@ def type_price(context: WeightedContext, detail: int) -> float:
     return price - detail if detail > 0 else price * 3.0**-detail
 
 
-def select(context: WeightedContext, type_price: float, glb_price: float) -> Selection:
+def select(
+    context: WeightedContext, type_price: float, glb_price: float, rounds: int = ROUNDS
+) -> Selection:
+    """The first round looks at what like rows share, and the others at what like classes share."""
     chosen_classes = ChosenClasses(context)
     concept = partial(chosen_classes.candidate, is_concept=True)
     for row, weight in zip(context.rows, context.weights, strict=True):
@@ -41,19 +44,19 @@ def select(context: WeightedContext, type_price: float, glb_price: float) -> Sel
     pool = dict.fromkeys(map(concept, filter(None, context.columns)))
     pool |= chosen_classes.introducing
     intents, tried = context.rows, set[bytes]()
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         for meet in tracked([*intents, *neighbour_meets(intents, _NEIGHBOURS)], "concepts found"):
             if (key := as_key(meet)) not in tried:
                 tried.add(key)
                 pool[concept(context.extent(meet))] = None
-        grow(chosen_classes, pool, type_price, glb_price)
-        prune(chosen_classes, type_price)
+        _grow(chosen_classes, pool, type_price, glb_price)
+        _prune(chosen_classes, type_price)
         intents = [candidate.intent for candidate in _smallest_first(chosen_classes)]
     reason = "it saves more statements than a type and its glbs cost"
     return {candidate.extent: reason for candidate in _smallest_first(chosen_classes)}
 
 
-def grow(
+def _grow(
     chosen_classes: ChosenClasses, pool: Iterable[Candidate], type_price: float, glb_price: float
 ) -> None:
     """Add candidates, best first. A saving is worked out again only when it reaches the top."""
@@ -66,8 +69,7 @@ def grow(
         if (saving := chosen_classes.saving(candidate)) > type_price
     ]
     heapify(queue)
-    while queue:
-        _, number, candidate = heappop(queue)
+    for _, number, candidate in tracked(_drained(queue), "concepts tried"):
         saving = chosen_classes.saving(candidate)
         if saving <= type_price:
             continue
@@ -77,7 +79,12 @@ def grow(
             chosen_classes.add(candidate)
 
 
-def prune(chosen_classes: ChosenClasses, type_price: float) -> None:
+def _drained(heap: list[tuple[int, int, Candidate]]) -> Iterator[tuple[int, int, Candidate]]:
+    while heap:
+        yield heappop(heap)
+
+
+def _prune(chosen_classes: ChosenClasses, type_price: float) -> None:
     for candidate in tracked(_smallest_first(chosen_classes), "classes reconsidered"):
         if (
             candidate not in chosen_classes.mandatory
