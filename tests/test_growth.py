@@ -112,6 +112,8 @@ def test_a_class_pays_for_each_new_intersection_inside_it(table, seed):
         ({}, r"0 of 120 shapes stated"),
         ({"model": model.shipped_model()}, r"0 of [\d,]+ concepts judged"),
         ({"defaults": True}, r"0 of [\d,]+ concepts weighed"),
+        ({"defaults": True}, r"0 of [\d,]+ prototypes reconsidered"),
+        ({"model": model.shipped_model()}, r"0 concepts found"),
     ],
 )
 def test_long_steps_say_how_far_they_are(table, choices, expected):

@@ -79,6 +79,7 @@ def test_constraints_that_fit_nothing_give_a_warning(steered):
         ('[names]\nx = "[ GENDER ]"', 2, "expected a value"),
         ('[names]\nmasc = "[ GENDER masc ]"', 2, "already a value"),
         ('[names]\n"a b" = "[ GENDER masc ]"', 2, "no legal name"),
+        ('[sorts]\n"" = "GENDER"', 2, "no legal name"),
         ('[names]\nx = "[ ]"\nkeep = []', 3, "must stand above"),
         ("keep = ['[ STEM < \"Herr\" > ]']", 1, "string"),
         ('keep = ["[ GENDER neut ]"]\nforbid = ["[GENDER neut]"]', 2, "line 1 keeps"),

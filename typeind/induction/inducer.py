@@ -25,8 +25,9 @@ from typeind.induction.selection.classes import ClassHierarchy, arrange
 from typeind.induction.selection.context import BasicClass, GivenClass, WeightedContext
 from typeind.induction.selection.default_tree import grow_default_tree
 from typeind.induction.selection.dimensions import basic_classes
+from typeind.induction.selection.names_file import NamesFile
 from typeind.induction.selection.options import SelectionOptions, Selector
-from typeind.induction.selection.requests import NamesFile, RequestedClasses
+from typeind.induction.selection.requests import RequestedClasses
 from typeind.induction.selection.theories import classes_of, order_for
 from typeind.induction.signature.induced import induce_signature
 from typeind.induction.signature.signature import given_signature

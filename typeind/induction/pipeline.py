@@ -39,8 +39,8 @@ from typeind.induction.rendering import GrammarFiles
 from typeind.induction.result import EXPORTS, Induction, Size
 from typeind.induction.rule_plan import RulePlan
 from typeind.induction.selection.model import Model, read_model
+from typeind.induction.selection.names_file import NamesFile, read_names_file
 from typeind.induction.selection.options import SelectionOptions
-from typeind.induction.selection.requests import NamesFile, read_names_file
 from typeind.induction.terms.glossary import read_glossary, shipped_glossary
 from typeind.induction.types.datr import datr_theory
 from typeind.induction.verification import verify

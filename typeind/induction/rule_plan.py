@@ -16,7 +16,7 @@ from typeind.induction.keeping.keeper import rules_left_out
 from typeind.induction.productions.compilation import CompiledProductions
 from typeind.induction.productions.rules import ProductionRules
 from typeind.induction.result import InflectionSummary
-from typeind.induction.selection.requests import NamesFile
+from typeind.induction.selection.names_file import NamesFile
 from typeind.induction.syntax.geometry import SignGeometry
 from typeind.induction.syntax.obstacles import obstacle
 from typeind.induction.syntax.order import WordOrder

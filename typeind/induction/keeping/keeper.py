@@ -21,8 +21,8 @@ from typeind.induction.keeping.verification import differences
 from typeind.induction.naming.earlier import EarlierRun
 from typeind.induction.rendering import GrammarFiles
 from typeind.induction.result import Induction, Size
+from typeind.induction.selection.names_file import NamesFile
 from typeind.induction.selection.options import SelectionOptions
-from typeind.induction.selection.requests import NamesFile
 from typeind.induction.selection.theories import BY_INHERITANCE
 from typeind.induction.terms.glossary import Glossary
 from typeind.induction.types.draft import Draft

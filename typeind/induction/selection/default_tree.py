@@ -43,14 +43,14 @@ def grow_default_tree(
         tree = _PrototypeTree(context, rows, extents, rivals)
         tree.drop_useless(price)
         numbers = {tree.root: home}
-        for parent in tree.root.subtree():
-            for node in filter(tree.types.__contains__, parent.children):
-                if len(parent.children) == 1:
-                    numbers[node] = numbers[parent]  # the same entries need no second type
-                else:
-                    numbers[node] = len(parents)
-                    parents.append([numbers[parent]])
-                    reasons.append("enough entries differ from its parent in the same way")
+        for node in list(tree.types)[1:]:
+            parent = node.parent or tree.root
+            if len(parent.children) == 1:
+                numbers[node] = numbers[parent]  # the same entries need no second type
+            else:
+                numbers[node] = len(parents)
+                parents.append([numbers[parent]])
+                reasons.append("enough entries differ from its parent in the same way")
         for row, node in tree.rows.items():
             homes[row] = numbers[node.parent or tree.root]
     return with_entries(context, parents, homes, reasons)
@@ -89,12 +89,6 @@ class _Prototype:
         self.parent = parent
         if parent:
             parent.children[self] = None
-
-    def subtree(self) -> list[_Prototype]:
-        nodes = [self]
-        for node in nodes:
-            nodes += node.children
-        return nodes
 
 
 class _ParentIndex:
@@ -160,6 +154,7 @@ class _PrototypeTree:
         proposed.sort(key=lambda pair: (-weights[pair[1]], pair[1], pair[0].bit_count()))
         others = [node(*pair) for pair in dict(proposed).items() if pair[0] != self.root.facts]
         self.types = dict.fromkeys([self.root, *others])
+        """The prototypes that are left, each after its parent."""
         self._index = _ParentIndex(list(self.types), len(context.facts))
         for new in tracked([*others, *self.rows.values()], "classes and shapes placed"):
             new.move(self._index.next_parent(new))
@@ -168,8 +163,8 @@ class _PrototypeTree:
         for _ in range(_PASSES):
             for node in tracked(list(self.types)[:0:-1], "prototypes reconsidered"):
                 self._drop_if_useless(node, price)
-        for node in reversed(self.root.subtree()[1:]):
-            if node in self.types and not node.children:
+        for node in list(self.types)[:0:-1]:
+            if not node.children:
                 node.move(None)
                 del self.types[node]
 

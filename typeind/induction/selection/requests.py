@@ -1,16 +1,11 @@
-"""The names file, in which a linguist names, keeps and forbids classes.
-
-A class is given by its constraints, so that what is said of it still holds when the data change.
-"""
+"""Find the entries, values and sorts that a names file speaks of."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
 
 from typeind.core import (
-    Description,
     Hierarchy,
     Mark,
     PackedLexicon,
@@ -21,96 +16,29 @@ from typeind.core import (
     facts_of,
     is_unnamed,
     leaves,
-    nest,
     reached,
-    read_toml,
-    terms_of,
 )
-from typeind.errors import InputError, Place, Problem, Source
-from typeind.formats import header_path
+from typeind.errors import InputError, Problem
+from typeind.induction.selection.names_file import ClassRequest, NamesFile
 from typeind.induction.signature.signature import Signature
-from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal, parse_value
-
-VERSION = 1
-_TABLES = {"names": "[ ... ]", "values": "[ ... ]", "sorts": "PATH"}
-
-
-class ClassRequest(NamedTuple):
-    constraints: Description
-    place: Place
-    name: str | None = None
-
-
-@dataclass(frozen=True)
-class NamesFile:
-    keep: tuple[ClassRequest, ...] = ()
-    """Named classes are kept too."""
-    forbid: tuple[ClassRequest, ...] = ()
-    values: tuple[ClassRequest, ...] = ()
-    """Names for value types, each by constraints that its nodes meet."""
-    sorts: tuple[ClassRequest, ...] = ()
-    """Names for sorts, each by a path that has a value of that sort."""
-
-
-def read_names_file(source: Source) -> NamesFile:
-    data = read_toml(source, "the names file")
-    place = source.place_of
-    for key in sorted(data.keys() - {"version", "keep", "forbid", *_TABLES}):
-        cause = f"'{key}' is none of version, keep, forbid, [names], [values] and [sorts]"
-        raise InputError(cause, place(key))
-    if data.get("version", VERSION) != VERSION:
-        raise InputError(f"this typeind reads names files of version {VERSION}", place("version"))
-    tables = {key: data.get(key, {}) for key in _TABLES}
-    for key, table in tables.items():
-        if not isinstance(table, dict):
-            raise InputError(
-                f"expected a [{key}] table of lines name = '{_TABLES[key]}'", place(key)
-            )
-        for misplaced in {"keep", "forbid"} & table.keys():
-            raise InputError(f"'{misplaced}' must stand above [{key}]", place(misplaced))
-
-    def request(text: Any, key: str, name: str | None = None) -> ClassRequest:
-        if not isinstance(text, str):
-            raise InputError("expected constraints in quotes, such as '[ HEAD verb ]'", place(key))
-        try:
-            constraints, _ = parse_value(text)
-        except InputError as error:
-            cause = error.problems[0].message.removeprefix("in 'value': ")
-            raise InputError(cause, place(text)) from None
-        if any(isinstance(term, Slot) for term in terms_of(constraints)):
-            raise InputError("a string belongs to one entry and makes no class", place(text))
-        return ClassRequest(constraints, place(name or text), name)
-
-    def listed(key: str) -> Iterator[ClassRequest]:
-        texts = data.get(key, [])
-        return (request(text, key) for text in (texts if isinstance(texts, list) else [texts]))
-
-    def sort(name: str, text: Any) -> ClassRequest:
-        if not isinstance(text, str) or not header_path(text):
-            raise InputError("expected a path in quotes, such as 'HEAD.AGR'", place(name))
-        return ClassRequest(nest(header_path(text), []), place(name), name)
-
-    named, values = (
-        tuple(request(text, name, name) for name, text in tables[key].items())
-        for key in ("names", "values")
-    )
-    sorts = tuple(sort(name, text) for name, text in tables["sorts"].items())
-    return NamesFile((*named, *listed("keep")), tuple(listed("forbid")), values, sorts)
+from typeind.tdl import BUILT_IN_TYPES, Namespace, is_legal
 
 
 class RequestedClasses:
-    """Wishes as sets of shapes."""
+    """The classes that a names file keeps and forbids, each as a set of shapes."""
 
     def __init__(self, requests: NamesFile, packed: PackedLexicon, signature: Signature) -> None:
         self._requests, self._packed, self._signature = requests, packed, signature
         self.warnings: list[Problem] = []
         self.kept: dict[frozenset[int], ClassRequest] = {}
         self.forbidden: list[frozenset[int]] = []
-        if requests != NamesFile():
-            self._hierarchy = Hierarchy(signature.parents, signature.settings.string)
-            self._check_names((*requests.keep, *requests.values, *requests.sorts))
-            self._keep(requests.keep)
-            self._forbid(requests.forbid)
+        self._check_names((*requests.keep, *requests.values, *requests.sorts))
+        self._keep(requests.keep)
+        self._forbid(requests.forbid)
+
+    @cached_property
+    def _hierarchy(self) -> Hierarchy:
+        return Hierarchy(self._signature.parents, self._signature.settings.string)
 
     def names_of_values(
         self, parents: Mapping[str, Sequence[str]], own_types: Mapping[int, str]
@@ -158,7 +86,7 @@ class RequestedClasses:
     def _check_names(self, requests: Sequence[ClassRequest]) -> None:
         taken = Namespace([*self._signature.parents, *BUILT_IN_TYPES])
         for request in requests:
-            if request.name and not is_legal(request.name):
+            if request.name is not None and not is_legal(request.name):
                 raise InputError(f"'{request.name}' is no legal name for a type", request.place)
             if request.name and not taken.claim(request.name):
                 raise InputError(f"'{request.name}' is already a value or a type", request.place)
@@ -204,11 +132,12 @@ class RequestedClasses:
         return tuple(f if f in known else originals.get(f, f) for f in path)
 
     def _having(self, nodes: Mapping[int, int], value: str | Mark) -> Iterator[int]:
+        """The keys of the nodes whose type is the value, or is below it."""
         signature, ancestors = self._signature, self._hierarchy.ancestors
         atom = signature.settings.null if isinstance(value, Mark) else value
         type_ = (
             atom if isinstance(value, Mark) else signature.spelling.atoms.get(atom, atom)
         ).lower()
-        for shape, node in nodes.items():
+        for key, node in nodes.items():
             if any(type_ in ancestors[part] for part in conjuncts(signature.node_types[node])):
-                yield shape
+                yield key

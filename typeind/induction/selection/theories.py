@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
+from itertools import chain
 from operator import or_
 
 from typeind.core import Path
@@ -15,6 +16,7 @@ BY_INHERITANCE = ("inheritance", "inheritance-exclusion")
 
 
 def order_for(context: WeightedContext, method: str, options: SelectionOptions) -> ConceptOrder:
+    """The universe of the theory that the method names, over the rows and their facts."""
     by_path: dict[Path, list[int]] = {path: [] for path in options.order}
     for bit, fact in enumerate(context.facts):
         if fact.value is not None and not isinstance(fact.value, tuple):
@@ -41,10 +43,16 @@ def order_for(context: WeightedContext, method: str, options: SelectionOptions) 
 def classes_of(
     context: WeightedContext, order: ConceptOrder, min_entries: int = 0
 ) -> ClassHierarchy:
+    """A class for each element of the universe, but for those with too few entries."""
     reason = f"it is in the {order.method} hierarchy"
     extents = order.extent_masks
-    is_cut = not set(extents).issuperset([*context.mandatory, *map(context.extent, context.rows)])
-    if order.method not in BY_INHERITANCE or is_cut or context.forbidden:
+    needed = chain(context.mandatory, map(context.extent, context.rows))
+    # Once a limit or a names file has taken elements out, the order's own edges no longer do.
+    if (
+        order.method not in BY_INHERITANCE
+        or context.forbidden
+        or not set(extents).issuperset(needed)
+    ):
         return arrange(
             context, dict.fromkeys(extents, reason), max(min_entries, 1), not min_entries
         )

@@ -10,12 +10,12 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 
-from typeind.core import Mark, Path, flatten
+from typeind.core import Mark, Path, flatten, tracked
 from typeind.induction.types.defaults import DefaultValues
 from typeind.induction.types.draft import Draft
 from typeind.tdl import Namespace
 
-EMPTY_LIST = "nil"
+_EMPTY_LIST = "nil"
 
 
 def datr_theory(draft: Draft, names: Mapping[str, str]) -> str:
@@ -27,7 +27,7 @@ def datr_theory(draft: Draft, names: Mapping[str, str]) -> str:
 
     def atom_text(atom: str) -> str:
         """As the input has it, unless DATR would take it for another, as `01` for `1`."""
-        is_misread = atom == EMPTY_LIST or re.fullmatch("[+-]?[0-9]+", atom)
+        is_misread = atom == _EMPTY_LIST or re.fullmatch("[+-]?[0-9]+", atom)
         return _atom(spelling.atoms[atom] if is_misread else atom)
 
     def values(root: int) -> Iterator[tuple[Path, str]]:
@@ -36,7 +36,7 @@ def datr_theory(draft: Draft, names: Mapping[str, str]) -> str:
                 yield value, f'"{path_text(path)}"'
             else:
                 # `<>` is the link to the parent, so the entry's own label needs a path.
-                yield path, EMPTY_LIST if value is Mark.NULL else atom_text(str(value))
+                yield path, _EMPTY_LIST if value is Mark.NULL else atom_text(str(value))
 
     def node(name: str, parents: list[str], stated: Mapping[Path, str]) -> str:
         lines = [
@@ -59,7 +59,7 @@ def datr_theory(draft: Draft, names: Mapping[str, str]) -> str:
         elif inherited := [nodes[parent] for parent in parents if parent in nodes]:
             nodes[type_] = inherited[0]
     entries = [""] * len(spelling.ids)
-    for shape, positions in enumerate(packed.entries):
+    for shape, positions in enumerate(tracked(packed.entries, "shapes written as DATR")):
         structure = packed.shapes[shape]
         paths = structure.paths()
         string_paths = [paths[node] for node in structure.string_nodes]
@@ -88,7 +88,7 @@ def _hidden(stated: Container[Path], inherited: Iterable[Path]) -> Iterable[Path
 
 def _atom(text: str) -> str:
     """In quotes, unless it is plainly an atom: what starts with a capital is a node."""
-    if re.fullmatch(r"[a-z0-9][a-z0-9_+-]*", text) and text != EMPTY_LIST:
+    if re.fullmatch(r"[a-z0-9][a-z0-9_+-]*", text) and text != _EMPTY_LIST:
         return text
     return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n") + "'"
 

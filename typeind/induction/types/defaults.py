@@ -9,10 +9,12 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Generic, TypeVar
 
-from typeind.core import Default, Description, PackedLexicon, Part, Path, Term, nest
+from typeind.core import Default, Description, PackedLexicon, Part, Path, Term, nest, tracked
 from typeind.induction.types.draft import Draft
 
 _Value = TypeVar("_Value", bound=Hashable)
+_VARIOUS = object()
+"""Stands for the values of a path at which the entries of a type differ."""
 
 
 class DefaultValues(Generic[_Value]):
@@ -29,72 +31,100 @@ class DefaultValues(Generic[_Value]):
         may_state: Callable[[str, Path], bool] = lambda type_, path: True,
     ) -> None:
         """`values` has those of each shape."""
-        types = [type_ for type_ in draft.parents if type_ in draft.shapes]
-        parents = {t: [p for p in draft.parents[t] if p in draft.shapes] for t in types}
-        weights = draft.packed.weights
-        # Defaults from two parents could conflict, so none stands above a junction.
-        above_junctions = set().union(
-            *(draft.hierarchy.ancestors[t] - {t} for t in types if len(parents[t]) > 1)
-        )
-
+        self._draft, self._values = draft, values
+        self._parents = {
+            type_: [parent for parent in parents if parent in draft.shapes]
+            for type_, parents in draft.parents.items()
+            if type_ in draft.shapes
+        }
         self.overridden: set[tuple[str, Path]] = set()
         """Where not all of a type's entries have the same value."""
-        typical: dict[str, dict[Path, _Value]] = {type_: {} for type_ in types}
-        # How many statements of its own entries and subtypes each value would save a type.
-        savings: dict[str, Counter[tuple[Path, _Value]]] = {type_: Counter() for type_ in types}
-        for own, home, weight in zip(values, draft.homes, weights, strict=True):
-            savings.setdefault(home, Counter()).update(dict.fromkeys(own.items(), weight))
-        for type_ in (t for t in reversed(types) if t not in above_junctions):
-            shapes = draft.shapes[type_]
-            for path, value in values[max(shapes, key=weights.__getitem__)].items():
-                found = {values[shape].get(path) for shape in shapes}
-                if None not in found:
-                    typical[type_][path] = value
-                    self.overridden |= {(type_, path)} if len(found) > 1 else set()
-            for parent in parents[type_]:
-                savings[parent].update(typical[type_].items())
-
         self.of_types: dict[str, dict[Path, _Value]] = {}
-        holding: dict[str, dict[Path, _Value]] = {}
-        self.holding = holding
+        """What each type states."""
+        self.holding: dict[str, dict[Path, _Value]] = {}
         """What each type states or inherits."""
-        for type_ in types:
-            inherited, saved = holding[parents[type_][0]] if parents[type_] else {}, savings[type_]
+        typical = self._typical()
+        savings = self._savings(typical)
+        for type_, parents in self._parents.items():
+            inherited, saved = self.holding[parents[0]] if parents else {}, savings[type_]
+            has_several_entries = draft.packed.weight(draft.shapes[type_][:2]) > 1
             self.of_types[type_] = {
                 path: value
-                for path, value in typical[type_].items()
-                if saved[path, value]
+                for path, value in typical.get(type_, {}).items()
+                if has_several_entries
+                and saved[path, value]
                 > (saved[path, inherited[path]] + 1 if path in inherited else 0)
-                and draft.packed.weight(draft.shapes[type_][:2]) > 1
                 and may_state(type_, path)
             }
-            holding[type_] = inherited | self.of_types[type_]
+            self.holding[type_] = inherited | self.of_types[type_]
         self.of_shapes = [
-            {path: value for path, value in own.items() if holding.get(home, {}).get(path) != value}
-            for own, home in zip(values, draft.homes, strict=True)
+            {path: value for path, value in own.items() if holding.get(path) != value}
+            for own, holding in zip(values, map(self.holding.__getitem__, draft.homes), strict=True)
         ]
+        """What the entries of each shape state."""
+
+    def _typical(self) -> dict[str, dict[Path, _Value]]:
+        """The values that each type could state. Finds where they are `overridden`."""
+        draft, parents = self._draft, self._parents
+        # Defaults from two parents could conflict, so none stands above a junction.
+        above_junctions = set().union(
+            *(draft.hierarchy.ancestors[t] - {t} for t in parents if len(parents[t]) > 1)
+        )
+        # The values of a type's own shapes, and those that each subtype has throughout.
+        below: dict[str, list[Mapping[Path, object]]] = {type_: [] for type_ in parents}
+        for own, home in zip(self._values, draft.homes, strict=True):
+            below[home].append(own)
+        typical = {}
+        for type_ in (t for t in reversed(parents) if t not in above_junctions):
+            commonest = self._values[max(draft.shapes[type_], key=draft.packed.weights.__getitem__)]
+            throughout: dict[Path, object] = {}
+            for path, value in commonest.items():
+                found = {own.get(path) for own in below[type_]}
+                if None not in found:
+                    throughout[path] = value if found == {value} else _VARIOUS
+            typical[type_] = {path: commonest[path] for path in throughout}
+            self.overridden.update((type_, p) for p, v in throughout.items() if v is _VARIOUS)
+            for parent in parents[type_]:
+                below[parent].append(throughout)
+        return typical
+
+    def _savings(
+        self, typical: Mapping[str, Mapping[Path, _Value]]
+    ) -> dict[str, Counter[tuple[Path, _Value]]]:
+        """How many statements of its own entries and subtypes each value would save a type."""
+        savings: dict[str, Counter[tuple[Path, _Value]]] = {t: Counter() for t in self._parents}
+        draft = self._draft
+        for own, home, weight in zip(self._values, draft.homes, draft.packed.weights, strict=True):
+            savings[home].update(own.items() if weight == 1 else dict.fromkeys(own.items(), weight))
+        for type_, own in typical.items():
+            for parent in self._parents[type_]:
+                savings[parent].update(own.items())
+        return savings
 
 
 def open_atoms(packed: PackedLexicon, node_types: Sequence[str]) -> list[dict[Path, str]]:
     """Each shape's atoms, at the paths that are never shared and never hold anything else."""
     atoms: list[dict[Path, str]] = []
-    closed: set[Path] = set()
+    not_atomic: set[Path] = set()
+    shared_paths: set[Path] = set()
     for shape, root in zip(packed.shapes, packed.forest.roots, strict=True):
         shared, own = shape.shared_nodes(), {}
         waiting: list[tuple[int, Path]] = [(0, ())]
         for node, path in waiting:
             if node in shared:
-                closed.add((*path, ""))
+                shared_paths.add(path)
             elif node and isinstance(shape.labels[node], str) and not shape.arcs[node]:
                 own[path] = node_types[root + node]
             elif shape.arcs[node] or shape.labels[node]:
-                closed.add(path)
+                not_atomic.add(path)
                 waiting += [(value, (*path, feature)) for feature, value in shape.arcs[node]]
         atoms.append(own)
-    everything_below = {path[:-1] for path in closed if path[-1:] == ("",)}
-    paths = {path for own in atoms for path in own} - closed
-    paths = {p for p in paths if not any(p[:n] in everything_below for n in range(1, len(p) + 1))}
-    return [{path: atom for path, atom in own.items() if path in paths} for own in atoms]
+    closed = not_atomic.union(
+        path
+        for path in set().union(*atoms)
+        if any(path[:length] in shared_paths for length in range(1, len(path) + 1))
+    )
+    return [{path: atom for path, atom in own.items() if path not in closed} for own in atoms]
 
 
 def use_defaults(draft: Draft, atoms: Sequence[Mapping[Path, str]]) -> None:
@@ -103,7 +133,7 @@ def use_defaults(draft: Draft, atoms: Sequence[Mapping[Path, str]]) -> None:
     placement = DefaultValues(
         draft, atoms, lambda t, path: draft.introducers[path[0]] in ancestors[t]
     )
-    paths = {path for own in atoms for path in own}
+    paths = set().union(*atoms)
 
     def restated(description: Description, terms: Mapping[Path, Term]) -> Description:
         kept = _without(description, paths, draft.signature.is_value)
@@ -118,7 +148,9 @@ def use_defaults(draft: Draft, atoms: Sequence[Mapping[Path, str]]) -> None:
             for path, atom in stated.items()
         }
         draft.parts[type_] = [Part(restated(draft.description(type_), terms))]
-    draft.entries = list(map(restated, draft.entries, placement.of_shapes))
+    draft.entries = list(
+        map(restated, tracked(draft.entries, "shapes restated"), placement.of_shapes)
+    )
     draft.has_defaults = True
 
 

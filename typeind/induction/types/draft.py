@@ -29,7 +29,7 @@ from typeind.core import (
 from typeind.fca import members
 from typeind.induction.selection.classes import ClassHierarchy
 from typeind.induction.selection.context import BasicClass
-from typeind.induction.selection.requests import ClassRequest
+from typeind.induction.selection.names_file import ClassRequest
 from typeind.induction.signature.signature import Signature
 from typeind.induction.types.stating import Describer
 from typeind.induction.types.values import ValueTypes
