@@ -5,7 +5,7 @@ The result is written as TDL's defaults, or by `datr.py` as a DATR theory.
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Generic, TypeVar
 
@@ -57,9 +57,10 @@ class DefaultValues(Generic[_Value]):
                 and may_state(type_, path)
             }
             self.holding[type_] = inherited | self.of_types[type_]
+        at_home = (self.holding.get(home, {}) for home in draft.homes)
         self.of_shapes = [
             {path: value for path, value in own.items() if holding.get(path) != value}
-            for own, holding in zip(values, map(self.holding.__getitem__, draft.homes), strict=True)
+            for own, holding in zip(values, at_home, strict=True)
         ]
         """What the entries of each shape state."""
 
@@ -71,7 +72,7 @@ class DefaultValues(Generic[_Value]):
             *(draft.hierarchy.ancestors[t] - {t} for t in parents if len(parents[t]) > 1)
         )
         # The values of a type's own shapes, and those that each subtype has throughout.
-        below: dict[str, list[Mapping[Path, object]]] = {type_: [] for type_ in parents}
+        below: dict[str, list[Mapping[Path, object]]] = defaultdict(list)
         for own, home in zip(self._values, draft.homes, strict=True):
             below[home].append(own)
         typical = {}
@@ -92,7 +93,7 @@ class DefaultValues(Generic[_Value]):
         self, typical: Mapping[str, Mapping[Path, _Value]]
     ) -> dict[str, Counter[tuple[Path, _Value]]]:
         """How many statements of its own entries and subtypes each value would save a type."""
-        savings: dict[str, Counter[tuple[Path, _Value]]] = {t: Counter() for t in self._parents}
+        savings: dict[str, Counter[tuple[Path, _Value]]] = defaultdict(Counter)
         draft = self._draft
         for own, home, weight in zip(self._values, draft.homes, draft.packed.weights, strict=True):
             savings[home].update(own.items() if weight == 1 else dict.fromkeys(own.items(), weight))
