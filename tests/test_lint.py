@@ -8,10 +8,13 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
+from hypothesis import strategies as st
 from maintenance_support import assert_same_meaning, folder_of, random_grammars
 
 import typeind
 from typeind.cli import typeind as command
+from typeind.core import Hierarchy, count_glbs
+from typeind.maintenance.costly_parents import glbs_saved
 
 
 @pytest.fixture
@@ -197,3 +200,19 @@ def test_the_frame_for_paradigms_needs_no_tidying_but_additions_do(tmp_path, sam
     with (tmp_path / "types.tdl").open("a") as types:
         types.write("\nstray := *top*.\n")
     assert [own.name for own in typeind.lint(tmp_path).findings] == ["stray"]
+
+
+@settings(max_examples=100)
+@given(st.randoms(use_true_random=True))
+def test_the_cost_of_a_link_is_that_of_counting_all_glbs_again(random):
+    parents, above = {"top": []}, {"top": set()}
+    for name in (f"t{number}" for number in range(random.randint(5, 25))):
+        chosen = random.sample(list(parents), min(random.choice([1, 1, 2, 3]), len(parents)))
+        parents[name] = [p for p in chosen if not any(p in above[other] for other in chosen)]
+        above[name] = set(chosen).union(*(above[parent] for parent in chosen))
+    hierarchy = Hierarchy(parents)
+    for name in hierarchy.junctions:
+        for parent in parents[name]:
+            without = Hierarchy(parents | {name: [p for p in parents[name] if p != parent]})
+            saved = count_glbs(hierarchy) - count_glbs(without)
+            assert glbs_saved(hierarchy, name, parent) == saved

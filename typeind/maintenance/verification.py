@@ -44,7 +44,7 @@ def _of_hierarchies(old: Hierarchy, new: Hierarchy) -> Iterator[str]:
             meet = old.glb(*old.most_specific(above))
             if meet is None or old.ancestors[meet] != above:
                 yield f"the new type '{name}' changes how its supertypes unify"
-    for glb in sorted(find_glbs(old) or ()):
+    for glb in sorted(find_glbs(old) or ()) if new.parents != old.parents else ():
         subtypes = old.greatest_junctions(glb)
         if _nearest_above(old, subtypes) != _nearest_above(new, subtypes):
             yield f"the glb above {', '.join(subtypes)} has other supertypes"
@@ -68,10 +68,12 @@ def _of_instances(
     for one, other in zip(before.values(), after.values(), strict=True):
         if one.strings != other.strings:
             yield f"'{one.name}' has other strings"
-        if (bodies := (id(one.description), id(other.description))) not in compared:
-            compared.add(bodies)
-            was, _ = old.system.instantiate(one.part)
-            now, _ = new.system.instantiate(other.part)
+        pair = old.instance_of(one), new.instance_of(other)
+        if pair[0] is None or pair[1] is None:
+            yield f"'{one.name}' does not expand"
+        elif pair not in compared:
+            compared.add(pair)
+            was, now = pair[0].workspace, pair[1].workspace
             types = new.hierarchy.ancestors[now.types[0]] & old.hierarchy.rank.keys()
             if types != old.hierarchy.ancestors[was.types[0]] or not are_alike(was, now):
                 yield f"'{one.name}' expands differently"

@@ -249,4 +249,4 @@ def _letters(text: str) -> str:
 
 
 def is_misspelled(text: str, meant: str) -> bool:
-    return len(meant) >= _SHORTEST_MISSPELLED and is_slip(text, meant)
+    return text != meant and len(meant) >= _SHORTEST_MISSPELLED and is_slip(text, meant)
