@@ -374,9 +374,8 @@ def test_rows_may_be_piped_or_gzipped(tmp_path):
     assert "glorp := transitive-lex" in (tmp_path / "new.tdl").read_text()
 
 
-@pytest.mark.parametrize("saved_as", ["utf-8", "latin-1"])
-def test_sentences_may_have_the_grammars_encoding(tmp_path, saved_as):
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-16"])
+def test_sentences_are_unicode_whatever_the_grammar_is(tmp_path, saved_as):
     (file := tmp_path / "sentences.txt").write_text("ada glörps the rose\n", encoding=saved_as)
-    for to in (GARDEN, typeind.load_grammar(GARDEN)):
-        assert typeind.add(None, to, sentences=file, encoding="latin-1").entries[0].word == "glörp"
+    assert typeind.add(None, GARDEN, sentences=file, encoding="latin-1").entries[0].word == "glörp"
     assert typeind.parse(GARDEN, file=file, encoding="latin-1")[0].unknown_words == ("glörps",)

@@ -126,3 +126,13 @@ def test_a_rename_is_the_replacement_of_a_word(tmp_path_factory, texts, old):
     for path in source.glob("*.tdl"):
         wanted = re.sub(rf"(?<![#\w]){old}\b", new, path.read_text())
         assert changed.get(path.name, path.read_bytes()).decode() == wanted
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_is_not_loaded_may_have_a_byte_order_mark(tmp_path, encoding):
+    (folder := tmp_path / "grammar").mkdir()
+    (folder / "script").write_text('(read-tdl-type-files-aux (list "types.tdl"))')
+    (folder / "types.tdl").write_text("num := *top*.\n")
+    (folder / "draft.tdl").write_text("sg := num.\n", encoding=encoding)
+    typeind.refactor(folder, tmp_path / "copy", rename={"num": "number"})
+    assert (tmp_path / "copy/draft.tdl").read_bytes() == "sg := number.\n".encode(encoding)

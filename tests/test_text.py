@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from typeind.core import text
-from typeind.core.text import read_source
+from typeind.core import files
+from typeind.core.text import read_source, read_unicode
 from typeind.errors import InputError, LimitError, UsageError
 
 
@@ -33,6 +33,12 @@ def test_an_eight_bit_file_needs_the_option(read):
         read(data)
 
 
+def test_the_option_is_not_advised_where_it_does_not_apply(tmp_path):
+    (file := tmp_path / "names.toml").write_bytes("Bär".encode("cp1252"))
+    with pytest.raises(InputError, match=r":1:2: .* not valid utf-8: save it as UTF-8$"):
+        read_unicode(file)
+
+
 def test_utf16_without_a_mark_needs_the_option(read):
     assert read("ab".encode("utf-16-le"), "utf-16-le") == "ab"
     with pytest.raises(InputError, match=r":1:2: .*`encoding`"):
@@ -46,7 +52,7 @@ def test_unknown_encoding(read, encoding):
 
 
 def test_gzip_up_to_the_limit(read, monkeypatch):
-    monkeypatch.setattr(text, "MAX_DECOMPRESSED_BYTES", 4)
+    monkeypatch.setattr(files, "MAX_DECOMPRESSED_BYTES", 4)
     assert read(gzip.compress(b"abcd"), name="a.csv.GZ") == "abcd"
     with pytest.raises(LimitError, match="unpacks to more than"):
         read(gzip.compress(b"abcde"), name="a.csv.gz")

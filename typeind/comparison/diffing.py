@@ -86,7 +86,7 @@ def diff(
     if b is None and sentences is not None:
         raise UsageError("`sentences` compares two grammars; 'typeind parse' tries one")
     progress("Reading")
-    suite = None if sentences is None else read_sentences(sentences, options.get("encoding"))
+    suite = None if sentences is None else read_sentences(sentences)
     if b is None:
         first = _operand(a, options, with_rules=False)
         second = DiffInput(induce(first.grammar, method=method, progress=progress).grammar, True)

@@ -22,9 +22,9 @@ from typeind.core.checksums import (
     read_checksums,
     write_checksums,
 )
+from typeind.core.files import FileName
 from typeind.core.options import as_path
 from typeind.core.seals import is_sealed, sealed
-from typeind.core.text import FileName
 from typeind.core.transaction import Step, apply_steps, locked
 from typeind.errors import OutputError, Place, Problem
 

@@ -14,12 +14,12 @@ from typeind.core import (
     Lexicon,
     Progress,
     as_paths,
+    decode,
     feature_name,
     name_of,
     normalise,
     read_bytes,
     read_source,
-    read_unicode_or,
     refuse,
     sound_part,
 )
@@ -72,7 +72,7 @@ class WordsAndGrammar:
         with_rules: bool,
     ) -> None:
         self._words_encoding = encoding = options.get("encoding")
-        self.sentences = None if sentences is None else read_sentences(sentences, encoding)
+        self.sentences = None if sentences is None else read_sentences(sentences)
         given = _read_words(words, options, shares_encoding=not is_loaded(grammar))
         self.words, self.word_files = given.lexicon, given.files
         own = GrammarOptions(encoding=encoding, settings=options.get("settings", {}))
@@ -80,8 +80,8 @@ class WordsAndGrammar:
             own["on_errors"] = options["on_errors"]
         self.files = list(given.files)
         self.files += [Path(sentences)] if isinstance(sentences, str | PathLike) else []
-        if is_loaded(grammar) and self.files and not given.grammar:
-            own["encoding"] = None  # The words or the sentences have used it.
+        if is_loaded(grammar) and given.files and not given.grammar:
+            own["encoding"] = None  # The words have used it.
         loaded = require_grammar(grammar, own, with_rules=with_rules or sentences is not None)
         respellings = respellings_of(loaded, grammar)
         self.is_induced = respellings is not None
@@ -126,7 +126,7 @@ class WordsAndGrammar:
         word = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
         for path in filter(Path.is_file, self.word_files):
             with suppress(InputError):  # A workbook has no text.
-                source = read_unicode_or(path, self._words_encoding)
+                source = _words_text(path, self._words_encoding)
                 if found := word.search(source.text):
                     return source.place(found.start())
         return Place(name_of(self.word_files[0])) if self.word_files else None
@@ -157,7 +157,7 @@ def _read_words(words: Input | None, options: InputOptions, *, shares_encoding: 
         return _read_rows(rows, options, ())
     paths = as_paths(names)
     if paths == [STANDARD_STREAM] and not options.get("format"):
-        rows = read_unicode_or(STANDARD_STREAM, options.get("encoding"))
+        rows = _words_text(STANDARD_STREAM, options.get("encoding"))
         if has_word_rows(rows.text):
             return _read_rows(rows, options, ())
     # An old grammar may need `encoding` while the new words are Unicode.
@@ -190,6 +190,14 @@ def _read_rows(source: Source, options: InputOptions, files: Sequence[Path]) -> 
     refuse(unusable, "is not for rows such as 'glorp, like: sleep'")
     rows = read_word_rows(source, reading_options(options))
     return Read(read(rows, {"orth": options.get("orth")}).lexicon, None, files)
+
+
+def _words_text(path: Path, encoding: str | None) -> Source:
+    """An old grammar may need `encoding` while the new words are Unicode."""
+    name, data = name_of(path), read_bytes(path)
+    with suppress(InputError):
+        return decode(name, data, None)
+    return decode(name, data, encoding)
 
 
 def _text(path: Path, encoding: str | None) -> Source | None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from typeind.core import read_json, read_source
+from typeind.core import read_json, read_unicode
 from typeind.errors import InputError, Place
 
 
@@ -18,7 +18,7 @@ def files_in(folder: Path) -> list[Path]:
 
 def read_descriptor(descriptor: Path, key: str) -> list[dict[str, Any]]:
     """The descriptions of the tables, which are listed under `key`."""
-    source = read_source(descriptor)
+    source = read_unicode(descriptor)
     content = read_json(source)
     tables = content.get(key) if isinstance(content, dict) else None
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):

@@ -23,7 +23,7 @@ from typeind.core import (
     grammar_of,
     paused_collector,
     public,
-    read_source,
+    read_unicode,
     refuse,
     reporting_unreadable,
     sound_part,
@@ -171,7 +171,7 @@ def _given_reading(options: InputOptions) -> tuple[Reading, Path | None, Source 
     given = options.get("reading")
     if given is None or isinstance(given, Reading):
         return given or Reading(), None, None
-    text = read_source(file := as_path(given))
+    text = read_unicode(file := as_path(given))
     return read_reading(text), file, text
 
 

@@ -17,7 +17,7 @@ from typeind.core import (
     check_choice,
     public,
     read_bytes,
-    read_source,
+    read_unicode,
     write_file,
 )
 from typeind.errors import InputError, OutputError, Place, Problem, UsageError
@@ -87,7 +87,7 @@ class Exploration:
         self.warnings = tuple(warnings)
         self._saved = self._on_disk()
         if file and self._saved is not None:
-            for number, answer in enumerate(read_answers(read_source(file)), 1):
+            for number, answer in enumerate(read_answers(read_unicode(file)), 1):
                 try:
                     self._replay(answer)
                 except InputError as error:

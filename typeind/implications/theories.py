@@ -9,7 +9,7 @@ from functools import partial
 from math import isqrt, prod
 from typing import Literal, Unpack, overload
 
-from typeind.core import FileName, as_path, as_paths, public, read_source, refuse
+from typeind.core import FileName, as_path, as_paths, public, read_unicode, refuse
 from typeind.errors import LimitError, Problem, UsageError
 from typeind.fca import (
     BRIEF,
@@ -178,7 +178,7 @@ def rules(
             raise UsageError(
                 "`check` does not go with `method`, `complete`, `confidence`, `min_entries`"
             )
-        theory = read_theory(read_source(as_paths(as_path(check))[0]))
+        theory = read_theory(read_unicode(as_paths(as_path(check))[0]))
         return check_theory(observe(source, options, warnings.append), theory, warnings)
     data = observe(source, options, warnings.append)
     search, least = partial(_search, data, method, confidence), 1

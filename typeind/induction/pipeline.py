@@ -22,7 +22,7 @@ from typeind.core import (
     grammar_of,
     ignore_progress,
     public,
-    read_source,
+    read_unicode,
     refuse,
     shown_glbs,
     write_folder,
@@ -117,10 +117,10 @@ def induce(
     also_read = [
         as_path(file) for file in (names, terms, model) if file and not isinstance(file, Model)
     ]
-    requests = read_names_file(read_source(as_path(names))) if names else None
-    glossary = read_glossary(read_source(as_path(terms))) if terms else None
+    requests = read_names_file(read_unicode(as_path(names))) if names else None
+    glossary = read_glossary(read_unicode(as_path(terms))) if terms else None
     if model is not None and not isinstance(model, Model):
-        model = read_model(read_source(as_path(model)))
+        model = read_model(read_unicode(as_path(model)))
     keeper = RuleKeeper(source, options, output) if keep_rules else None
     given = keeper.given if keeper else read(source, options)
     as_read, joined = in_single_lines(given.lexicon)

@@ -112,7 +112,7 @@ def refactor(
     """
     output = None if output is None else as_path(output)
     progress("Reading")
-    suite = None if sentences is None else read_sentences(sentences, options.get("encoding"))
+    suite = None if sentences is None else read_sentences(sentences)
     refuse({"on_errors": options.get("on_errors")}, "is not for rewriting; mend the errors first")
     old = open_to_rewrite(grammar, options, "nothing is refactored")
     copier = GrammarCopier(old, output)

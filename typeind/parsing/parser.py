@@ -101,7 +101,7 @@ def parse(
         **options: `encoding`, `settings` and `on_errors`, as for `load_grammar`.
     """
     given = read_sentences([sentences] if isinstance(sentences, str) else sentences)
-    given += read_sentences(file, options.get("encoding")) if file is not None else ()
+    given += read_sentences(file) if file is not None else ()
     if not given:
         raise UsageError("there is nothing to parse; give sentences, or a `file` of them")
     progress("Loading the grammar")

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from typeind.core import as_path, read_source, read_unicode_or, trim
+from typeind.core import as_path, read_unicode, trim
 from typeind.errors import InputError, LimitError, Place, Source, UsageError
 
 Sentences: TypeAlias = "str | os.PathLike[str] | Iterable[str]"
@@ -29,8 +29,8 @@ class SuiteItem(NamedTuple):
     place: Place | None = None
 
 
-def read_sentences(given: Sentences, encoding: str | None = None) -> list[SuiteItem]:
-    """A folder stands for the profile's `item` file. `encoding` is the grammar's."""
+def read_sentences(given: Sentences) -> list[SuiteItem]:
+    """A folder stands for the profile's `item` file."""
     if not isinstance(given, str | os.PathLike):
         texts = list(given)
         if not all(isinstance(text, str) for text in texts):
@@ -41,7 +41,7 @@ def read_sentences(given: Sentences, encoding: str | None = None) -> list[SuiteI
         path = next(
             (own for own in (path / "item", path / "item.gz") if own.exists()), path / "item"
         )
-    source = read_unicode_or(path, encoding)
+    source = read_unicode(path)
     lines = [(trim(line), n) for n, line in enumerate(source.text.split("\n"))]
     lines = [(line, n) for line, n in lines if line and not line.startswith((";", "#"))]
     if not lines:
@@ -57,7 +57,7 @@ def _columns(path: Path) -> list[str]:
     relations = path.with_name("relations")
     if path.name not in ("item", "item.gz") or not relations.is_file():
         return []
-    found = _ITEM_RELATION.search(read_source(relations).text)
+    found = _ITEM_RELATION.search(read_unicode(relations).text)
     columns = [line.split()[0] for line in found[1].splitlines()] if found else []
     return columns if "i-input" in columns else []
 

@@ -81,7 +81,7 @@ def _settings(source: Source, plan: LoadPlan, above: tuple[Path, ...]) -> Iterat
     plan.setup_files.append(path)
     is_config = [True]
     try:
-        for statement in scan(Source(source.name, source.text.removeprefix("\ufeff")), TDL_SCANNER):
+        for statement in scan(source, TDL_SCANNER):
             if statement.operator == ":begin":
                 is_config.append(is_config[-1] and CONFIG in statement.body.lower())
                 if not is_config[-1] and PlannedFile(path, CONFIG) not in plan.files:

@@ -113,7 +113,7 @@ class _IrregularTable:
     def forms(self, rule_suffix: str) -> Iterator[IrregularForm]:
         quotes = 0
         for found in _LINE.finditer(self.source.text):
-            line = found[0].lstrip("\ufeff")
+            line = found[0]
             if line.lstrip().startswith('"'):
                 quotes, line = quotes + 1, line.lstrip()[1:]
             if line.lstrip().startswith(";"):

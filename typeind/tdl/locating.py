@@ -13,7 +13,7 @@ from typeind.tdl.plan import UNKNOWN, LoadPlan, PlannedFile, declared_encoding, 
 from typeind.tdl.script import read_script
 
 _USUAL_PLACES = ("lkb/script", "script", "ace/config.tdl", "config.tdl")
-_INCLUDE = re.compile(r"^[ \t\ufeff]*:include\b", re.M | re.I)
+_INCLUDE = re.compile(r"^[ \t]*:include\b", re.M | re.I)
 
 
 def is_grammar(path: Path) -> bool:

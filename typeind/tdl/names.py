@@ -197,7 +197,7 @@ def read_respellings(source: Source) -> dict[tuple[str, str], str] | None:
 
 def read_tab_separated(source: Source, header: Sequence[str]) -> list[list[str]] | None:
     """The rows that `tab_separated` wrote below this header; None if the header is another."""
-    rows = csv.reader(io.StringIO(source.text.removeprefix("\ufeff"), newline=""), delimiter="\t")
+    rows = csv.reader(io.StringIO(source.text, newline=""), delimiter="\t")
     try:
         if next(rows, []) != list(header):
             return None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from typeind.core import ARGS, Engine, Parameter, decode
+from typeind.core import ARGS, Engine, Parameter, decode_verbatim
 from typeind.errors import InputError, Place, Problem, Source, UsageError
 from typeind.tdl.scanner import TdlStatement
 
@@ -82,7 +82,7 @@ def read_grammar_file(path: Path, encoding: str | None, named_at: Place | None =
     try:
         data = path.read_bytes()
         encoding = declared_encoding(data, encoding)
-        return decode(str(path), data, encoding, verbatim=True)
+        return decode_verbatim(str(path), data, encoding)
     except OSError as error:
         cause = error.strerror
     except ValueError as error:  # a zero byte in the name

@@ -81,7 +81,7 @@ class _ScriptReader:
             self.plan.setup_files.append(path)
             source = read_grammar_file(path, None)
             try:
-                self.visit(read_lisp(Source(source.name, source.text.lstrip("\ufeff"))), source)
+                self.visit(read_lisp(source), source)
             except RecursionError:
                 raise InputError("the Lisp nests too deeply", source.place(0)) from None
 

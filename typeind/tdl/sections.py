@@ -13,7 +13,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from typeind.core import NAME, UNDECODED, Regex, Settings, feature_name
+from typeind.core import BYTE_ORDER_MARKS, NAME, UNDECODED, Regex, Settings, feature_name
 from typeind.errors import InputError, Problem, Source, UsageError
 from typeind.tdl.plan import (
     CONFIG,
@@ -40,7 +40,6 @@ from typeind.tdl.scanner import (
 )
 
 _ENVIRONMENT = re.compile(r":\s*(type|instance|config)(?:\s*:status\s+([\w-]+))?\s*\.", re.I)
-_BOM = "\ufeff"
 _USUAL_TYPES = {
     "list": ("*list*", "list"),
     "null": ("*null*", "null", "e-list", "elist", "e_list"),
@@ -111,8 +110,7 @@ class SectionReader:
         source = read_grammar_file(file.path, self._plan.encoding, file.named_at)
         self._read.add((identity, file.status))
         self.files.append(file.path)
-        if source.text.startswith(_BOM):
-            source = Source(source.name, source.text[1:])
+        if self._plan.is_for_lkb and _has_byte_order_mark(file.path):
             self._warn_for_lkb("a byte-order mark", source, 0)
         self.sources.append(source)
         self._open.append(identity)
@@ -151,9 +149,10 @@ class SectionReader:
         encoding = declared_encoding(
             source.text[:200].encode(errors="replace"), self._plan.encoding
         )
+        sign = ", since it has a zero byte" if source.text[offset] == "\0" else ""
         return Problem(
-            f"the file is not in {encoding}: name its encoding with `encoding` (such as latin-1), "
-            "or in a '; coding:' first line",
+            f"the file is not in {encoding}{sign}: name its encoding with `encoding` (such as "
+            "latin-1), or in a '; coding:' first line",
             source.place(offset),
         )
 
@@ -226,6 +225,11 @@ class SectionReader:
     def _error(self, message: str, statement: TdlStatement) -> None:
         self.problems.append(Problem(message, statement.place))
         self.garbled |= statement.words()
+
+
+def _has_byte_order_mark(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4).startswith(tuple(BYTE_ORDER_MARKS))
 
 
 def settle_statuses(sections: list[TdlSection]) -> list[TdlSection]:

@@ -21,7 +21,7 @@ from typeind.core import (
     grouped,
     ignore_progress,
     public,
-    read_source,
+    read_unicode,
     refuse,
     tracked,
     write_folder,
@@ -129,7 +129,7 @@ def induce_onto(
     drafted = None if mapping_file else MappingDraft(table, given.target)
     draft = {MAPPING_FILE: drafted.text} if drafted else {}
     text = (
-        read_source(mapping_file)
+        read_unicode(mapping_file)
         if mapping_file
         else Source(str(Path(folder or "", MAPPING_FILE)), draft[MAPPING_FILE])
     )

@@ -22,7 +22,7 @@ from typeind.core import (
     Path,
     comment,
     conjuncts,
-    decode,
+    decode_verbatim,
     dotted,
     grouped,
     reached,
@@ -62,7 +62,7 @@ def sort_nouns(
     force: bool,
     options: InputOptions,
 ) -> Extension:
-    suite = None if sentences is None else read_sentences(sentences, options.get("encoding"))
+    suite = None if sentences is None else read_sentences(sentences)
     old = open_to_rewrite(grammar, cast(GrammarOptions, options), "no sorts are given")
     nouns = _common_nouns(old)
     senses = {entry.id: _senses(wordnet, old.lexicon.word(entry)) for entry in nouns}
@@ -112,7 +112,7 @@ def sort_nouns(
     if unknown := [id_ for id_, own in senses.items() if not own]:
         lacking = f"{counted(len(unknown), 'nouns')}, such as {', '.join(unknown[:_MOST_LISTED])}"
         warnings.append(Problem(f"not in the wordnet: {lacking}", severity="note"))
-    texts = {n: decode(n, data, copier.encoding, verbatim=True).text for n, data in changed.items()}
+    texts = {n: decode_verbatim(n, data, copier.encoding).text for n, data in changed.items()}
     return Extension(
         features=(NewFeature(feature, host, names[TOP_SORT]),),
         values=tuple(NewValue(n, p) for n in names.values() for p in new.hierarchy.parents[n]),

@@ -50,7 +50,7 @@ class CopyEditor:
         for path in (path for path in self._folder.code_files if path.parent in folders):
             with suppress(InputError):
                 text = read_grammar_file(path, self._copier.encoding).text
-                texts[self._folder.name_of(path)] = text.removeprefix("\ufeff")
+                texts[self._folder.name_of(path)] = text
         return texts
 
     def words_elsewhere(self) -> set[str]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from typeind.core import Grammar, read_source
+from typeind.core import Grammar, read_unicode
 from typeind.errors import InputError
 from typeind.fca import mask_of, members, transpose
 from typeind.induction.types.draft import Draft
@@ -55,7 +55,7 @@ class EarlierRun:
     @classmethod
     def in_folder(cls, folder: Path, draft: Draft) -> EarlierRun | None:
         try:
-            types, lexicon = (read_source(folder / name) for name in ("types.tdl", "lexicon.tdl"))
+            types, lexicon = (read_unicode(folder / name) for name in ("types.tdl", "lexicon.tdl"))
             return cls(Grammar(read_grammar_texts(types, lexicon, draft.signature.settings)), draft)
         except InputError:
             return None
