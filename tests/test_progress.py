@@ -1,6 +1,9 @@
 """What a slow command shows on a standard error that is no terminal."""
 
+import os
 import re
+import subprocess
+import sys
 import time
 
 import pytest
@@ -68,3 +71,35 @@ def test_reading_a_lexicon_counts_its_entries(samples, name):
         lexicon = typeind.read_lexicon(samples / name)
     assert f"0 of {len(lexicon)} entries built" in seen
     assert seen[-1] == ""
+
+
+def test_comparing_and_writing_count(samples):
+    seen = []
+    with watching_loops(seen.append):
+        result = typeind.diff(samples.parent / "grammars/garden", method="aoc")
+    assert f"0 of {result.classes.a} classes scored" in seen
+    counted = {text.split(" ", 3)[-1] for text in seen}
+    assert {"shapes written", "types named", "types compared", "new types weighed"} <= counted
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_one_line_that_is_wiped(monkeypatch):
+    screen, device = os.openpty()
+    monkeypatch.setenv("TERM", "xterm")
+    with os.fdopen(device, "w", encoding="utf-8") as stream, os.fdopen(screen, "rb", 0) as shown:
+        monkeypatch.setattr(sys, "stderr", stream)
+        with terminal.progress() as step:
+            step("Reading " + "x" * 200)
+            printed = shown.read(1000)
+        while not printed.endswith(b" \r"):
+            printed += shown.read(1000)
+    *lines, last, after = printed.decode().split("\r")
+    assert re.fullmatch(r". \[\d+ s\] Reading x+", lines[-1])
+    assert (len(lines[-1]), last, after) == (79, " " * 79, "")
+
+
+def test_a_quick_command_does_not_import_rich(samples):
+    line = ["-X", "importtime", "-m", "typeind", "parse", "grammars/garden", "the rose blooms"]
+    done = subprocess.run([sys.executable, *line], cwd=samples.parent, capture_output=True)
+    assert b"1 parse" in done.stdout
+    assert b" rich" not in done.stderr

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -76,7 +76,7 @@ def induce(
         raise click.UsageError("Missing option '-o' / '--output'.")
     onto, mapping = choices.pop("onto"), choices.pop("mapping")
     if onto:
-        run_onto(inputs, onto, output or "", as_json, mapping=mapping, **choices)
+        run_onto(inputs, onto, output or "", as_json, mapping=mapping, explain=explain, **choices)
         return
     if mapping:
         raise click.UsageError("--mapping goes with --onto")
@@ -161,7 +161,7 @@ def _outline(result: typeind.Induction) -> Iterator[Table | Text]:
 
     table = terminal.table("Lexical types", ">Entries", "Such as")
     table.columns[0].no_wrap = table.columns[1].no_wrap = True
-    branches = _branches([type_.depth for type_ in outline.types])
+    branches = terminal.branches([type_.depth for type_ in outline.types])
     for type_, branch in zip(outline.types, branches, strict=True):
         name = Text(branch)
         name.append(spelled(type_.name), "bold" if type_.depth < 2 else "")
@@ -174,21 +174,6 @@ def _outline(result: typeind.Induction) -> Iterator[Table | Text]:
     yield table
     if outline.omitted:
         yield Text(outline.remark)
-
-
-def _branches(depths: Sequence[int]) -> list[str]:
-    """The lines that lead to each row of a tree.
-
-    >>> _branches([0, 1, 2, 1, 2])
-    ['', '├─ ', '│  └─ ', '└─ ', '   └─ ']
-    """
-    branches = []
-    goes_on: set[int] = set()
-    for depth in reversed(depths):
-        trunks = "".join("│  " if level in goes_on else "   " for level in range(1, depth))
-        branches.append(trunks + ("├─ " if depth in goes_on else "└─ ") * (depth > 0))
-        goes_on = {level for level in goes_on if level < depth} | {depth}
-    return branches[::-1]
 
 
 def _changes(changes: typeind.Changes) -> Iterator[str]:

@@ -1,16 +1,14 @@
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import typeind
 from typeind.cli import help_page, options, terminal
 from typeind.errors import captioned, counted
-
-if TYPE_CHECKING:
-    from rich.tree import Tree
 
 _MOST_TREES = 3
 
@@ -69,23 +67,23 @@ def _show(sentence: typeind.ParsedSentence, trees: int) -> None:
     text = "*" * sentence.is_starred + terminal.printable(sentence.sentence)
     click.echo(captioned(text, count) + ", though it is starred" * bool(is_wrong))
     for tree in sentence.trees[:trees]:
-        terminal.console().print(_drawn(tree))
+        depths, labels = zip(*_rows(tree, 0), strict=True)
+        for branch, label in zip(terminal.branches(depths, 2), labels, strict=True):
+            terminal.echo(click.style(branch, dim=True) + label)
     if 0 < trees < sentence.parses:
         click.echo(f"--all shows the other {sentence.parses - trees:,}")
 
 
-def _drawn(tree: typeind.ParseTree) -> Tree:
-    from rich.text import Text
-    from rich.tree import Tree
-
-    label = Text(terminal.printable(tree.name))
+def _rows(tree: typeind.ParseTree, depth: int) -> Iterator[tuple[int, str]]:
+    """Each node's depth and label, from the top down."""
+    label = terminal.printable(tree.name)
     if tree.label:
-        label = Text.assemble((terminal.printable(tree.label), "cyan"), "  ", label)
+        label = f"{click.style(terminal.printable(tree.label), 'cyan')}  {label}"
     if not tree.daughters or tree.words != sum((own.words for own in tree.daughters), ()):
-        label.append(f'  "{terminal.printable(" ".join(tree.words))}"', "bold")
-    drawn = Tree(label, guide_style="dim")
-    drawn.children = list(map(_drawn, tree.daughters))
-    return drawn
+        label += click.style(f'  "{terminal.printable(" ".join(tree.words))}"', bold=True)
+    yield depth, label
+    for daughter in tree.daughters:
+        yield from _rows(daughter, depth + 1)
 
 
 def _summary(result: typeind.Parsing) -> str:

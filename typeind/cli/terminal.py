@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from typeind import errors
-from typeind.cli.ticker import lines_now_and_then
+from typeind.cli.ticker import progress as progress
 from typeind.errors import Problem
 from typeind.errors import and_more as and_more
 from typeind.errors import counted as counted
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
 
-    from typeind.core import LeftOut, Progress, Reading
+    from typeind.core import LeftOut, Reading
     from typeind.fca import Gap
 
 _Item = TypeVar("_Item")
@@ -52,7 +52,7 @@ COMMANDS = (
     "draw",
 )
 
-_STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _PIPE_WIDTH = 100
 _MOST_FIELDS, _WIDEST_EXAMPLE = 6, 30
 _MOST_GAPS = 50
@@ -67,6 +67,12 @@ def command_named(name: str) -> click.Command:
     """One of the `COMMANDS`. Each has a module of its name, which is imported only now."""
     command: click.Command = getattr(import_module(f"typeind.cli.{name}"), name)
     return command
+
+
+def echo(text: str, *, stderr: bool = False) -> None:
+    """Print what `click.style` has styled. Importing a `console` would slow a quick command."""
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    click.echo(text, err=stderr, color=False if is_plain else None)
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -100,6 +106,21 @@ def add_rows(
     if len(items) > most:
         table.add_row(and_more(len(items) - most), style="dim")
     return table
+
+
+def branches(depths: Sequence[int], dashes: int = 1) -> list[str]:
+    """The lines that lead to each row of a tree.
+
+    >>> branches([0, 1, 2, 1, 2])
+    ['', '├─ ', '│  └─ ', '└─ ', '   └─ ']
+    """
+    lines, bar, gap = [], "─" * dashes + " ", " " * (dashes + 1)
+    goes_on: set[int] = set()
+    for depth in reversed(depths):
+        trunks = "".join(("│" if level in goes_on else " ") + gap for level in range(1, depth))
+        lines.append(trunks + (("├" if depth in goes_on else "└") + bar) * (depth > 0))
+        goes_on = {level for level in goes_on if level < depth} | {depth}
+    return lines[::-1]
 
 
 def some(items: Sequence[object], most: int) -> str:
@@ -220,20 +241,13 @@ def beside_reading(problems: Iterable[Problem], reading: Reading) -> list[Proble
 
 
 def show_problems(problems: Iterable[Problem]) -> None:
-    problems = list(problems)
-    if not problems:
-        return
-    from rich.text import Text
-
-    text = Text()
     for problem in problems:
-        text.append(printable(f"{problem.place}: ") if problem.place else "", "bold")
-        text.append(f"{problem.severity}: ", _STYLES[problem.severity])
-        text.append(printable(with_flags(problem.message)) + "\n")
+        place = click.style(printable(f"{problem.place}: "), bold=True) if problem.place else ""
+        severity = click.style(f"{problem.severity}: ", _COLOURS[problem.severity], bold=True)
+        echo(place + severity + printable(with_flags(problem.message)), stderr=True)
         if problem.place and problem.severity == "error":
             for line in problem.place.excerpt().splitlines():
-                text.append(f"    {line}\n", "dim")
-    console(stderr=True).print(text, end="", soft_wrap=True)
+                echo(click.style(f"    {line}", dim=True), stderr=True)
 
 
 @contextmanager
@@ -260,37 +274,6 @@ def usable_streams() -> Iterator[None]:
         for descriptor in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
         raise SystemExit(1) from None
-
-
-@contextmanager
-def progress() -> Iterator[Progress]:
-    """Show the current step, how far it has come and the time, unless TYPEIND_PROGRESS is 0."""
-    from typeind.core import ignore_progress, watching_loops
-
-    if os.environ.get("TYPEIND_PROGRESS") == "0":
-        yield ignore_progress
-        return
-    can_redraw = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-    with _spinner() if can_redraw else lines_now_and_then() as show:
-        step = ""
-
-        def begin(name: str) -> None:
-            nonlocal step
-            show(step := printable(name))
-
-        with watching_loops(lambda count: show(": ".join(filter(None, (step, count))))):
-            yield begin
-
-
-@contextmanager
-def _spinner() -> Iterator[Progress]:
-    from rich.progress import Progress as Display
-    from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
-
-    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
-    with Display(*columns, console=console(stderr=True), transient=True) as display:
-        task = display.add_task("")
-        yield lambda text: display.update(task, description=text)
 
 
 def _flags() -> dict[str | None, str]:

@@ -25,6 +25,7 @@ from typeind.core import (
     Workspace,
     literal,
     terms_of,
+    tracked,
 )
 
 
@@ -248,7 +249,7 @@ def find_changes(
                 yield Change("value", ".".join(pair.path), old, new), cause
 
     groups: dict[tuple[Change, str | None, bool], dict[str, None]] = {}
-    for one, other in zip(a.side.entries, b.side.entries, strict=True):
+    for one, other in zip(tracked(a.side.entries, "entries compared"), b.side.entries, strict=True):
         for change, cause in of_entries(one, other):
             groups.setdefault((change, cause, one.id in moved), {})[one.id] = None
     found = [

@@ -35,7 +35,15 @@ from typeind.comparison.findings import (
 from typeind.comparison.matching import TypePairing, best_matching, jaccard, match_types
 from typeind.comparison.rules import ComparedRules, compare_phrases, compare_rules
 from typeind.comparison.suggestions import suggest
-from typeind.core import Progress, comparable_parts, grouped, ignore_progress, public, sound_part
+from typeind.core import (
+    Progress,
+    comparable_parts,
+    grouped,
+    ignore_progress,
+    public,
+    sound_part,
+    tracked,
+)
 from typeind.errors import UsageError
 from typeind.induction import induce
 from typeind.parsing import Sentences, compare_parses, phrases_of, read_sentences
@@ -139,7 +147,7 @@ def compare(first: DiffInput, second: DiffInput, *, lexicon_only: bool = False) 
     same: list[Match] = []
     renamed: list[Match] = []
     nearly_same: list[Match] = []
-    for one, other in pairing.partners[a].items():
+    for one, other in tracked(pairing.partners[a].items(), "types compared"):
         if is_whole or a.extent(one) or b.extent(other):
             match = _match(pairing, one, other, changes(one, other))
             has_other_entries = match.only_in_a or match.only_in_b
@@ -339,5 +347,5 @@ def _pairs_by_class(terms: CommonTerms) -> dict[int, frozenset[Hashable]]:
         extent: frozenset().union(
             *map(terms.prototype_facts, side.hierarchy.most_specific(side.types_with[extent]))
         )
-        for extent in side.classes
+        for extent in tracked(side.classes, "classes scored")
     }

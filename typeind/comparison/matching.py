@@ -12,7 +12,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from typeind.comparison.alignment import ComparedGrammar, StatedFact, pair_by_key
 from typeind.comparison.findings import Regrouping
-from typeind.core import grouped, is_literal
+from typeind.core import grouped, is_literal, tracked
 from typeind.fca import mask_of, members
 
 _Profiles = dict[str, frozenset[Hashable]]
@@ -101,7 +101,7 @@ def best_matching(a: Iterable[int], b: Iterable[int]) -> dict[int, int]:
     left, right = sorted(a), sorted(b, key=lambda mask: (mask.bit_count(), mask))
     sizes = [mask.bit_count() for mask in right]
     edges = []
-    for one, mask in enumerate(left):
+    for one, mask in enumerate(tracked(left, "classes matched")):
         size = mask.bit_count()
         for other in range(bisect_left(sizes, size / 2), bisect_right(sizes, 2 * size)):
             common = (mask & right[other]).bit_count()

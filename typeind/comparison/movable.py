@@ -20,6 +20,7 @@ from typeind.core import (
     canonical_facts,
     holds,
     literal,
+    tracked,
 )
 from typeind.fca import Partition
 from typeind.tdl import dismissed, library_files
@@ -98,7 +99,7 @@ class Heirs:
                 [literal(s) if _is_grammatical(s) else _OWN_STRING for s in entry.strings]
             )
             alike.setdefault((instance.workspace, strings, self.may_edit(entry)), []).append(entry)
-        for (workspace, strings, may_edit), entries in alike.items():
+        for (workspace, strings, may_edit), entries in tracked(alike.items(), "shapes taken apart"):
             parents = [type_ for type_ in entries[0].parents if type_ in self.of]
             parts = [Part(entries[0].description, strings)] if may_edit else []
             pieces = self._pieces(parts, parents)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typeind.comparison.alignment import CommonTerms, pair_by_key
 from typeind.comparison.changes import ComparedConstraint
 from typeind.comparison.findings import Change, Inventory, Kind, Match
-from typeind.core import WrittenGrammar, grouped
+from typeind.core import WrittenGrammar, grouped, tracked
 from typeind.tdl import absolute
 
 _Key = tuple[str, str]
@@ -59,7 +59,7 @@ def compare_rules(a: ComparedRules, b: ComparedRules) -> tuple[Inventory, tuple[
     pairs = _pairs(a, b)
     letter_sets = list(_changes("letter set", _letter_sets(a.written), _letter_sets(b.written)))
     changed = []
-    for one, other in pairs.items():
+    for one, other in tracked(pairs.items(), "rules compared"):
         changes = list(a.constraints[one].changes_to(b.constraints[other]))
         if a.written.engine == b.written.engine:
             kinds = a.kind(one), b.kind(other)

@@ -18,7 +18,7 @@ from typeind.comparison.findings import Suggestion
 from typeind.comparison.movable import Heir, Heirs, Piece, is_about_lists, is_fragment
 from typeind.comparison.naming import NameProposer, words_of
 from typeind.comparison.proposals import Proposal, Writers, size_of, suggestion_of
-from typeind.core import Path, canonical_facts, facts_of, unified
+from typeind.core import Path, canonical_facts, facts_of, tracked, unified
 
 # All were set by judgement, from reading the suggestions for the corpus.
 _LEAST_ENTRIES = 3
@@ -77,7 +77,7 @@ class _Adviser:
     def _possible_lifts(self) -> Iterator[tuple[str, Piece, list[Heir]]]:
         """Subtypes first, so that what could be lifted to them can go higher still."""
         lifted: dict[str | None, dict[Piece, list[Heir]]] = {}
-        for type_ in reversed(list(self._heirs.of)):
+        for type_ in tracked(list(self._heirs.of)[::-1], "types searched"):
             heirs = self._heirs.of[type_]
             if (
                 size_of(heirs) < 2
@@ -134,7 +134,8 @@ class _Adviser:
 
     def inheritances(self) -> Iterator[Proposal]:
         models = [heir for heir in self._heirs.types.values() if self._may_inherit_from(heir)]
-        for model in sorted(models, key=lambda heir: -sum(map(len, heir.pieces))):
+        models.sort(key=lambda heir: -sum(map(len, heir.pieces)))
+        for model in tracked(models, "types tried as parents"):
             name, pieces = str(model.type_), self._unmoved(model)
             siblings = self._heirs.of.get(model.parents[0], ())
             group = [
@@ -175,12 +176,12 @@ class _Adviser:
     def new_types(self) -> Iterator[Proposal]:
         groups = [
             (parent, group)
-            for parent, heirs in self._heirs.of.items()
+            for parent, heirs in tracked(self._heirs.of.items(), "types searched")
             for kind in ([h for h in heirs if h.type_], [h for h in heirs if not h.type_])
             for group in self._groups(kind)
         ]
         options = filter(None, (self._new_type(parent, group) for parent, group in groups))
-        for option in sorted(options, key=lambda option: -option.weight):
+        for option in tracked(sorted(options, key=lambda own: -own.weight), "new types weighed"):
             if self._placed.isdisjoint(option.heirs) and (named := self._named(option)):
                 self._placed.update(option.heirs)
                 yield self._take(named)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import get_args
 
-from typeind.core import Description, Writer, coding_line, conjuncts, text_of
+from typeind.core import Description, Writer, coding_line, conjuncts, text_of, tracked
 from typeind.induction.engines import EngineSetup
 from typeind.induction.naming.names import name_types
 from typeind.induction.result import Appropriateness, InducedType, Kind
@@ -114,7 +114,8 @@ class GrammarFiles:
         draft, packed = self._draft, self._draft.packed
         entries = packed.lexicon.entries
         texts = [""] * len(entries)
-        for home, stated, positions in zip(draft.homes, draft.entries, packed.entries, strict=True):
+        homes = tracked(draft.homes, "shapes written")
+        for home, stated, positions in zip(homes, draft.entries, packed.entries, strict=True):
             description: Description = [home, *stated]
             usual = self.writer.body(description)
             for position in positions:

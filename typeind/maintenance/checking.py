@@ -19,6 +19,7 @@ from typeind.tdl import (
     is_loaded,
     open_whole,
     refusals,
+    sharing_parses,
 )
 
 
@@ -69,6 +70,7 @@ def _check(grammar: Grammar, *, is_named: bool) -> Check:
     return Check(*size, *_by_severity(problems), written.engine)
 
 
+@sharing_parses()
 def _check_each(files: list[Path], options: GrammarOptions) -> Check:
     results: dict[str, Check] = {}
     first: dict[Engine | None, WrittenGrammar] = {}

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from lark import Lark, Token
@@ -205,7 +205,7 @@ class _Lexer(dict[str, Token]):
 
 @cache
 def _lark(notation: str) -> Lark:
-    texts = (files("typeind.tdl").joinpath(n).read_text("utf-8") for n in ("core.lark", notation))
+    texts = (Path(__file__).with_name(n).read_text("utf-8") for n in ("core.lark", notation))
     return Lark("".join(texts), parser="lalr", lexer="basic", keep_all_tokens=True)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from typeind.core import Path, facts_of, is_unnamed
+from typeind.core import Path, facts_of, is_unnamed, tracked
 from typeind.induction.naming.lexical import LexicalStems
 from typeind.induction.naming.vocabulary import Wording
 from typeind.induction.signature.sorts import plain
@@ -46,7 +46,7 @@ def name_types(draft: Draft, examples: Mapping[str, tuple[str, ...]]) -> dict[st
     for type_ in (t for t in draft.parts if t in draft.values.parents and t in draft.parents):
         take(type_, _value_names(type_, draft, wording, names, examples[type_]))
     stems = LexicalStems(draft, wording)
-    for type_ in filter(draft.parents.__contains__, draft.shapes):
+    for type_ in filter(draft.parents.__contains__, tracked(draft.shapes, "types named")):
         proposals: Iterator[str] = (stem + LEXICAL_ENDING for stem in stems.proposals(type_))
         if signature.is_for_rules:
             proposals = _beside_kept_types(type_, draft, proposals)
