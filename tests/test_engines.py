@@ -9,7 +9,7 @@ from oracle import Judge
 
 import typeind
 from typeind.errors import Source
-from typeind.tdl import read_respellings, write_respellings
+from typeind.tdl.respellings import read_respellings, write_respellings
 
 
 @pytest.fixture

@@ -189,3 +189,15 @@ def test_a_folder_is_loaded_by_a_configuration_that_works(tmp_path, caplog, scri
     assert len(typeind.load_grammar(tmp_path).entries) == (2 if is_broken else 4)
     assert (f"using {tmp_path / 'config.tdl'}" in caplog.text) == is_broken
     assert bool(typeind.check(tmp_path).errors) == is_broken
+
+
+def test_a_lost_file_hides_no_difference_in_one_whose_name_it_ends_in(tmp_path):
+    loads = (f'(read-tdl-type-file-aux "{name}.tdl")' for name in ("types", "more-types"))
+    script = "\n".join(loads)
+    for name, types in (("a", "a := *top*.\nb := a.\n"), ("b", "a := *top*.\n")):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "script").write_text(script)
+        (tmp_path / name / "types.tdl").write_text(types)
+    (tmp_path / "a/more-types.tdl").write_text("c := a.\n")
+    result = typeind.diff(tmp_path / "a", tmp_path / "b", on_errors=lambda _: None)
+    assert [type_.name for type_ in result.only_in_a] == ["b"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
@@ -85,10 +85,7 @@ class Evaluation:
 
 
 def evaluate_methods(
-    references: Sequence[ReferenceGrammar],
-    methods: Sequence[str],
-    seed: int,
-    progress: Callable[[str], None],
+    references: Sequence[ReferenceGrammar], methods: Sequence[str], seed: int, progress: Progress
 ) -> Evaluation:
     models: dict[ReferenceGrammar, Model] = {}
     groups = list(related_groups(references)) if "maxent" in methods else []

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from typeind.comparison.classes import Score
 from typeind.core import NOTHING_LEFT_OUT, LeftOut
@@ -13,7 +12,6 @@ from typeind.core import NOTHING_LEFT_OUT, LeftOut
 if TYPE_CHECKING:
     from typeind.parsing import SentenceEvidence
 
-_Key = TypeVar("_Key", bound=Hashable)
 Names = tuple[str, ...]
 Kind = Literal[
     "value",

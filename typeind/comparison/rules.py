@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
-from pathlib import Path
 
 from typeind.comparison.alignment import CommonTerms, pair_by_key
 from typeind.comparison.changes import ComparedConstraint
 from typeind.comparison.findings import Change, Inventory, Kind, Match
 from typeind.core import WrittenGrammar, grouped, tracked
-from typeind.tdl import absolute
+from typeind.tdl import LEXICAL_RULES, RULES, absolute
 
 _Key = tuple[str, str]
 """A name and a status, since a rule and a root may have one name."""
 
-_RULES = ("rule", "lex-rule")
+_RULES = (RULES, LEXICAL_RULES)
 """The statuses that both engines have. Roots and labels are plain instances to ACE."""
 _FILES = ("irregular-forms", "trigger-rules", "preprocessor")
 _UNORDERED = ("roots", "deleted-daughters", "spanning-only")
@@ -47,7 +46,7 @@ class ComparedRules:
 
     def kind(self, key: _Key) -> str:
         """The LKB applies a rule as the kind of file says that it stands in."""
-        is_inflecting = absolute(Path(self.definitions[key].source.name)) in self._affix_files
+        is_inflecting = absolute(self.definitions[key].source.name) in self._affix_files
         return "inflecting rule" if is_inflecting else key[1] or "instance"
 
     def label(self, key: _Key) -> str:

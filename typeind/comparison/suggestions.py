@@ -104,9 +104,8 @@ class _Adviser:
 
     def _may_constrain(self, type_: str) -> bool:
         definitions = self._grammar.written.types.get(type_)
-        return bool(definitions and self._heirs.may_edit(definitions[0])) and not self._is_label(
-            type_
-        )
+        is_editable = bool(definitions and self._heirs.may_edit(definitions[0]))
+        return is_editable and not self._is_label(type_)
 
     def _is_label(self, type_: str) -> bool:
         """A bare type that serves as a value only marks words, say as the input of a rule."""

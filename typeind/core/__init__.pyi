@@ -10,9 +10,9 @@ from .affixes import letter_set_line as letter_set_line
 from .affixes import replace_ending as replace_ending
 from .affixes import uncapitalised as uncapitalised
 from .checksums import unedited_outputs as unedited_outputs
-from .conditions import explain as explain
-from .conditions import origin_of as origin_of
-from .conditions import paths_to as paths_to
+from .clashes import explain as explain
+from .clashes import origin_of as origin_of
+from .clashes import paths_to as paths_to
 from .defaults import Defaults as Defaults
 from .definitions import Definition as Definition
 from .definitions import Engine as Engine

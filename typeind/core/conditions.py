@@ -1,11 +1,12 @@
-"""What is wrong with a grammar: the LKB's conditions, and why a unification failed.
+"""The LKB's conditions on a type hierarchy, each cause of an error reported once.
 
-Each cause is reported once.
+Every name is defined, every type has parents, none of them is redundant or makes a cycle, and each
+feature is introduced by one type.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice, permutations
 
@@ -13,19 +14,12 @@ from typeind.core.definitions import Definition, WrittenGrammar
 from typeind.core.description import Default, Description, Slot
 from typeind.core.hierarchy import Hierarchy, parents_first
 from typeind.core.hints import did_you_mean, path_between
-from typeind.core.labels import Path, dotted, is_literal
-from typeind.core.structure import cyclic
-from typeind.core.unification import (
-    ClashError,
-    FeatureClashError,
-    SelfEmbeddingError,
-    TypeSystem,
-    Workspace,
-    WorkspaceError,
-)
-from typeind.errors import Problem, UnificationError
+from typeind.core.labels import dotted, is_literal
+from typeind.core.unification import TypeSystem
+from typeind.errors import Problem
 
 _MOST_SUGGESTIONS = 20
+"""Each hint takes a search, and one lost file can leave hundreds undefined. By judgement."""
 
 
 class Conditions:
@@ -47,8 +41,9 @@ class Conditions:
         self._parts.pop(written.settings.top, None)
         self._introducers = self._introduce()
         for name, parts in written.types.items():
-            if not all([self.has_known_names(part) for part in parts]):  # noqa: C419
-                self._broken.add(name)
+            for part in parts:
+                if not self.has_known_names(part):
+                    self._broken.add(name)
         self.system = TypeSystem(self._hierarchy, self._introducers, self._parts)
         self.system.broken |= self._broken
 
@@ -77,17 +72,20 @@ class Conditions:
                 if isinstance(term, tuple):
                     stack.append(term[1])
                     if term[0] not in features or term[0] in self._doubtful_features:
-                        known = self._unknown("feature", term[0], definition)
+                        known = False
+                        self._report_unknown("feature", term[0], definition)
                 elif isinstance(term, str):
                     if term not in types:
-                        known = self._unknown("type", term, definition)
+                        known = False
+                        self._report_unknown("type", term, definition)
                 elif isinstance(term, Default):
                     stack.append(term.description)
                 elif isinstance(term, Slot) and self._written.settings.string not in types:
-                    known = self._unknown("type", self._written.settings.string, definition)
+                    known = False
+                    self._report_unknown("type", self._written.settings.string, definition)
         return known
 
-    def _unknown(self, kind: str, name: str, definition: Definition) -> bool:
+    def _report_unknown(self, kind: str, name: str, definition: Definition) -> None:
         is_explained = (
             self._written.lacks_types
             or name.lower() in self._written.garbled
@@ -97,7 +95,6 @@ class Conditions:
             self._reported.add((kind, name))
             message = f"'{definition.name}' {self._complaint(kind, name, definition)}"
             self._problems.append(Problem(message, definition.place_of(name)))
-        return False
 
     def _complaint(self, kind: str, name: str, definition: Definition) -> str:
         if kind == "feature":
@@ -215,70 +212,3 @@ class Conditions:
 def _top_features(descriptions: Iterable[Description]) -> dict[str, None]:
     terms = (term for description in descriptions for term in description)
     return dict.fromkeys(term[0] for term in terms if isinstance(term, tuple))
-
-
-_MOST_PATHS = 50
-
-
-def explain(error: WorkspaceError | SelfEmbeddingError, name: str = "") -> UnificationError:
-    """The failure in a user's terms. `name` is that of the definition at fault, if there is one."""
-    if isinstance(error, SelfEmbeddingError):
-        chain = " > ".join(error.chain)
-        return UnificationError(f"the type '{name}' occurs in its own constraint: {chain}")
-    paths = [
-        p for node in error.nodes for p in islice(paths_to(error.workspace, node), _MOST_PATHS)
-    ]
-    path, within = paths[0] if paths else (), [f"in '{name}'"] * bool(name)
-    if not isinstance(error, ClashError):
-        return UnificationError(": ".join([*within, str(cyclic(path))]), path)
-    origins = [origin_of(error.workspace, paths, value) or name for value in error.types]
-    first, second = (
-        _quoted(value) + f" (from '{origin}')" * bool(origin)
-        for value, origin in zip(error.types, origins, strict=True)
-    )
-    where, cause = [*within, f"at {dotted(path)}"], f"{first} and {second} do not unify"
-    if isinstance(error, FeatureClashError):
-        cause = (
-            f"{first} cannot have the feature {error.feature}, which '{error.types[1]}' introduces"
-        )
-        system = error.workspace.system
-        if way := path_between(*error.types, system.hierarchy, system.introducers, system.parts):
-            cause += f"; did you mean {dotted((*path, *way, error.feature))}?"
-    elif paths == [()]:
-        where, cause = within or where, f"{' and '.join(map(_quoted, error.types))} do not unify"
-    return UnificationError(f"{', '.join(where)}: {cause}", path, error.types)
-
-
-def _quoted(type_: str) -> str:
-    return type_ if is_literal(type_) else f"'{type_}'"
-
-
-def paths_to(workspace: Workspace, node: int) -> Iterator[Path]:
-    """Paths to a node, shortest first."""
-    mothers: dict[int, list[tuple[int, str]]] = {}
-    for mother, feature, value in workspace.open_arcs():
-        mothers.setdefault(value, []).append((mother, feature))
-    routes: list[tuple[int, Path]] = [(workspace.find(node), ())]
-    for reached, path in routes:
-        if reached == 0:
-            yield path
-        elif len(routes) < _MOST_PATHS * len(workspace.types):
-            routes += [(mother, (f, *path)) for mother, f in mothers.get(reached, ())]
-
-
-def origin_of(workspace: Workspace, paths: Sequence[Path], value: str) -> str | None:
-    """The most general type, on the way to the clash, whose own constraint has the value there."""
-    system, hierarchy = workspace.system, workspace.system.hierarchy
-    suspects: list[tuple[int, int, str, Path]] = []
-    for path in paths:
-        node = 0
-        for depth, feature in enumerate(path):
-            above = hierarchy.ancestors[workspace.types[node]] & system.constraints.keys()
-            suspects += [(-depth, hierarchy.rank[t], t, path[depth:]) for t in above]
-            node = workspace.find((workspace.arcs[node] or {})[feature])
-    for _, _, type_, rest in sorted(suspects):
-        constraint = system.constraints[type_].copy()
-        found = constraint.reach(rest)
-        if found is not None and hierarchy.is_below(constraint.types[found], value):
-            return type_
-    return None

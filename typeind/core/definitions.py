@@ -92,6 +92,11 @@ class Definition(NamedTuple):
         )
 
     @property
+    def text(self) -> str:
+        """As the file has it, with the comments that follow."""
+        return self.source.text[self.start : self.end]
+
+    @property
     def place(self) -> Place:
         return self.source.place(self.start)
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from typeind.core.conditions import Conditions, explain
+from typeind.core.clashes import explain
+from typeind.core.conditions import Conditions
 from typeind.core.defaults import Defaults
 from typeind.core.definitions import Definition, WrittenGrammar
 from typeind.core.description import ListNotation, Part, count_statements

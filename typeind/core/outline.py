@@ -12,6 +12,7 @@ from operator import or_
 
 from typeind.core.grammar import Grammar
 from typeind.core.hierarchy import children_of
+from typeind.errors import counted
 
 ROOM = 43
 """The most types of an outline: about a screen of text, or a page of figure."""
@@ -51,7 +52,7 @@ class Outline:
     @property
     def remark(self) -> str:
         """What to say below an outline that omits types."""
-        return f"and {self.omitted:,} more lexical type{'s' * (self.omitted > 1)}"
+        return f"and {counted(self.omitted, 'more lexical types')}"
 
 
 def outline_of(grammar: Grammar, classes: Collection[str] = ()) -> Outline:

@@ -6,6 +6,7 @@ ordinary `Grammar`, so no job has to know about errors.
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -56,7 +57,7 @@ def types_left_in_doubt(grammar: Grammar) -> set[str]:
     kept, words = dict(_definitions(grammar.written)), set(grammar.whole.garbled)
     for key, own in _definitions(grammar.whole):
         if key not in kept:
-            words.update(NAME.findall(own.source.text[own.start : own.end].lower()))
+            words.update(NAME.findall(own.text.lower()))
     words.update(type_ for f, type_ in grammar.system.introducers.items() if f.lower() in words)
     return words & grammar.hierarchy.parents.keys()
 
@@ -98,8 +99,8 @@ def _faulty(grammar: Grammar, errors: Iterable[Problem]) -> set[_Key]:
 
 
 def _redundant_parents(grammar: Grammar, name: str) -> set[str]:
-    parents, ancestors = grammar.hierarchy.parents[name], grammar.hierarchy.ancestors
-    return {p for p in parents for other in parents if p != other and p in ancestors[other]}
+    parents = grammar.hierarchy.parents[name]
+    return set(parents).difference(grammar.hierarchy.most_specific(parents))
 
 
 def _pruned(grammar: Grammar, unwanted: set[_Key]) -> WrittenGrammar:
@@ -176,10 +177,10 @@ def _lost_in(faulty: Grammar, other: Grammar) -> set[_Key]:
         return set()
     kept, whole = dict(_definitions(faulty.written)), faulty.whole
     read = dict(_definitions(whole))
-    unplaced = " ".join(map(str, _unplaced_errors(faulty)))
-    unplaced += " ".join(own.source.name for own in read.values() if UNDECODED.search(own.name))
+    undecoded = {own.source.name for own in read.values() if UNDECODED.search(own.name)}
+    complaints = " ".join([*map(str, _unplaced_errors(faulty)), *undecoded])
     sources = {own.source for own in other.written.definitions}
-    unread = {source for source in sources if PurePath(source.name).name in unplaced}
+    unread = {source for source in sources if _names_file(complaints, source.name)}
 
     def is_lost(key: _Key, own: Definition) -> bool:
         if key not in read:
@@ -189,3 +190,8 @@ def _lost_in(faulty: Grammar, other: Grammar) -> set[_Key]:
         return key not in kept
 
     return {key for key, own in _definitions(other.written) if is_lost(key, own)}
+
+
+def _names_file(text: str, file: str) -> bool:
+    """In whatever folder, since two versions of a grammar lie in different ones."""
+    return bool(re.search(rf"(?<![\w.-]){re.escape(PurePath(file).name)}", text))

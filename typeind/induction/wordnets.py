@@ -79,7 +79,7 @@ def _types(written: WordnetGrammar) -> Iterator[InducedType]:
             words[type_].append(word)
     for type_, parents in list(hierarchy.parents.items())[1:]:
         definition, own = grammar.written.types[type_][0], words[type_]
-        tdl = definition.source.text[definition.start : definition.end].partition("\n")[0]
+        tdl = definition.text.partition("\n")[0]
         is_sort = type_ in written.sorts.parents
         yield InducedType(
             type_,

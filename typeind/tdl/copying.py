@@ -11,6 +11,7 @@ from typing import TypeAlias, cast
 
 from typeind.core import Grammar
 from typeind.errors import InputError, OutputError, Place, Problem, UsageError, VerificationError
+from typeind.tdl.editing import Edit
 from typeind.tdl.folder import GrammarFolder
 from typeind.tdl.loader import (
     GrammarFromFiles,
@@ -22,7 +23,6 @@ from typeind.tdl.loader import (
 from typeind.tdl.locating import loaders_in
 from typeind.tdl.patching import PatchableFile
 from typeind.tdl.plan import absolute
-from typeind.tdl.spans import Edit
 
 Comparer: TypeAlias = Callable[[Grammar, Grammar], Iterator[str]]
 """Says how a copy differs from the original in meaning."""

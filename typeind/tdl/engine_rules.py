@@ -41,26 +41,23 @@ def refusals(written: WrittenGrammar, *, is_named: bool) -> Iterator[Problem]:
             yield Problem(message, place, "warning")
 
 
-def _text(definition: Definition) -> str:
-    return definition.source.text[definition.start : definition.end]
-
-
 def _defaults(definitions: list[Definition]) -> Iterator[Place]:
-    for own in {id(own.description): own for own in definitions if "/" in _text(own)}.values():
+    for own in {id(own.description): own for own in definitions if "/" in own.text}.values():
         if any(isinstance(term, Default) for term in terms_of(own.description)):
             yield own.place
 
 
 def _status_clauses(definitions: list[Definition]) -> Iterator[Place]:
     for own in definitions:
-        text = _text(own)
-        if _STATUS_CLAUSE.search(text) and _STATUS_CLAUSE.search(aligned(text, TDL_SCANNER)):
+        if _STATUS_CLAUSE.search(own.text) and _STATUS_CLAUSE.search(
+            aligned(own.text, TDL_SCANNER)
+        ):
             yield own.place
 
 
 def _quoted_symbols(definitions: list[Definition]) -> Iterator[Place]:
     for own in definitions:
-        if own.strings and "'" in _text(own):
+        if own.strings and "'" in own.text:
             pieces = TDL_SCANNER.finditer(own.source.text, own.start, own.end)
             yield from (own.source.place(piece.start()) for piece in pieces if piece[0][0] == "'")
 
@@ -77,6 +74,6 @@ def _openers(definitions: list[Definition]) -> Iterator[Place]:
 def _shared_lines(definitions: list[Definition]) -> Iterator[Place]:
     for first, second in pairwise(definitions):
         if first.source is second.source and first.end == second.start:
-            text = _text(first)
+            text = first.text
             if not text.rstrip(" \t").endswith("\n") and text.rstrip().endswith("."):
                 yield second.place

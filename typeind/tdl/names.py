@@ -1,31 +1,14 @@
-"""Make the input's names legal in TDL, changing as few as possible.
-
-The table of those that changed lies beside an induced grammar.
-"""
+"""Make the input's names legal in TDL, changing as few as possible."""
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from typeind.core import (
-    FIRST,
-    LAST,
-    LIST,
-    PET_KEYWORDS,
-    REST,
-    Grammar,
-    Lexicon,
-    PackedLexicon,
-    feature_name,
-)
-from typeind.errors import InputError, Place, Source
-from typeind.tdl.plan import read_grammar_file
+from typeind.core import FIRST, LAST, LIST, PET_KEYWORDS, REST, Lexicon, PackedLexicon, feature_name
 
 BUILT_IN_TYPES = ("*top*", "string", "list", "null", "cons", "diff-list")
 _SAFE_PUNCTUATION = "+-*_?"
@@ -36,10 +19,6 @@ _MISREAD = re.compile(r"(?!(?:0|-?[1-9][0-9]*)\Z)[+-]?\d+(?:[edfsl][+-]?\d+)?|ni
 _MISREAD_BY_PET = re.compile(r"-?[0-9]+[-+eE]+")
 _NAME_IN_PET = re.compile(r"[A-Za-z0-9+*_?\x80-\U0010ffff-]+")
 _LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+[\r\n]\s*")
-NAMES_FILE = "names.tsv"
-_NAMES_HEADER = ("kind", "name", "original")
-_QUOTED_STARTS = tuple("=@+-\t\r\\")
-"""A cell that starts so gets a backslash before it, or a spreadsheet could compute it."""
 
 
 @dataclass(frozen=True)
@@ -167,66 +146,6 @@ def in_single_lines(lexicon: Lexicon) -> tuple[Lexicon, list[tuple[str, str, str
     entries = (e._replace(strings=tuple(joined.get(t, t) for t in e.strings)) for e in lexicon)
     changes = [("string", line, text) for text, line in joined.items()]
     return replace(lexicon, entries=tuple(entries)), changes
-
-
-def write_respellings(changes: Iterable[tuple[str, str, str]]) -> str:
-    """The text of `names.tsv`."""
-    return tab_separated([_NAMES_HEADER, *changes])
-
-
-def tab_separated(rows: Iterable[Sequence[str]]) -> str:
-    """A table in which no spreadsheet computes anything."""
-
-    def cell(text: str) -> str:
-        text = "\\" * text.startswith(_QUOTED_STARTS) + text
-        # The csv module of Python 3.11 leaves a carriage return unquoted.
-        return '"' + text.replace('"', '""') + '"' if re.search('["\t\r\n]', text) else text
-
-    return "".join("\t".join(map(cell, row)) + "\n" for row in rows)
-
-
-def read_respellings(source: Source) -> dict[tuple[str, str], str] | None:
-    """The original of each kind and lower-case name, or None if this is some other table.
-
-    >>> read_respellings(Source("example", "kind\\tname\\toriginal\\nid\\tad_hoc\\tad hoc\\n"))
-    {('id', 'ad_hoc'): 'ad hoc'}
-    """
-    rows = read_tab_separated(source, _NAMES_HEADER)
-    return None if rows is None else {(kind, name.lower()): own for kind, name, own in rows}
-
-
-def read_tab_separated(source: Source, header: Sequence[str]) -> list[list[str]] | None:
-    """The rows that `tab_separated` wrote below this header; None if the header is another."""
-    rows = csv.reader(io.StringIO(source.text, newline=""), delimiter="\t")
-    try:
-        if next(rows, []) != list(header):
-            return None
-        return [
-            [_unquoted(cell) for cell, _ in zip(row, header, strict=True)] for row in rows if row
-        ]
-    except (ValueError, csv.Error):
-        cause = f"expected the columns {', '.join(header)}, with tabs between them"
-        raise InputError(cause, Place(source.name, rows.line_num)) from None
-
-
-def respellings_of(grammar: Grammar, source: object = None) -> dict[tuple[str, str], str] | None:
-    """By kind and lower-case name; None for a grammar that has no such table beside it."""
-    table = file_beside(grammar, NAMES_FILE, source)
-    return read_respellings(table) if table else None
-
-
-def file_beside(grammar: Grammar, name: str, source: object = None) -> Source | None:
-    """If the grammar's `source` is an `Induction`, the file is among that result's files."""
-    if text := getattr(source, "files", {}).get(name):
-        return Source(name, text)
-    for folder in dict.fromkeys(file.parent for file in grammar.written.files):
-        if (path := folder / name).is_file():
-            return read_grammar_file(path, None)
-    return None
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:] if cell[:1] == "\\" and cell[1:].startswith(_QUOTED_STARTS) else cell
 
 
 def _is_safe(character: str) -> bool:

@@ -9,8 +9,8 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
 from typeind.core import codec_of
+from typeind.tdl.editing import Edit, apply_edits
 from typeind.tdl.plan import declared_encoding
-from typeind.tdl.spans import Edit, apply_edits
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")

@@ -1,4 +1,4 @@
-"""LKB scripts: what one loads, and how to write one. Lisp is read as data and never run."""
+"""What an LKB script loads and sets. Lisp is read as data and never run."""
 
 from __future__ import annotations
 
@@ -8,7 +8,16 @@ from typeind.core import Parameter
 from typeind.errors import InputError, Place, Source
 from typeind.tdl.lisp import LISP_FEATURES, Expression, LispForm, read_lisp
 from typeind.tdl.pathnames import Pathnames
-from typeind.tdl.plan import ENTRIES, TYPES, LoadPlan, PlannedFile, read_grammar_file
+from typeind.tdl.plan import (
+    ENTRIES,
+    LEXICAL_RULES,
+    ROOTS,
+    RULES,
+    TYPES,
+    LoadPlan,
+    PlannedFile,
+    read_grammar_file,
+)
 
 _STATUS_BY_LOADER = {
     "read-tdl-type-files-aux": TYPES,
@@ -19,11 +28,11 @@ _STATUS_BY_LOADER = {
     "read-tdl-lex-file-aux": ENTRIES,
     "read-cached-lex-if-available": ENTRIES,
     "read-cached-sublex-if-available": ENTRIES,
-    "read-tdl-grammar-file-aux": "rule",
-    "read-tdl-lex-rule-file-aux": "lex-rule",
-    "read-morph-file-aux": "lex-rule",
-    "read-tdl-psort-file-aux": "root",
-    "read-tdl-start-file-aux": "root",
+    "read-tdl-grammar-file-aux": RULES,
+    "read-tdl-lex-rule-file-aux": LEXICAL_RULES,
+    "read-morph-file-aux": LEXICAL_RULES,
+    "read-tdl-psort-file-aux": ROOTS,
+    "read-tdl-start-file-aux": ROOTS,
     "read-tdl-idioms-file-aux": "idiom",
     "read-tdl-parse-node-file-aux": "label",
 }

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 
-from typeind.core import Slot, WrittenGrammar, leaves
+from typeind.core import Slot, WrittenGrammar, did_you_mean, leaves
 from typeind.errors import Problem
 from typeind.tdl.plan import TRIGGERS
 
@@ -26,11 +25,11 @@ def idle_triggers(written: WrittenGrammar) -> Iterator[Problem]:
     ]
     for rule, name in unknown[:_MOST_LISTED]:
         # Ids share long endings, so only a small change after the same start makes a hint.
-        alike = [own for own in written.entries if own[:2] == name[:2].lower()]
-        close = [
-            own for own in get_close_matches(name.lower(), alike) if abs(len(own) - len(name)) < 3
-        ]
-        cause = f"'{name}' is no entry" + (f"; did you mean '{close[0]}'?" if close else "")
+        start = name[:2].lower()
+        alike = (
+            own for own in written.entries if own[:2] == start and abs(len(own) - len(name)) < 3
+        )
+        cause = f"'{name}' is no entry{did_you_mean(name.lower(), alike)}"
         yield Problem(f"'{rule.name}' triggers nothing: {cause}", rule.place, "warning")
     if rest := unknown[_MOST_LISTED:]:
         message = f"from here on, trigger rules that name no entry: {len(rest):,} more"
