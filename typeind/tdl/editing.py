@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from itertools import pairwise
 from typing import NamedTuple
@@ -38,6 +39,8 @@ class BodyEditor:
         self._removed: set[int] = set()
         self._replaced: dict[int, str] = {}
         self._appended: dict[int, str] = {}
+        self._husks: dict[Span, tuple[int, int]] = {}
+        """The AVMs that are left with one feature, each with the two tokens that a dot can join."""
         self._last = body.root.last + 1
         lost = [span for span, name in body.parents.items() if name not in parents]
         if new := " & ".join(name for name in parents if name not in body.parents.values()):
@@ -60,6 +63,16 @@ class BodyEditor:
                 self._removed.update(range(part.first, span.parts[position + 1].first))
             else:
                 self._removed.update(range(span.parts[position - 1].last + 1, part.last + 1))
+        if span.kind is SpanKind.PAIR:
+            self._note_husk(span.parts[0])
+
+    def _note_husk(self, value: Span) -> None:
+        avm, *others = (term for term in value.parts if not term.is_gone(self._dropped))
+        if avm.kind is SpanKind.AVM and not others:
+            pair, *more = (pair for pair in avm.parts if not pair.is_gone(self._dropped))
+            has_trailing_comma = avm.parts[-1].last + 1 < avm.last
+            if not more and (value.parts[1:] or avm.parts[1:]) and not has_trailing_comma:
+                self._husks[avm] = value.first - 1, pair.first
 
     def _is_later_parent(self, span: Span, position: int) -> bool:
         """It goes with the `&` before it, so that a line break after the parents stays."""
@@ -68,19 +81,40 @@ class BodyEditor:
         return is_parent and any(part not in self._dropped for part in up_to)
 
     def edit(self, definition: Definition) -> Edit:
+        """A husk becomes a dotted path only if that changes no further line."""
         tokens = tokens_of(definition)[: self._last + 1]
         text = definition.source.text
         starts = [definition.start + token.start() for token in tokens]
         ends = [definition.start + token.end() for token in tokens]
+        dotted: list[Span] = []
+        result = self._written(text, starts, ends, dotted)
+        for husk, (outer, inner) in self._husks.items():
+            if any(text[ends[n] : starts[n + 1]].strip() for n in range(outer, inner)):
+                continue  # A comment cannot stand inside a path.
+            untouched = _lines(text[starts[0] : ends[-1]]) & _lines(result)
+            shorter = self._written(text, starts, ends, [*dotted, husk])
+            if untouched <= _lines(shorter):
+                result = shorter
+                dotted.append(husk)
+        return Edit(starts[0], ends[-1], result)
+
+    def _written(self, text: str, starts: list[int], ends: list[int], dotted: list[Span]) -> str:
         gaps = [text[end:start] for end, start in zip(ends, starts[1:], strict=False)]
         lead = result = text[text.rfind("\n", 0, starts[0]) + 1 : starts[0]]
         # Lines inside a bracket move sideways as far as the bracket has.
         shifts = [0]
-        kept = [number for number in range(len(tokens)) if number not in self._removed]
+        dots = {own.first: own.last for own in dotted}
+        removed = {*self._removed, *dots, *dots.values()}
+        kept = [number for number in range(len(starts)) if number not in removed]
         for before, number in pairwise([0, *kept]):
             word = self._replaced.get(number) or text[starts[number] : ends[number]]
             gap = _joined(gaps[before:number], word.startswith(_FOLLOWERS))
-            if "\n" in gap and shifts[-1]:
+            skipped = range(before + 1, number)
+            del shifts[len(shifts) - sum(own in skipped for own in dots.values()) :]
+            if any(own in skipped for own in dots):
+                gap = "."
+                shifts.append(_column(result, len(result)) + 1 - _column(text, starts[number]))
+            elif "\n" in gap and shifts[-1]:
                 gap = _shifted(gap, shifts[-1])
             result += gap
             if word in _OPENERS:
@@ -88,7 +122,11 @@ class BodyEditor:
             elif word in _CLOSERS:
                 shifts.pop()
             result += word + self._appended.get(number, "")
-        return Edit(starts[0], ends[-1], result[len(lead) :])
+        return result[len(lead) :]
+
+
+def _lines(text: str) -> Counter[str]:
+    return Counter(text.split("\n"))
 
 
 def _joined(gaps: list[str], is_before_punctuation: bool) -> str:
