@@ -130,3 +130,11 @@ def test_parts_of_speech_come_first_whatever_stands_above_them(tmp_path):
     homes = [f"{part}{n}" for part in ("noun", "verb") for n in range(30)] + ["clitic"]
     outline = outline_of(load(tmp_path, types, homes))
     assert {t.name for t in outline.types if t.depth == 1} == {"noun-lex", "verb-lex", "clitic"}
+
+
+def test_a_parent_outside_the_part_of_speech_does_not_hide_a_large_class(tmp_path):
+    types = ["noun-lex := word.", "verb-lex := word.", "rule-dtr := word.", "pronoun := noun-lex."]
+    types += ["common := noun-lex & rule-dtr & [ F *top* ].", "main := verb-lex & rule-dtr."]
+    types += [f"pronoun{n} := pronoun." for n in range(50)]
+    homes = [f"pronoun{n}" for n in range(50)] * 3 + ["common"] * 40 + ["main", "verb-lex"]
+    assert "common" in names(outline_of(load(tmp_path, types, homes)))

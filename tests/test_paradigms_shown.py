@@ -11,8 +11,10 @@ from paradigms_support import VERBS, verbs_file
 
 import typeind
 from typeind.cli import typeind as command
-from typeind.induction import ModelWords
+from typeind.core import Outline, OutlinedType
+from typeind.induction import CLASSES, ModelWords
 from typeind.morphology import paradigm_table
+from typeind.views.outline_diagram import _branches
 
 
 @pytest.fixture(scope="module")
@@ -125,3 +127,14 @@ def test_diff_sees_an_edited_phrase(induced, tmp_path):
     found = typeind.diff(result, table.parent)
     assert found.differs
     assert [(change.a, change.b) for change in found.parsing] == [("no ames", "no amas")]
+
+
+def test_a_subclass_hangs_from_its_class_whatever_other_parents_it_has():
+    types = (
+        OutlinedType("lex-item", 0, (), 20),
+        OutlinedType("hard", 1, ("lex-item",), 8),
+        OutlinedType("animate", 1, ("lex-item",), 6),
+        OutlinedType("hard-animate", 2, ("animate", "hard"), 4),
+    )
+    dimensions = {"hard": CLASSES, "hard-animate": CLASSES, "animate": ""}
+    assert _branches(Outline(types, 0), dimensions)["hard", ""] == [types[-1]]

@@ -92,10 +92,11 @@ def _main_classes(grammar: Grammar, root: str, lexical: Mapping[str, Sequence[st
     def size(type_: str) -> int:
         return grammar.extents[type_].bit_count()
 
-    def rank(type_: str) -> tuple[float, int, str]:
+    def rank(type_: str, part: str) -> tuple[float, int, str]:
         # By judgement: the square root gives small parts of speech a chance, a type that crosses
         # others tells less than they do, and a shorter name is as a rule a more basic class.
-        crossed = max(len(lexical[type_]), 1)
+        # A parent outside the part of speech, such as a rule's daughter, is no class to cross.
+        crossed = max(sum(grammar.hierarchy.subsumes(part, own) for own in lexical[type_]), 1)
         return -(size(type_) ** 0.5) / crossed**2, len(type_), type_
 
     def show(type_: str, part: str) -> None:
@@ -104,7 +105,7 @@ def _main_classes(grammar: Grammar, root: str, lexical: Mapping[str, Sequence[st
         while type_ != root and len(below) == 1 and size(*below) >= _NEARLY_ALL * size(type_):
             below = subclasses[min(below)]
         for subclass in below:
-            heappush(waiting.setdefault(part, []), rank(subclass))
+            heappush(waiting.setdefault(part, []), rank(subclass, part))
 
     show(root, root)
     for *_, part in sorted(waiting.get(root, ()))[:_MOST_PARTS]:

@@ -78,10 +78,10 @@ def _branches(
 
     def branch(type_: OutlinedType) -> tuple[str, str]:
         dimension = "" if type_.is_part_of_speech else dimensions.get(type_.name, "")
+        if dimension == CLASSES and (superclass := _superclass(type_, types, dimensions)):
+            return superclass, ""
         above = types[type_.parents[0]]
         while dimension and above.parents and not above.is_part_of_speech:
-            if dimension == CLASSES == dimensions.get(above.name):
-                return above.name, ""
             above = types[above.parents[0]]
         return above.name, dimension
 
@@ -89,6 +89,19 @@ def _branches(
     for sisters in branches.values():
         sisters.sort(key=lambda own: -own.entries)
     return dict(sorted(branches.items(), key=lambda pair: pair[0][1] != CLASSES))
+
+
+def _superclass(
+    type_: OutlinedType, types: Mapping[str, OutlinedType], dimensions: Mapping[str, str]
+) -> str | None:
+    """The nearest inflection class above a type, by way of any of its parents."""
+    waiting = list(type_.parents)
+    for name in waiting:
+        if types[name].parents and not types[name].is_part_of_speech:
+            if dimensions.get(name) == CLASSES:
+                return name
+            waiting += [own for own in types[name].parents if own not in waiting]
+    return None
 
 
 def _tables(outline: Outline, models: ModelWords) -> dict[str, ParadigmTable]:
