@@ -17,7 +17,7 @@ ENGLISH = SAMPLES / "english.avm"
 
 def signs(sign, item):
     """A small language, in the geometry that the two functions give."""
-    subject, object_ = (item(f"noun & [ CASE {case} ]") for case in ("nom", "acc"))
+    subject, object_, dative = (item(f"noun & [ CASE {case} ]") for case in ("nom", "acc", "dat"))
     words = {
         "she": sign("noun & [ CASE nom ]"),
         "him": sign("noun & [ CASE acc ]"),
@@ -26,6 +26,9 @@ def signs(sign, item):
         "old": sign("adj", mod=item("noun", spr="< [ ] >")),
         "sleeps": sign("verb", subj=[subject]),
         "sees": sign("verb", subj=[subject], comps=[object_]),
+        "them": sign("noun & [ CASE dat ]"),
+        "gives": sign("verb", subj=[subject], comps=[dative, object_]),
+        "bets": sign("verb", subj=[subject], comps=[dative, object_, item("prep")]),
         "relies": sign("verb", subj=[subject], comps=[item("prep")]),
         "on": sign("prep", comps=[object_]),
     }
@@ -119,6 +122,97 @@ def test_only_the_chosen_word_order_parses(tmp_path, geometry, order):
     induced(tmp_path, geometry(), word_order=f"{order},NA,ND")
     expected = {sentence: int(own == order) for sentence, own in sentences.items()}
     assert counts(tmp_path / "out", sentences) == expected
+
+
+@pytest.mark.parametrize("geometry", GEOMETRIES)
+@pytest.mark.parametrize("order", ["".join(own) for own in permutations("SVO")])
+def test_complements_are_spoken_in_the_order_of_their_list(tmp_path, geometry, order):
+    if (geometry, order) == (with_subcat, "OSV"):
+        pytest.skip("once the subject is off the one list, nothing tells that it is")
+    induced(tmp_path, geometry(), word_order=order)
+
+    def clause(verb, objects):
+        return " ".join(map({"S": "she", "V": verb, "O": " ".join(objects)}.get, order))
+
+    expected = {clause("sees", ["him"]): 1, clause("gives", ["him"]): 0}
+    for verb, objects in (("gives", ("them", "him")), ("bets", ("them", "him", "on him"))):
+        expected |= {clause(verb, own): int(own == objects) for own in permutations(objects)}
+    assert counts(tmp_path / "out", expected) == expected
+
+
+@pytest.mark.parametrize(
+    ("head", "order", "terms", "name"),
+    [
+        ("p", "SVO", "", "preposition"),
+        ("p", "SOV", "", "postposition"),
+        ("prep", "SOV", "", "preposition"),
+        ("postp", "SVO", "", "postposition"),
+        ("p", "SOV", 'preposition = "p"', "preposition"),
+    ],
+)
+@pytest.mark.parametrize("geometry", [with_synsems, with_subcat])
+def test_a_bare_p_stands_where_the_verb_does(tmp_path, geometry, head, order, terms, name):
+    (file := tmp_path / "terms.toml").write_text(f"[values.part-of-speech]\n{terms}")
+    result = induced(tmp_path, geometry().replace("prep", head), word_order=order, terms=file)
+    assert {t.name for t in result.types if "position-lex" in t.name} == {f"{name}-lex"}
+    clause = "she relies {}" if order == "SVO" else "she {} relies"
+    expected = {
+        clause.format("on him"): int(name == "preposition"),
+        clause.format("him on"): int(name == "postposition"),
+    }
+    assert counts(tmp_path / "out", expected) == expected
+
+
+BARE_ITEMS = [
+    ("el", "D", "", ""),
+    ("perro", "N", "D", ""),
+    ("Ana", "N", "", ""),
+    ("ella", "pron", "", ""),
+    ("a", "P", "", "NP"),
+    ("que", "C", "", "S"),
+    ("duerme", "V", "NP", ""),
+    ("da", "V", "NP", "NP, PP"),
+    ("suele", "V", "NP", "VP"),
+    ("cree", "V", "NP", "CP"),
+]
+
+
+@pytest.mark.parametrize("lists", ["SPR < {0} >, COMPS < {1} >", "SUBCAT < {2} >"])
+@pytest.mark.parametrize("order", ["SVO", "SOV"])
+def test_items_may_be_the_names_of_phrases(tmp_path, lists, order):
+    text = "".join(
+        f'{word} := [ STEM < "{word}" >, CAT {head}, '
+        f"{lists.format(*own, ', '.join(filter(None, own)))} ].\n"
+        for word, head, *own in BARE_ITEMS
+    )
+    induced(tmp_path, text, word_order=order)
+    good = ["el perro duerme", "ella duerme"] + {
+        "SVO": ["Ana da el perro a ella", "Ana suele duerme", "Ana cree que ella duerme"],
+        "SOV": ["Ana el perro ella a da", "Ana duerme suele", "Ana ella duerme que cree"],
+    }[order]
+    bad = ["perro duerme", "el duerme", "el Ana duerme", "Ana da a ella el perro", "el perro"]
+    bad += ["Ana suele ella duerme", "Ana cree que duerme", "Ana ella a el perro da"]
+    assert counts(tmp_path / "out", good + bad) == dict.fromkeys(good, 1) | dict.fromkeys(bad, 0)
+
+
+def test_a_modifier_may_name_its_head_by_an_atom(tmp_path):
+    (table := tmp_path / "words.csv").write_text(
+        "word,HEAD,SUBJ,MOD\nKim,noun,,\nold,adj,,<noun>\nsleeps,verb,<NP>,\noften,adv,,<VP>\n"
+    )
+    typeind.induce(table, tmp_path / "out")
+    expected = {"old Kim often sleeps": 1, "often Kim sleeps": 0, "Kim old sleeps": 0}
+    assert counts(tmp_path / "out", expected) == expected
+
+
+@pytest.mark.parametrize(
+    ("items", "has_rules"), [("obj", False), ("obj, NP", True), ("NP, [ SYN.POS n ]", True)]
+)
+def test_an_item_that_no_rule_fills_is_told_with_a_remedy(tmp_path, items, has_rules):
+    text = f'v := [ STEM < "v" >, SYN.POS v, COMPS < {items} > ]. n := [ STEM < "n" >, SYN.POS n ].'
+    result = induced(tmp_path, text)
+    assert bool(result.rules) == has_rules
+    told = result.why_no_rules or " ".join(note.message for note in result.warnings)
+    assert "< [ SYN.POS n ] >" in told
 
 
 def test_value_types_do_not_keep_agreeing_words_apart(tmp_path):
@@ -252,11 +346,12 @@ def test_a_word_order_that_cannot_be_used_is_refused(source, options, message):
 
 
 @st.composite
-def random_signs(draw, has_valence=True):
+def random_signs(draw, has_valence=True, item=None):
     """Each part may be missing, and a head may have a label, features or both."""
     values = draw(st.sets(st.sampled_from(["CASE nom", "FORM fin", "AUX +", "POSTHEAD +"])))
     label = draw(st.sampled_from(["", "noun & ", "verb & ", "prep & "]))
-    items = st.lists(random_signs(has_valence=False), max_size=2 * has_valence).map(listed)
+    item = random_signs(has_valence=False) if item is None else item
+    items = st.lists(item, max_size=2 * has_valence).map(listed)
     lists = draw(st.sets(st.sampled_from(["SUBJ", "SPR", "COMPS"])))
     valence = [f"VAL.{name} {draw(items)}" for name in sorted(lists)]
     if draw(st.booleans()):
@@ -265,11 +360,19 @@ def random_signs(draw, has_valence=True):
     return f"[ {', '.join([head, *valence])} ]"
 
 
-@settings(max_examples=30)
-@given(st.lists(random_signs(), min_size=1, max_size=6))
-def test_rules_for_any_lexicon_load_and_add_nothing_to_it(tmp_path_factory, entries):
+ATOMS = st.sampled_from(["NP", "VP", "PP", "S", "noun", "obj"])
+
+
+@settings(max_examples=40)
+@given(
+    st.one_of(st.lists(random_signs(item=own), min_size=1, max_size=6) for own in (None, ATOMS)),
+    st.sampled_from(["SVO", "SOV"]),
+)
+def test_rules_for_any_lexicon_load_and_add_nothing_to_it(tmp_path_factory, entries, order):
     folder = tmp_path_factory.mktemp("starter")
     text = "".join(f'w{n} := {sign} & [ STEM < "w{n}" > ].\n' for n, sign in enumerate(entries))
     result = induced(folder, text)
     assert bool(result.rules) != bool(result.why_no_rules)
+    if result.rules and order != "SVO":
+        induced(folder, text, word_order=order)
     assert not typeind.check(folder / "out").errors

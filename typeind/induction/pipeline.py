@@ -41,7 +41,6 @@ from typeind.induction.rule_plan import RulePlan
 from typeind.induction.selection.model import Model, read_model
 from typeind.induction.selection.names_file import NamesFile, read_names_file
 from typeind.induction.selection.options import SelectionOptions
-from typeind.induction.terms.glossary import read_glossary, shipped_glossary
 from typeind.induction.types.datr import datr_theory
 from typeind.induction.verification import verify
 from typeind.induction.wordnets import induce_sorts
@@ -118,13 +117,13 @@ def induce(
         as_path(file) for file in (names, terms, model) if file and not isinstance(file, Model)
     ]
     requests = read_names_file(read_unicode(as_path(names))) if names else None
-    glossary = read_glossary(read_unicode(as_path(terms))) if terms else None
+    own_terms = read_unicode(as_path(terms)) if terms else None
     if model is not None and not isinstance(model, Model):
         model = read_model(read_unicode(as_path(model)))
     keeper = RuleKeeper(source, options, output) if keep_rules else None
     given = keeper.given if keeper else read(source, options)
     as_read, joined = in_single_lines(given.lexicon)
-    rules = RulePlan(as_read, glossary or shipped_glossary(), word_order)
+    rules = RulePlan(as_read, own_terms, word_order)
     if not keeper:
         rules.prepare(given.grammar, source, progress, may_inflect=not defaults and not order)
     elif word_order:
@@ -135,7 +134,7 @@ def induce(
     method = _settle_method(method, selection, lexicon.is_typed)
     if keeper:
         with nesting_limit():
-            kept = keeper.induce(method, selection, requests, glossary, docstrings, progress)
+            kept = keeper.induce(method, selection, requests, rules.glossary, docstrings, progress)
         return _written(kept, export, output, [*keeper.inputs, *also_read], force, keeper.contents)
     with nesting_limit():
         induction = _induced(

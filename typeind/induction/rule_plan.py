@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from typeind.core import Grammar, Lexicon, Progress, Writer
-from typeind.errors import Problem, UsageError
+from typeind.errors import Problem, Source, UsageError
 from typeind.induction.inducer import Inducer
 from typeind.induction.inflection.lexemes import Lexemes, has_paradigms
 from typeind.induction.inflection.models import ModelWords
@@ -21,7 +21,7 @@ from typeind.induction.syntax.geometry import SignGeometry
 from typeind.induction.syntax.obstacles import obstacle
 from typeind.induction.syntax.order import WordOrder
 from typeind.induction.syntax.starter import StarterRules
-from typeind.induction.terms.glossary import Glossary
+from typeind.induction.terms.glossary import read_glossary
 from typeind.induction.types.draft import Draft
 
 _Row = tuple[str, str, str]
@@ -36,13 +36,14 @@ _ANALYSING = "Analysing the paradigms"
 class RulePlan:
     """Its methods are the steps of `induce` that depend on the rules, in their order."""
 
-    def __init__(self, lexicon: Lexicon, glossary: Glossary, word_order: str | None) -> None:
+    def __init__(self, lexicon: Lexicon, terms: Source | None, word_order: str | None) -> None:
         self.lexicon = lexicon
         """As the rules need it: with stems for paradigms, and the terminals of productions."""
-        self._glossary = glossary
         self._is_declined = (word_order or "").lower() == _NO_RULES
         self._is_asked_for = bool(word_order) and not self._is_declined
         self._order = WordOrder.of(word_order or "") if self._is_asked_for else WordOrder()
+        shipped = self._order.glossary()
+        self.glossary = read_glossary(terms, shipped) if terms else shipped
         self._lexemes: Lexemes | None = None
         self._productions: CompiledProductions | None = None
         self._geometry: SignGeometry | None = None
@@ -58,11 +59,11 @@ class RulePlan:
         lexicon = self.lexicon
         if may_inflect and has_paradigms(lexicon):
             progress(_ANALYSING)
-            self._lexemes = Lexemes(lexicon, self._glossary)
+            self._lexemes = Lexemes(lexicon, self.glossary)
         elif grammar and (models := ModelWords.of(grammar, source)):
             if may_inflect and len(lexicon) == len(models.lemmas):
                 progress(_ANALYSING)
-                self._lexemes = models.analysed_anew(self._glossary)
+                self._lexemes = models.analysed_anew(self.glossary)
             else:
                 self.notes.append(_INFLECTION_LEFT_OUT)
         elif grammar:
@@ -75,7 +76,7 @@ class RulePlan:
     def inducer(self, requests: NamesFile | None, *, selects_types: bool) -> Inducer:
         """`selects_types` says that the method is no theory's, and uses no defaults."""
         classes = list(self._lexemes.given_classes()) if self._lexemes else ()
-        inducer = Inducer(self.lexicon, requests, self._glossary, classes, self._productions)
+        inducer = Inducer(self.lexicon, requests, self.glossary, classes, self._productions)
         if self.lexicon.is_typed or self._lexemes or self._productions:
             refusal: str | None = "the input has rules of its own"
         elif self._is_declined:

@@ -15,6 +15,7 @@ from typeind.core import (
     PackedLexicon,
     Path,
     Tag,
+    grouped,
     nest,
     structure_of,
 )
@@ -94,6 +95,36 @@ class SignGeometry:
     def selected_features(self) -> set[str]:
         return {feature for item in self._items for feature in self._forest.arcs[item]}
 
+    @cached_property
+    def bare_items(self) -> list[str]:
+        """The atoms that are all of an item, as in `< NP >`."""
+        return self.atoms_at((), (item for item in self._items if not self._forest.arcs[item]))
+
+    def lists(self, role: str, head: str | None = None) -> Iterator[list[int]]:
+        """The items of each entry that uses a list, or of each that also has this head."""
+        for root in self.selectors[role]:
+            if head in (None, self.head_of(root)):
+                yield self._items_of(root, self.paths[role])
+
+    def most_complements(self, head: str | None = None) -> int:
+        source = self.sources.get(COMPLEMENTS, ARGUMENTS)
+        roots = [root for root in self.selectors[source] if head in (None, self.head_of(root))]
+        by_length = grouped(roots, lambda root: len(self._items_of(root, self.paths[source])))
+        most = max(by_length)
+        has_subject = self.has_one_list or (
+            self.realises and not self.may_realise(0, by_length[most])
+        )
+        return most - has_subject
+
+    @cached_property
+    def parts_of_speech(self) -> dict[str, str | None]:
+        """That of each head."""
+        named = {head: root for root in self._forest.roots if (head := self.head_of(root))}
+        return {head: self._roles.part_of_speech_of(named[head]) for head in sorted(named)}
+
+    def part_of_speech_named(self, name: str) -> str:
+        return self._roles.glossary.values[POS].get(name, name)
+
     def features_at(self, path: Path) -> list[str]:
         nodes = self._forest.follow(self._forest.roots, path)
         features = {feature for node in nodes for feature in self._forest.arcs[node]}
@@ -129,7 +160,8 @@ class SignGeometry:
         }
         return {None: None} if None in heads else heads
 
-    def atoms_at(self, path: Path, roots: Iterable[int]) -> list[str]:
+    def atoms_at(self, path: Path, roots: Iterable[int] | None = None) -> list[str]:
+        roots = self._forest.roots if roots is None else roots
         return sorted(set(filter(None, (self._atom(root, path) for root in roots))))
 
     def finite_verb(self) -> Iterator[tuple[Path, str]]:
@@ -170,7 +202,7 @@ class SignGeometry:
         return next((path[:-1] for path in paths if path), None)
 
     def _atom(self, root: int, path: Path | None) -> str | None:
-        nodes = self._forest.follow([root], path) if path else []
+        nodes = self._forest.follow([root], path) if path is not None else []
         label = self._forest.labels[nodes[0]] if nodes else None
         return label if isinstance(label, str) else None
 

@@ -8,14 +8,18 @@ from typeind.core import ARGS, FIRST, REST, Hierarchy, Path, dotted, grouped
 from typeind.errors import listed
 from typeind.induction.signature.signature import Signature
 from typeind.induction.signature.sorts import CONS
+from typeind.induction.syntax.categories import fillers_of, how_to_write_items, unfilled_items
 from typeind.induction.syntax.geometry import MODIFIES, SignGeometry
 
 
 def obstacle(geometry: SignGeometry, signature: Signature) -> str | None:
     if not geometry.has_valence:
         return "the lexicon has no valence lists, such as SUBJ, COMPS or SUBCAT"
-    if geometry.selected is None:
-        return "the items of the valence lists have no feature that an entry has"
+    if geometry.selected is None and geometry.bare_items == unfilled_items(geometry):
+        lack = (
+            "name no entry's head" if geometry.bare_items else "have no feature that an entry has"
+        )
+        return f"the items of the valence lists {lack}; {how_to_write_items(geometry)}"
     if not signature.settings.orth:
         return "the entries have no spelling"
     if signature.introducers.get(FIRST) != CONS:
@@ -63,6 +67,9 @@ def _signs_in_rules(
     common = [*geometry.valence.values(), geometry.selected or (), geometry.head_path or ()]
     of_clauses = list(geometry.finite_verb())
     yield [*common, *(path for path, _ in of_clauses)], of_clauses
+    for item in geometry.bare_items if geometry.selected is None else ():
+        for filler in fillers_of(item, geometry):
+            yield common, [(geometry.head_path or (), filler.head)]
     for role, source in geometry.sources.items():
         for head in geometry.heads(source):
             paths = [*common, geometry.paths[role]]

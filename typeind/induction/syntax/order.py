@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
 from typeind.errors import UsageError, keyword
+from typeind.induction.terms.glossary import Glossary, shipped_glossary
+from typeind.induction.terms.roles import POS
 
 _CHOICES = {
     "clause": ["".join(order) for order in permutations("SVO")],
@@ -41,6 +44,18 @@ class WordOrder(NamedTuple):
 
     def follows_verb(self, argument: str) -> bool:
         return self.clause.index(argument) > self.clause.index("V")
+
+    def glossary(self) -> Glossary:
+        """The shipped terms. A bare `p`, or a guessed adposition, stands where the verb does."""
+        shipped = shipped_glossary()
+        if self.follows_verb("O"):
+            return shipped
+        values = {**shipped.values, POS: {**shipped.values[POS], "p": "postposition"}}
+        guesses = {
+            name: term._replace(name="postposition") if name == "preposition" else term
+            for name, term in shipped.parts_of_speech.items()
+        }
+        return replace(shipped, values=values, parts_of_speech=guesses)
 
     @property
     def splits_verb_phrase(self) -> bool:

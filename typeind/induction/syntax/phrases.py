@@ -21,6 +21,8 @@ from typeind.tdl import DELETED_DAUGHTERS
 *_, HEAD_DTR, NON_HEAD_DTR = DELETED_DAUGHTERS
 KINDS = {SUBJECT: "subject", SPECIFIER: "specifier", COMPLEMENTS: "complement"}
 KINDS[MODIFIES] = "modifier"
+ORDINALS = ("", "second-", "third-", "fourth-", "fifth-", "sixth-")
+"""For the names of complements; by judgement, more than any verb has."""
 
 
 class PhraseTypes:
@@ -39,7 +41,7 @@ class PhraseTypes:
             if feature in asked
             if feature in lexical or hierarchy.subsumes(introducers[feature], LEXICAL_TOP)
         ]
-        self._types: dict[str, str] = {}
+        self._types: dict[tuple[str, int], str] = {}
         self._add_phrases()
 
     def _add_phrases(self) -> None:
@@ -70,28 +72,46 @@ class PhraseTypes:
             "A phrase is like its head daughter in all but its valence.",
         )
 
-    def of_kind(self, role: str) -> str:
-        """The type of phrase whose other daughter plays this role."""
-        if role not in self._types:
-            name, own = f"head-{KINDS[role]}-phrase", self._description(role)
-            self._types[role] = self._editor.new_type(name, [self._headed], own)
-        return self._types[role]
+    def of_kind(self, role: str, skipped: int = 0) -> str:
+        """The type of phrase whose other daughter plays this role, after `skipped` that wait."""
+        if (role, skipped) not in self._types:
+            name = f"head-{ORDINALS[skipped]}{KINDS[role]}-phrase"
+            own = self._description(role, skipped)
+            self._types[role, skipped] = self._editor.new_type(name, [self._headed], own)
+        return self._types[role, skipped]
 
-    def _description(self, role: str) -> Description:
-        used = ARGUMENTS if self._geometry.has_one_list and role != MODIFIES else role
+    def _list_for(self, role: str) -> str:
+        return ARGUMENTS if self._geometry.has_one_list and role != MODIFIES else role
+
+    def _before(self, role: str, skipped: int) -> list[Description]:
+        """The items that stand on a list before the one that a rule takes."""
+        tags = ["subject"] * (self._geometry.has_one_list and role == COMPLEMENTS)
+        tags += [ordinal.rstrip("-") or "first" for ordinal in ORDINALS[:skipped]]
+        return [[Tag(tag)] for tag in tags]
+
+    def wanting(self, role: str, skipped: int, item: Description | None) -> Description:
+        """A sign whose list has this item at that place; with None, whose list ends there."""
+        unsaid: list[Description] = [[] for _ in self._before(role, skipped)]
+        rest: Description = self.closed([]) if item is None else [(self._lists.first, item)]
+        return nest(self._geometry.paths[self._list_for(role)], self._lists.chain(unsaid, rest))
+
+    def _description(self, role: str, skipped: int) -> Description:
+        used = self._list_for(role)
         kept = self._shared(path for own, path in self._geometry.valence.items() if own != used)
         item, sign = self._item_and_sign(self._geometry.paths[used][-1].lower())
         path = self._geometry.paths[used]
         if role == MODIFIES:
             modifier = nest(path, self.closed([item]))
-            return [*kept, (self.head, [*sign, *kept]), (self.other, modifier)]
-        before: list[Description] = []
-        if self._geometry.has_one_list and role == COMPLEMENTS:
-            before = [[Tag("subject")]]
+            return [*kept, *self._of_daughter(self.head, [*sign, *kept]), (self.other, modifier)]
+        before = self._before(role, skipped)
         rest: Description = [Tag("rest")]
         mother = nest(path, self._lists.chain(before, rest))
         head = nest(path, self._lists.chain([*before, item], rest))
-        return [*kept, *mother, (self.head, [*kept, *head]), (self.other, sign)]
+        return [*kept, *mother, (self.head, [*kept, *head]), *self._of_daughter(self.other, sign)]
+
+    @staticmethod
+    def _of_daughter(daughter: str, description: Description) -> Description:
+        return [(daughter, description)] if description else []
 
     def realisations(self) -> Iterator[tuple[str, Description]]:
         """The rules that put a word's arguments on its valence lists."""
