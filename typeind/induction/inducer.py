@@ -54,7 +54,6 @@ _GLB_PRICES = (1, 4, 16, 64, 256, 1024)
 """In statements. A glb starts at the price of one; the fourfold steps only keep retries few."""
 _AGREE_BY_CHANCE = 2
 """So few entries may well have one case or number; by judgement."""
-_COMBINES = "its entries inflect alike in every way"
 
 
 class Inducer:
@@ -179,8 +178,6 @@ class Inducer:
         other_types = 0 if self.given else len(self.signature.parents)
         for price in _GLB_PRICES:
             chosen = selector(price)
-            if method == "maxent" and options.detail >= 0:
-                chosen = {own.extent: _COMBINES for own in context.basic if own.is_leaf} | chosen
             if least:
                 chosen = {e: reason for e, reason in chosen.items() if context.weight(e) >= least}
             classes = arrange(context, chosen, max(least, 2), not least, basic)

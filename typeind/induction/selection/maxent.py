@@ -44,6 +44,7 @@ _TOLERATED_REPEATS = 1
 _TABLE_TYPE_PRICE = 4
 _FEW_RECURRING = 0.2
 _REPEATS = "without it each of its entries would repeat too much"
+_COMBINES = "its entries inflect alike in every way"
 _JOIN = "its parents share these entries, and an entry can have only one type"
 
 
@@ -91,6 +92,10 @@ def prune(
     for own in basic:
         if own.extent not in leaves.chosen and not leaves.forces_forbidden(own.extent):
             choose(own.extent, _STATEMENTS_FOR_A_BASIC_CLASS, _reason_for(own))
+    for own in context.basic if detail >= 0 else ():
+        if own.is_leaf and context.weight(own.extent) > 1 and own.extent not in leaves.chosen:
+            leaves.choose(own.extent)
+            kept[own.extent] = _COMBINES
     by_chance = sorted(chances, key=lambda extent: -chances[extent])
     for extent in [extent for extent in by_chance if worths[extent] > 0] * _PASSES:
         if extent not in leaves.chosen:
