@@ -18,6 +18,10 @@ _MISREAD = re.compile(r"(?!(?:0|-?[1-9][0-9]*)\Z)[+-]?\d+(?:[edfsl][+-]?\d+)?|ni
 # PET takes the start of `1e` or `2+` for a number, and the rest for another name.
 _MISREAD_BY_PET = re.compile(r"-?[0-9]+[-+eE]+")
 _NAME_IN_PET = re.compile(r"[A-Za-z0-9+*_?\x80-\U0010ffff-]+")
+_ABBREVIATING = re.compile(r"(?<=[^\W\d_])\.(?![\w.])")
+# Normalised, these would be a space and a combining mark, which lands on whatever stands before.
+_ACCENTS = {"¨": "umlaut", "´": "acute", "¯": "macron", "˘": "breve", "˜": "tilde", "¸": "cedilla"}
+_LONE_ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+[\r\n]\s*")
 
 
@@ -119,12 +123,16 @@ def is_legal_in_pet(name: str) -> bool:
 
 
 def legalise(name: str, space: str = "-") -> str:
-    """The nearest legal name.
+    """The nearest legal name. An id has `_` for a `space`, and keeps a trace of each full stop.
 
     >>> [legalise(name) for name in ("noun class", "ma:lu", "01", "%", "*@a+ä_e")]
     ['noun-class', 'ma_lu', '_01', 'percent-sign', '**a+ä_e']
+    >>> [legalise(name) for name in ("m./f.", "¨-e")], legalise("Dr.", "_")
+    (['m_f', 'umlaut-e'], 'Dr_')
     """
-    plain = space.join(unicodedata.normalize("NFKC", name).split())
+    spelled = _LONE_ACCENT.sub(lambda accent: _ACCENTS[accent[0]], name)
+    spelled = _ABBREVIATING.sub("", spelled) if space == "-" else spelled
+    plain = space.join(unicodedata.normalize("NFKC", spelled).split())
     # In a pattern, `_` would make a change of the stem look like a suffix.
     legal = "".join(c if _is_safe(c) else "*" if c == "@" else "_" for c in plain)
     if not legal.strip("_") or plain == "@":

@@ -12,7 +12,7 @@ from typeind.core import ListNotation, Path
 from typeind.induction.signature.sorts import CACHED_WORDS, feature_word, plain
 from typeind.induction.terms.roles import FALSE_ATOMS, TRUE_ATOMS
 
-_AFFIXES = re.compile(r"[_-]rel$|^[rf]_")
+_AFFIXES = re.compile(r"(?<=.)[_-]rel$|^[rf]_(?=.)")
 _CATEGORY_FEATURES = {"head", "pos", "cat", "category", "part-of-speech"}
 _COUNTS = ("no", "one", "two", "three", "four", "many")
 _OWN_HOOK = {frozenset(["index", "arg0"]): "own-index", frozenset(["ltop", "lbl"]): "own-ltop"}
@@ -87,7 +87,9 @@ class Wording:
         if word.startswith(feature) and self._is_abstract(value):
             return Word(word, 0.05)  # `CAT cat` tells nothing
         is_unique = len(self._features_of_atoms.get(value, ())) <= 1
-        speaks = not cell and re.search(r"[^\W\d_]", word) and (is_unique or len(word) > 4)
+        is_affix = "-" in (value[0], value[-1])
+        has_letters = re.search(r"[^\W\d_]", word)
+        speaks = not (cell or is_affix) and has_letters and (is_unique or len(word) > 4)
         text = _joined(word, holder) if speaks else _joined(cell or feature, word, holder)
         if feature in _CATEGORY_FEATURES and not holder and not cell and word.isalpha():
             return Word(word, 1)

@@ -19,6 +19,7 @@ DERIVED = (
     "valence",
     "meaning",
     "marker",
+    "object-case",
     "control",
     "raising",
     "first-complement",

@@ -168,7 +168,8 @@ class Roles:
         subject, specifier, complements = self._valence(root, part_of_speech)
         own: dict[str, str | None] = {POS: part_of_speech}
         own |= {role: self.value(root, role) for role in found.keys() - _NOT_VALUES}
-        for role, signs in (("person", subject), ("number", subject), ("count", specifier)):
+        agreeing = {"person": subject, "number": subject, "count": specifier, "gender": specifier}
+        for role, signs in agreeing.items():
             own[role] = own.get(role) or (self.value(signs[0], role) if signs else None)
         own["pform"] = own.get("pform") or ("yes" if self._has_object(root) else None)
         for role, signs in (
@@ -184,6 +185,7 @@ class Roles:
             own["modifies"] = self.part_of_speech_of(modified) or self.phrase(modified)
         if complements:
             own["first-complement"] = self.phrase(complements[0])
+            own["object-case"] = self.value(complements[0], "case")
             own["complement-form"] = self.value(complements[-1], "form")
             forms = self._roles(complements[-1]).get("form", ())
             own["marker"] = "yes" if set(forms) & set(found.get("form", ())) else None
@@ -380,7 +382,7 @@ class Roles:
         """A node's atom, or its type and that type's supertypes, the most specific first."""
         label = self._labels[node]
         if label not in self._names_of:
-            names = [label.lower()] if isinstance(label, str) else []
+            names = [label.lower().removesuffix(".")] if isinstance(label, str) else []
             if names and self._hierarchy:
                 above = self._hierarchy.ancestors[str(label)] - {label}
                 names += sorted(above, key=self._hierarchy.rank.__getitem__, reverse=True)
