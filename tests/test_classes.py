@@ -340,3 +340,36 @@ def test_a_part_of_speech_does_not_take_the_case_of_its_only_word(tmp_path):
     determiner = grammar.expand_type("determiner-lex")
     assert (determiner["POS"], determiner["CASE"]) == ("det", "case")
     assert grammar.expand_type("noun-lex")["NUM"] == "sg"
+
+
+def test_agreement_and_government_are_dimensions_of_verbs(tmp_path):
+    forms = {"sehe": "acc 1", "sieht": "acc 3", "helfe": "dat 1", "hilft": "dat 3"}
+    text = "".join(
+        f"{word} := [ HEAD verb, SUBJ < [ HEAD noun & [ PER {own[-1]}, NUM sg ] ] >,"
+        f" COMPS < [ HEAD noun & [ CASE {own[:3]} ] ] > ].\n"
+        for word, own in forms.items()
+    )
+    below = members(induce_text(text, tmp_path))
+    assert below["3sg-verb-lex"] == {"sieht", "hilft"}
+    assert below["dat-transitive-verb-lex"] == {"helfe", "hilft"}
+
+
+def test_abbreviations_and_affixes_give_plain_names(tmp_path):
+    rows = ["n.;f.;-en", "n.;f.;¨-e", "n.;m.;¨-e", "n.;m.;-en", "v.;;"] * 2
+    lines = ["Wort;Wortart;Genus;Endung", *(f"w{n};{row}" for n, row in enumerate(rows))]
+    (tmp_path / "words.csv").write_text("\n".join(lines), encoding="utf-8")
+    below = members(typeind.induce(tmp_path / "words.csv"))
+    assert below["f-noun-lex"] == {"w0", "w1", "w5", "w6"}
+    assert below["umlaut-e-noun-lex"] == {"w1", "w2", "w6", "w7"}
+    assert below["endung-en-noun-lex"] == {"w0", "w3", "w5", "w8"}
+
+
+def test_an_inflectional_leaf_is_below_all_the_classes_of_its_words(tmp_path):
+    nouns = {"школ": "inan", "ламп": "inan", "комнат": "inan", "мам": "anim", "дам": "anim"}
+    rows = [f"{s}а,f,{own},{s}ы,{s}е" for s, own in nouns.items()]
+    rows += [f"{s}а,f,{own},{s}и,{s}е" for s, own in (("книг", "inan"), ("собак", "anim"))]
+    rows += [f"{s},m,{own},{s}а,{s}у" for s, own in (("стол", "inan"), ("кот", "anim"))]
+    text = "\n".join(["nom.sg,gender,animacy,gen.sg,dat.sg", *rows])
+    (tmp_path / "nouns.csv").write_text(text, encoding="utf-8")
+    below = members(typeind.induce(tmp_path / "nouns.csv", format="forms"))
+    assert below["inan-lex"] == {"школа", "лампа", "комната", "книга", "стол"}

@@ -172,3 +172,11 @@ def test_the_folder_holds_the_files_of_the_result(samples, tmp_path):
     written = {name: (tmp_path / name).read_text(encoding="utf-8") for name in {*FILES, "ace.tdl"}}
     assert written == result.files
     assert list(Judge(written).entries) == ["uther", "knights", "sleeps", "sleep"]
+
+
+@pytest.mark.parametrize(("feature", "options"), [("PHON", {}), ("LAUT", {"orth": "LAUT"})])
+def test_a_spelling_without_quotes_is_a_string(tmp_path, feature, options):
+    text = f"Kim -> [{feature}: <Kim>, POS: n]  ny -> [{feature}: <New, York>, POS: n]"
+    (tmp_path / "words.avm").write_text(text)
+    lexicon = typeind.induce(tmp_path / "words.avm", **options).grammar.lexicon
+    assert [lexicon.word(entry) for entry in lexicon] == ["Kim", "New York"]

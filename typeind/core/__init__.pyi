@@ -109,6 +109,7 @@ from .left_out import NOTHING_LEFT_OUT as NOTHING_LEFT_OUT
 from .left_out import LeftOut as LeftOut
 from .left_out import OnErrors as OnErrors
 from .lexicon import PATH_LIMIT as PATH_LIMIT
+from .lexicon import SPELLING_NAMES as SPELLING_NAMES
 from .lexicon import Entry as Entry
 from .lexicon import Lexicon as Lexicon
 from .lexicon import LexiconBuilder as LexiconBuilder

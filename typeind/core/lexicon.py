@@ -156,7 +156,7 @@ class Lexicon:
         return sum(shape.count_statements() * len(own) for shape, own in self.shapes.items())
 
 
-_USUAL_NAMES = ("STEM", "ORTH", "ORTHOGRAPHY", "PHON", "PHONOLOGY", "LEMMA", "WORD", "SPELLING")
+SPELLING_NAMES = ("STEM", "ORTH", "ORTHOGRAPHY", "PHON", "PHONOLOGY", "LEMMA", "WORD", "SPELLING")
 _CELL_FEATURES = (FIRST, REST, "HD", "TL")
 _WRAPPERS = (LIST, "LST", *_CELL_FEATURES)
 _ENTRIES_TO_COMPARE = 20
@@ -171,7 +171,7 @@ def _find_orthography(lexicon: Lexicon) -> Path | None:
         paths = paths_of(shape.arcs) if shape.string_nodes else []
         for slot, node in enumerate(shape.string_nodes):
             path = _without(paths[node], _CELL_FEATURES)
-            if set(_without(path, _WRAPPERS)[-1:]) & set(_USUAL_NAMES):
+            if set(_without(path, _WRAPPERS)[-1:]) & set(SPELLING_NAMES):
                 named[path] += len(positions)
             for entry in (lexicon.entries[p] for p in positions[:_ENTRIES_TO_COMPARE]):
                 text = entry.strings[slot].lower()

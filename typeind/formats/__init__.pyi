@@ -1,3 +1,4 @@
+from .avm import with_quoted_spellings as with_quoted_spellings
 from .context_tables import read_correspondences as read_correspondences
 from .context_tables import read_scale as read_scale
 from .contexts import read_context as read_context

@@ -14,6 +14,7 @@ from typeind.core import (
     FIRST,
     LIST,
     REST,
+    SPELLING_NAMES,
     Description,
     Entry,
     Label,
@@ -28,9 +29,11 @@ from typeind.core import (
     escape,
     feature_name,
     freeze,
+    holder_of,
     with_shared_shapes,
+    word_slots,
 )
-from typeind.errors import Source, UsageError
+from typeind.errors import Problem, Source, UsageError
 from typeind.formats.options import ReadOptions, Written
 from typeind.formats.paths import check_apart, existing_path, made_distinct
 from typeind.tdl import read_avms
@@ -80,7 +83,12 @@ def reshaped(lexicon: Lexicon, options: ReadOptions) -> Lexicon:
         for name in ("ignore", "strings", "atoms")
     )
     check_apart(strings, atoms)
+    return _reshaped(lexicon, ignore, strings, atoms)
 
+
+def _reshaped(
+    lexicon: Lexicon, ignore: list[Path], strings: list[Path], atoms: list[Path]
+) -> Lexicon:
     @cache
     def reshape(
         shape: Structure, new_atoms: tuple[tuple[int, str], ...]
@@ -109,6 +117,23 @@ def reshaped(lexicon: Lexicon, options: ReadOptions) -> Lexicon:
     orth = None if has_lost_orth else lexicon.orth
     # The productions would no longer fit the words.
     return replace(lexicon, entries=with_shared_shapes(entries), orth=orth, phrase_structure=None)
+
+
+def with_quoted_spellings(lexicon: Lexicon) -> Lexicon:
+    """Textbooks write `PHON < Kim >`, but an engine looks up only strings."""
+    has_strings = any(word_slots(shape, lexicon.orthography) for shape in lexicon.shapes)
+    if has_strings or lexicon.is_typed or lexicon.phrase_structure:
+        return lexicon
+    usual = [(feature,) for feature in SPELLING_NAMES if feature in lexicon.feature_order]
+    for path in [holder_of(lexicon.orth)] if lexicon.orth else usual:
+        labels = {shape.labels[node] for shape in lexicon.shapes for node in _nodes(shape, [path])}
+        atoms = sum(isinstance(label, str) for label in labels)
+        # `STEM strong` and `WORD +` recur, and spell nothing.
+        if atoms > (0 if lexicon.orth else len(lexicon) / 2):
+            note = Problem(f"the atoms at {dotted(path)} are taken for spellings", severity="note")
+            quoted = _reshaped(lexicon, [], [path], [])
+            return replace(quoted, warnings=(*lexicon.warnings, note))
+    return lexicon
 
 
 def check_values_named(lexicon: Lexicon, options: ReadOptions) -> None:

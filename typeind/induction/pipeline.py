@@ -29,7 +29,14 @@ from typeind.core import (
 )
 from typeind.errors import Problem, UsageError, counted, keyword, nesting_limit
 from typeind.fca import ORDER_METHODS, implied_method
-from typeind.formats import Input, InputOptions, paths_named, read, wordnet_files
+from typeind.formats import (
+    Input,
+    InputOptions,
+    paths_named,
+    read,
+    with_quoted_spellings,
+    wordnet_files,
+)
 from typeind.induction.engines import SLOW_TO_LOAD
 from typeind.induction.explanation import Explainer
 from typeind.induction.inducer import METHODS, SELECTORS
@@ -122,7 +129,8 @@ def induce(
         model = read_model(read_unicode(as_path(model)))
     keeper = RuleKeeper(source, options, output) if keep_rules else None
     given = keeper.given if keeper else read(source, options)
-    as_read, joined = in_single_lines(given.lexicon)
+    spelled = given.lexicon if options.get("atoms") else with_quoted_spellings(given.lexicon)
+    as_read, joined = in_single_lines(spelled)
     rules = RulePlan(as_read, own_terms, word_order)
     if not keeper:
         rules.prepare(given.grammar, source, progress, may_inflect=not defaults and not order)
@@ -283,7 +291,8 @@ def _warnings(lexicon: Lexicon, size: Size, method: str) -> Iterator[Problem]:
             message + "; try `method='compact'`" * (method in ORDER_METHODS), severity="warning"
         )
     if not lexicon.orthography:
-        message = "no orthography was found, so no engine can look words up; name it with `orth`"
+        remedy = 'name its path with `orth`, or give each entry one, as in STEM < "dog" >'
+        message = f"no orthography was found, so no engine can look words up; {remedy}"
         yield Problem(message, severity="warning")
     entries = lexicon.entries
     if max("".join([text for entry in entries for text in entry.strings]), default="") > "\uffff":
