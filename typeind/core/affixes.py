@@ -92,8 +92,15 @@ def folded(word: str) -> str:
 
 
 def uncapitalised(word: str) -> str:
-    """Rules apply to a word without its initial capital, so that Apfel can inflect like Vater."""
-    return folded(word[:1]) + word[1:]
+    """Rules apply to a word without its initial capital, so that Apfel can inflect like Vater.
+
+    A capital stays if `capitalised` would not bring it back.
+
+    >>> uncapitalised("Irak"), uncapitalised("İzmir")
+    ('irak', 'İzmir')
+    """
+    first = folded(word[:1])
+    return first + word[1:] if first.upper() == word[:1] else word
 
 
 def capitalised(word: str) -> str:
@@ -102,8 +109,10 @@ def capitalised(word: str) -> str:
 
 
 def cased_like(stem: str, form: str) -> str:
-    """With an initial capital if the stem has one."""
-    return form if uncapitalised(stem) == stem else capitalised(form)
+    """With an initial capital if the stem has one: the stem's own, before the same letter."""
+    if (first := folded(stem[:1])) == stem[:1]:
+        return form
+    return stem[0] + form[1:] if form.startswith(first) else capitalised(form)
 
 
 def replace_ending(

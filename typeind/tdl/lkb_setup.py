@@ -40,9 +40,10 @@ _FUNCTIONS = """\
 """
 _WORDS_ALONE = """
 ;; Only a space ends a word, so that a form may have a hyphen, an apostrophe or an accent.
+;; Stems are in lower case, which the LKB does not know for the dotted capital I.
 (fmakunbound 'preprocess-sentence-string)
 (defun preprocess-sentence-string (sentence)
-  sentence)
+  (substitute #\\i (code-char 304) sentence))
 """
 
 
