@@ -379,3 +379,16 @@ def test_sentences_are_unicode_whatever_the_grammar_is(tmp_path, saved_as):
     (file := tmp_path / "sentences.txt").write_text("ada glörps the rose\n", encoding=saved_as)
     assert typeind.add(None, GARDEN, sentences=file, encoding="latin-1").entries[0].word == "glörp"
     assert typeind.parse(GARDEN, file=file, encoding="latin-1")[0].unknown_words == ("glörps",)
+
+
+@pytest.mark.parametrize("column", ["type", "kind"])
+def test_a_column_whose_values_all_differ_still_names_types(tmp_path, column):
+    letters = "abcdefghi"
+    types = "value := *top*. word := *top* & [ ORTH list, KIND value ].\n" + "".join(
+        f"k{c} := value. {c}_le := word & [ KIND k{c} ].\n" for c in letters
+    )
+    entries = "".join(f'old{c} := {c}_le & [ ORTH < "old{c}" > ].\n' for c in letters)
+    rows = (f"new{c},{f'{c}_le' if column == 'type' else f'k{c}'}\n" for c in letters)
+    (file := tmp_path / "new.csv").write_text(f"word,{column}\n" + "".join(rows), "utf-8")
+    added = typeind.add(file, grammar(types, entries))
+    assert [entry.type for entry in added.entries] == [f"{c}_le" for c in letters]

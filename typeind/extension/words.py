@@ -158,7 +158,7 @@ class WordTranslator:
         stated = reading.stated
         if reading.atom_slots:
             stated = tuple(
-                Fact(f.path, self._type(strings[f.value.index]))
+                Fact(f.path, (self._type if f.path else self._name)(strings[f.value.index]))
                 if isinstance(f.value, Slot) and f.value in reading.atom_slots
                 else f
                 for f in stated
@@ -197,8 +197,8 @@ class WordTranslator:
                 if isinstance(value, str) and value and target.is_text(path, self._name(value)):
                     fact = Fact(path, as_slot(value))
                 stated.append(self._typed(fact))
-            elif path == TYPE and isinstance(value, str):
-                stated.append(Fact((), self._name(value)))
+            elif path == TYPE:
+                stated.append(Fact((), self._name(value) if isinstance(value, str) else value))
             else:
                 remarks[path] = as_slot(value)
         if all(f.path != target.first_token_path for f in spelling):
@@ -224,8 +224,10 @@ class WordTranslator:
 
     def _wants_atom(self, path: Path) -> bool:
         """A few rows may make a column look like free text, where the whole table did not."""
+        if not path:
+            return True
         system = self._target.system
-        sort = system.appropriate.get(path[-1]) if self._free and self._is_table else None
+        sort = system.appropriate.get(path[-1]) if self._is_table else None
         return sort is not None and system.hierarchy.meets[literal(""), sort] is None
 
     def _typed(self, fact: WordFact) -> WordFact:

@@ -51,7 +51,10 @@ class ClassInventory:
         self.models = grouped(self.words, lambda word: word.combination)
         self._by_id = {word.entry.name.lower(): word for word in self.words}
         self._cores = grouped(self.words, lambda word: _core(word.combination))
-        by_class = grouped(self.words, lambda word: word.values.get(CLASS_FEATURE))
+        # It has a number if the input had a column of that name, such as a Bantu noun's class.
+        added = (f for f, type_ in system.introducers.items() if type_ == self._stem_type)
+        self._class = next((f for f in added if f.startswith(CLASS_FEATURE)), CLASS_FEATURE)
+        by_class = grouped(self.words, lambda word: word.values.get(self._class))
         self._harmonies = {class_: _harmony_rules(own) for class_, own in by_class.items()}
         self._lemma_letters = {letter for word in self.words for letter in folded(word.lemma)}
         self._pairs = sorted({pair for combination in self.models for pair in combination})
@@ -101,7 +104,7 @@ class ClassInventory:
         harmonies = {c: own.weigh(_vowels(word.text)) for c, own in self._harmonies.items()}
         for by_ending, weight in rules:
             for core, share, support in by_ending.weigh(word.text):
-                for harmony, its_share, _ in harmonies[dict(core).get(CLASS_FEATURE)]:
+                for harmony, its_share, _ in harmonies[dict(core).get(self._class)]:
                     own = core | harmony
                     found.setdefault(own, Estimate(own, weight * share * its_share, support))
         allowed = (own for own in found.values() if self.allows(word, own.combination))
@@ -134,7 +137,7 @@ class ClassInventory:
         """Those of the same class that differ in one value, though no word may have them yet."""
         values = dict(combination)
         for feature, value in self._pairs:
-            if feature != CLASS_FEATURE and values.get(feature, value) != value:
+            if feature != self._class and values.get(feature, value) != value:
                 yield frozenset((values | {feature: value}).items())
 
     def name(self, combination: Combination) -> str:
