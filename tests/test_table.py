@@ -97,7 +97,9 @@ def test_strings_that_meet_are_compared_in_every_row():
     [
         (20, 18, {}, True),
         (20, 17, {}, False),
-        (19, 19, {}, False),
+        (8, 8, {}, True),
+        (8, 7, {}, False),
+        (7, 7, {}, False),
         (20, 20, {"atoms": ("FORM",)}, False),
         (2, 1, {"strings": ("<form>",)}, True),
     ],

@@ -5,8 +5,7 @@ from .contexts import read_context as read_context
 from .conversion import Conversion as Conversion
 from .conversion import convert as convert
 from .delimited import split_rows as split_rows
-from .form_columns import UNKNOWN_FORM as UNKNOWN_FORM
-from .form_columns import forms_in as forms_in
+from .form_cells import forms_in as forms_in
 from .headers import names_cell as names_cell
 from .inputs import Input as Input
 from .inputs import InputOptions as InputOptions

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from typeind.core import Description, Path, Slot, Tag, Term, rewrite
+from typeind.core import Description, Path, Slot, Tag, Term, dotted, rewrite
 from typeind.errors import InputError, LimitError
 from typeind.formats.grid import Column, Table
 from typeind.formats.headers import names_text
@@ -20,11 +20,11 @@ from typeind.formats.paths import (
     ID,
     ONE_WORD,
     STEM,
-    are_mostly_distinct,
     is_marked,
     is_named_as_string,
     without_list_steps,
 )
+from typeind.formats.text_values import are_mostly_distinct
 
 OPENING, CLOSING = ("<", "[", "⟨"), (">", "]", "⟩")
 
@@ -147,7 +147,7 @@ def expects_strings(path: Path, mothers: frozenset[Path], *, has_own_stem: bool)
     if not path or path in mothers:
         return False
     is_orth = has_own_stem and without_list_steps(path) == STEM
-    return is_orth or path == ID or is_named_as_string(path) or names_text(path[-1]) or None
+    return is_orth or path == ID or is_named_as_string(path) or names_text(dotted(path)) or None
 
 
 def parse_column(column: Column, strings: bool | None) -> tuple[dict[str, ParsedCell], bool]:
@@ -193,7 +193,8 @@ def _is_text(column: Column, parsed: dict[str, ParsedCell]) -> bool:
     cells = len(column.cells) - column.cells.count("")
     cells -= sum(map(parsed.__contains__, column.cells)) if parsed else 0
     plain = [cell for cell in column.distinct if cell not in parsed]
-    if are_mostly_distinct(cells, len(plain)) or len(plain) >= max(_MANY_VALUES, cells / 2):
+    is_varied = are_mostly_distinct(column.header, cells, len(plain))
+    if is_varied or len(plain) >= max(_MANY_VALUES, cells / 2):
         return True
     phrases = sum(len(cell.split()) >= _WORDS_IN_A_PHRASE for cell in plain)
     return phrases >= max(_MANY_PHRASES, len(plain) / 2, cells / 4)

@@ -12,7 +12,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from typing import TypeVar
 
-from typeind.core import trim
+from typeind.formats.form_cells import NOT_FORMS, forms_in
 from typeind.formats.grid import Column
 from typeind.formats.headers import names_cell
 from typeind.formats.paths import STEM, header_path, is_marked
@@ -26,26 +26,9 @@ _COMPARED = 16
 # The shares of a column's cells that resemble another form of their row: enough to take the table
 # for one of forms, and then enough to take a column for one. Chosen by judgement, not fitted.
 _SURELY_FORMS, _MAYBE_FORMS = 0.6, 0.3
-NO_FORM = frozenset(["-", "--", "–", "—", "#DEF#"])
-UNKNOWN_FORM = frozenset(["", "#MISSING#"])
-_NOT_FORMS = NO_FORM | UNKNOWN_FORM
 _IPA_LETTER = re.compile("[\u0250-\u02af\u02c8\u02d0]")
-_BETWEEN_FORMS = ",;/~|\n"
 _WORD = re.compile(r"(?![<\[⟨_#])(?!.*: ).*[^\W\d_].*", re.DOTALL)
 _Item = TypeVar("_Item")
-
-
-def forms_in(cell: str, word: str = "") -> list[str]:
-    """The forms in a cell. What is part of the word separates none.
-
-    >>> forms_in("Tages/Tags", "Tag"), forms_in("km/hs", "km/h")
-    (['Tages', 'Tags'], ['km/hs'])
-    """
-    if cell.isalpha():
-        return [cell]
-    marks = [mark for mark in _BETWEEN_FORMS if mark in cell and mark not in word]
-    parts = re.split(f"[{''.join(marks)}]", cell) if marks else [cell]
-    return [form for form in dict.fromkeys(map(trim, parts)) if form not in _NOT_FORMS]
 
 
 def find_forms(words: Column, columns: Sequence[Column], *, is_known: bool) -> list[Column]:
@@ -57,7 +40,9 @@ def find_forms(words: Column, columns: Sequence[Column], *, is_known: bool) -> l
     alike = [column for column in candidates if _share_alike(anchor, column) >= _MAYBE_FORMS]
     cells = [c for c in alike if names_cell(c.header) or _is_regular(anchor, c)]
     sure = [c for c in cells if len(c.distinct) > 1 and _share_alike(anchor, c) >= _SURELY_FORMS]
-    if any(column.cells != sure[0].cells for column in sure):
+    # Words that are headed like a cell are one of the two, as in `singular,plural`.
+    is_pair = names_cell(words.header) and any(names_cell(column.header) for column in sure)
+    if is_pair or any(column.cells != sure[0].cells for column in sure):
         # An alternation hides the regularity, but not beside a cell that has it too.
         cells = [
             c for c in alike if c in cells or any(_is_regular(own, c) for own in sure[:_ANCHORS])
@@ -66,10 +51,17 @@ def find_forms(words: Column, columns: Sequence[Column], *, is_known: bool) -> l
         is_unnamed = not any(names_cell(column.header) for column in cells)
         found = alike if is_unnamed and 2 * len(cells) > len(alike) + 1 else cells
         # Among other cells, the header is enough: the forms may be suppletive, or all lacking.
-        named = (c for c in columns if c in candidates or _NOT_FORMS.issuperset(c.cells))
+        named = (c for c in columns if c in candidates or NOT_FORMS.issuperset(c.cells))
         positions = {c.position for c in (*found, *(c for c in named if names_cell(c.header)))}
         return [column for column in columns if column.position in positions]
-    return alike if is_known else []
+    return [c for c in candidates if c in alike or names_cell(c.header)] if is_known else []
+
+
+def find_named_cells(words: Column, columns: Sequence[Column]) -> list[Column]:
+    """The columns that are headed like cells and vary like forms, however these are spelled."""
+    return [
+        column for column in columns if names_cell(column.header) and _may_hold_forms(column, words)
+    ]
 
 
 def are_forms_of(words: Column, forms: Sequence[Column]) -> bool:
@@ -121,7 +113,8 @@ def _may_hold_forms(column: Column, words: Column) -> bool:
 def _share_alike(anchor: Column, column: Column) -> float:
     pairs = _filled(anchor, column)
     alike = (
-        any(resembles(a, b) for a in forms_in(one) for b in forms_in(cell)) for one, cell in pairs
+        any(resembles(a, b) for a in forms_in(one) or () for b in forms_in(cell) or ())
+        for one, cell in pairs
     )
     return sum(alike) / max(1, len(pairs))
 
@@ -142,7 +135,7 @@ def _change(word: str, form: str) -> tuple[str, str]:
 
 def _filled(first: Column, second: Column) -> Collection[tuple[str, str]]:
     pairs = ((first.cells[row], second.cells[row]) for row in sampled(second.filled))
-    return [pair for pair in pairs if _NOT_FORMS.isdisjoint(pair)]
+    return [pair for pair in pairs if NOT_FORMS.isdisjoint(pair)]
 
 
 def sampled(items: Sequence[_Item]) -> Sequence[_Item]:

@@ -8,7 +8,7 @@ from functools import partial
 
 from typeind.core import FieldRole, FieldUse, Lexicon, Reading, grouped
 from typeind.errors import InputError, Place, Problem, UsageError, listed
-from typeind.formats.form_columns import UNKNOWN_FORM, forms_in
+from typeind.formats.form_cells import NOT_FORMS, forms_in
 from typeind.formats.grid import Column, Grid
 from typeind.formats.headers import LEMMA_HEADER, names_cell, word_rank, words_of
 from typeind.formats.lexeme_tables import LexemeTable, merged, note_repeats, stacked
@@ -96,7 +96,19 @@ def _holds_lemmas(column: Column) -> bool:
     """An infinitive is a cell like any other, and under `verb` there may be only yes and no."""
     name = words_of(column.header)
     is_varied = name in ("lemma", "lexeme") or 2 * len(column.distinct) > len(column.cells)
-    return bool(LEMMA_HEADER.fullmatch(name)) and not names_cell(name) and is_varied
+    return bool(LEMMA_HEADER.fullmatch(name)) and name != "infinitive" and is_varied
+
+
+def _with_lemmas(cells: Sequence[Column]) -> Column:
+    """The first cell. A word that lacks it, such as a plurale tantum, goes by its next form."""
+
+    def lemma(row: tuple[str, ...]) -> str:
+        if row[0] not in NOT_FORMS:
+            return row[0]
+        return next((form for cell in row for form in forms_in(cell) or ()), row[0])
+
+    rows = zip(*(column.cells for column in cells), strict=True)
+    return replace(cells[0], cells=list(map(lemma, rows)))
 
 
 def _wide_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
@@ -107,7 +119,6 @@ def _wide_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
     said = (*options.reading.fields, *(FieldUse(header, FieldRole.TEXT) for header in variants))
     options = replace(options, reading=Reading(said))
     roles = assign_roles(table, options, has_forms=True)
-    check_cells(table, roles)
     if not (cells := roles.forms):
         cause = "no column holds forms of the words; `format='csv'` reads the cells as values"
         raise InputError(cause, table.header_place(roles.ids))
@@ -122,8 +133,11 @@ def _wide_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
     reading = roles.reading
     if words and names_cell(words.header) and word_rank(words.header) is None:
         cells = [words, *cells]
-        as_form = FieldUse(words.header, FieldRole.FORM, words.cells[0])
+        as_form = FieldUse(words.header, FieldRole.FORM, next(iter(words.distinct), ""))
         reading = Reading(tuple(as_form if u.field == words.header else u for u in reading.fields))
+        is_id, words = words is roles.ids, _with_lemmas(cells)
+        roles = replace(roles, ids=words) if is_id else roles
+    check_cells(table, roles)
     lexemes: dict[tuple[str, ...], Lexeme] = {}
     repeats = []
     texts = zip(*(column.cells for column in table.columns), strict=True)
@@ -133,9 +147,9 @@ def _wide_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
             continue
         name, word = roles.ids.cells[entry], words.cells[entry] if words else ""
         forms = {
-            column.header: forms_in(cell, word or name)
+            column.header: own
             for column in cells
-            if (cell := column.cells[entry]) not in UNKNOWN_FORM
+            if (own := forms_in(column.cells[entry], word or name)) is not None
         }
         values = {header: column.cells[entry] for header, (column, _) in others.items()}
         lexemes[text] = Lexeme(name, row, forms, values, word)

@@ -11,6 +11,7 @@ from typing import NamedTuple, SupportsFloat
 
 from typeind.core import INVISIBLE, trim
 from typeind.errors import InputError, LimitError, Place, Problem
+from typeind.formats.headers import names_lemmas
 
 MOST_IMPLIED_CELLS = 50_000_000
 """Short rows are filled up, so a small file can span many. This bounds the memory for them."""
@@ -140,9 +141,12 @@ def find_header(grid: Grid) -> tuple[int, list[int]]:
             titles.append(row)
     if not titles:
         raise InputError("the table is empty", Place(grid.name, 1))
+    # Under any other first line, that may be a word, or a header with an unknown separator.
+    if names_lemmas("".join(grid.rows[titles[0]])):
+        return titles[0], []
     raise InputError(
-        "the table has only one column, but needs one for the words and one for each feature; "
-        "in a text file, put commas, semicolons or tabs between them",
+        "the table has only one column; if it is a list of words, head it 'word', "
+        "and otherwise put commas, semicolons or tabs between the columns of a text file",
         grid.place(titles[0], 0),
     )
 

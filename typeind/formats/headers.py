@@ -19,6 +19,7 @@ LEMMA_HEADER = re.compile(
     r"|infinitive|grundform|verb|noun|adjective"
 )
 """In a table of forms, where `form` and `word` may be the inflected ones."""
+_CITATION_CELL = re.compile(r"inf|infinit(iv|ivo|o|if)|sg|singular|nom(inative)?( sg| singular)?")
 _KEY = re.compile(r"(.* )?(id|guid|uuid)|no|nr|num|number|index|key|ref|code|")
 _CLASS = re.compile(r"(.* )?(pos|upos|ps|tag|cat|category|class|type|gender|part of speech)")
 _MEANING = re.compile(r"\b(gloss(es)?|(definition|translation|meaning)s?)\b|(description|english)$")
@@ -27,7 +28,6 @@ _MEANINGS_IN_OTHER_LANGUAGES = (
     *("traduction", "significado", "traducción", "tradução", "glosa", "significato", "traduzione"),
     *("glossa", "перевод", "толкование"),
 )
-_SOUND = re.compile(r"\b(phonetic|phonemic|pronunciation|transcription|transliteration|etymology)$")
 _NO_CELL = re.compile(
     r"\b(phon\w*|ipa|pronunc\w*|translit\w*|roman\w*|pinyin|tone|syllab\w*|morph\w*|segment\w*"
     r"|variants?|etym\w*|origin|source|proto|cognates?|synonyms?|antonyms?|dialect|vernacular"
@@ -39,7 +39,9 @@ _CELL = re.compile(
     r"|(nomin|d|accus|akkus|abl|voc|loc|erg|compar|superl|imper|indic|neg|caus)ative?|genitive?"
     r"|instrumental|partitive|possessive|diminutive|masc|fem|neut|masculine|feminine|neuter"
     r"|prs|pres|present|pst|past|pret|preterite?|fut|future|aorist|(im)?perf(ect|ective)?|i?pfv"
-    r"|inf|infinitive?|ptcp|participle|gerund|supine|imp|ind|sbjv|subjunctive|passive)\b"
+    r"|inf|infinit(ive?|ivo|o|if)|ptcp|participle|gerund|supine|imp|ind|sbjv|subjunctive|passive"
+    r"|conjunctive|conditional|optative|progressive|volitional|singulier|pluriel|singolare|plurale"
+    r"|einzahl|mehrzahl|enkelvoud|meervoud)\b|^((base|plain|dictionary)( ?form)?|grundform)$"
 )
 
 
@@ -59,6 +61,13 @@ def word_rank(header: str) -> int | None:
     return 0 if name in _SPELLINGS else _LEMMAS.index(name) + 1 if name in _LEMMAS else None
 
 
+def names_lemmas(header: str) -> bool:
+    """Whether a column with this name holds words as a dictionary lists them."""
+    name = words_of(header).removesuffix("s")
+    is_cited = LEMMA_HEADER.fullmatch(name) or _CITATION_CELL.fullmatch(name)
+    return bool(is_cited) or word_rank(name) is not None
+
+
 def names_key(header: str) -> bool:
     return _KEY.fullmatch(words_of(header)) is not None
 
@@ -75,7 +84,7 @@ def names_meaning(header: str) -> bool:
 def names_text(header: str) -> bool:
     path, name = split_header(header.upper()), words_of(header)
     is_prose = name.endswith(("description", "english", *_MEANINGS_IN_OTHER_LANGUAGES))
-    return bool(path) and (is_prose or _SOUND.search(name) is not None or is_named_as_string(path))
+    return bool(path) and (is_prose or is_named_as_string(path))
 
 
 def names_cell(header: str) -> bool | None:

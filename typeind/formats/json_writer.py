@@ -10,7 +10,8 @@ from typeind.errors import OutputError
 from typeind.formats.avm import AvmNotation
 from typeind.formats.json_entries import ID_KEY, LIST_KEY, LIST_MARKS, STRING_KEY, TAG_KEY, TYPE_KEY
 from typeind.formats.options import Written
-from typeind.formats.paths import ID, STEM, holds_strings, without_list_steps
+from typeind.formats.paths import ID, STEM, without_list_steps
+from typeind.formats.text_values import holds_strings
 
 _LIST_NAMES = {mark: name for name, mark in LIST_MARKS.items()}
 

@@ -12,7 +12,8 @@ from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from typeind.core import grouped, trim
-from typeind.formats.form_columns import NO_FORM, is_transcription, sampled
+from typeind.formats.form_cells import NOT_FORMS
+from typeind.formats.form_columns import is_transcription, sampled
 from typeind.formats.grid import REPEATED_HEADER, Column, Grid, Table
 from typeind.formats.headers import (
     LEMMA_HEADER,
@@ -162,7 +163,7 @@ def _are_inflected(lemmas: Column, forms: Column) -> bool:
     alike = []
     for lemma, rows in sampled(groups):
         own = dict.fromkeys(forms.cells[row] for row in rows[:_MOST_GUESSED])
-        spelled = [form for form in own if form not in NO_FORM]
+        spelled = [form for form in own if form not in NOT_FORMS]
         alike += [resembles(a, b) or resembles(lemma, b) for a, b in pairwise(spelled)]
     return 2 * sum(alike) > len(alike) and _mostly(forms, lambda form: "*" not in form)
 

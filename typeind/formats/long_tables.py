@@ -11,14 +11,14 @@ from itertools import count
 
 from typeind.core import grouped, tracked
 from typeind.errors import InputError, Place, Problem
-from typeind.formats.form_columns import NO_FORM, UNKNOWN_FORM, forms_in
+from typeind.formats.form_cells import NO_FORM, forms_in
 from typeind.formats.grid import Column, Table
 from typeind.formats.lexeme_tables import LexemeTable, note_left_out, note_repeats
 from typeind.formats.long_layout import LongLayout, may_be_inherent, varies
 from typeind.formats.options import ReadOptions
 from typeind.morphology import Lexeme, cell_name, headword, split_tags
 
-_NO_VALUE = NO_FORM | {"", "_", "NA", "N/A", "n/a"}
+_NO_VALUE = NO_FORM | {"", "_", "NA"}
 _FLAG = re.compile(r"\+|yes|no|true|false", re.IGNORECASE)
 _FEATURE_NAME = re.compile(r"(?<![^|,; ])\w+=")
 _NOUN = re.compile(r"n\.?|noun|propn|subst\w*", re.IGNORECASE)
@@ -141,8 +141,9 @@ def _value(column: Column, rows: Sequence[int]) -> str:
 
 def _add(lexeme: Lexeme, cell: str, text: str) -> bool:
     """Returns whether the row is no mere repeat."""
-    if text in UNKNOWN_FORM:
+    # A lemma may itself be a dash or a question mark.
+    if (forms := [text] if text == lexeme.lemma else forms_in(text, lexeme.lemma)) is None:
         return True
     lexeme.cells.setdefault(cell, [])
-    added = [lexeme.add(cell, form) for form in forms_in(text, lexeme.lemma)]
+    added = [lexeme.add(cell, form) for form in forms]
     return any(added) or not added

@@ -14,7 +14,7 @@ from typeind.core import Lexicon, grouped, read_source
 from typeind.errors import InputError, Place, Problem
 from typeind.formats.delimited import split_rows
 from typeind.formats.descriptors import files_in, read_descriptor, table_file
-from typeind.formats.form_columns import UNKNOWN_FORM
+from typeind.formats.form_cells import UNKNOWN_FORM
 from typeind.formats.grid import Column, Table, find_table
 from typeind.formats.lexeme_tables import (
     LexemeTable,

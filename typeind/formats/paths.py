@@ -29,15 +29,21 @@ AVM_MARK = " (avm)"
 """Ends the header of a column whose cells are all in AVM notation, so that nothing is guessed."""
 _MARKED = re.compile(r"(?<=\S) ?[(（]avm[)）]$", re.IGNORECASE)
 
-# A path with this many values, nearly all distinct, makes no classes. Both figures were chosen
-# by judgement, not fitted.
-_FEWEST_VALUES = 20
-_DISTINCT_PERCENT = 90
-
 # These mark prose wherever they open or close a name: `gloss_en`, `English gloss`.
 _PROSE = re.compile(r"GLOSS(ES)?|(DEFINITION|TRANSLATION|EXAMPLE|COMMENT|NOTE|REMARK)S?")
 # These only count at the end: `phon class` is no string.
-_LAST_WORD = re.compile(r"PRED|CARG|MEANING|LEMMA|ORTH|ORTHOGRAPHY|SPELLING|PHON|IPA")
+TRANSCRIPTION = re.compile(
+    r"PHON|IPA|PHONETIC|PHONEMIC|PRONUNCIATION|TRANSCRIPTION|TRANSLIT(ERATION)?"
+    r"|ROMANI[SZ](ATION|ED)|PINYIN|JYUTPING|R[OŌ]MAJI|FURIGANA"
+)
+_LAST_WORD = re.compile(
+    rf"PRED|CARG|MEANING|LEMMA|ORTH|ORTHOGRAPHY|SPELLING|ETYMOLOGY|{TRANSCRIPTION.pattern}"
+)
+# These only count as the whole path: `SEM.SOURCE` is a role, and `source language` a class.
+_BOOKKEEPING = re.compile(
+    r"(DATA )?SOURCES?|SPEAKERS?|CONSULTANTS?|INFORMANTS?|(ENTERED|ADDED|CHECKED|RECORDED) BY"
+    r"|DATE( \w+)?|(\w+ )?DATE|TIMESTAMP|PAGES?( NO| NUMBER)?|BIBLIOGRAPHY|RECORDING|AUDIO|URL"
+)
 
 
 def is_marked(header: str) -> bool:
@@ -119,22 +125,11 @@ def is_named_as_string(path: Path) -> bool:
     (True, False)
     """
     words = re.findall(r"[^\W\d_]+", without_list_steps(path)[-1]) or [""]
+    if len(path) == 1 and _BOOKKEEPING.fullmatch(" ".join(words)):
+        return True
     return bool(
         _PROSE.fullmatch(words[0]) or _PROSE.fullmatch(words[-1]) or _LAST_WORD.fullmatch(words[-1])
     )
-
-
-def are_mostly_distinct(values: int, distinct: int) -> bool:
-    """Whether the values of a path are too many and too varied to classify anything."""
-    return values >= _FEWEST_VALUES and 100 * distinct >= _DISTINCT_PERCENT * values
-
-
-def holds_strings(path: Path, values: Sequence[str], has_own_stem: bool) -> bool:
-    """Whether these values of a path, or of the list at it, are strings."""
-    if not path:
-        return False
-    is_named = (has_own_stem and path == STEM) or is_named_as_string(path)
-    return is_named or are_mostly_distinct(len(values), len(set(values)))
 
 
 def note_strings(names: Sequence[str], file: Place) -> list[Problem]:

@@ -30,14 +30,8 @@ from typeind.core import (
 from typeind.errors import InputError, LimitError, Place, Problem, UnificationError, UsageError
 from typeind.formats.headers import names_meaning
 from typeind.formats.options import ReadOptions
-from typeind.formats.paths import (
-    STEM,
-    check_apart,
-    header_path,
-    holds_strings,
-    note_strings,
-    without_list_steps,
-)
+from typeind.formats.paths import STEM, check_apart, header_path, note_strings, without_list_steps
+from typeind.formats.text_values import holds_strings
 
 _IS_TEXT: dict[FieldRole | None, bool] = {
     FieldRole.TEXT: True,

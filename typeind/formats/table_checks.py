@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
-from typeind.core import Path, terms_of
-from typeind.errors import InputError, Problem
+from typeind.core import FieldRole, Path, terms_of
+from typeind.errors import InputError, Problem, listed
 from typeind.formats.columns import CLOSING, OPENING, ColumnValues, parse_cell
+from typeind.formats.form_columns import find_named_cells
 from typeind.formats.grid import Column, Table
 from typeind.formats.roles import ColumnRoles
 
@@ -26,6 +27,7 @@ def find_warnings(
 ) -> list[Problem]:
     return [
         *_missing_header(table, roles),
+        *_unread_forms(table, roles),
         *_totals(table, roles.ids),
         *_first_few(_swallowed_rows(table)),
         *_first_few(_bare_entries(table, roles)),
@@ -77,6 +79,17 @@ def _missing_header(table: Table, roles: ColumnRoles) -> Iterator[Problem]:
     if columns and all(column.header in column.distinct for column in columns):
         cause = "this row is taken as the header, but it looks like an entry"
         yield Problem(cause, table.header_place(roles.ids), "warning")
+
+
+def _unread_forms(table: Table, roles: ColumnRoles) -> Iterator[Problem]:
+    """Only of text, since patterns and endings that recur are meant as classes."""
+    free = (
+        p for p, role in roles.roles.items() if role is FieldRole.TEXT and p not in roles.chosen
+    )
+    if cells := find_named_cells(roles.words or roles.ids, [roles.columns[p] for p in free]):
+        names = listed([f"'{column.header}'" for column in cells])
+        cause = f"if there are word forms in {names}, `format='forms'` finds how they inflect"
+        yield Problem(cause, table.header_place(cells[0]), "note")
 
 
 def _totals(table: Table, ids: Column) -> Iterator[Problem]:

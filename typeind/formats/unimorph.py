@@ -12,7 +12,7 @@ from typing import NamedTuple
 from typeind.core import Lexicon, grouped, tracked, trim
 from typeind.errors import InputError, Place, Source
 from typeind.formats.delimited import split_rows
-from typeind.formats.form_columns import NO_FORM
+from typeind.formats.form_cells import NOT_FORMS, UNKNOWN_FORM
 from typeind.formats.grid import Grid
 from typeind.formats.lexeme_tables import LexemeTable, note_repeats, note_rows, stacked
 from typeind.formats.options import ReadOptions
@@ -81,8 +81,10 @@ def unimorph_lexemes(grid: Grid, options: ReadOptions) -> LexemeTable:
         lexeme = Lexeme(lines[0].lemma, lines[0].row, {}, {k: v for k, v in values.items() if v})
         for line in lines:
             cell = name(line.tags, gender)
-            if (line.form in NO_FORM or not line.form) and line.form != line.lemma:
-                lexeme.cells.setdefault(cell, [])
+            if line.form in NOT_FORMS and line.form != line.lemma:
+                # Here an empty form is defective, since an unknown one has no line.
+                if not line.form or line.form not in UNKNOWN_FORM:
+                    lexeme.cells.setdefault(cell, [])
             elif not lexeme.add(cell, line.form):
                 repeats.append(line.row)
         # Files of segmentations list only the forms that are made from the lemma.

@@ -10,7 +10,7 @@ from typeind.errors import InputError, UsageError, keyword
 from typeind.formats.form_columns import find_forms
 from typeind.formats.grid import Column, Table
 from typeind.formats.headers import names_cell, names_class, names_key, names_text, word_rank
-from typeind.formats.paths import ID, STEM, header_path, is_marked
+from typeind.formats.paths import ID, STEM, TRANSCRIPTION, header_path, is_marked
 
 _SERIAL = re.compile(r"[A-Za-z_-]*[0-9]+(\.0)?")
 _HAS_LETTERS = re.compile(r"(?![<\[⟨]).*[^\W\d_]", re.DOTALL)
@@ -46,6 +46,9 @@ def find_words(
     if ids or not (is_numbered or (is_feature and len(first.cells) >= _FEWEST_ROWS)):
         return first, first
     likely = list(filter(_may_be_words, others))
+    if not likely and is_numbered:
+        transcribed = (c for c in others if TRANSCRIPTION.fullmatch(c.header.upper()))
+        likely = list(filter(_holds_words, transcribed))[:1]
     # Where these are all cells of a paradigm, no one of them is the word.
     if not likely or (len(likely) > 1 and find_forms(first, likely, is_known=False) == likely):
         return first, first
@@ -83,6 +86,10 @@ def _headed_as_words(columns: Sequence[Column], *, also_lemmas: bool) -> Column 
 def _may_be_words(column: Column) -> bool:
     if any(test(column.header) for test in (names_text, names_class, names_cell, is_marked)):
         return False
+    return _holds_words(column)
+
+
+def _holds_words(column: Column) -> bool:
     is_varied = 4 * len(column.distinct) > 3 * len(column.cells) > 3
     is_spelled = 2 * sum(map(bool, map(_HAS_LETTERS.match, column.distinct))) > len(column.distinct)
     return is_varied and is_spelled and all(column.cells) and not _is_serial(column)

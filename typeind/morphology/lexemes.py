@@ -14,7 +14,7 @@ from functools import cache, lru_cache
 from itertools import filterfalse, pairwise
 from unicodedata import combining, normalize
 
-from typeind.core import trim
+from typeind.core import folded, trim
 
 # How much more it counts that all forms have a stem than that it is long. Chosen by judgement.
 _COVERAGE_POWER = 4
@@ -36,6 +36,7 @@ _RANKS = {tag: rank for rank, tag in enumerate(_LATE, 1)}
 _VERBAL = "IND|SBJV|IMP|COND|ACT|PASS|PRS|PST|FUT|PFV|IPFV|PRF"
 _COLON_FOR_SEMICOLON = re.compile(rf"(?<=[A-Z]):(?=(?:{_VERBAL})\b)")
 """Elsewhere, as in `SUBJ:1`, a colon binds a value to its feature."""
+_HANGUL, _HAN = re.compile("[\uac00-\ud7a3]+"), re.compile("[\u4e00-\u9fff]")
 _TAG = re.compile(r"(?:[^;|(]|\([^)]*\)?)+")
 
 
@@ -115,7 +116,9 @@ def resembles(word: str, other: str) -> bool:
 
 @lru_cache(maxsize=2**14)
 def _letter_pairs(word: str) -> frozenset[tuple[str, str]]:
-    return frozenset(pairwise(f" {word.lower()} "))
+    """A Hangul block counts as its letters, and a Chinese character as two."""
+    spelled = _HANGUL.sub(lambda block: normalize("NFD", block[0]), _HAN.sub(r"\g<0>\g<0>", word))
+    return frozenset(pairwise(f" {folded(spelled)} "))
 
 
 def shared_part(forms: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from typeind.errors import InputError
 from typeind.extension.inputs import WordsAndGrammar
 from typeind.extension.target import WordFact
 from typeind.extension.words import NewWord, WordTranslator, advice_to_ignore, facts_of_shape
-from typeind.formats import UNKNOWN_FORM, forms_in, pattern_forms
+from typeind.formats import forms_in, pattern_forms
 from typeind.morphology import DEFECTIVE, read_cell
 from typeind.parsing import Inflector
 from typeind.tdl import Namespace
@@ -60,8 +60,8 @@ class LexemeReader:
         for path, value in facts_of_shape(entry.shape):
             if (cell := self._cell(dotted(path))) and not isinstance(value, tuple):
                 text = value if isinstance(value, str) else entry.strings[value.index]
-                if text not in UNKNOWN_FORM:
-                    yield cell, tuple(forms_in(text, self.words.word(entry)))
+                if (forms := forms_in(text, self.words.word(entry))) is not None:
+                    yield cell, tuple(forms)
 
     def _other_facts(self, shape: Structure) -> Iterator[WordFact]:
         for fact in facts_of_shape(shape):
