@@ -9,6 +9,9 @@ from itertools import compress, count
 from typing import Generic, TypeVar
 
 _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
+_ONE = ord("1")
+_SPARSE = 32
+"""With fewer bits to a member, writing digits beats setting bits; measured."""
 _FEW_MEMBERS = 32
 """Up to here, picking off bits beats scanning digits: a rough guess, which changes no result."""
 
@@ -58,7 +61,12 @@ def mask_of(indices: Iterable[int]) -> int:
         return 0
     if min(positions) < 0:
         raise ValueError("a bit position cannot be negative")
-    octets = bytearray(max(positions) // 8 + 1)
+    if (width := max(positions) + 1) < _SPARSE * len(positions):
+        digits = bytearray(b"0" * width)
+        for position in positions:
+            digits[position] = _ONE
+        return int(digits[::-1], 2)
+    octets = bytearray(width // 8 + 1)
     for position in positions:
         octets[position >> 3] |= 1 << (position & 7)
     return int.from_bytes(octets, "little")

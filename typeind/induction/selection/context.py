@@ -59,8 +59,8 @@ class WeightedContext:
         encoding: Encoding,
         weights: Sequence[int],
         required: Sequence[frozenset[str]],
-        forbidden: Iterable[Container[int]] = (),
-        with_feature: Iterable[Container[int]] = (),
+        forbidden: Iterable[Iterable[int]] = (),
+        with_feature: Iterable[Iterable[int]] = (),
         *,
         is_typed: bool = False,
         string_facts: Container[Fact[Label]] = (),
@@ -70,6 +70,7 @@ class WeightedContext:
             merged.setdefault((as_key(row), requirement), []).append(shape)
         self.facts = encoding.facts
         self.shapes = list(merged.values())
+        self._row_of = {shape: row for row, own in enumerate(self.shapes) for shape in own}
         self.rows = [encoding.rows[shapes[0]] for shapes in self.shapes]
         self.stated = [encoding.stated[shapes[0]] for shapes in self.shapes]
         self.weights = [sum(weights[shape] for shape in shapes) for shapes in self.shapes]
@@ -115,9 +116,9 @@ class WeightedContext:
                 columns.setdefault(value.lower(), []).append(own)
         return columns
 
-    def rows_of(self, shapes: Container[int]) -> int:
+    def rows_of(self, shapes: Iterable[int]) -> int:
         """The rows that have any of the shapes."""
-        return mask_of(r for r, own in enumerate(self.shapes) if any(s in shapes for s in own))
+        return mask_of(map(self._row_of.__getitem__, shapes))
 
     def intent(self, extent: int) -> int:
         return reduce(and_, map(self.rows.__getitem__, members(extent)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from typeind.core import (
@@ -61,6 +61,7 @@ class Roles:
         self._found: dict[int, _Found] = {}
         self._names_of: dict[Label, list[str]] = {}
         self._phrases: dict[int, str] = {}
+        self._bare: dict[str, str] = OnDemand(partial(_HEAD_SUFFIX.sub, ""))
         self._paths = OnDemand(shortest_paths)
         self.guesses_parts_of_speech = False
         """No entry names one, so `properties` has told them by their features."""
@@ -211,11 +212,10 @@ class Roles:
         named = [node for node in found.get(POS, ()) if not self._arcs[node]]
         for node in (*found.get("head", ())[:1], *named):
             names = self._names(node)
-            bare = [_HEAD_SUFFIX.sub("", name) for name in names]
-            for name in (name for name in bare if name in known):
+            for name in filter(known.__contains__, map(self._bare.__getitem__, names)):
                 return known[name]
             if names and not self._has_subtypes(names[0]):
-                return bare[0]
+                return self._bare[names[0]]
         if self._hierarchy or not self._names(sign):
             return None
         return known.get(self._names(sign)[0], self._names(sign)[0])
