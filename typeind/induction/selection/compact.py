@@ -69,14 +69,17 @@ def _grow(
         if (saving := chosen_classes.saving(candidate)) > type_price
     ]
     heapify(queue)
-    for _, number, candidate in tracked(_drained(queue), "concepts tried"):
-        saving = chosen_classes.saving(candidate)
+    current: set[Candidate] = set()  # weighed since a class was last added
+    for loss, number, candidate in tracked(_drained(queue), "concepts tried"):
+        saving = -loss if candidate in current else chosen_classes.saving(candidate)
+        current.add(candidate)
         if saving <= type_price:
             continue
         if queue and saving < -queue[0][0]:
             heappush(queue, (-saving, number, candidate))
         elif glbs.admit(candidate, saving - type_price):
             chosen_classes.add(candidate)
+            current.clear()
 
 
 def _drained(heap: list[tuple[int, int, Candidate]]) -> Iterator[tuple[int, int, Candidate]]:

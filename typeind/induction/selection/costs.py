@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
+from typeind.core import tracked
 from typeind.fca import mask_of, members
 from typeind.induction.selection.context import WeightedContext
 
 _FOR_A_FEATURE = 3
 """What it is worth, in statements, to keep a feature off entries without it; by judgement."""
+_CLASSES_OF_A_ROW = 8
+"""Looking up a row's classes costs about as much as trying this many. It changes no result."""
 
 
 @dataclass(eq=False, slots=True)
@@ -193,35 +196,35 @@ class GlbEstimate:
         self._known: set[int] = set()
         """The classes so far and all their intersections."""
         # Large classes come first, since they would cut across many small ones.
-        for candidate in sorted(chosen_classes.chosen, key=lambda own: -len(own.rows)):
-            self._record(candidate, len(chosen_classes.chosen))
-            self._known.add(self._extents.setdefault(candidate, self._counted(candidate)))
+        largest_first = sorted(chosen_classes.chosen, key=lambda own: -len(own.rows))
+        for candidate in tracked(largest_first, "classes checked for glbs"):
+            if not self.admit(candidate, price * len(chosen_classes.chosen)):
+                self._extents[candidate] = self._counted(candidate)
+                self._known.add(self._extents[candidate])
 
     def admit(self, candidate: Candidate, budget: float) -> bool:
         """Record its glbs, if they cost no more statements than that."""
-        return self._record(candidate, budget / self._price)
-
-    def _counted(self, candidate: Candidate) -> int:
-        return mask_of([self._bits[row] for row in candidate.rows if row in self._bits])
-
-    def _record(self, candidate: Candidate, most: float) -> bool:
-        known, extent = self._known, self._counted(candidate)
+        known, extent, most = self._known, self._counted(candidate), budget / self._price
         if extent in known:
             return True
-        others = self._chosen_classes.overlapping(filter(self._bits.__contains__, candidate.rows))
-        cuts = {extent & own for own in map(self._extents.get, others) if own} - {extent}
         new: set[int] = set()
         # What is known meets every class in something known, so only the rest leads to more.
-        for cut in _several_rows(cuts - known):
-            if cut not in new:
-                new.update(_several_rows(set(map(cut.__and__, new)) - new - known), [cut])
+        for cut in map(extent.__and__, self._near(candidate)):
+            if cut.bit_count() > 1 and cut != extent and cut not in known and cut not in new:
+                meets = set(map(cut.__and__, new)) - new - known
+                new.update([meet for meet in meets if meet.bit_count() > 1], [cut])
                 if len(new) > most:
                     return False
         known.update(new, [extent])
         self._extents[candidate] = extent
         return True
 
+    def _counted(self, candidate: Candidate) -> int:
+        return mask_of([self._bits[row] for row in candidate.rows if row in self._bits])
 
-def _several_rows(masks: Iterable[int]) -> list[int]:
-    """Those with more than one row, the largest first."""
-    return sorted([mask for mask in masks if mask & (mask - 1)], key=int.bit_count, reverse=True)
+    def _near(self, candidate: Candidate) -> Iterable[int]:
+        """The extents of all the classes that may overlap it."""
+        rows = list(filter(self._bits.__contains__, candidate.rows))
+        if len(rows) * _CLASSES_OF_A_ROW > len(self._extents):
+            return self._extents.values()
+        return filter(None, map(self._extents.get, self._chosen_classes.overlapping(rows)))
