@@ -205,3 +205,39 @@ def test_the_report_tells_cross_validation_from_a_test_file(samples):
     assert "; Cross-validated on 8 entries:" in CliRunner().invoke(command, line).stdout
     tested = CliRunner().invoke(command, [*line, "--held-out", nouns]).stdout
     assert "; On 8 entries held out:" in tested
+
+
+def rows_of(**words):
+    return [{"word": word, "value": value} for value, own in words.items() for word in own.split()]
+
+
+def test_a_short_list_with_exceptions_gets_the_textbook_rules():
+    rows = rows_of(
+        m="libro tavolo gatto anno vino treno letto giorno muro poeta problema clima cinema pianeta"
+        " dramma fiore pane mare colore dottore motore cane bar sport film sapone",
+        f="casa porta scuola strada pizza donna acqua sedia mano radio moto stazione lezione notte"
+        " nazione stagione città libertà università verità chiave carne crisi tesi arte",
+    )
+    found = predicted(rows)
+    told = {"".join(rule.premise): rule.alternatives[0][0][-1] for rule in found.rules}
+    assert told.items() >= {"-ma": "m", "-a": "f", "-à": "f", "-o": "m"}.items()
+    assert all(rule.support > 1 for rule in found.rules)
+    assert found.accuracy > found.baseline + 0.1
+
+
+def test_a_short_list_is_told_by_prefixes_where_these_agree():
+    rows = rows_of(
+        c1="umuntu umfana umngane umfundi umlimi umama",
+        c7="isitsha isihlalo isikole isandla isinkwa",
+        c9="inja indlu inkomo incwadi imali",
+        c14="ubuso ubusuku ubuhle utshwala",
+    )
+    found = predicted(rows)
+    assert all(cue.endswith("-") for rule in found.rules for cue in rule.premise)
+    assert found.accuracy >= 0.7
+
+
+@given(st.lists(st.sampled_from("pqrs"), min_size=12, max_size=30))
+def test_the_baseline_is_the_share_of_the_commonest_value(values):
+    found = predicted([{"word": w, "value": v} for w, v in zip(stems(30), values, strict=False)])
+    assert found.baseline == max(Counter(values).values()) / len(values)

@@ -8,11 +8,12 @@ ordered so that the first lines decide as many instances as they can.
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import count, pairwise
-from math import log
+from math import inf, log, sqrt
 from typing import NamedTuple
 
 from typeind.core import grouped
@@ -38,6 +39,14 @@ _LONGEST_PREMISE = 12
 """A bound on effort: so many times is a rule refined."""
 _RHYMES_DISAGREE = 0.6
 """By judgement: if rhymes differ less than this share of chance, any ending may make a rule."""
+_DOUBT_WEIGHT = 0.25
+"""Chosen on samples of 25 to 300 German nouns, also shuffled, and on short lists made for it."""
+_FEWEST_IN_DOUBT = 3
+"""Of an affix in doubt. With 2, pure pairs like `-sa` eat up an `-a` that has exceptions."""
+_PREFIXING = 0.2
+"""Beginnings and endings change places if the first disagree so much less. On the same lists."""
+_TEXTBOOK_LIST, _TEXTBOOK_WORDS, _TEXTBOOK_RIGHT = 150, 5, 0.75
+"""A list so short names an affix that is right for so many, and this share. By judgement."""
 _DIGIT = re.compile(r"\d")
 _KINDS = ("fact", "<=", ">", "ending", "beginning")
 """Of two cues that are equally informative, the earlier kind is taken."""
@@ -71,7 +80,16 @@ class ListLearner:
         # A number in a name is no affix.
         self._cues = [c for c in self._cues if c.kind == "fact" or not _DIGIT.search(c.text)]
         self._words = {f"-{instance.word.lower()}" for instance in sample.instances}
-        self._trusts_endings = _do_rhymes_agree(sample.instances)
+        at_end, at_start = (_disagreement(sample.instances, step) for step in (-1, 1))
+        self._telling, self._yielding = "ending", "beginning"
+        disagreement = at_end
+        if at_start < min(at_end, 1) - _PREFIXING:
+            self._telling, self._yielding, disagreement = "beginning", "ending", at_start
+        # A short list cannot show clearly that its affixes tell nothing.
+        excess = max(disagreement - _RHYMES_DISAGREE, 0)
+        self._doubt = _DOUBT_WEIGHT * excess * sqrt(len(sample.values))
+        self._fewest = {self._yielding: _FEWEST_FOR_BEGINNING}
+        self._fewest[self._telling] = _FEWEST_IN_DOUBT if self._doubt else 1
         self._cues_of: list[list[int]] = [[] for _ in sample.values]
         for number, cue in enumerate(self._cues):
             for position in sample.holders(cue):
@@ -79,7 +97,23 @@ class ListLearner:
 
     def learn(self) -> list[Decision]:
         everyone = set(range(len(self._sample.values)))
-        return self._widest_first(self._needed(list(self._grow((), everyone, ""))))
+        decisions = self._widest_first(self._needed(list(self._grow((), everyone, ""))))
+        return [*decisions[:-1], *self._typical_affixes(decisions), decisions[-1]]
+
+    def _typical_affixes(self, decisions: list[Decision]) -> Iterator[Decision]:
+        """Rules that the last one makes needless, but that a textbook has: `-o` beside `-a`."""
+        is_by_affix = any(cue.kind == self._telling for premise, _ in decisions for cue in premise)
+        if not is_by_affix or len(self._sample.values) > _TEXTBOOK_LIST:
+            return
+        first, value = deciders(decisions, self._sample), decisions[-1].value
+        rest = {at for at, number in enumerate(first) if number == len(decisions) - 1}
+        least = max(_TEXTBOOK_WORDS, len(first) / 10, self._least)
+        for cue in (cue for cue in self._cues if cue.kind == self._telling):
+            holders = self._sample.holders(cue)
+            right = self._tally(own := holders & rest)[value]
+            if right >= max(least, _TEXTBOOK_RIGHT * len(own), len(holders) / 2) and own < rest:
+                rest -= own
+                yield Decision((cue,), value)
 
     def _tally(self, positions: Iterable[int]) -> Counter[str]:
         return Counter(map(self._sample.values.__getitem__, positions))
@@ -103,16 +137,24 @@ class ListLearner:
         cues = [self._cues[number] for number, n in counts.items() if self._least <= n < len(rest)]
         # Among many cues some fit by chance.
         rivals = Counter(cue.kind for cue in cues)
-        rivals["ending"] *= not self._trusts_endings
         rivals["<="] = rivals[">"] = len(rest)
+        sizes = sorted(n for cue, n in counts.items() if self._cues[cue].kind == self._telling)
+
+        def price(cue: Cue, size: int) -> float:
+            full = log(rivals[cue.kind] or 1)
+            if cue.kind != self._telling:
+                return full
+            # Few affixes are as common as a common one, so chance has few tries at it.
+            as_common = max(len(sizes) - bisect_left(sizes, size), 1)
+            return min(full, self._doubt * (1 + log(as_common)))
 
         def ranked(cue: Cue) -> tuple[float, int, bool, int, Cue]:
             own = self._sample.holders(cue) & rest
             part = self._tally(own)
-            least = max(self._least, _FEWEST_FOR_BEGINNING * (cue.kind == "beginning"))
+            least = max(self._least, self._fewest.get(cue.kind, 1))
             gain = _gain(part, tally) if least <= len(own) < len(rest) else 0
-            gain *= _BEGINNING_WEIGHT if cue.kind == "beginning" else 1
-            gain -= max(log(rivals[cue.kind] or 1), _LEAST_GAIN)
+            gain *= _BEGINNING_WEIGHT if cue.kind == self._yielding else 1
+            gain -= max(price(cue, len(own)), _LEAST_GAIN)
             is_no_word = cue.text not in self._words
             return -round(gain, 6), _KINDS.index(cue.kind), is_no_word, len(cue.text), cue
 
@@ -216,16 +258,19 @@ def _distinct(holders: Mapping[str, list[int]], size: int) -> Iterable[str]:
     return {tuple(holders[f]): f for f in longest_first if len(holders[f]) < size}.values()
 
 
-def _do_rhymes_agree(instances: Sequence[LabelledInstance]) -> bool:
-    """Among instances with the same facts, do those that end alike tend to have one value?"""
+def _disagreement(instances: Sequence[LabelledInstance], step: int) -> float:
+    """How often neighbours in the alphabet that have the same facts differ, as a share of chance.
+
+    With a `step` of -1, words are sorted from their ends, so that neighbours rhyme.
+    """
     differing, by_chance = 0, 0.0
     for alike in grouped(instances, lambda instance: instance.facts).values():
         # Where words are equal, the id keeps the value from deciding their order.
-        alike.sort(key=lambda instance: (instance.word.lower()[::-1], instance.id))
+        alike.sort(key=lambda instance: (instance.word.lower()[::step], instance.id))
         differing += sum(a.value != b.value for a, b in pairwise(alike))
         counts = Counter(instance.value for instance in alike).values()
         by_chance += len(alike) - sum(n * n for n in counts) / len(alike)
-    return differing < _RHYMES_DISAGREE * by_chance
+    return differing / by_chance if by_chance else inf
 
 
 def _commonest(tally: Counter[str], usual: str) -> str:

@@ -29,7 +29,7 @@ class Prediction:
     accuracy: float | None
     """The share of those that were told rightly; None if there are too few entries to test."""
     baseline: float | None
-    """The same for always guessing the commonest value."""
+    """The share of those that have the commonest value of all `entries`."""
     warnings: tuple[Problem, ...] = ()
 
     def __repr__(self) -> str:
@@ -55,14 +55,18 @@ def predict_path(
         attested(premise, (value,), [i for _, i in decided.get(number, ())], value.__eq__)
         for number, (premise, value) in enumerate(decisions)
     )
-    tested = right = guessed = 0
+    tested = right = 0
+    values = Counter[str]()
     for known, unknown in tracked(splits(instances, others), "parts tested"):
         own = decisions if others else ListLearner(Sample(known), min_entries).learn()
         test = Sample(unknown)
         told = (own[number].value for number in deciders(own, test))
         right += sum(map(str.__eq__, told, test.values))
-        guessed += test.values.count(Counter(i.value for i in known).most_common(1)[0][0])
+        values.update(test.values)
         tested += len(unknown)
+    # The commonest value of each part's rest would be just the one that the part is short of.
+    counts = Counter(sample.values)
+    guessed = values[max(counts, key=lambda value: (counts[value], values[value]))]
     accuracy, baseline = (right / tested, guessed / tested) if tested else (None, None)
     return Prediction(path, len(instances), rules, tested, accuracy, baseline, tuple(warnings))
 
