@@ -50,6 +50,11 @@ def signature_definitions(
         yield f"{writer.spell_type(type_)} :+{body}" if type_ in old else f"{names[type_]} :={body}"
 
 
+def claim_type_name(free: Namespace, name: str, kind: str = "value") -> str:
+    """The name itself or, if that is taken, one such as `case-value`."""
+    return name if free.claim(name) else free.claim_like(f"{name}-{kind}", "-")
+
+
 def homeless_feature(feature: str, place: Place | None) -> InputError:
     cause = f"no one type could introduce the new feature {feature} wherever it is used"
     return InputError(cause, place)
@@ -116,8 +121,7 @@ class SignatureGrowth:
             elif any(settings.list in old.ancestors[t] for t in known):
                 sort = settings.list if sort != old.top and len(known) == len(types) else old.top
             elif sort == old.top or 2 * len(known) <= len(types):
-                name = feature.lower()
-                sort = name if self._free.claim(name) else self._free.claim_like(f"{name}-value")
+                sort = claim_type_name(self._free, feature.lower())
                 self._parents[sort] = [old.top]
             self._sorts[feature] = sort
 

@@ -19,7 +19,7 @@ from typeind.core import (
 from typeind.errors import InputError
 from typeind.extension.onto.mapping import ColumnMapping, WordTable, column_of
 from typeind.extension.results import NewFeature, NewValue
-from typeind.extension.signature import homeless_feature, signature_definitions
+from typeind.extension.signature import claim_type_name, homeless_feature, signature_definitions
 from typeind.extension.target import TargetGrammar, WordFact, fitted
 from typeind.extension.words import GLOSS
 from typeind.tdl import legalise
@@ -117,7 +117,7 @@ class Declarations:
         top, own = self._hierarchy.top, self._table.columns[column]
         settings = self._target.settings
         if not is_last:
-            return self._declare(feature.lower(), f"{feature.lower()}-value", top)
+            return self._declare(feature.lower(), top)
         if own.list_step:
             return settings.diff_list if own.list_step in (LIST, LAST) else settings.list
         if own.has_strings or not own.atoms:
@@ -132,8 +132,7 @@ class Declarations:
         for sort, known in self._values_of_sorts.items():
             if 2 * len(names & known) >= max(len(names), 2):
                 return sort
-        name = legalise(own.header.rpartition(".")[2]).lower()
-        sort = self._declare(name, f"{name}-value", top)
+        sort = self._declare(legalise(own.header.rpartition(".")[2]).lower(), top)
         self._values_of_sorts[sort] = names
         return sort
 
@@ -169,10 +168,10 @@ class Declarations:
         # Atoms that differ only in letter case stay apart, unless the mapping joins them.
         key = sort, self._mapping.values.get((column, atom), atom)
         if key not in self._names:
-            self._names[key] = self._declare(name, f"{name}-{path[-1].lower()}", sort)
+            self._names[key] = self._declare(name, sort, path[-1].lower())
         return Fact(path, self._names[key])
 
-    def _declare(self, name: str, otherwise: str, parent: str) -> str:
-        name = name if self.free.claim(name) else self.free.claim_like(otherwise, "-")
+    def _declare(self, name: str, parent: str, kind: str = "value") -> str:
+        name = claim_type_name(self.free, name, kind)
         self.values.append(NewValue(name, parent))
         return name
