@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from typeind.core import (
     Fact,
@@ -21,7 +21,7 @@ from typeind.core import (
     with_slots,
     without_implied,
 )
-from typeind.errors import Problem
+from typeind.errors import Problem, abridged
 from typeind.extension.guessing import FilledWord
 from typeind.extension.patterns import StringPattern, learn_pattern
 from typeind.extension.results import AddedEntry, Duplicate, Rival
@@ -29,9 +29,7 @@ from typeind.extension.target import Facts, Pool, TargetGrammar, WordFact, fitte
 from typeind.extension.words import NewWord
 from typeind.tdl import Namespace, is_legal, legalise
 
-if TYPE_CHECKING:
-    pass
-
+_MOST_SHOWN = 3
 _LAST_NUMBER = re.compile(r"(.*?)(\d+)")
 _ID_ENDING = re.compile(r"[_-][^_-]+$")
 
@@ -80,11 +78,17 @@ class PlacedWord(NamedTuple):
 class NewEntries:
     """Gives placed words their ids, and leaves out those that the lexicon has already."""
 
-    def __init__(self, target: TargetGrammar, words: Sequence[NewWord]) -> None:
+    def __init__(
+        self, target: TargetGrammar, words: Sequence[NewWord], twins: Iterable[Duplicate] = ()
+    ) -> None:
+        """The `twins` are words that were left out before they were placed."""
         lexicon = target.grammar.lexicon
         self.entries: list[AddedEntry] = []
-        self.duplicates: list[Duplicate] = []
-        self.warnings: list[Problem] = []
+        self.duplicates = list(twins)
+        self._renamings: list[Problem] = []
+        self._homonyms: list[str] = []
+        self._glosses: dict[str, str | None] = {}
+        self._kinds = {(tokens, group.type) for group, tokens in target.by_id.values()}
         self.ids: dict[NewWord, str] = {}
         self.expansions: list[tuple[str, Expansion]] = []
         """What each new entry must expand to, by id."""
@@ -103,18 +107,35 @@ class NewEntries:
         strings = tuple([filled.strings[f] if isinstance(f, int) else f for f in template.fillers])
         identity = self._identity(word.text, (self._shape(template, None), strings))
         if identity in self._known:
-            self.duplicates.append(Duplicate(word.text, self._known[identity]))
+            twin = self._known[identity]
+            is_lost = word.gloss and word.gloss != self._glosses.get(twin)
+            beyond = (f"the gloss '{word.gloss}'",) if is_lost else ()
+            self.duplicates.append(Duplicate(word.text, twin, beyond))
             return
         name = self.ids[word] = self._known[identity] = self.name(word, type_)
+        self._glosses[name] = word.gloss
+        if (word.tokens, type_) in self._kinds:
+            self._homonyms.append(name)
         if word.id not in (None, name):
             message = f"the id '{word.id}' is taken or not legal, so the entry is called '{name}'"
-            self.warnings.append(Problem(message, severity="warning"))
+            self._renamings.append(Problem(message, severity="warning"))
         self.expansions.append((name, (self._shape(template, subtype), strings)))
         tdl, written = text.definition(name, filled.strings), self._spell(subtype or type_)
         remarks = evidence, rivals, filled.guesses, filled.gaps, word.gloss
         self.entries.append(
             AddedEntry(word.text, name, written, *remarks, tdl, is_guess or bool(rivals))
         )
+
+    @property
+    def warnings(self) -> Iterator[Problem]:
+        yield from self._renamings
+        if poorer := [twin.id for twin in self.duplicates if twin.beyond]:
+            cause = f"the input says more than these entries do: {abridged(poorer, _MOST_SHOWN)}"
+            advice = "no second entry is added, and the marks ALREADY THERE say what each lacks"
+            yield Problem(f"{cause}; {advice}", severity="warning")
+        if self._homonyms:
+            cause = "added as homonyms of entries with the same spelling and type"
+            yield Problem(f"{cause}: {abridged(self._homonyms, _MOST_SHOWN)}", severity="note")
 
     def name(self, word: NewWord, type_: str) -> str:
         if word.id in self._reserved:

@@ -110,8 +110,10 @@ class GapFiller:
             if isinstance(value, Slot) or self.is_one_words_own(path, value):
                 text = strings[value.index] if isinstance(value, Slot) else str(value)
                 pattern, usual = learn_pattern([(tokens, text)]), self._pattern(pool, path)
+                is_name = not pattern and path in self._target.name_paths and text[:1].isalpha()
                 # The model may have a particle or a sense of its own, which its type's words lack.
-                pattern = usual if pattern and usual and usual[:2] == pattern[:2] else pattern
+                is_usual = usual[:2] == pattern[:2] if pattern and usual else is_name
+                pattern = usual if is_usual else pattern
                 filled = self._with_own_value(
                     filled, word, type_, path, pattern, f"as in {model_id}"
                 )
@@ -220,11 +222,12 @@ class GapFiller:
             and self.is_one_words_own(path, value)
             for tokens, _ in group.entries
         ]
-        pattern, written = learn_pattern(examples), self._target.written
+        written, are_names = self._target.written, path in self._target.name_paths
+        usual = self._pattern(written, path) if pool != written else None
+        joiner = usual.joiner if usual and usual.takes_gloss else "+"
+        pattern = learn_pattern(examples, joiner, are_names=are_names)
         # Whether predicates are glosses is the grammar's habit: `_quick_a_rel` is no gloss.
-        if pattern and pool != written and (usual := self._pattern(written, path)):
-            return pattern._replace(takes_gloss=usual.takes_gloss)
-        return pattern
+        return pattern._replace(takes_gloss=usual.takes_gloss) if pattern and usual else pattern
 
 
 def _constant(pool: Pool, path: Path) -> tuple[str, Support] | None:

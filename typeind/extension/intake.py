@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from typeind.core import Grammar, Progress, coding_line, comment, grouped, tracked
+from typeind.core import Grammar, Progress, coding_line, comment, tracked
 from typeind.errors import InputError, Problem, Source, abridged
 from typeind.extension.described import TypeValues, WordGraph
 from typeind.extension.entries import DefinitionText, NewEntries, PlacedWord, make_body
@@ -25,6 +25,7 @@ from typeind.extension.placing import WordPlacer
 from typeind.extension.results import Addition, Duplicate, Misfit
 from typeind.extension.signature import SignatureGrowth, homeless_feature, signature_definitions
 from typeind.extension.target import TargetGrammar
+from typeind.extension.twins import KnownWords
 from typeind.extension.verification import extended_grammar, verify
 from typeind.extension.words import NewWord, WordTranslator
 from typeind.tdl import NAMES_FILE, Namespace
@@ -74,8 +75,16 @@ def _under_old_types(
 ) -> Addition:
     old = given.target
     placer = WordPlacer(old, learned)
-    places = [(word, placer.place(word)) for word in tracked(words, "words placed")]
-    result, new = _written(given, old, placer, places, misfits)
+    known, twins, places = KnownWords(old), [], []
+    for word in tracked(words, "words placed"):
+        place = placer.place(word)
+        # The sentences may have shown that the old entry does not do.
+        rivals = place.rivals if place and word not in learned else ()
+        if place and (twin := known.twin(word, [place.type], place.filled, rivals)):
+            twins.append(twin)
+        else:
+            places.append((word, place))
+    result, new = _written(given, old, placer, places, twins, misfits)
     progress("Verifying")
     grammar = old.grammar
     if new.entries:
@@ -90,15 +99,16 @@ def _written(
     target: TargetGrammar,
     placer: WordPlacer,
     placed: Sequence[tuple[NewWord, PlacedWord | None]],
+    twins: Sequence[Duplicate],
     unplaced: Sequence[Misfit] = (),
 ) -> tuple[Addition, NewEntries]:
-    new, misfits = NewEntries(target, [word for word, _ in placed]), list(unplaced)
+    new, misfits = NewEntries(target, [word for word, _ in placed], twins), list(unplaced)
     for word, place in placed:
         if place:
             new.add(word, place)
         else:
             misfits.append(placer.misfit(word, new))
-    text = render(new.entries, misfits, given.encoding)
+    text = render(new.entries, misfits, given.encoding, new.duplicates)
     warnings = (*given.words.warnings, *new.warnings)
     return Addition(tuple(new.entries), tuple(new.duplicates), tuple(misfits), text, warnings), new
 
@@ -143,8 +153,7 @@ class Intake:
         for feature in sorted(self._used.difference(self._target.system.introducers)):
             raise homeless_feature(feature, given.locate(feature))
         self._lowest = cache(lowest_true_types)
-        entries = () if given.inflects else self._target.grammar.entries
-        self._homographs = grouped(entries, lambda entry: self._target.by_id[entry.id.lower()][1])
+        self._known = KnownWords(self._target)
 
     def _find_full(self, columns: frozenset[str]) -> list[bool]:
         """Which words are described in full."""
@@ -196,8 +205,10 @@ class Intake:
                 choices.append((word, ()))
             elif is_full and (twin := self._twin(word)):
                 duplicates.append(Duplicate(word.text, twin))
+            elif poorer := self._poorer_twin(word, choice := self._choose(word, is_full)):
+                duplicates.append(poorer)
             else:
-                choices.append((word, self._choose(word, is_full)))
+                choices.append((word, choice))
         several = (own for _, own in choices if not isinstance(own, PlacedWord) and len(own) > 1)
         leaves = NewLeaves(several, self._target, self._free)
         types = tuple(self._leaf_types(leaves, choices))
@@ -218,10 +229,9 @@ class Intake:
             return PlacedWord(home, "the word says all that it says", (), filled, body)
 
         places = [(w, own if isinstance(own, PlacedWord) else placed(w, own)) for w, own in choices]
-        result, self.new = _written(self._given, target, self._placer, places)
+        result, self.new = _written(self._given, target, self._placer, places, duplicates)
         return replace(
             result,
-            duplicates=(*duplicates, *result.duplicates),
             warnings=(*result.warnings, *self._warnings()),
             features=tuple(self._growth.features),
             values=tuple(self._values),
@@ -241,12 +251,19 @@ class Intake:
     def _twin(self, word: NewWord) -> str | None:
         """An entry that the word has become, though it may have been moved or refined since."""
         stated, values = word.facts, self._type_values
-        for entry in self._homographs.get(word.tokens, ()):
+        for entry in () if self._given.inflects else self._known.homographs(word):
             if values.says(entry.structure, stated, word.strings):
                 graph, said = self._graphs[stated], values.of_shape(entry.shape)
                 if word.id in (None, entry.id) or all(values.holds(graph, f) for f in said):
                     return entry.id
         return None
+
+    def _poorer_twin(self, word: NewWord, choice: PlacedWord | Parents) -> Duplicate | None:
+        if self._given.inflects or not choice:
+            return None
+        if isinstance(choice, PlacedWord):
+            return self._known.twin(word, [choice.type], choice.filled, choice.rivals)
+        return self._known.twin(word, choice, FilledWord(word.stated, word.strings))
 
     def _leaf_types(
         self, leaves: NewLeaves, choices: Sequence[tuple[NewWord, PlacedWord | Parents]]

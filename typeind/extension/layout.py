@@ -8,15 +8,21 @@ from typing import TYPE_CHECKING
 
 from typeind.core import coding_line, comment
 from typeind.errors import counted, exemplified
-from typeind.extension.results import AddedEntry, Misfit
+from typeind.extension.results import AddedEntry, Duplicate, Misfit
 
 if TYPE_CHECKING:
     from typeind.induction import InducedType
 
 
-def render(entries: Sequence[AddedEntry], misfits: Sequence[Misfit], encoding: str) -> str:
+def render(
+    entries: Sequence[AddedEntry],
+    misfits: Sequence[Misfit],
+    encoding: str,
+    duplicates: Sequence[Duplicate] = (),
+) -> str:
     """The file of new entries. Remarks stand above each, where every LKB allows comments."""
     blocks = ["".join(f"{comment(line)}\n" for line in _remarks(e)) + e.tdl for e in entries]
+    blocks += ["\n".join(map(comment, _omissions(twin))) for twin in duplicates if twin.beyond]
     blocks += ["\n".join(map(comment, _complaints(misfit))) for misfit in misfits]
     return coding_line(encoding) + "".join(f"\n{block}\n" for block in blocks)
 
@@ -48,6 +54,11 @@ def _remarks(entry: AddedEntry) -> Iterator[str]:
         yield f"GUESS {guess.path} {guess.value}: {guess.evidence}"
     for path in entry.gaps:
         yield f"OPEN {path}: comparable entries each have a value of their own here"
+
+
+def _omissions(twin: Duplicate) -> Iterator[str]:
+    yield f"ALREADY THERE '{twin.word}', as {twin.id}. That entry does not have"
+    yield from (f"  {said}" for said in twin.beyond)
 
 
 def _complaints(misfit: Misfit) -> Iterator[str]:

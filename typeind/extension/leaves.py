@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import takewhile
 
-from typeind.core import BrokenError, Workspace, WorkspaceError
+from typeind.core import BrokenError, Fact, Slot, Workspace, WorkspaceError
 from typeind.extension.described import TypeValues, WordGraph
-from typeind.extension.target import Facts, TargetGrammar
+from typeind.extension.target import Facts, TargetGrammar, WordFact
 from typeind.tdl import Namespace
 
 Parents = tuple[str, ...]
@@ -21,6 +21,8 @@ def lowest_true_types(stated: Facts, target: TargetGrammar, values: TypeValues) 
     needed = {word.labels.get(0), *map(system.introducers.get, word.arcs[0])}
     needed &= hierarchy.parents.keys()
     true = {*values.true_types(word), *filter(None, needed)}
+    if type_ := _type_of_equal_entries(stated, word, true, target, values):
+        return (type_,)
     chosen: list[str] = []
     covered: set[str] = set()
     work: Workspace | None = None
@@ -40,7 +42,47 @@ def lowest_true_types(stated: Facts, target: TargetGrammar, values: TypeValues) 
                 work = trial
                 chosen.append(type_)
                 covered |= hierarchy.ancestors[type_]
-    return tuple(hierarchy.most_specific(chosen))
+    lowest = list(hierarchy.most_specific(chosen))
+
+    def said(types: Iterable[str]) -> set[object]:
+        """Their values and their features, and which of the needed types they are."""
+        own = ((values.of_type(t), system.features_of(t), hierarchy.ancestors[t]) for t in types)
+        return {x for facts, features, above in own for x in (*facts, *features, *needed & above)}
+
+    if len(lowest) < 2:
+        return tuple(lowest)
+    # A hierarchy may restate a value, or have a type for this combination under another name.
+    whole = said(lowest)
+    for type_ in target.of_type:
+        if type_ in true and said([type_]) == whole and target.fit(type_, stated):
+            return (type_,)
+    for type_ in sorted(lowest, key=lambda t: (len(values.of_type(t)), t)):
+        if said(other for other in lowest if other != type_) == whole:
+            lowest.remove(type_)
+    return tuple(lowest)
+
+
+def _type_of_equal_entries(
+    stated: Facts, word: WordGraph, true: set[str], target: TargetGrammar, values: TypeValues
+) -> str | None:
+    """The type of the entries that say just what the word does, but for their strings."""
+    atoms = tuple(fact for fact in stated if not isinstance(fact.value, Slot))
+    types = {
+        group.type
+        for type_ in true
+        for group in target.of_type.get(type_, ())
+        if all(_has(word, fact, values) for fact in group.stated)
+        and values.says(group.shape.with_strings([""] * len(group.shape.string_nodes)), atoms, ())
+    }
+    # Where they have several, only the names set these apart.
+    return types.pop() if len(types) == 1 and target.fit(min(types), stated) else None
+
+
+def _has(word: WordGraph, fact: WordFact, values: TypeValues) -> bool:
+    path, value = fact
+    if isinstance(value, Slot):
+        return word.follow(path) is not None
+    return values.holds(word, Fact(path, value))
 
 
 class NewLeaves:

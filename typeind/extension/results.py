@@ -70,10 +70,12 @@ class AddedEntry:
 
 @dataclass(frozen=True)
 class Duplicate:
-    """A word that would expand exactly as the entry `id` does."""
+    """A word that the grammar has already, as the entry `id`."""
 
     word: str
     id: str
+    beyond: tuple[str, ...] = ()
+    """What the input says of it that the entry does not."""
 
 
 @dataclass(frozen=True)

@@ -226,6 +226,15 @@ class TargetGrammar:
         features = shipped_glossary().features["predicate"]
         return [path for path in self.paths if path[-1] in features]
 
+    @cached_property
+    def name_paths(self) -> list[Path]:
+        """Where entries state the name that they refer by, such as CARG."""
+        return [path for path in self.paths if path[-1] in shipped_glossary().features["name"]]
+
+    @cached_property
+    def meaning_paths(self) -> set[Path]:
+        return {*self.predicate_paths, *self.name_paths}
+
     def lowest_first(self, type_: str) -> list[str]:
         """A type and its supertypes, each before its parents."""
         hierarchy = self.system.hierarchy

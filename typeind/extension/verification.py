@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from typeind.core import Grammar, Spelling
 from typeind.errors import Problem, Source, VerificationError
 from typeind.extension.entries import Expansion
 from typeind.tdl import AFFIX_RULES_FILE, IRREGULAR_FILE, read_grammar_texts
-
-if TYPE_CHECKING:
-    pass
 
 
 def extended_grammar(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 from functools import cache, partial
+from operator import itemgetter
 from pathlib import Path
 from typing import Unpack
 
@@ -41,6 +42,7 @@ from typeind.extension.onto.sorts import sort_nouns
 from typeind.extension.proposal import TypeProposal
 from typeind.extension.results import Extension
 from typeind.extension.target import TargetGrammar
+from typeind.extension.twins import KnownWords
 from typeind.extension.verification import extended_grammar, verify
 from typeind.extension.words import Locate, NewWord, WordTranslator, spelling_paths
 from typeind.formats import Input, InputOptions, open_wordnet, wordnet_files
@@ -223,18 +225,25 @@ def _extend(
     if clashes := list(_clashes(words, bases, target, locate)):
         raise InputError(clashes[:_MOST_ERRORS])
 
+    known, filler, comparable = KnownWords(target), GapFiller(target), cache(target.comparable)
+    twins, fresh = [], []
+    for entry, word, base in zip(tracked(entries, "words placed"), words, bases, strict=True):
+        guess, filled = choice(entry), filler.fill(word, base, comparable(base))
+        # The ids of a sheet that needs a mapping are not the grammar's.
+        if twin := known.twin(word._replace(id=None), [base], filled, guess.rivals):
+            twins.append(twin)
+        else:
+            fresh.append((base, word, guess, filled))
+
     progress("Choosing classes")
     subtypes = {
-        base: Subtypes(base, [words[n] for n in own], target, declared.free)
-        for base, own in grouped(range(len(words)), bases.__getitem__).items()
+        base: Subtypes(base, [word for _, word, _, _ in own], target, declared.free)
+        for base, own in grouped(fresh, itemgetter(0)).items()
     }
     types = tuple(type_ for own in subtypes.values() for type_ in own.types)
-    new, filler = NewEntries(target, words), GapFiller(target)
-    body_of, comparable = cache(partial(make_body, target)), cache(target.comparable)
-    for entry, word, base in zip(tracked(entries, "words placed"), words, bases, strict=True):
-        _, evidence, rivals = choice(entry)
+    new, body_of = NewEntries(target, words, twins), cache(partial(make_body, target))
+    for base, word, (_, evidence, rivals), filled in tracked(fresh, "words written"):
         home = subtypes[base].home_of(word)
-        filled = filler.fill(word, base, comparable(base))
         if not (body := body_of(base, word.spelling, filled.stated, home)):
             raise InputError(f"'{word.text}' cannot be spelled in '{base}'", locate(word.text))
         new.add(
@@ -247,7 +256,7 @@ def _extend(
     marks = [comment(f"GUESS {guess.path} {guess.value}: {guess.evidence}") for guess in guesses]
     files = {
         TYPES_FILE: coding_line(encoding) + section("The mapping", marks) + signature + classes,
-        LEXICON_FILE: render(new.entries, misfits, encoding),
+        LEXICON_FILE: render(new.entries, misfits, encoding, new.duplicates),
     }
     extended = with_types(*(Source(name, text) for name, text in files.items()))
     verify(extended, new.expansions)
