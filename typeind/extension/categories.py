@@ -84,6 +84,7 @@ class TypeGuess(NamedTuple):
     """None if no type fits, or none stands out."""
     evidence: str
     rivals: tuple[Rival, ...] = ()
+    """All the other types that the labels allow, best first."""
 
     def misfit(self, word: str) -> Misfit:
         some = f"; some are {', '.join(rival.type for rival in self.rivals)}" * bool(self.rivals)
@@ -155,9 +156,7 @@ class TypeFinder:
         def share(type_: str) -> str:
             return f"{profiles[type_].entries:,} of {total:,} {name} entries"
 
-        rivals = [
-            Rival(self._target.writer.spell_type(t), share(t)) for t in types[: MOST_RIVALS + 1]
-        ]
+        rivals = [Rival(self._target.writer.spell_type(t), share(t)) for t in types]
         best = types[0]
         is_closed = not _CLOSED.isdisjoint({wanted.part_of_speech, *wanted.kinds})
         if is_closed and len(types) > 1 and 2 * profiles[best].entries <= total:

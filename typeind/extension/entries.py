@@ -24,7 +24,7 @@ from typeind.core import (
 from typeind.errors import Problem, abridged
 from typeind.extension.guessing import FilledWord
 from typeind.extension.patterns import StringPattern, learn_pattern
-from typeind.extension.results import AddedEntry, Duplicate, Rival
+from typeind.extension.results import MOST_RIVALS, AddedEntry, Duplicate, Rival
 from typeind.extension.target import Facts, Pool, TargetGrammar, WordFact, fitted
 from typeind.extension.words import NewWord
 from typeind.tdl import Namespace, is_legal, legalise
@@ -121,7 +121,7 @@ class NewEntries:
             self._renamings.append(Problem(message, severity="warning"))
         self.expansions.append((name, (self._shape(template, subtype), strings)))
         tdl, written = text.definition(name, filled.strings), self._spell(subtype or type_)
-        remarks = evidence, rivals, filled.guesses, filled.gaps, word.gloss
+        remarks = evidence, rivals[:MOST_RIVALS], filled.guesses, filled.gaps, word.gloss
         self.entries.append(
             AddedEntry(word.text, name, written, *remarks, tdl, is_guess or bool(rivals))
         )

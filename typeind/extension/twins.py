@@ -45,6 +45,8 @@ class KnownWords:
         self, word: NewWord, types: Sequence[str], filled: FilledWord, rivals: Iterable[Rival] = ()
     ) -> Duplicate | None:
         """Of several, the one that lacks least. The word would be below all the `types`."""
+        if not self.homographs(word):
+            return None
         others = {rival.type.lower() for rival in rivals}
         found = (
             self._compare(word, types, filled, others, old)

@@ -16,7 +16,7 @@ from typeind.extension.categories import (
     words_of,
 )
 from typeind.extension.onto.mapping import ANY_ROW, VERSION, InputColumn, RowAtoms, WordTable
-from typeind.extension.results import Guess
+from typeind.extension.results import MOST_RIVALS, Guess
 from typeind.extension.target import TargetGrammar
 from typeind.extension.words import gloss_column
 from typeind.tdl import Namespace, legalise
@@ -83,7 +83,7 @@ class MappingDraft:
         for row, (type_, evidence, rivals) in self._types.items():
             mark = "GUESS" if type_ else "NO TYPE"
             yield _line(self._key(row), spell(type_ or ""), f"{mark}: {evidence}")
-            yield from (f"#   or {rival.type}: {rival.evidence}" for rival in rivals)
+            yield from (f"#   or {rival.type}: {rival.evidence}" for rival in rivals[:MOST_RIVALS])
         yield '\n# The path that each column feeds; "" leaves it out. New features are declared.'
         yield "[paths]"
         for key, (path, evidence) in self._paths.items():
