@@ -59,6 +59,11 @@ def test_a_stem_is_what_the_forms_share(forms, stem):
     assert shared_part(forms.split()) == stem
 
 
+def test_a_stem_need_not_be_in_the_first_form_and_is_no_lone_vowel():
+    assert shared_part(["ging", "gehe", "gehst", "geht", "gehen"]) == "geh"
+    assert shared_part(["ekam", "kmode", "ikmuse"]) == "k"
+
+
 def test_long_words_are_rebuilt():
     stem, form = "ab" * 3000, "ba" * 2000 + "c"
     [found] = find_patterns([(stem, [form])])

@@ -15,11 +15,12 @@ from itertools import filterfalse, pairwise
 from unicodedata import combining, normalize
 
 from typeind.core import folded, trim
+from typeind.morphology.letters import are_vowels
 
 # How much more it counts that all forms have a stem than that it is long. Chosen by judgement.
 _COVERAGE_POWER = 4
-# A bound on effort: every part of a form is tried as the stem.
-_LONGEST_STEM = 60
+# Bounds on effort: every part of so many forms is tried as the stem.
+_LONGEST_STEM, _MOST_MODELS = 60, 4
 
 
 def _tags(text: str) -> tuple[str, ...]:
@@ -122,25 +123,33 @@ def _letter_pairs(word: str) -> frozenset[tuple[str, str]]:
 
 
 def shared_part(forms: Sequence[str]) -> str:
-    """The part of the first form that most others have too, or have with one letter changed.
+    """The part of a form that most others have too, or have with one letter changed.
 
     >>> shared_part(["ninasoma", "alisoma", "someni"]), shared_part(["sing", "sang", "sung"])
     ('som', 'sing')
     """
-    first = forms[0]
-    best, merit = first, 0
-    for start in range(min(len(first), _LONGEST_STEM)):
-        having = forms
-        for end in range(start + 1, min(len(first), start + _LONGEST_STEM) + 1):
-            part = first[start:end]
-            having = [form for form in having if part in form]
-            if (own := len(part) * len(having) ** _COVERAGE_POWER) > merit:
-                best, merit = part, own
-            elif (len(first) - start) * len(having) ** _COVERAGE_POWER <= merit:
-                break
+    models = forms[:: len(forms) // _MOST_MODELS + 1]
+    _, _, best = max((_best_part(model, forms) for model in models), key=lambda own: own[:2])
     sides = [form.partition(best) for form in forms if best in form]
     before = _agreeing([left[::-1] for left, _, _ in sides])[::-1]
-    return trim(before + best + _agreeing([right for _, _, right in sides])) or first
+    return trim(before + best + _agreeing([right for _, _, right in sides])) or forms[0]
+
+
+def _best_part(model: str, forms: Sequence[str]) -> tuple[int, bool, str]:
+    """With its merit, and whether it has a consonant, as a root has."""
+    best = 0, False, model
+    for start in range(min(len(model), _LONGEST_STEM)):
+        having = forms
+        for end in range(start + 1, min(len(model), start + _LONGEST_STEM) + 1):
+            part = model[start:end]
+            having = [form for form in having if part in form]
+            weight = len(having) ** _COVERAGE_POWER
+            if (len(model) - start) * weight < best[0]:
+                break
+            if len(part) * weight >= best[0]:
+                own = len(part) * weight, not are_vowels(part), part
+                best = max(best, own, key=lambda found: found[:2])
+    return best
 
 
 def split_tags(text: str) -> tuple[str, tuple[str, ...]]:
