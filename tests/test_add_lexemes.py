@@ -110,3 +110,16 @@ def test_a_change_that_fits_in_two_places_adds_no_form_to_a_given_cell(tmp_path)
     typeind.induce(tmp_path / "old.csv", tmp_path / "g")
     added(tmp_path / "g", "lemma,sg,pl\nKanal,Kanal,Kanäle\n")
     assert typeind.word_forms(tmp_path / "g")[-1].forms["PL"] == ("Kanäle",)
+
+
+@pytest.mark.parametrize("value", ["irregular", "irregular-rule", "sg"])
+@pytest.mark.parametrize("column", ["DTR", "CELL"])
+def test_a_listed_form_finds_the_names_that_gave_way_to_the_input(tmp_path, column, value):
+    rows = (
+        f"{s},{f},{c},{value}\n" for s in ("cat", "dog") for f, c in ((s, "sg"), (s + "s", "pl"))
+    )
+    (tmp_path / "old.csv").write_text(f"lexeme,form,tags,{column}\n" + "".join(rows))
+    typeind.induce(typeind.read_lexicon(tmp_path / "old.csv", format="forms"), tmp_path / "g")
+    result, _ = added(tmp_path / "g", "lemma,sg,pl\nox,ox,oxen\n")
+    assert dict(typeind.word_forms(tmp_path / "g"))["ox"] == {"SG": ("ox",), "PL": ("oxen",)}
+    assert " pl" in result.supplements["irules.tdl"]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from textwrap import wrap
 
 from typeind.core import (
@@ -27,6 +28,8 @@ from typeind.induction.types_file import BUILT_IN
 from typeind.tdl import BUILT_IN_TYPES, ROOT, Namespace, is_legal, legalise
 
 COMMENT_WIDTH = 96
+OF_VALUE = "-form"
+"""What is added to the name of a value if that is taken."""
 
 
 class DraftEditor:
@@ -52,10 +55,9 @@ class DraftEditor:
         return self.draft.signature.spelling.atoms[value].lower()
 
     def new_feature(self, name: str) -> str:
-        feature = feature_name(self._features.claim_like(legal(name), "-"))
+        free = map(feature_name, filter(self._features.claim, names_like(name)))
         # A feature of the input that was respelled is still known by its old name.
-        while feature in self.draft.signature.spelling.features:
-            feature = feature_name(self._features.claim_like(legal(name), "-"))
+        feature = next(own for own in free if own not in self.draft.signature.spelling.features)
         self.draft.signature.spelling.features[feature] = feature
         return feature
 
@@ -68,9 +70,7 @@ class DraftEditor:
         or_else: str = "",
     ) -> str:
         """`or_else` is added to the name if that is taken."""
-        type_ = legal(name.lower())
-        if not self._types.claim(type_):
-            type_ = self._types.claim_like(legal(type_ + or_else), "-")
+        type_ = next(filter(self._types.claim, names_like(name.lower(), or_else)))
         self.define(type_, parents or [self.settings.top], description, remark)
         return type_
 
@@ -110,7 +110,7 @@ class DraftEditor:
 
         for own in sorted(sets, key=lambda own: (-len(own), sets[own])):
             if len(own) > 1 and own not in types:
-                types[own] = self.new_type(sets[own], parents_of(own), or_else="-form")
+                types[own] = self.new_type(sets[own], parents_of(own), or_else=OF_VALUE)
         for atom in atoms:
             self.draft.parents[atom] = parents_of(frozenset([atom])) or [sort]
         return types | {frozenset([atom]): atom for atom in atoms}
@@ -153,6 +153,13 @@ class DraftEditor:
                 used.update(parents)
         draft.parents = parents_first({t: kept[t] for t in draft.parents if t in kept})
         draft.hierarchy = Hierarchy(draft.parents, self.settings.string)
+
+
+def names_like(name: str, or_else: str = "") -> Iterator[str]:
+    """The name, and those that stand in for it in turn if it is taken."""
+    yield legal(name)
+    yield (other := legal(legal(name) + or_else))
+    yield from (f"{other}-{number}" for number in count(2))
 
 
 def legal(name: str) -> str:

@@ -21,7 +21,9 @@ from .inflection import Inflection as Inflection
 from .inflection import is_phrase as is_phrase
 from .letters import bare as bare
 from .letters import common_start as common_start
-from .letters import is_vowel as is_vowel
+from .letters import ends_in_vowel as ends_in_vowel
+from .letters import may_be_neutral as may_be_neutral
+from .letters import vowel_positions as vowel_positions
 from .lexemes import GENDERS as GENDERS
 from .lexemes import Lexeme as Lexeme
 from .lexemes import cell_name as cell_name

@@ -76,12 +76,13 @@ def change_between(stem: str, variant: str) -> StemChange | None:
 
 
 def could_be_ending(change: StemChange) -> bool:
-    """A vowel that comes, goes or changes at the end of a stem may as well begin the ending."""
+    """A vowel or a syllable that changes at the end of a stem may as well begin the ending."""
     old, new, tail = change
     if tail:
         return False
     if old and new:
-        return are_vowels(old[0] + new[0] + min(old, new, key=len))
+        is_syllable = all("CV" in skeleton(own) for own in (old, new))
+        return is_syllable or are_vowels(old[0] + new[0] + min(old, new, key=len))
     return any(map(is_vowel, old + new))
 
 

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import TypeVar
 
 from typeind.core import grouped
 from typeind.morphology.harmony import are_harmonic, without_vowels
-from typeind.morphology.letters import are_vowels
-from typeind.morphology.stems import Endings, agreement
+from typeind.morphology.letters import (
+    are_vowels,
+    ends_in_voiced_consonant,
+    ends_in_vowel,
+    ends_voiceless,
+)
+from typeind.morphology.stems import Endings, agreement, has_only_prefixes
 
 _Subclass = TypeVar("_Subclass")
 
@@ -18,6 +24,8 @@ _Subclass = TypeVar("_Subclass")
 # belong to the third declension, but Spanish -er and -ir are two conjugations.
 _THIRD, _HALF, _MOST, _MUCH_SMALLER = 0.33, 0.5, 0.7, 1 / 3
 _SHORTEST_MODEL, _NEARLY_ALL = 3, 0.9  # By judgement too.
+_SEVERAL_LETTERS = 3
+"""Stems must end in so many different ones to be called voiced or voiceless. By judgement."""
 
 
 @dataclass(eq=False)
@@ -46,22 +54,47 @@ class InflectionClass:
         return [word for own in self.sets for word in own.words]
 
 
-def group_sets(
-    sets: Sequence[tuple[Endings, str, list[int]]], part_of_speech: str, citation: str
-) -> list[InflectionClass]:
-    """Each of the sets has its harmony and its words. They come largest first."""
-    abstract: list[EndingSet] = []
+def harmonic_sets(
+    sets: Sequence[tuple[Endings, str, list[int]]],
+    variant: Callable[[Endings, str, str], Endings],
+    harmonies: Sequence[str],
+) -> list[EndingSet]:
+    """Join the sets that differ by harmony, and add the variants that no word happens to show.
+
+    Each set comes with its harmony and its words, the largest first. `variant` turns endings from
+    one harmony into another, or gives none.
+    """
+
+    def expected(own: EndingSet, harmony: str) -> Endings:
+        variants = (variant(endings, old, harmony) for old, endings in own.by_harmony.items())
+        return max(variants, key=len)
+
+    found: list[EndingSet] = []
     for endings, harmony, words in sets:
-        lacking = [own for own in abstract if harmony and harmony not in own.by_harmony]
         masked = without_vowels(endings)
-        lacking.sort(key=lambda own: -_share(without_vowels(own.endings), masked))
-        if own := next((own for own in lacking if are_harmonic(own.endings, endings)), None):
+        likeness = {
+            own: (_share(without_vowels(own.endings), masked), share)
+            for own in found
+            if harmony not in own.by_harmony
+            if (share := _share(expected(own, harmony), endings)) == 1
+            or are_harmonic(own.endings, endings)
+        }
+        if own := max(likeness, key=likeness.__getitem__, default=None):
             own.by_harmony[harmony] = endings
             own.words += words
         else:
-            abstract.append(EndingSet({harmony: endings}, list(words)))
+            found.append(EndingSet({harmony: endings}, list(words)))
+    for own in found:
+        whole = {value: expected(own, value) | own.by_harmony.get(value, {}) for value in harmonies}
+        own.by_harmony |= {value: endings for value, endings in whole.items() if endings}
+    return found
+
+
+def group_sets(
+    sets: Sequence[EndingSet], part_of_speech: str, citation: str
+) -> list[InflectionClass]:
     classes: list[InflectionClass] = []
-    for own in sorted(abstract, key=lambda own: -len(own.words)):
+    for own in sorted(sets, key=lambda own: -len(own.words)):
         kinship = {c: _kinship(own, c, citation) for c in classes}
         if not any(kinship.values()):
             classes.append(InflectionClass(part_of_speech, [own]))
@@ -86,6 +119,11 @@ def _share_but_for_links(one: Endings, other: Endings) -> float:
     return sum(map(are_alike, shared)) / len(shared)
 
 
+def _is_pair_of_prefixes(endings: Endings) -> bool:
+    """Such a pair is a class of its own, as *m-/wa-* is beside *m-/mi-* in Swahili."""
+    return len(endings) == 2 and has_only_prefixes(endings)
+
+
 def _kinship(new: EndingSet, class_: InflectionClass, citation: str) -> float:
     """How much the set shares with the class, if that is enough to join it; else 0."""
     own, *others = (
@@ -93,8 +131,11 @@ def _kinship(new: EndingSet, class_: InflectionClass, citation: str) -> float:
         for its in (new, *class_.sets)
     )
     share, most = _share(own, others[0]), max(_share(own, other) for other in others)
+    if _is_pair_of_prefixes(own) or _is_pair_of_prefixes(others[0]):
+        return 0
     if citation in own and own[citation] == others[0].get(citation):
         is_telling = any(map(any, own[citation]))
+        share = share if "" in new.by_harmony else most
         if (_share_but_for_links(own, others[0]) >= _THIRD) if is_telling else share >= _HALF:
             return most
     if citation in own and citation in others[0]:
@@ -140,20 +181,33 @@ def name_classes(
         return f"{lemmas[model_word(words, lemmas, flaws)].lower()}-like"
 
     def ending(class_: InflectionClass) -> str:
+        if _is_pair_of_prefixes(first := class_.sets[0].endings):
+            cells = sorted(first, key=lambda cell: (cell != citation, cell))
+            if (name := "-".join(first[c][0].prefix or "zero" for c in cells)).isprintable():
+                return name
         variants = class_.sets[0].by_harmony.values()
         exponents = {exponent for own in variants for exponent in own.get(citation, ())}
         text = "".join(exponents.pop()) if len(exponents) == 1 else ""
         return text if text.isalpha() else ""
 
-    def share_of_vowels(own: EndingSet) -> float:
-        return sum(are_vowels(stems[word][-1:]) for word in own.words) / len(own.words)
+    def kind_of_stem(own: EndingSet, class_: InflectionClass) -> str:
+        """Empty unless the last letter of its stems sets it apart from the other subclasses."""
+        members = {its: [stems[word] for word in its.words] for its in class_.sets}
+
+        def is_apart(test: Callable[[str], bool], elsewhere: float) -> bool:
+            shares = {its: fmean(map(test, members[its])) for its in members}
+            return shares.pop(own) >= _NEARLY_ALL and max(shares.values()) <= elsewhere
+
+        if is_apart(ends_in_vowel, _HALF):
+            return "vowel-stem"
+        voicings = {"voiceless-stem": ends_voiceless, "voiced-stem": ends_in_voiced_consonant}
+        names = (name for name, test in voicings.items() if is_apart(test, 1 - _NEARLY_ALL))
+        return next(names, "") if len({s[-1:] for s in members[own]}) >= _SEVERAL_LETTERS else ""
 
     for class_ in classes:
         cited = ending(class_)
         rivals = (c for c in classes if c is not class_ and ending(c) == cited)
         is_telling = all(len(c.words) <= _MUCH_SMALLER * len(class_.words) for c in rivals)
         class_.name = cited if cited and is_telling else like(class_.sets[0].words)
-        vowel_final = [own for own in class_.sets if share_of_vowels(own) > _HALF]
         for own in class_.sets if len(class_.sets) > 1 else ():
-            is_by_vowel = vowel_final == [own] and share_of_vowels(own) >= _NEARLY_ALL
-            own.name = "vowel-stem" if is_by_vowel else like(own.words)
+            own.name = kind_of_stem(own, class_) or like(own.words)

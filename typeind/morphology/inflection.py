@@ -9,21 +9,24 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import filterfalse
+from statistics import mode
 
-from typeind.core import MOST_AFFIXES, Affix, capitalised, folded, grouped, tracked, uncapitalised
+from typeind.core import MOST_AFFIXES, Affix, cased_like, folded, grouped, tracked, uncapitalised
 from typeind.morphology.alternations import StemAlternation, find_alternations
 from typeind.morphology.citation import citation_cell, lemma_as_form, single_words
 from typeind.morphology.classes import (
     EndingSet,
     InflectionClass,
     group_sets,
+    harmonic_sets,
     model_word,
     name_classes,
 )
-from typeind.morphology.harmony import UsedSet, find_harmony
+from typeind.morphology.harmony import Harmony, SegmentedWord
 from typeind.morphology.letters import letter_sets
-from typeind.morphology.segmentation import segment
+from typeind.morphology.segmentation import best_set, segment
 from typeind.morphology.stems import Endings, Exponent, Fit, Forms
 from typeind.morphology.templates import StemTemplates
 
@@ -94,6 +97,8 @@ class Inflection:
         self.citations: dict[str, str] = {}
         """For each part of speech, the cell that dictionaries give."""
         self._fits: dict[int, Fit] = {}
+        self._forms: dict[int, Forms] = {}
+        """As they were segmented."""
         # The order of the input must decide no tie and no sample.
         by_lemma = sorted(range(len(words)), key=lambda position: words[position].lemma)
         parts = grouped(by_lemma, lambda position: words[position].part_of_speech)
@@ -132,34 +137,73 @@ class Inflection:
         for word, own, lemma in zip(words, forms, lemmas, strict=True):
             if citation and citation not in word.forms and (cited := lemma_as_form(lemma, own)):
                 own[citation] = (cited,)
-        found = segment(self.templates.respell(forms, lemmas), citation)
+        respelled = self.templates.respell(forms, lemmas)
+        self._forms.update(zip(positions, respelled, strict=True))
+        found = segment(respelled, citation)
         members: dict[int, list[int]] = {}
         for position, number, fit in zip(positions, found.set_of, found.fits, strict=True):
             word = self.words[position]
             if fit.stem and not is_phrase(fit.stem):
-                self._fits[position] = fit
-                word.stem = capitalised(fit.stem) if _is_capitalised(word.forms) else fit.stem
+                self._set_stem(position, fit)
                 members.setdefault(number, []).append(position)
             else:
                 word.stem = _NO_LETTER.sub("-", word.lemma) or "-"
         largest_first = sorted(members, key=lambda n: (-len(members[n]), n))
         return [(found.sets[n], members[n]) for n in largest_first]
 
+    def _set_stem(self, position: int, fit: Fit) -> None:
+        word, self._fits[position] = self.words[position], fit
+        initials = [f[:1] for own in word.forms.values() for f in own if not is_phrase(f)]
+        capitals = sorted(filter(str.isupper, initials))
+        is_capitalised = 2 * len(capitals) > len(initials)
+        word.stem = cased_like(mode(capitals), fit.stem) if is_capitalised else fit.stem
+
     def _classify(self, sets: Mapping[str, list[tuple[Endings, list[int]]]]) -> None:
-        every = [(part, *own) for part in sets for own in sets[part]]
-        every.sort(key=lambda own: -len(own[2]))
-        used = [UsedSet(endings, [self._fits[n].stem for n in own]) for _, endings, own in every]
-        harmonies = list(zip(every, find_harmony(used), strict=True))
+        segmented = {
+            n: SegmentedWord(part, self._fits[n].stem, self._forms[n], endings)
+            for part in sets
+            for endings, positions in sets[part]
+            for n in positions
+        }
+        harmony = Harmony(list(segmented.values()), self.citations)
+        for position in segmented if harmony.values else ():
+            self.words[position].harmony = harmony.value_of(segmented[position])
         for part in sets:
-            own = [(e, harmony, words) for (p, e, words), harmony in harmonies if p == part]
-            for _, harmony, words in own:
-                for position in words:
-                    self.words[position].harmony = harmony
+            if harmony.values:
+                own = self._under_harmony(sets[part], harmony, part)
+            else:
+                own = [EndingSet({"": endings}, words) for endings, words in sets[part]]
             self.classes += group_sets(own, part, self.citations[part])
         for class_ in self.classes:
             for ending_set in class_.sets:
                 for word in map(self.words.__getitem__, ending_set.words):
                     word.class_, word.ending_set = class_, ending_set
+
+    def _under_harmony(
+        self, sets: list[tuple[Endings, list[int]]], harmony: Harmony, part: str
+    ) -> list[EndingSet]:
+        """Each word takes the set that fits it best under its own harmony.
+
+        So *kutu-yu* is regular beside *oda-yı* and *okul-u*, though no other word has *-yu*.
+        """
+        valued = [(e, mode(sorted(self.words[n].harmony for n in own)), own) for e, own in sets]
+        found = harmonic_sets(valued, partial(harmony.variant, part), harmony.values)
+        homes = {position: own for own in found for position in own.words}
+        for own in found:
+            own.words = []
+        for _, usual, positions in valued:
+            for position in positions:
+                word, home = self.words[position], homes[position]
+                rivals = sorted(found, key=lambda own: own is not home)
+                options = [(own, word.harmony) for own in rivals if word.harmony in own.by_harmony]
+                options.append((home, usual))
+                endings = [own.by_harmony[value] for own, value in options]
+                number, fit = best_set(self._forms[position], endings, self.citations[part])
+                home, word.harmony = options[number]
+                home.words.append(position)
+                if fit.stem and not is_phrase(fit.stem):
+                    self._set_stem(position, fit)
+        return [own for own in found if own.words]
 
     def _find_alternations(self, positions: list[int]) -> None:
         fits, words = [self._fits[n] for n in positions], [self.words[n] for n in positions]
@@ -187,7 +231,7 @@ class Inflection:
                     else:
                         made.add(shape + exponent.suffix)
             if stem != word.stem:
-                made = set(map(capitalised, made))
+                made = {cased_like(word.stem, form) for form in made}
             if is_regular := bool(made) and made.issubset(given) and not any(map(is_phrase, made)):
                 word.regular.add(cell)
             if rest := [f for f in given if not (is_regular and f in made) and not is_phrase(f)]:
@@ -206,8 +250,3 @@ class Inflection:
         for part, citation in self.citations.items():
             classes = [own for own in self.classes if own.part_of_speech == part]
             name_classes(classes, citation, self._lemmas, stems, self._flaws)
-
-
-def _is_capitalised(forms: Forms) -> bool:
-    initials = [form[:1].isupper() for own in forms.values() for form in own if not is_phrase(form)]
-    return 2 * sum(initials) > len(initials)

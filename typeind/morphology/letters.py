@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import filterfalse
 from os.path import commonprefix
 
@@ -20,6 +20,8 @@ _VOWELS = frozenset(
     "աեէըիոօ"  # Armenian
     "აეიოუ"  # Georgian
 )
+_OFTEN_NEUTRAL = frozenset("ieyиеі")
+_VOICELESS = frozenset("ptkqfshçşšśćčʃθχπτκφσξψпткқфсшщчцх")
 
 
 @cache
@@ -36,6 +38,34 @@ def is_vowel(letter: str) -> bool:
 
 def are_vowels(text: str) -> bool:
     return all(map(is_vowel, text))
+
+
+def may_be_neutral(vowel: str) -> bool:
+    """Harmony may pass over it, as it does over i and e in Finnish."""
+    return bare(vowel) in _OFTEN_NEUTRAL
+
+
+@lru_cache(maxsize=2**12)
+def vowel_positions(text: str) -> tuple[int, ...]:
+    """The last comes first. Beside another vowel, y is a glide."""
+
+    def is_glide(position: int) -> bool:
+        around = text[max(position - 1, 0) : position + 2].replace("y", "")
+        return text[position] == "y" and any(map(is_vowel, around))
+
+    return tuple(n for n in reversed(range(len(text))) if is_vowel(text[n]) and not is_glide(n))
+
+
+def ends_in_vowel(word: str) -> bool:
+    return len(word) - 1 in vowel_positions(word)
+
+
+def ends_voiceless(word: str) -> bool:
+    return word[-1:] in _VOICELESS
+
+
+def ends_in_voiced_consonant(word: str) -> bool:
+    return not (ends_in_vowel(word) or ends_voiceless(word))
 
 
 def skeleton(text: str) -> str:

@@ -18,7 +18,15 @@ from typing import NamedTuple
 
 from typeind.core import grouped, tracked
 from typeind.morphology.letters import are_vowels, common_end, common_start
-from typeind.morphology.stems import Endings, Exponent, Fit, Forms, agreement, fit
+from typeind.morphology.stems import (
+    Endings,
+    Exponent,
+    Fit,
+    Forms,
+    agreement,
+    fit,
+    has_only_prefixes,
+)
 
 # All costs are in exceptions. They were set by judgement, from reading the analyses of Spanish,
 # Latin, Turkish, Faroese, French and Tagalog.
@@ -63,14 +71,22 @@ def segment(words: Sequence[Forms], citation: str) -> Segmentation:
     candidates = _candidates(own_sets, [kind.model for kind in kinds[:_MOST_PAIRED]])
     if is_sparse := _is_sparse(words):
         candidates += _pooled(kinds, citation)
+    else:
+        candidates = _nearly_whole(candidates, words)
     sets = _choose(candidates, kinds[:_MOST_KINDS], citation, is_sparse=is_sparse)
     members = _assign(kinds, sets, citation)
     sets = [own for own, its in zip(sets, members, strict=True) if len(its) > 1]
+    prefixed = (k for k in kinds if has_only_prefixes(k.endings) and not _hides_umlaut(k.endings))
+    is_prefixing = 2 * sum(len(kind.words) for kind in prefixed) > len(words)
     for own, model, having in kinds:
         may_be_alone = len(words) <= _FEW_WORDS and not _hides_umlaut(own)
         if (len(having) > 1 or may_be_alone) and _is_plain(model, own):
-            fits = (fit(model, endings, citation).exceptions for endings in sets)
-            if min(fits, default=len(model)) > _MISFIT * len(model):
+            fits = (fit(model, endings, citation) for endings in sets)
+            # Where most words have prefixes, so have *u-baba* and *o-baba*: no stem changes there.
+            is_prefixed = is_prefixing and has_only_prefixes(own)
+            flaws = (found.exceptions + found.changes * is_prefixed for found in fits)
+            tolerated = 0 if is_prefixed and len(having) > 1 else _MISFIT * len(model)
+            if min(flaws, default=len(model)) > tolerated:
                 sets.append(_completed(own, own_sets))
     members = _assign([own for kind in kinds for own in _by_theme(kind, words)], sets, citation)
     forms = [[words[position] for position in its] for its in members]
@@ -83,6 +99,12 @@ def segment(words: Sequence[Forms], citation: str) -> Segmentation:
     pairs = zip(tracked(words, "stems found"), set_of, strict=True)
     stems = [fit(own, sets[number] if number >= 0 else {}, citation) for own, number in pairs]
     return Segmentation(sets, set_of, stems)
+
+
+def best_set(forms: Forms, sets: Sequence[Endings], citation: str) -> tuple[int, Fit]:
+    """The number of the set that fits a word best, or the first of equals, and how it fits."""
+    fits = (fit(forms, endings, citation) for endings in sets)
+    return min(enumerate(fits), key=lambda pair: _cost(pair[1], 1))
 
 
 def _kinds(words: Sequence[Forms]) -> list[_Kind]:
@@ -212,6 +234,17 @@ def _is_sparse(words: Sequence[Forms]) -> bool:
     return 10 * sum(len(forms) >= _SPARSE * len(cells) for forms in words) < len(words)
 
 
+def _nearly_whole(candidates: list[Endings], words: Sequence[Forms]) -> list[Endings]:
+    """A set that says nothing of the usual cells would fit every word, and explain none.
+
+    Among many words, those that lack a number may well have a set of their own.
+    """
+    counts = Counter(cell for forms in words for cell in forms)
+    usual = {cell for cell, count in counts.items() if 2 * count > len(words)}
+    least = _SPARSE * len(usual) if len(words) <= _FEW_WORDS else min(2, len(usual))
+    return [own for own in candidates if len(usual & own.keys()) >= least]
+
+
 def _pooled(kinds: Sequence[_Kind], citation: str) -> Iterator[Endings]:
     """If words have few of their forms each, only all that are cited alike show a whole set."""
     kinds = [kind for kind in kinds[:_MOST_KINDS] if citation in kind.endings]
@@ -320,9 +353,19 @@ def _align(endings: Endings, words: Sequence[Forms], sets: list[Endings], citati
     is_unusual = citation in endings and endings[citation] not in cited
     if is_unusual and (longer := moved("", shared(-1)))[citation] in cited:
         endings.update(longer)
-    have_prefixes = all(e.prefix[-1:].isalpha() for own in endings.values() for e in own)
-    if have_prefixes and len(words) >= _LEAST_ALIKE and are_vowels(first := shared(0)):
-        endings.update(moved(first, ""))
+    prefixes = [e.prefix for own in endings.values() for e in own]
+    if not any(prefixes) or len(words) < 2 or citation not in endings:
+        return
+    longer = moved(first := shared(0), "")
+    is_vowel_shared = len(words) >= _LEAST_ALIKE and are_vowels(first)
+    if all(prefix[-1:].isalpha() for prefix in prefixes):
+        is_affixal = is_vowel_shared
+    elif endings[citation][0].prefix:  # *Mw-alimu* and *w-alimu*: the plural loses no prefix.
+        is_affixal = len(prefixes) == 2
+    else:  # *I-nja* and *izi-nja*, beside *i-gama*.
+        is_affixal = is_vowel_shared and longer[citation] in cited
+    if is_affixal:
+        endings.update(longer)
 
 
 def _fill(endings: Endings, words: Sequence[Forms], citation: str) -> None:

@@ -23,7 +23,7 @@ class Exponent(NamedTuple):
 Endings: TypeAlias = dict[str, tuple[Exponent, ...]]
 
 # Costs are in exceptions. All were set by judgement, as those of the segmentation were.
-_VOWEL_AT_EDGE_COST, _CONSONANT_AT_EDGE_COST = 0.7, 0.1
+_VOWEL_AT_EDGE_COST, _CONSONANT_AT_EDGE_COST = 0.7, 0.33
 """For each form with a change that could as well begin its ending."""
 _CITED_CHANGE_COST = 0.5
 """For a stem that has to change before the ending of the citation form."""
@@ -47,6 +47,11 @@ def agreement(one: Endings, other: Endings) -> tuple[int, int]:
     """The number of cells with the same endings, and of those that both have."""
     shared = one.keys() & other.keys()
     return sum(one[cell] == other[cell] for cell in shared), len(shared)
+
+
+def has_only_prefixes(endings: Endings) -> bool:
+    exponents = [exponent for own in endings.values() for exponent in own]
+    return any(own.prefix for own in exponents) and not any(own.suffix for own in exponents)
 
 
 def fit(forms: Forms, endings: Endings, citation: str) -> Fit:

@@ -67,22 +67,33 @@ def _scopes(
     """Each ending of each cell, with the sets and harmonies that have it."""
     environments = {own.environment for word in words for own in word.alternations}
     harmonies: dict[_EndingUse, dict[EndingSet, set[str]]] = {}
-    for (ending_set, harmony), own in grouped(words, lambda w: (w.ending_set, w.harmony)).items():
-        assert ending_set
-        for cell in set().union(*(word.regular for word in own)):
+    for ending_set in class_.sets:
+        for harmony, cell in _cells_with_rules(ending_set, words):
             exponents = ending_set.by_harmony[harmony][cell]
             holding = frozenset(e for e in environments if e.holds(cell, exponents[0].suffix))
             for exponent in exponents:
                 by_set = harmonies.setdefault(_EndingUse(cell, exponent, holding), {})
                 by_set.setdefault(ending_set, set()).add(harmony)
+    every = {harmony for own in class_.sets for harmony in own.by_harmony}
     for use in sorted(harmonies, key=lambda own: (own[:2], _first(harmonies[own], class_))):
         restrictions = {
-            own: frozenset(() if having == own.by_harmony.keys() else having)
+            own: frozenset(() if having == every else having)
             for own in class_.sets
             if (having := harmonies[use].get(own))
         }
         for restriction, sets in grouped(restrictions, restrictions.__getitem__).items():
             yield use, (tuple(sets), restriction)
+
+
+def _cells_with_rules(own: EndingSet, words: Sequence[InflectedWord]) -> Iterator[tuple[str, str]]:
+    """Each with its harmony. One that none of the set's words has gets its rules for new words."""
+    regular: dict[str, set[str]] = {}
+    for word in words:
+        if word.ending_set is own:
+            regular.setdefault(word.harmony, set()).update(word.regular)
+    anywhere = set().union(*regular.values())
+    for harmony, endings in own.by_harmony.items():
+        yield from ((harmony, cell) for cell in regular.get(harmony, anywhere) & endings.keys())
 
 
 def _first(by_set: Mapping[EndingSet, set[str]], class_: InflectionClass) -> tuple[int, str]:

@@ -15,7 +15,6 @@ from typeind.core import (
     Lexicon,
     Path,
     Workspace,
-    capitalised,
     cased_like,
     feature_name,
     folded,
@@ -212,7 +211,7 @@ class Inflector:
             if not is_regular and len(rules) == 1 and folded(stem) in self._listed_stems:
                 found = found + self._irregular.get((rules[0].name, folded(stem)), [])
             if plain != stem:
-                found = list(map(capitalised, found))
+                found = [cased_like(stem, form) for form in found]
             for cell in cells if found else ():
                 forms.setdefault(cell, []).extend(found)
         return forms

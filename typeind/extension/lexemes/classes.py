@@ -5,14 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from typeind.core import PARADIGM, Definition, Fact, Instance, folded, grouped, unified
 from typeind.extension.results import Guess
 from typeind.extension.target import Facts, TargetGrammar
 from typeind.extension.words import NewWord
-from typeind.induction import CLASS_FEATURE, HARMONY_FEATURE
-from typeind.morphology import AffixRules, Support, bare, common_start, is_vowel
+from typeind.induction import CLASS_FEATURE, HARMONY_FEATURE, SUBCLASS_FEATURE
+from typeind.morphology import (
+    AffixRules,
+    Support,
+    bare,
+    common_start,
+    ends_in_vowel,
+    may_be_neutral,
+    vowel_positions,
+)
 from typeind.parsing import Inflector
 
 Combination = frozenset[tuple[str, str]]
@@ -21,6 +30,9 @@ Combination = frozenset[tuple[str, str]]
 _POS = "POS"
 _OTHER_VALUES = 0.01
 """The weight of words with other values than the new one, such as another gender. By judgement."""
+_UNHEARD_OF, _ENOUGH_WORDS = 0.001, 3
+"""The weight of a harmony or subclass that no comparable word has, and the number of words
+that a subclass needs for that to count. By judgement."""
 _MOST_MODELS = 10
 """A bound on effort: so many words of a combination show which cell holds the lemma."""
 
@@ -56,6 +68,14 @@ class ClassInventory:
         self._class = next((f for f in added if f.startswith(CLASS_FEATURE)), CLASS_FEATURE)
         by_class = grouped(self.words, lambda word: word.values.get(self._class))
         self._harmonies = {class_: _harmony_rules(own) for class_, own in by_class.items()}
+        self._by_vowel = {
+            vowel: {_harmony(word.combination) for word in own}
+            for vowel, own in grouped(self.words, lambda w: _deciding_vowel(w.lemma)).items()
+        }
+        self._edges = {
+            subclass: Counter(ends_in_vowel(word.lemma) for word in own)
+            for subclass, own in grouped(self.words, lambda w: _subclass(w.combination)).items()
+        }
         self._lemma_letters = {letter for word in self.words for letter in folded(word.lemma)}
         self._pairs = sorted({pair for combination in self.models for pair in combination})
         self.instance = cache(self._instance)
@@ -106,9 +126,18 @@ class ClassInventory:
             for core, share, support in by_ending.weigh(word.text):
                 for harmony, its_share, _ in harmonies[dict(core).get(self._class)]:
                     own = core | harmony
-                    found.setdefault(own, Estimate(own, weight * share * its_share, support))
+                    odds = its_share * (_UNHEARD_OF if self._is_unheard_of(own, word.text) else 1)
+                    found.setdefault(own, Estimate(own, weight * share * odds, support))
         allowed = (own for own in found.values() if self.allows(word, own.combination))
         return sorted(allowed, key=lambda own: -own.likelihood)
+
+    def _is_unheard_of(self, combination: Combination, lemma: str) -> bool:
+        """As Turkish *göl-ı* is for its harmony, and *kalem-yi* for the endings of vowel stems."""
+        edges = self._edges[_subclass(combination)]
+        if edges.total() >= _ENOUGH_WORDS and not edges[ends_in_vowel(lemma)]:
+            return True
+        harmonies = self._by_vowel.get(_deciding_vowel(lemma))
+        return harmonies is not None and _harmony(combination) not in harmonies
 
     def allows(self, word: NewWord, combination: Combination) -> bool:
         """A word may name its class, or its type."""
@@ -205,9 +234,25 @@ def _core(combination: Combination) -> Combination:
     return frozenset(pair for pair in combination if pair[0] != HARMONY_FEATURE)
 
 
+def _harmony(combination: Combination) -> Combination:
+    return combination - _core(combination)
+
+
+def _subclass(combination: Combination) -> Combination:
+    return frozenset(pair for pair in combination if pair[0] in (CLASS_FEATURE, SUBCLASS_FEATURE))
+
+
 def _harmony_rules(words: Iterable[ModelWord]) -> AffixRules[Combination]:
-    return AffixRules((_vowels(w.lemma), w.combination - _core(w.combination)) for w in words)
+    return AffixRules((_vowels(w.lemma), _harmony(w.combination)) for w in words)
+
+
+def _deciding_vowel(word: str) -> tuple[str, bool]:
+    """The last that cannot be neutral, and whether one follows that can."""
+    vowels = _vowels(word)
+    last = "".join(filterfalse(may_be_neutral, vowels))[-1:]
+    return last, last != vowels[-1:]
 
 
 def _vowels(word: str) -> str:
-    return "".join(filter(is_vowel, folded(word)))
+    word = folded(word)
+    return "".join(word[position] for position in reversed(vowel_positions(word)))

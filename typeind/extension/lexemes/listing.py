@@ -11,10 +11,18 @@ from typeind.extension.lexemes.classes import ClassInventory, ModelWord
 from typeind.extension.lexemes.fitting import ClassFit
 from typeind.extension.target import Facts, TargetGrammar, WordFact
 from typeind.extension.words import NewWord
-from typeind.induction import IRREGULAR, MISSING, NEVER, REGULAR
-from typeind.morphology import DEFECTIVE, bundles_of, in_order, is_phrase
+from typeind.induction import (
+    IRREGULAR,
+    MISSING,
+    NEVER,
+    REGULAR,
+    RuleVocabulary,
+    irregular_rule_name,
+    irregular_status,
+)
+from typeind.morphology import DEFECTIVE, bundles_of, is_phrase
 from typeind.parsing import Inflector
-from typeind.tdl import Namespace, legalise
+from typeind.tdl import Namespace
 
 
 class IrregularForms:
@@ -30,6 +38,7 @@ class IrregularForms:
         fits: Sequence[ClassFit],
     ) -> None:
         self._target, self._inflector = target, inflector
+        self._names = RuleVocabulary(target.system)
         self._old = grouped(inventory.words, lambda word: word.stem)
         self._new = grouped(fits, lambda fit: fit.stem)
         written = target.grammar.whole
@@ -44,8 +53,8 @@ class IrregularForms:
             cell: rule.name
             for rule in self._rules.values()
             for cell, status in inflector.statuses_for(rule)
-            if rule.name == f"{status}-{inflector.cell_paths[cell][-1]}_irule".lower()
-            if status == self._type(IRREGULAR)
+            if rule.name == irregular_rule_name(IRREGULAR, inflector.cell_paths[cell][-1])
+            if status == self._status(IRREGULAR, cell)
         }
         self._bundles = bundles_of(sorted(inflector.cell_paths))
         self.definitions: list[str] = []
@@ -59,16 +68,16 @@ class IrregularForms:
         own = irregular_words(fit)
         for cell, path in self._inflector.cell_paths.items():
             if cell in own:
-                names = (f"{IRREGULAR}-{n}" if n > 1 else self._type(IRREGULAR) for n in count(1))
+                names = (self._status(irregular_status(n), cell) for n in count(1))
                 status = next(name for name in names if (cell, name) not in listed)
                 listed.add((cell, status))
                 yield Fact(path, status)
             elif fit.irregular.get(cell) == ():
-                yield Fact(path, self._type(DEFECTIVE))
+                yield Fact(path, self._status(DEFECTIVE, cell))
             elif cell in fit.made and cell in fit.irregular:
-                yield Fact(path, self._type(MISSING))
+                yield Fact(path, self._status(MISSING, cell))
             elif cell in contested:
-                yield Fact(path, self._type(REGULAR if cell in fit.made else MISSING))
+                yield Fact(path, self._status(REGULAR if cell in fit.made else MISSING, cell))
 
     def inseparable(self, word: NewWord, fit: ClassFit) -> ModelWord | None:
         """An entry that no rule could tell from this word, though their forms differ."""
@@ -83,11 +92,12 @@ class IrregularForms:
         is_homograph = fit.stem in self._old or len(self._new[fit.stem]) > 1
         for cell, forms in irregular_words(fit).items():
             status = stated[self._inflector.cell_paths[cell]]
-            if is_homograph or status.value != self._type(IRREGULAR):
+            if is_homograph or status.value != self._status(IRREGULAR, cell):
                 own = (f for f in word.stated if len(f.path) == 1 and self._is_distinctive(f))
-                rule = self._define(f"{id_}-{status.path[-1]}", cell, (*own, status), word.strings)
+                name = irregular_rule_name(id_, status.path[-1])
+                rule = self._define(name, cell, (*own, status), word.strings)
             elif not (rule := self._shared.get(cell, "")):
-                name = f"{IRREGULAR}-{status.path[-1]}"
+                name = irregular_rule_name(IRREGULAR, status.path[-1])
                 rule = self._shared[cell] = self._define(name, cell, (status,), ())
             self.lines |= dict.fromkeys(f"{folded(form)} {rule} {fit.stem}" for form in forms)
 
@@ -96,35 +106,17 @@ class IrregularForms:
         return is_old and (fact.path == (LEMMA,) or not isinstance(fact.value, Slot))
 
     def _define(self, name: str, cell: str, asked: Facts, strings: Sequence[str]) -> str:
-        name = self._free.claim_like(f"{name}_irule".lower())
-        daughter = self._feature("DTR")
-        facts = [*self._cell_facts(cell), *(Fact((daughter, *p), value) for p, value in asked)]
-        text = DefinitionText.of([self._type("irregular-rule")], facts, self._target.writer)
+        name = self._free.claim_like(name)
+        of_daughter = (Fact((self._names.daughter, *path), value) for path, value in asked)
+        facts = [*self._names.cell_facts(self._bundles[cell]), *of_daughter]
+        text = DefinitionText.of([self._names.irregular_rule], facts, self._target.writer)
         body = text.definition(name, strings).removeprefix(f"{name} :=").lstrip()
         self.definitions.append(f"{name} :=\n{NEVER}\n{body}")
         return name
 
-    def _cell_facts(self, cell: str) -> Iterator[WordFact]:
-        """The cell's person, number and so on, as the grammar's rules have them."""
-        system, holder = self._target.system, self._feature("CELL")
-        features = system.features_of(system.appropriate[holder])
-        for name, values in self._bundles[cell].items():
-            feature = next((f for f in (f"{name}-2", name) if f in features), None)
-            if not feature:
-                continue
-            below = system.hierarchy.descendants[system.appropriate[feature]]
-            wanted = "+".join(in_order(name, values))
-            for type_ in (wanted, f"{wanted}-form", f"{wanted}-2"):
-                if (type_ := legalise(type_).lower()) in below:
-                    yield Fact((holder, feature), type_)
-                    break
-
-    def _type(self, name: str) -> str:
-        """`induce` gives way where the input has a value of this name."""
-        return f"{name}-cell" if f"{name}-cell" in self._target.system.hierarchy else name
-
-    def _feature(self, name: str) -> str:
-        return f"{name}-2" if f"{name}-2" in self._target.system.introducers else name
+    def _status(self, name: str, cell: str) -> str:
+        feature = self._inflector.cell_paths[cell][-1]
+        return self._names.status(name, self._target.system.appropriate[feature])
 
 
 def irregular_words(fit: ClassFit) -> dict[str, list[str]]:

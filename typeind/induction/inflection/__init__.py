@@ -4,4 +4,5 @@
 class and alternations; that lexicon's hierarchy is induced like any other. `rule_types` adds what
 rules need, `rules` writes them, and `verification` applies them to every entry. `remarks` and
 `summary` put the analysis into words, and `models` finds it again in a grammar that was written.
+`vocabulary` has the names that the rules use, for `add` to use the same.
 """

@@ -156,7 +156,7 @@ class Lexemes:
         if is_main(own, class_):
             return self._class_name(class_)
         if own.name.endswith("-like"):
-            return own.name
+            return f"basic-{own.name}" if own.name == self._class_name(class_) else own.name
         return f"{own.name}-{self._class_name(class_)}".strip("-")
 
     @staticmethod

@@ -24,7 +24,7 @@ from typeind.induction.inflection.lexemes import (
     EarlierAnalysis,
     Lexemes,
 )
-from typeind.induction.inflection.rule_types import IRREGULAR
+from typeind.induction.inflection.vocabulary import IRREGULAR
 from typeind.induction.terms.glossary import Glossary
 from typeind.morphology import (
     Forms,

@@ -10,9 +10,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 
 from typeind.core import ARGS, FIRST, LEMMA, PARADIGM, REST, Description, Tag, nest
-from typeind.induction.editing import DraftEditor
+from typeind.induction.editing import OF_VALUE, DraftEditor
 from typeind.induction.inflection.lexemes import STEM, Lexemes
 from typeind.induction.inflection.remarks import environment_in_words
+from typeind.induction.inflection.vocabulary import (
+    CELL,
+    DAUGHTER,
+    IRREGULAR,
+    IRREGULAR_RULE,
+    MISSING,
+    OF_STATUS,
+    REGULAR,
+    value_name,
+)
 from typeind.induction.types_file import GEOMETRY
 from typeind.morphology import (
     DEFECTIVE,
@@ -24,7 +34,6 @@ from typeind.morphology import (
     in_order,
 )
 
-REGULAR, IRREGULAR, MISSING = "regular", "irregular", "missing"
 _STATUSES = {
     REGULAR: "The rules make its forms.",
     IRREGULAR: "Its forms are in irregs.tab.",
@@ -145,21 +154,19 @@ class RuleTypes:
             sort = self._cell_sorts[name] = editor.new_type(name, or_else="-value")
             sets = list(dict.fromkeys(bundle[name] for bundle in bundles if name in bundle))
             values = in_order(name, frozenset().union(*sets))
-            atoms = {value: editor.new_type(value, [sort], or_else="-form") for value in values}
-            named = {
-                frozenset(map(atoms.__getitem__, s)): "+".join(in_order(name, s)) for s in sets
-            }
+            atoms = {value: editor.new_type(value, [sort], or_else=OF_VALUE) for value in values}
+            named = {frozenset(map(atoms.__getitem__, s)): value_name(name, s) for s in sets}
             types = editor.disjunctions(sort, named)
             self._cell_values[name] = {s: types[frozenset(map(atoms.__getitem__, s))] for s in sets}
         features: Description = [(self._cell_features[f], [s]) for f, s in self._cell_sorts.items()]
         self._cell = editor.new_type("cell", (), features)
-        self.cell_feature = editor.new_feature("CELL")
+        self.cell_feature = editor.new_feature(CELL)
 
     def _add_paradigm(self) -> None:
         editor, cells = self._editor, self._lexemes.inflection.cells
         self._status = editor.new_type("cell-status", remark="What an entry can say of a cell.")
         self.statuses = {
-            name: editor.new_type(name, [self._status], None, remark, "-cell")
+            name: editor.new_type(name, [self._status], None, remark, OF_STATUS)
             for name, remark in _STATUSES.items()
         }
         self.cells = {cell: editor.new_feature(cell) for cell in cells}
@@ -182,7 +189,7 @@ class RuleTypes:
         return [term for path, status in paths for term in nest(path, [self._status_type(status)])]
 
     def _status_type(self, name: str) -> str:
-        """Homographs with different irregular forms need a numbered status each."""
+        """The numbered ones are made when they are needed."""
         if name not in self.statuses:
             self._editor.heading = "Cells"
             self.statuses[name] = self._editor.new_type(name, [self._status])
@@ -209,7 +216,7 @@ class RuleTypes:
             self.word = editor.new_type("word", [inflected])
         else:
             self.word = editor.new_type("word", [sign], cell)
-        self.daughter = editor.new_feature("DTR")
+        self.daughter = editor.new_feature(DAUGHTER)
         tag = Tag("dtr")
         arguments: Description = [(FIRST, [tag]), (REST, [editor.settings.null])]
         structure: Description = [(self.daughter, [tag, sign]), (ARGS, arguments)]
@@ -218,7 +225,7 @@ class RuleTypes:
         self.ending_rule = editor.new_type("ending-rule", [rule, self.word], of_stem)
         unchanged: Description = [(self.daughter, [(slot, [self.pending]) for slot in slots])]
         self.irregular_rule = editor.new_type(
-            "irregular-rule", [self.ending_rule], unchanged if slots else None
+            IRREGULAR_RULE, [self.ending_rule], unchanged if slots else None
         )
         self._add_stem_rules(rule, of_stem)
         if has_circumfixes:

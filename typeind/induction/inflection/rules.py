@@ -19,7 +19,15 @@ from typeind.core import (
 from typeind.induction.editing import DraftEditor, RuleFile
 from typeind.induction.inflection.lexemes import STEM, Lexemes
 from typeind.induction.inflection.remarks import add_remarks, cells_in_words, environment_in_words
-from typeind.induction.inflection.rule_types import IRREGULAR, MISSING, REGULAR, RuleTypes
+from typeind.induction.inflection.rule_types import RuleTypes
+from typeind.induction.inflection.vocabulary import (
+    IRREGULAR,
+    MISSING,
+    REGULAR,
+    irregular_rule_name,
+    irregular_status,
+    value_name,
+)
 from typeind.induction.types.draft import Draft
 from typeind.morphology import (
     DEFECTIVE,
@@ -28,7 +36,6 @@ from typeind.morphology import (
     InflectionClass,
     bundle_order,
     endings_of,
-    in_order,
 )
 from typeind.parsing import AFFIX, CAPITALS, EXACT_STEM, LEMMA_CELL, PHRASES_FILE, PHRASES_HEADER
 from typeind.tdl import AFFIX_RULES_FILE, IRREGULAR_FILE, ROOT, ROOTS_FILE, tab_separated
@@ -137,7 +144,7 @@ class InflectionRules:
         places = dict.fromkeys(sorted(places, key=lambda p: (p[0], types.zones[p[1]])))
         for ending in sorted(endings, key=lambda own: bundle_order(own.bundle)):
             daughter: Description = [(lexemes.class_feature, [self._editor.atom(values[class_])])]
-            tags = ["+".join(in_order(f, own)) for f, own in ending.bundle.items()]
+            tags = [value_name(f, own) for f, own in ending.bundle.items()]
             tags = [name, *(tag for tag in tags if not tag.startswith("no-"))]
             if len(ending.sets) < len(class_.sets):
                 subclass = types.one_of(values[own] for own in ending.sets)
@@ -194,7 +201,7 @@ class InflectionRules:
                         statuses[cell] = REGULAR if cell in word.regular else MISSING
                     elif cell not in word.regular:
                         number = numbers.setdefault(tuple(word.listed[cell]), len(numbers) + 1)
-                        statuses[cell] = IRREGULAR + f"-{number}" * (number > 1)
+                        statuses[cell] = irregular_status(number)
 
     def _add_irregular_rules(self) -> list[str]:
         """Returns the lines of the table of irregular forms."""
@@ -210,7 +217,7 @@ class InflectionRules:
                     listed: Description = [(PARADIGM, types.with_statuses([(cell, status)]))]
                     bundle = types.cell(lexemes.bundles[cell])
                     description = [types.irregular_rule, *bundle, (types.daughter, listed)]
-                    name = f"{status}-{types.cells[cell]}_irule"
+                    name = irregular_rule_name(status, types.cells[cell])
                     rules[status, cell] = self._rules.add(name, description, NEVER)
                 rule = rules[status, cell]
                 lines |= dict.fromkeys(

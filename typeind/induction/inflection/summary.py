@@ -53,7 +53,7 @@ def summarise(lexemes: Lexemes, grammar: Grammar) -> InflectionSummary:
         parts = grouped(positions, lambda n: words[n].class_)
         model, name = inflection.model(max(parts.values(), key=len)), lexemes.values[vowels]
         form = _harmonic_form(model, vowels, inflection.cells)
-        rule = f"The endings agree with the stem's vowel, and have {' and '.join(vowels)}"
+        rule = f"The endings agree with the stem's {' or '.join(vowels)}"
         type_ = type_of(positions, name)
         return ProcessSummary(name, type_, len(positions), rule, model.lemma, form)
 
