@@ -10,8 +10,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from functools import reduce
-from itertools import permutations
+from functools import cached_property, reduce
+from itertools import chain, permutations, repeat
 from math import log
 from operator import or_
 
@@ -41,6 +41,8 @@ _LOPSIDED = 0.3
 """The entropy of a column in which about nine entries in ten have one value; by judgement."""
 _USUAL_FLAGS = 24
 """So many of the commonest flags are tried as classes; by judgement."""
+_ENTRIES_IN_A_STEP = 2_000
+"""Intersecting masks of this many entries takes about as long as visiting one row."""
 _SPARE_GLBS = 20
 """So few glbs never cost a dimension: a signature has about as many types."""
 
@@ -230,14 +232,27 @@ class _PathValues:
         chance = (len(self.counts) - 1) * (len(other.counts) - 1) / (2 * self.counts.total())
         if chance > other.entropy * _MOST_BY_CHANCE:
             return 0
+        shared = self.entropy + other.entropy - _entropy(self._joint_counts(other))
+        return round((shared - chance) / (other.entropy - chance), 9)
+
+    def _joint_counts(self, other: _PathValues) -> list[int]:
+        """How many entries have each pair of values, by whichever way is cheaper."""
+        steps = 1 + self.counts.total() // _ENTRIES_IN_A_STEP
+        if len(self.counts) * len(other.counts) * steps < len(other._unusual):
+            return [(one & two).bit_count() for one in self._entries for two in other._entries]
         # Only the other's unusual rows are visited, so that a sparse table costs little.
         pairs: Counter[tuple[int, int]] = Counter()
         with_usual = dict(self.counts)
         for row in other._unusual:
             pairs[self.values[row], other.values[row]] += self.weights[row]
             with_usual[self.values[row]] -= self.weights[row]
-        shared = self.entropy + other.entropy - _entropy([*pairs.values(), *with_usual.values()])
-        return round((shared - chance) / (other.entropy - chance), 9)
+        return [*pairs.values(), *with_usual.values()]
+
+    @cached_property
+    def _entries(self) -> list[int]:
+        """For each value, a mask with a bit for each entry that has it."""
+        values = list(chain.from_iterable(map(repeat, self.values, self.weights)))
+        return list(map(mask_of, grouped(range(len(values)), values.__getitem__).values()))
 
 
 def _counts(values: Sequence[int], weights: Sequence[int]) -> Counter[int]:
