@@ -351,7 +351,7 @@ def test_agreement_and_government_are_dimensions_of_verbs(tmp_path):
     )
     below = members(induce_text(text, tmp_path))
     assert below["3sg-verb-lex"] == {"sieht", "hilft"}
-    assert below["dat-transitive-verb-lex"] == {"helfe", "hilft"}
+    assert below["dat-object-verb-lex"] == {"helfe", "hilft"}
 
 
 def test_abbreviations_and_affixes_give_plain_names(tmp_path):
@@ -373,3 +373,19 @@ def test_an_inflectional_leaf_is_below_all_the_classes_of_its_words(tmp_path):
     (tmp_path / "nouns.csv").write_text(text, encoding="utf-8")
     below = members(typeind.induce(tmp_path / "nouns.csv", format="forms"))
     assert below["inan-lex"] == {"школа", "лампа", "комната", "книга", "стол"}
+
+
+def test_what_a_word_means_stays_on_its_entry(tmp_path):
+    frames = {"see": "acc", "read": "acc", "fear": "gen"}
+    text = "".join(
+        f"{verb}_{number} := [ HEAD verb, SUBJ < [ HEAD noun & [ NUM {number} ], INDEX #i ] >,"
+        f" COMPS < [ HEAD noun & [ CASE {case} ] ] >, CONT [ RELN {verb}, {verb}ER #i ] ].\n"
+        for verb, case in frames.items()
+        for number in ("sg", "pl")
+    )
+    result = induce_text(text, tmp_path)
+    lexical = [own.name for own in result.types if own.kind == "lexical"]
+    assert "gen-object-verb-lex" in lexical
+    for name in lexical:
+        assert result.grammar.expand_type(name).get("CONT.RELN") not in frames
+        assert frames.keys().isdisjoint(name.split("-"))

@@ -125,7 +125,7 @@ class Inducer:
         encoding = encode(
             forest,
             forest.roots,
-            opaque=packed.orth_nodes,
+            opaque=packed.orth_nodes if keep_all else packed.orth_nodes | self.roles.meanings,
             hierarchy=self.given.hierarchy if self.given else None,
             needed=self._needed,
             singletons=() if keep_all or self._given_classes else singletons,
@@ -188,7 +188,14 @@ class Inducer:
     def draft(self, classes: ClassHierarchy) -> Draft:
         """The classes as types, with a value type for each phrase and each value that recurs."""
         packed, signature = self.packed, self.signature
-        drafted = partial(Draft, packed, signature, classes, left_to_entries=self._left_to_entries)
+        drafted = partial(
+            Draft,
+            packed,
+            signature,
+            classes,
+            left_to_entries=self._left_to_entries,
+            meanings=self.roles.meanings,
+        )
         if self.given:
             return self._tidied(drafted(ValueTypes(), 2))
         # A production's daughter is a whole word, which cannot also be of a type such as `np`.

@@ -98,6 +98,8 @@ class LexicalStems:
         term = self._terms.get(extent)
         if term and (type_ != LEXICAL_TOP or extent in self._ranks):
             term = self._in_users_words(term, above)
+            if any(own.text == term for own in self._adjectives):
+                term = "-".join(filter(None, [term, self._head(extent, above)[1]]))
             # The class of one word cannot keep its own dimension apart from the word's others.
             is_leaf = self._context.weight(extent) == 1 and extent not in self._parts_of_speech
             rank = self._ranks.get(extent, -1)

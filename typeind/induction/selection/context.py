@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 from operator import and_
 from typing import NamedTuple
 
-from typeind.core import MOST_DETAIL, Encoding, Fact, Label, Path
+from typeind.core import LAST, MOST_DETAIL, Encoding, Fact, Label, Path
 from typeind.fca import as_key, mask_of, members, transpose
 from typeind.induction.terms.roles import POS
 
@@ -77,10 +77,8 @@ class WeightedContext:
         self.columns = transpose(self.rows, len(self.facts))
         self.everyone = (1 << len(self.rows)) - 1
         self.is_typed = is_typed
-        self.is_plain = not is_typed and not any(fact.is_equation for fact in self.facts)
+        self.is_table = not is_typed and not any(fact.is_equation for fact in self.facts)
         """Nothing is shared, so it is unlike the feature structures that a model learns from."""
-        self.is_table = self.is_plain
-        """It has no valence lists either."""
         self.string_facts = mask_of(
             bit for bit, fact in enumerate(self.facts) if fact in string_facts
         )
@@ -102,6 +100,11 @@ class WeightedContext:
         self.homes = [classes[requirement] for requirement in row_requirements]
         """For each row, the class that its type must be, or be below."""
         self.mandatory = sorted({self.everyone, *classes.values()}, reverse=True)
+
+    @cached_property
+    def is_of_full_grammar(self) -> bool:
+        """Has it types or difference lists, as a classroom's lexicon of word forms has not?"""
+        return self.is_typed or any(LAST in path for fact in self.facts for path in fact.paths)
 
     @cached_property
     def columns_by_name(self) -> dict[str, int]:

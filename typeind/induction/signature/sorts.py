@@ -245,7 +245,7 @@ _LONGEST_WORD = 24
 @lru_cache(maxsize=CACHED_WORDS)
 def plain(text: str) -> str:
     """Text as a part of a name: in lower case, and without the punctuation around it."""
-    legal = re.sub("-[-_]+-", "-", legalise(text.lower()))
+    legal = re.sub("-[-_]+-|-_+", "-", legalise(text.lower()))
     return legal.strip("-_+*?")[:_LONGEST_WORD].rstrip("-_")
 
 

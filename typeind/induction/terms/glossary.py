@@ -20,6 +20,7 @@ DERIVED = (
     "meaning",
     "marker",
     "object-case",
+    "subject-case",
     "control",
     "raising",
     "first-complement",

@@ -22,8 +22,8 @@ from typeind.core import (
 )
 from typeind.induction.terms.glossary import NONE, Glossary, Properties
 
-TRUE_ATOMS = {"+", "true", "yes", "plus"}
-FALSE_ATOMS = {"-", "false", "no", "minus"}
+TRUE_ATOMS = {"+", "true", "yes", "plus", "ja", "oui", "sí", "sim", "да"}
+FALSE_ATOMS = {"-", "false", "no", "minus", "nein", "nee", "non", "não", "нет"}
 POS = "part-of-speech"
 
 _VALENCE = ("subject", "specifier", "complements", "arguments", "modifies", "specifies")
@@ -142,6 +142,39 @@ class Roles:
         nodes = self._in_relations(self._packed.forest.roots[shape], "predicate")
         return [Fact(self._path(n), self._labels[n]) for n in nodes if self._names(n)]
 
+    @cached_property
+    def meanings(self) -> frozenset[int]:
+        """The nodes that say what one word means, where a lexicon has no strings for that.
+
+        They are predicates and names, and relations with roles of their own, such as a SEER.
+        """
+        forest, known = self._packed.forest, self.glossary.values.get("predicate", {})
+        holders = [
+            (relation, node)
+            for root in ([] if self._hierarchy else forest.roots)
+            for relation in (*self._relations(root), *self._holders(root, "predicate"))
+            for node in self._of_role(relation, "predicate")
+        ]
+        if any(self._labels[node] is Mark.STRING for _, node in holders):
+            return frozenset()
+        users: dict[str, set[Label]] = {}
+        for relation, node in holders:
+            for feature in self._arcs[relation]:
+                users.setdefault(feature, set()).add(self._labels[node])
+        found: set[int] = set()
+        for relation, node in holders:
+            found.update(name for name in self._of_role(relation, "name") if self._names(name))
+            if self._names(node) and self._names(node)[0] not in known:
+                has_own_roles = any(len(users[feature]) == 1 for feature in self._arcs[relation])
+                is_inner = forest.roots[forest.owners[relation]] != relation
+                found.add(relation if has_own_roles and is_inner else node)
+        return frozenset(found)
+
+    def _holders(self, root: int, role: str) -> list[int]:
+        """The node of the sign itself that has a feature of this role, if any."""
+        path = self.path_to(root, self.features_of(role)) if role in self._roles(root) else None
+        return self._packed.forest.follow([root], path[:-1]) if path else []
+
     def inflection(self, shape: int) -> list[Fact[Label]]:
         """Its own case, number, tense and the like."""
         found = self._roles(self._packed.forest.roots[shape])
@@ -180,6 +213,7 @@ class Roles:
             ("specifies", self._items(root, "specifies")),
         ):
             own[role] = " ".join(map(self.phrase, signs))
+        own["subject-case"] = self.value(subject[0], "case") if subject else None
         if subject and self.value(subject[0], "nform") == "expletive":
             own["subject"] = "expletive"
         for modified in self._items(root, "modifies")[:1]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 
 from typeind.core import (
     BrokenError,
@@ -52,11 +52,13 @@ class Draft:
         min_entries: int,
         earlier: Draft | None = None,
         left_to_entries: Callable[[BasicClass, list[int]], list[Fact[Label]]] | None = None,
+        meanings: Set[int] = frozenset(),
     ) -> None:
         """A type says nothing unless it has `min_entries`; with 1, all value types are written.
 
         What an `earlier` draft without value types says is kept where they make no difference.
         A basic class does not say what is `left_to_entries`, given the class and its shapes.
+        No type says anything of the nodes that are the `meanings` of single words.
         """
         self.packed, self.signature, self.values = packed, signature, values
         self.classes = classes
@@ -87,7 +89,7 @@ class Draft:
         self.parts: dict[str, list[Part]] = dict(signature.parts)
         system = TypeSystem(self.hierarchy, signature.introducers, self.parts)
         self.introducers: dict[str, str] = system.introducers
-        self.describer = Describer(packed, signature, system, values, min_entries)
+        self.describer = Describer(packed, signature, system, values, min_entries, meanings)
         declarations: dict[str, Description] = {}
         for feature, value in signature.lexical_features.items():
             type_ = self._introducer(feature)

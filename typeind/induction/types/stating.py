@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence, Set
 from functools import partial, reduce
 from typing import NamedTuple
 
@@ -64,9 +64,11 @@ class Describer:
         system: TypeSystem,
         values: ValueTypes,
         least_saving: int = 2,
+        meanings: Set[int] = frozenset(),
     ) -> None:
         """A value type is written where it replaces `least_saving` statements; a phrase's, one."""
         self._packed = packed
+        self._meanings = meanings
         self._signature = signature
         self._system = system
         self._hierarchy = system.hierarchy
@@ -128,6 +130,11 @@ class Describer:
         for group, arcs in zip(goal.originals, goal.arcs, strict=True):
             if group[0] in orth_nodes:
                 arcs.clear()
+            elif self._meanings:
+                for feature in [
+                    f for f, v in arcs.items() if goal.originals[v][0] in self._meanings
+                ]:
+                    del arcs[feature]
         return goal
 
     def _describe_common(
