@@ -54,7 +54,8 @@ def avm(tmp_path):
 @pytest.mark.parametrize("name", ["uther.avm", "six-words.csv", "eight-nouns.csv", "abcde.cxt"])
 def test_samples_are_lossless(samples, name, method):
     result, judge = induced(samples / name, method)
-    assert result.files.keys() - {"ace.tdl"} == FILES
+    for_rules = {"rules.tdl", "roots.tdl", "user-fns.lsp", "tokeniser.rpp"}
+    assert result.files.keys() - {"ace.tdl"} == (FILES | for_rules if result.rules else FILES)
     assert (result.after.types, result.after.entries) == (len(judge.types) + 1, len(judge.entries))
 
 

@@ -31,8 +31,6 @@ _FOR_CROSSING = 0.3
 fifth of those below that were real."""
 _VETO = 0.15
 """In a typed lexicon, a term makes no class that is less likely than this; by cross-validation."""
-_OFTEN_LEFT_TO_RULES = ("government", "agreement", "case")
-"""Dimensions of terms.toml in which a full grammar may well have no lexical types."""
 # Set by judgement while looking at the scores in docs/figures.md: the probability of a class that
 # the model has not judged, and what types and repeats count for beside a sure class.
 _UNJUDGED = 0.05
@@ -123,9 +121,7 @@ def _is_wanted(
     basic: BasicClass, context: WeightedContext, chances: Mapping[int, float], detail: int
 ) -> bool:
     # A grammar's authors have divided things their own way, which its value types show.
-    is_doubtful = context.is_typed and basic.dimension != POS
-    is_doubtful |= context.is_of_full_grammar and basic.dimension in _OFTEN_LEFT_TO_RULES
-    is_vetoed = is_doubtful and chances.get(basic.extent, 0) < _VETO
+    is_vetoed = context.is_typed and basic.dimension != POS and chances.get(basic.extent, 0) < _VETO
     return basic.dimension is not None and basic.detail <= detail and not is_vetoed
 
 

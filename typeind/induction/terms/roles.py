@@ -161,11 +161,13 @@ class Roles:
         for relation, node in holders:
             for feature in self._arcs[relation]:
                 users.setdefault(feature, set()).add(self._labels[node])
+        # ARG3 is no word's own, even if only one word has it.
+        own_roles = {f for f, own in users.items() if len(own) == 1 and not f[-1:].isdigit()}
         found: set[int] = set()
         for relation, node in holders:
             found.update(name for name in self._of_role(relation, "name") if self._names(name))
             if self._names(node) and self._names(node)[0] not in known:
-                has_own_roles = any(len(users[feature]) == 1 for feature in self._arcs[relation])
+                has_own_roles = not own_roles.isdisjoint(self._arcs[relation])
                 is_inner = forest.roots[forest.owners[relation]] != relation
                 found.add(relation if has_own_roles and is_inner else node)
         return frozenset(found)
