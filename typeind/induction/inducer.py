@@ -32,7 +32,8 @@ from typeind.induction.selection.theories import classes_of, order_for
 from typeind.induction.signature.induced import induce_signature
 from typeind.induction.signature.signature import given_signature
 from typeind.induction.terms.glossary import Glossary, shipped_glossary
-from typeind.induction.terms.roles import POS, Roles
+from typeind.induction.terms.roles import Roles
+from typeind.induction.terms.signs import POS
 from typeind.induction.types.defaults import open_atoms, use_defaults
 from typeind.induction.types.draft import Draft
 from typeind.induction.types.headings import headings

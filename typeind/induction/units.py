@@ -13,7 +13,7 @@ from typeind.induction.naming.lexical import plain_term
 from typeind.induction.naming.names import LEXICAL_ENDING, name_types
 from typeind.induction.selection.context import BasicClass
 from typeind.induction.selection.options import SelectionOptions
-from typeind.induction.terms.roles import POS
+from typeind.induction.terms.signs import POS
 from typeind.induction.types.draft import LEXICAL_TOP
 
 _MOST_OWN_WORDS = 1

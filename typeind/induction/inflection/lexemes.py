@@ -31,7 +31,8 @@ from typeind.core import (
 from typeind.formats import names_cell, pattern_forms
 from typeind.induction.selection.context import GivenClass
 from typeind.induction.terms.glossary import Glossary
-from typeind.induction.terms.roles import POS, Roles
+from typeind.induction.terms.roles import Roles
+from typeind.induction.terms.signs import POS
 from typeind.morphology import (
     DEFECTIVE,
     EndingSet,

@@ -8,7 +8,7 @@ from textwrap import wrap
 from typeind.core import grouped
 from typeind.induction.editing import COMMENT_WIDTH
 from typeind.induction.inflection.lexemes import ALTERNATIONS, CLASSES, SPELLING, Lexemes
-from typeind.induction.terms.roles import POS
+from typeind.induction.terms.signs import POS
 from typeind.induction.types.draft import Draft, class_type
 from typeind.morphology import (
     Bundle,

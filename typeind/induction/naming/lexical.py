@@ -20,7 +20,7 @@ from typeind.core import Mark, Path, is_literal
 from typeind.fca import members
 from typeind.induction.naming.vocabulary import Wording
 from typeind.induction.signature.sorts import feature_word, plain
-from typeind.induction.terms.roles import POS
+from typeind.induction.terms.signs import POS
 from typeind.induction.types.draft import LEXICAL_TOP, Draft
 
 # Set by judgement, from reading the names for the samples and the corpus.

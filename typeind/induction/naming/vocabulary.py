@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from typeind.core import ListNotation, Path
 from typeind.induction.signature.sorts import CACHED_WORDS, feature_word, plain
-from typeind.induction.terms.roles import FALSE_ATOMS, TRUE_ATOMS
+from typeind.induction.terms.signs import FALSE_ATOMS, TRUE_ATOMS
 
 _AFFIXES = re.compile(r"(?<=.)[_-]rel$|^[rf]_(?=.)")
 _CATEGORY_FEATURES = {"head", "pos", "cat", "category", "part-of-speech"}

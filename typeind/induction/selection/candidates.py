@@ -11,7 +11,7 @@ from operator import and_, or_
 from typeind.core import Path, children_of, tracked
 from typeind.fca import mask_of, members, neighbour_meets, neighbours, transpose, upper_covers
 from typeind.induction.selection.context import WeightedContext
-from typeind.induction.terms.roles import POS
+from typeind.induction.terms.signs import POS
 
 # Chosen while looking at the held-out scores of the six grammars in docs/figures.md.
 _NEIGHBOURS = 3

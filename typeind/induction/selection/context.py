@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from typeind.core import LAST, MOST_DETAIL, Encoding, Fact, Label, Path
 from typeind.fca import as_key, mask_of, members, transpose
-from typeind.induction.terms.roles import POS
+from typeind.induction.terms.signs import POS
 
 _FACTS_FOR_A_TRY = 8
 """Trying a row costs about as much as intersecting this many columns. It changes no result."""

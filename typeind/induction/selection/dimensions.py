@@ -19,7 +19,8 @@ from typeind.core import MOST_DETAIL, PackedLexicon, Path, grouped
 from typeind.fca import Partition, mask_of, members, transpose
 from typeind.induction.selection.classes import has_more_glbs_than
 from typeind.induction.selection.context import BasicClass, GivenClass, WeightedContext
-from typeind.induction.terms.roles import POS, TRUE_ATOMS, UNKNOWN_PHRASE, Roles
+from typeind.induction.terms.roles import UNKNOWN_PHRASE, Roles
+from typeind.induction.terms.signs import POS, TRUE_ATOMS
 
 FLAGS = "further features"
 

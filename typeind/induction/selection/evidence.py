@@ -15,7 +15,7 @@ from typing import NamedTuple
 from typeind.core import FIRST, LIST, REST, Fact, Label, Mark, tracked
 from typeind.fca import as_key, mask_of, members, transpose
 from typeind.induction.selection.candidates import ORIGINS, Candidates
-from typeind.induction.terms.roles import POS
+from typeind.induction.terms.signs import POS
 
 Evidence = dict[str, float]
 

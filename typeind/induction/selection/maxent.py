@@ -22,7 +22,7 @@ from typeind.induction.selection.dimensions import FLAGS
 from typeind.induction.selection.evidence import gather
 from typeind.induction.selection.model import shipped_model
 from typeind.induction.selection.options import Selection, SelectionOptions, Selector
-from typeind.induction.terms.roles import POS
+from typeind.induction.terms.signs import POS
 
 THRESHOLD = 0.27
 """F is highest where the threshold is half the F that can be reached."""

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 from typeind.core import PET_KEYWORDS
 from typeind.induction.signature.sorts import ENTRY, Sort, feature_word
-from typeind.induction.terms.roles import FALSE_ATOMS, TRUE_ATOMS
+from typeind.induction.terms.signs import FALSE_ATOMS, TRUE_ATOMS
 
 _STRUCTURES = {
     "synsem": "synsem",

@@ -20,7 +20,8 @@ from typeind.core import (
     structure_of,
 )
 from typeind.errors import UnificationError
-from typeind.induction.terms.roles import POS, Roles
+from typeind.induction.terms.roles import Roles
+from typeind.induction.terms.signs import POS
 
 SUBJECT, SPECIFIER, COMPLEMENTS = "subject", "specifier", "complements"
 ARGUMENTS, MODIFIES = "arguments", "modifies"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from typeind.errors import UsageError, keyword
 from typeind.induction.terms.glossary import Glossary, shipped_glossary
-from typeind.induction.terms.roles import POS
+from typeind.induction.terms.signs import POS
 
 _CHOICES = {
     "clause": ["".join(order) for order in permutations("SVO")],

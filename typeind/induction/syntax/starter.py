@@ -25,7 +25,7 @@ from typeind.induction.syntax.geometry import (
 from typeind.induction.syntax.open_lists import ListCloser
 from typeind.induction.syntax.order import WordOrder
 from typeind.induction.syntax.phrases import KINDS, ORDINALS, PhraseTypes
-from typeind.induction.terms.roles import FALSE_ATOMS, TRUE_ATOMS
+from typeind.induction.terms.signs import FALSE_ATOMS, TRUE_ATOMS
 from typeind.induction.types.draft import Draft
 from typeind.tdl import ROOT, ROOTS_FILE, RULES_FILE
 

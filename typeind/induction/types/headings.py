@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typeind.induction.terms.roles import POS
+from typeind.induction.terms.signs import POS
 from typeind.induction.types.draft import LEXICAL_TOP, Draft
 
 _MOST_PATHS = 3
