@@ -247,5 +247,5 @@ def test_any_text_gives_entries_or_an_error_with_a_line(text):
 def test_real_tables(corpus, name, entries, shapes):
     lexicon = read_grid(split_rows(read_source(corpus / name)), ReadOptions())
     assert (len(lexicon.entries), len(lexicon.shapes)) == (entries, shapes)
-    assert all(entry.id in entry.strings for entry in lexicon.entries)
+    assert all(entry.id == lexicon.word(entry) for entry in lexicon.entries)
     assert not messages(lexicon, "warning")

@@ -284,15 +284,12 @@ class TargetGrammar:
         return {path: rank for rank, path in enumerate(paths)}
 
     def tokens_of(self, word: str) -> Tokens:
-        """A word with spaces is a list of several strings, unless entries have it as one."""
+        """A word with spaces is a list of several strings, if the spelling is a list."""
         return tuple(word.split()) if self._splits_words else (word,)
 
     @cached_property
     def _splits_words(self) -> bool:
-        spellings = [tokens for _, tokens in self.by_id.values()]
-        joined = sum(" " in tokens[0] for tokens in spellings)
-        is_list = any(self.settings.rest in fact.path for fact in self._one_token)
-        return is_list and joined <= sum(len(tokens) > 1 for tokens in spellings)
+        return any(self.settings.rest in fact.path for fact in self._one_token)
 
     @cached_property
     def _one_token(self) -> Facts:

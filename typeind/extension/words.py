@@ -150,7 +150,7 @@ class WordTranslator:
         reading, target = self._reading(entry.shape), self._target
         strings, spelling = entry.strings + reading.texts, reading.spelling
         tokens = tuple([strings[slot] for slot in reading.token_slots])
-        has_id = bool(tokens) and not (self._is_table and tokens == (entry.id,))
+        has_id = bool(tokens) and not (self._is_table and " ".join(tokens) == entry.id)
         if not (has_id and spelling):
             tokens = target.tokens_of(" ".join(tokens).strip() or entry.id)
             spelling = self._spelling(range(len(strings), len(strings) + len(tokens)))

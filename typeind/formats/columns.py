@@ -18,11 +18,12 @@ from typeind.formats.grid import Column, Table
 from typeind.formats.headers import names_text
 from typeind.formats.paths import (
     ID,
-    ONE_WORD,
     STEM,
     is_marked,
     is_named_as_string,
+    split_words,
     without_list_steps,
+    word_list,
 )
 from typeind.formats.text_values import are_mostly_distinct
 
@@ -100,8 +101,7 @@ def parse_cell(cell: str) -> ParsedCell | None:
 def read_values(
     column: Column, parsed: Mapping[str, ParsedCell], *, strings: bool, are_words: bool = False
 ) -> ColumnValues:
-    """The values of a column whose lists and AVMs are `parsed`. A word is a list of one string."""
-    one_string = ONE_WORD if are_words else _ONE_STRING
+    """The values of a column whose lists and AVMs are `parsed`. A spelling is a list of words."""
     descriptions: dict[str, Description] = {"": []}
     forms = {"": ""}
     texts: dict[str, tuple[str, ...]] = {"": ()}
@@ -109,8 +109,12 @@ def read_values(
         # No cell begins with a space, so these forms cannot be taken for atoms.
         if value := parsed.get(cell):
             form, description, texts[cell] = f" {value.form}", value.description, value.strings
+        elif strings and are_words:
+            texts[cell] = words = split_words(cell)
+            form = f" {len(words)} words"
+            description = descriptions.get(form) or word_list(len(words))
         elif strings:
-            form, description, texts[cell] = " string", one_string, (cell,)
+            form, description, texts[cell] = " string", _ONE_STRING, (cell,)
         else:
             form, description, texts[cell] = cell, [" ".join(cell.split())], ()
         forms[cell] = form

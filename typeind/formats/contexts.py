@@ -23,7 +23,7 @@ from typeind.core import (
 from typeind.errors import InputError, OutputError, Place, Source, UsageError
 from typeind.fca import Context, members
 from typeind.formats.options import ReadOptions, Written
-from typeind.formats.paths import ONE_WORD, STEM
+from typeind.formats.paths import STEM, split_words, word_list
 from typeind.formats.sets import flag_features
 
 _COUNT = re.compile(r"[0-9]{1,12}")
@@ -79,7 +79,8 @@ def read_cxt(source: Source, options: ReadOptions) -> Lexicon:
     features = flag_features(context.attributes)
     builder = LexiconBuilder(partial(_describe, features))
     for name, row in zip(context.objects, context.rows, strict=True):
-        builder.add(name, row & kept, (name,))
+        words = split_words(name)
+        builder.add(name, (row & kept, len(words)), words)
     return builder.lexicon(STEM, dict(zip(features, context.attributes, strict=True)))
 
 
@@ -155,6 +156,7 @@ def _named(context: Context, option: str, names: Sequence[str]) -> int:
     return mask
 
 
-def _describe(features: Sequence[str], row: int) -> Description:
+def _describe(features: Sequence[str], form: tuple[int, int]) -> Description:
+    row, words = form
     present: Description = [(features[attribute], ["+"]) for attribute in members(row)]
-    return present + nest(STEM, ONE_WORD)
+    return present + nest(STEM, word_list(words))

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typeind.core import (
     FIRST,
     REST,
+    Description,
     Lexicon,
     ListNotation,
     Mark,
@@ -21,8 +22,6 @@ from typeind.core import (
 from typeind.errors import Place, Problem, UsageError, keyword
 
 STEM = ("STEM",)
-ONE_WORD = ListNotation().chain([[Slot(0)]], [Mark.NULL])
-"""The spelling of an entry that is one word: a list of its first string."""
 ID = ("ID",)
 ROOT_HEADER = "< >"
 AVM_MARK = " (avm)"
@@ -44,6 +43,23 @@ _BOOKKEEPING = re.compile(
     r"(DATA )?SOURCES?|SPEAKERS?|CONSULTANTS?|INFORMANTS?|(ENTERED|ADDED|CHECKED|RECORDED) BY"
     r"|DATE( \w+)?|(\w+ )?DATE|TIMESTAMP|PAGES?( NO| NUMBER)?|BIBLIOGRAPHY|RECORDING|AUDIO|URL"
 )
+
+
+def split_words(spelling: str) -> tuple[str, ...]:
+    """The strings of a spelling, since an engine looks up one word at a time.
+
+    It stays whole if single spaces between them would not give it back.
+
+    >>> split_words("New York"), split_words("New  York")
+    (('New', 'York'), ('New  York',))
+    """
+    words = spelling.split(" ")
+    return tuple(words) if all(words) else (spelling,)
+
+
+def word_list(count: int, first_slot: int = 0) -> Description:
+    """The spelling of an entry of so many words."""
+    return ListNotation().chain([[Slot(first_slot + n)] for n in range(count)], [Mark.NULL])
 
 
 def is_marked(header: str) -> bool:

@@ -30,7 +30,14 @@ from typeind.core import (
 from typeind.errors import InputError, LimitError, Place, Problem, UnificationError, UsageError
 from typeind.formats.headers import names_meaning
 from typeind.formats.options import ReadOptions
-from typeind.formats.paths import STEM, check_apart, header_path, note_strings, without_list_steps
+from typeind.formats.paths import (
+    STEM,
+    check_apart,
+    header_path,
+    note_strings,
+    split_words,
+    without_list_steps,
+)
 from typeind.formats.text_values import holds_strings
 
 _IS_TEXT: dict[FieldRole | None, bool] = {
@@ -139,7 +146,7 @@ def _is_string(value: RawValue, chosen: bool | None, guessed: bool) -> bool:
 
 
 def _spelling(record: RawEntry, orth: Path, locate: Callable[[int], Place]) -> Iterator[PathValue]:
-    words = record.words or (record.id,)
+    words = [word for text in record.words or (record.id,) for word in split_words(text)]
     items, end = list_paths(orth, len(words), lambda: locate(record.position))
     yield from ((path, RawValue(word, True)) for path, word in zip(items, words, strict=True))
     yield end, Mark.NULL

@@ -22,7 +22,7 @@ from typeind.errors import InputError, Place, UnificationError
 from typeind.formats.columns import ColumnValues, in_row, parse_ids, placing, read_values
 from typeind.formats.grid import Grid, Table
 from typeind.formats.options import ReadOptions
-from typeind.formats.paths import ONE_WORD, STEM, header_path, note_strings, without_list_steps
+from typeind.formats.paths import STEM, header_path, note_strings, without_list_steps
 from typeind.formats.roles import STRING_ROLES, ColumnRoles, assign_roles
 from typeind.formats.sets import note_sets, read_sets
 from typeind.formats.table_checks import check_cells, find_warnings
@@ -78,7 +78,8 @@ def _build(
         ids = parse_ids(roles.ids)
     columns = dict(values)
     if roles.id_path is not None:
-        columns[roles.id_path] = ColumnValues([""] * len(ids), {"": ONE_WORD}, list(zip(ids)))
+        words = replace(roles.ids, cells=ids)
+        columns[roles.id_path] = read_values(words, {}, strings=True, are_words=True)
     all_forms = zip(*(column.forms for column in columns.values()), strict=True)
     all_strings = _join([c.strings for c in columns.values() if c.strings], len(ids))
     builder = LexiconBuilder(partial(_describe, columns))

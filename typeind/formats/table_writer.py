@@ -29,7 +29,15 @@ from typeind.formats.avm import AvmNotation
 from typeind.formats.columns import OPENING, expects_strings, mothers_among, parse_column
 from typeind.formats.grid import Column, Grid, Table
 from typeind.formats.options import ReadOptions, Written
-from typeind.formats.paths import AVM_MARK, ID, ROOT_HEADER, STEM, header_path, split_header
+from typeind.formats.paths import (
+    AVM_MARK,
+    ID,
+    ROOT_HEADER,
+    STEM,
+    header_path,
+    split_header,
+    split_words,
+)
 from typeind.formats.roles import assign_roles
 
 # Every separator is quoted, so that the reader finds the right one.
@@ -204,7 +212,7 @@ class _LexiconTable:
         below_stem = [path for path in self.cells if path[:1] == STEM != path]
         spelled = self._texts(STEM, ShapeCell.plain)
         are_ids_stems = all(
-            text == f"< {quote(entry.id)} >"
+            text == f"< {', '.join(map(quote, split_words(entry.id)))} >"
             for text, entry in zip(spelled, self.entries, strict=True)
         ) and all(cell.kind == "structure" for cell, _ in self.cells[STEM])
         omit_stem = are_ids_stems and not below_stem and len(self.cells) > 1

@@ -42,7 +42,7 @@ from typeind.fca import (
     shortened,
 )
 from typeind.formats.options import ReadOptions
-from typeind.formats.paths import ONE_WORD, made_distinct
+from typeind.formats.paths import made_distinct, word_list
 from typeind.formats.theory import KEYWORDS, WORD, Theory, TheoryStatement, canonical, fact_text
 
 # A Lark tree: what its children are depends on its rule in the grammar.
@@ -72,7 +72,8 @@ def read_theory_lexicon(source: Source, options: ReadOptions) -> Lexicon:
     stem, descriptions, spellings = _descriptions(theory.facts)
 
     def describe(row: int) -> Description:
-        return [*(term for fact in members(row) for term in descriptions[fact]), (stem, ONE_WORD)]
+        facts = (term for fact in members(row) for term in descriptions[fact])
+        return [*facts, (stem, word_list(1))]
 
     builder, conflicts = LexiconBuilder(describe), []
     for name, row in zip(universe.objects, universe.rows, strict=True):

@@ -12,7 +12,7 @@ from typeind.core import Description, Lexicon, LexiconBuilder, feature_name, nes
 from typeind.errors import InputError, Place, Source, UsageError, keyword
 from typeind.formats.conllu_sentences import read_sentences
 from typeind.formats.options import ReadOptions
-from typeind.formats.paths import ONE_WORD, STEM
+from typeind.formats.paths import STEM, word_list
 
 TAG = "tag"
 _OFFSETS = {"-2": -2, "-1": -1, "": 0, "+1": 1, "+2": 2}
@@ -36,7 +36,7 @@ def read_tokens(sources: Sequence[Source], options: ReadOptions) -> Lexicon:
     def describe(window: tuple[str, ...]) -> Description:
         values = zip(map(feature_name, features), window, strict=True)
         facts = (term for feature, value in values if value for term in nest((feature,), [value]))
-        return [*nest(STEM, ONE_WORD), *facts]
+        return [*nest(STEM, word_list(1)), *facts]
 
     builder = LexiconBuilder(describe)
     for number, words in enumerate(tracked(sentences, "sentences cut into windows"), 1):

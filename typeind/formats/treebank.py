@@ -18,7 +18,7 @@ from typeind.core import Description, Lexicon, LexiconBuilder, Path, Slot, featu
 from typeind.errors import InputError, Place, Problem, Source, UsageError, keyword
 from typeind.formats.conllu_sentences import TreebankWord, read_sentences
 from typeind.formats.options import ReadOptions
-from typeind.formats.paths import ONE_WORD, STEM
+from typeind.formats.paths import STEM, word_list
 
 # Once may be a slip of the parser, and a frequent verb meets every adjunct a few times.
 # Both bounds were chosen by judgement, not fitted.
@@ -176,7 +176,7 @@ def _lexicon(
 ) -> Lexicon:
     def describe(paths: frozenset[Path]) -> Description:
         present = [term for path in paths for term in nest(tuple(map(feature_name, path)), ["+"])]
-        return [*nest(STEM, ONE_WORD), (remark_feature, [Slot(1)]), *present]
+        return [*nest(STEM, word_list(1)), (remark_feature, [Slot(1)]), *present]
 
     builder = LexiconBuilder(describe)
     for row in rows:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typeind.core import Definition, Grammar, did_you_mean, grouped
 from typeind.errors import Problem, abridged
 from typeind.parsing.affixes import Affixes
+from typeind.parsing.lookup import string_with_space, why_never_found
 from typeind.parsing.rules import NEEDS_AFFIX, GrammarRule, RuleSet
 from typeind.tdl import LEXICAL_RULES, RULES
 
@@ -26,6 +27,7 @@ def find_faults(grammar: Grammar) -> list[Problem]:
         *_names_of_two_kinds(grammar),
         *_few(_without_daughters(rules), "rules have no daughters"),
         *_few(_without_spelling(rules), "entries have no spelling"),
+        *_few(_with_spaces(rules), "entries have a space within a string"),
         *_few(_misplaced_affixes(rules), "rules lack an affix or cannot use theirs"),
         *_few(_unknown_rules(rules), "irregular forms name no rule"),
         *_unless_stock(list(_unknown_stems(rules)), grammar),
@@ -104,6 +106,12 @@ def _without_spelling(rules: RuleSet) -> Iterator[Problem]:
         if not words and (applies_to_all or definition.source in spelled):
             message = f"the entry '{definition.name}' has no spelling: no string at {path}"
             yield Problem(message, definition.place)
+
+
+def _with_spaces(rules: RuleSet) -> Iterator[Problem]:
+    for definition, words in _spellings(rules):
+        if spaced := string_with_space(words):
+            yield Problem(why_never_found(definition, spaced), definition.place, "warning")
 
 
 def _misplaced_affixes(rules: RuleSet) -> Iterator[Problem]:

@@ -10,7 +10,7 @@ from functools import cache, cached_property, lru_cache
 from itertools import combinations
 from pathlib import Path
 
-from typeind.core import Definition, Letters, Spelling, folded, normalise
+from typeind.core import Definition, Letters, Spelling, folded, normalise, quote
 from typeind.errors import InputError, Source
 from typeind.parsing.affixes import Affixes
 from typeind.parsing.rules import GrammarRule, RuleSet
@@ -42,13 +42,17 @@ class WordLookup:
         self._by_name = {rule.name: rule for rule in rules.rules if rule.changes_spelling}
         self.entries: dict[str, dict[tuple[str, ...], list[Definition]]] = {}
         """By their last word, and then by the words before it."""
+        self.spaced: list[tuple[Definition, str]] = []
+        """The entries that no engine finds, each with its string that has a space."""
         for entry, instance in rules.grammar.sound_entries():
             self.add(entry, rules.words_of(entry, instance))
         self.analyses = lru_cache(_MOST_WORDS)(self._analyses)
         self._feeds = cache(self._can_feed)
 
     def add(self, entry: Definition, words: list[str]) -> None:
-        if words := self.plain(" ".join(words)).split():
+        if spaced := string_with_space(words):
+            self.spaced.append((entry, spaced))
+        elif words := self.plain(" ".join(words)).split():
             self.entries.setdefault(words[-1], {}).setdefault(tuple(words[:-1]), []).append(entry)
 
     @cached_property
@@ -72,6 +76,12 @@ class WordLookup:
 
     def is_known(self, word: str) -> bool:
         return not self.entries.keys().isdisjoint(self.analyses(word)) or word in self.first_words
+
+    def why_unknown(self, words: tuple[str, ...]) -> str:
+        """Says so if an entry has some of these words as one string."""
+        sentence = f" {' '.join(words)} "
+        meant = (own for own in self.spaced if f" {self.plain(own[1]).strip()} " in sentence)
+        return next((why_never_found(*own) for own in meant), "")
 
     def known_part(self, word: str) -> tuple[str, str, str] | None:
         """The longest known part of a word, between what is before and after it."""
@@ -142,6 +152,17 @@ class WordLookup:
                         return True
                     reached.append(other)
         return False
+
+
+def string_with_space(words: list[str]) -> str | None:
+    """The LKB and ACE compare each string of a spelling with one word of the sentence."""
+    return next((word for word in words if " " in word), None)
+
+
+def why_never_found(entry: Definition, spaced: str) -> str:
+    mended = ", ".join(map(quote, spaced.split()))
+    remedy = f"; in a list, write {mended}" if mended else ""
+    return f"no word finds '{entry.name}', since its string {quote(spaced)} has a space{remedy}"
 
 
 def _may_be_stem(form: str, start: int, end: int) -> bool:

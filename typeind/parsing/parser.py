@@ -128,6 +128,8 @@ def parse_sentence(
     if unknown := tuple(dict.fromkeys(word for word in words if not lookup.is_known(word))):
         failure = f"no entry makes {', '.join(map(repr, unknown))}"
         hint = _hint(lookup, unknown[0]) if explain and not unknown[1:] else ""
+        if explain and (cause := lookup.why_unknown(words)):
+            hint = f"; {cause}"
         return ParsedSentence(text, is_starred, (), failure + hint, unknown)
     try:
         trees = trees_of(parser.parses(words), labels)
