@@ -389,3 +389,6 @@ def test_what_a_word_means_stays_on_its_entry(tmp_path):
     for name in lexical:
         assert result.grammar.expand_type(name).get("CONT.RELN") not in frames
         assert frames.keys().isdisjoint(name.split("-"))
+    (tmp_path / "names.toml").write_text("[names]\nseeing-lex = '[ CONT.RELN see ]'")
+    steered = induce_text(text, tmp_path, names=tmp_path / "names.toml")
+    assert steered.grammar.expand_type("seeing-lex")["CONT.RELN"] == "see"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence, Set
 from functools import cached_property, partial
+from itertools import chain
 
 from typeind.core import (
     Fact,
@@ -14,6 +15,7 @@ from typeind.core import (
     encode,
     grammar_of,
     ignore_progress,
+    leaves,
     unnamed,
 )
 from typeind.errors import InputError, LimitError, Problem
@@ -111,6 +113,15 @@ class Inducer:
         return order.method, self.draft_of_order(order, classes, options)
 
     @cached_property
+    def _meanings(self) -> frozenset[int]:
+        """What stays on the entries, unless a names file asks for a class by its predicate."""
+        asked = (
+            path for own in self.requested.kept.values() for path, _ in leaves(own.constraints)
+        )
+        is_wanted = not set(self.roles.features_of("predicate")).isdisjoint(chain(*asked))
+        return frozenset() if is_wanted else self.roles.meanings
+
+    @cached_property
     def context(self) -> WeightedContext:
         """Without the facts that only one entry has."""
         return self._context_of(keep_all=False)
@@ -126,7 +137,7 @@ class Inducer:
         encoding = encode(
             forest,
             forest.roots,
-            opaque=packed.orth_nodes if keep_all else packed.orth_nodes | self.roles.meanings,
+            opaque=packed.orth_nodes if keep_all else packed.orth_nodes | self._meanings,
             hierarchy=self.given.hierarchy if self.given else None,
             needed=self._needed,
             singletons=() if keep_all or self._given_classes else singletons,
@@ -195,7 +206,7 @@ class Inducer:
             signature,
             classes,
             left_to_entries=self._left_to_entries,
-            meanings=self.roles.meanings,
+            meanings=self._meanings,
         )
         if self.given:
             return self._tidied(drafted(ValueTypes(), 2))
