@@ -87,6 +87,7 @@ from .labels import LAST as LAST
 from .labels import LEMMA as LEMMA
 from .labels import LIST as LIST
 from .labels import PARADIGM as PARADIGM
+from .labels import QUALIFIER as QUALIFIER
 from .labels import REST as REST
 from .labels import Label as Label
 from .labels import Mark as Mark

@@ -17,6 +17,9 @@ from enum import IntEnum
 
 FIRST, REST, LIST, LAST = "FIRST", "REST", "LIST", "LAST"
 
+QUALIFIER = "QUALIFIER"
+"""Holds the `nom` of `NP[nom]`."""
+
 ARGS = "ARGS"
 """The list of a rule's daughters, unless a grammar's settings name another."""
 

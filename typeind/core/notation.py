@@ -299,7 +299,7 @@ def escape(name: str) -> str:
 
 
 def _stands_in_names(text: str) -> bool:
-    return is_name(text) and text.isprintable() and set("\\→⟨⟩").isdisjoint(text)
+    return is_name(text) and text.isprintable() and set("\\→⟨⟩{}").isdisjoint(text)
 
 
 NAME = re.compile(r"""[^\s!"#$%&'(),./:;<=>\[\]^|]+""")

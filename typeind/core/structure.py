@@ -6,6 +6,7 @@ them: a structure takes paths, prints as TDL, unifies and subsumes.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -222,9 +223,8 @@ def shortest_paths(arcs: Sequence[Arcs]) -> list[Path]:
 def _as_path(path: str | Path) -> Path:
     if not isinstance(path, str | tuple):
         raise UsageError(f"expected a path such as 'HEAD.AGR', but got {type(path).__name__}")
-    return tuple(
-        map(feature_name, filter(None, path.split(".")) if isinstance(path, str) else path)
-    )
+    steps = filter(None, re.split(r"\.| ?\| ?", path)) if isinstance(path, str) else path
+    return tuple(map(feature_name, steps))
 
 
 def cyclic(path: Path) -> UnificationError:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -46,6 +46,7 @@ class ParsedCell(NamedTuple):
     form: str
     description: Description
     strings: tuple[str, ...]
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class ColumnValues:
     descriptions: Mapping[str, Description]
     strings: Sequence[tuple[str, ...]] | None
     """For each entry, what fills the slots of its description; `None` if no entry has any."""
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """How unusual notations were read, each with the first cell that has it."""
 
 
 class CellError(Exception):
@@ -98,6 +101,21 @@ def parse_cell(cell: str) -> ParsedCell | None:
         return None
 
 
+def doubt_about_atom(cell: str) -> str | None:
+    """Why a cell that looks like more than an atom is none of the things that it resembles."""
+    from typeind.tdl import unsupported_sign
+
+    if cell[0] == "{" and cell[-1] == "}":
+        return "write a set as a list, as in < > or < a, b >"
+    if not cell.startswith(OPENING):
+        return unsupported_sign(cell)
+    try:
+        _parse_notation(cell)
+    except InputError as error:
+        return error.problems[0].message.removeprefix("in 'value': ")
+    return "it is not all one list or AVM"
+
+
 def read_values(
     column: Column, parsed: Mapping[str, ParsedCell], *, strings: bool, are_words: bool = False
 ) -> ColumnValues:
@@ -123,6 +141,7 @@ def read_values(
         list(map(forms.__getitem__, column.cells)) if strings or parsed else column.cells,
         descriptions,
         list(map(texts.__getitem__, column.cells)) if any(texts.values()) else None,
+        {note: cell for cell, value in reversed([*parsed.items()]) for note in value.notes},
     )
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from typeind.core import FieldRole, Path, terms_of
 from typeind.errors import InputError, Problem, listed
-from typeind.formats.columns import CLOSING, OPENING, ColumnValues, parse_cell
+from typeind.formats.columns import CLOSING, OPENING, ColumnValues, doubt_about_atom, parse_cell
 from typeind.formats.form_columns import find_named_cells
 from typeind.formats.grid import Column, Table
 from typeind.formats.roles import ColumnRoles
@@ -31,6 +31,8 @@ def find_warnings(
         *_totals(table, roles.ids),
         *_first_few(_swallowed_rows(table)),
         *_first_few(_bare_entries(table, roles)),
+        *_first_few(_unparsed_cells(table, roles, values)),
+        *_notations(table, roles, values),
         *_first_few(_near_twins(table, roles, values)),
     ]
 
@@ -116,6 +118,31 @@ def _bare_entries(table: Table, roles: ColumnRoles) -> Iterator[Problem]:
         if not any(cells):
             cause = f"'{roles.ids.cells[entry]}' has no values; it is read as an entry even so"
             yield Problem(cause, table.place(entry, roles.ids), "warning")
+
+
+def _unparsed_cells(
+    table: Table, roles: ColumnRoles, values: Mapping[Path, ColumnValues]
+) -> Iterator[Problem]:
+    """The first of each column, unless the user has said what the column holds."""
+    for path, own in values.items():
+        if roles.roles[path] is not FieldRole.CLASS or path in roles.chosen:
+            continue
+        column = roles.columns[path]
+        atoms = filter(own.descriptions.__contains__, column.distinct)
+        for cell, doubt in islice(((a, d) for a in atoms if (d := doubt_about_atom(a))), 1):
+            cause = f"'{cell}' is read as one atom (if that is meant, use `atoms`): {doubt}"
+            yield Problem(cause, table.place(column.cells.index(cell), column), "warning")
+
+
+def _notations(
+    table: Table, roles: ColumnRoles, values: Mapping[Path, ColumnValues]
+) -> Iterable[Problem]:
+    found: dict[str, Problem] = {}
+    for path, own in values.items():
+        for note, cell in own.notes.items():
+            place = table.place(roles.columns[path].cells.index(cell), roles.columns[path])
+            found.setdefault(note, Problem(note, place, "note"))
+    return found.values()
 
 
 def _near_twins(

@@ -48,6 +48,7 @@ from typeind.induction.rule_plan import RulePlan
 from typeind.induction.selection.model import Model, read_model
 from typeind.induction.selection.names_file import NamesFile, read_names_file
 from typeind.induction.selection.options import SelectionOptions
+from typeind.induction.syntax.obstacles import HOW_TO_SPELL
 from typeind.induction.types.datr import datr_theory
 from typeind.induction.verification import verify
 from typeind.induction.wordnets import induce_sorts
@@ -291,8 +292,7 @@ def _warnings(lexicon: Lexicon, size: Size, method: str) -> Iterator[Problem]:
             message + "; try `method='compact'`" * (method in ORDER_METHODS), severity="warning"
         )
     if not lexicon.orthography:
-        remedy = 'name its path with `orth`, or give each entry one, as in STEM < "dog" >'
-        message = f"no orthography was found, so no engine can look words up; {remedy}"
+        message = f"no orthography was found, so no engine can look words up; {HOW_TO_SPELL}"
         yield Problem(message, severity="warning")
     entries = lexicon.entries
     if max("".join([text for entry in entries for text in entry.strings]), default="") > "\uffff":

@@ -50,6 +50,7 @@ from .plan import RULES_FILE as RULES_FILE
 from .plan import absolute as absolute
 from .plan import declared_encoding as declared_encoding
 from .plan import read_grammar_file as read_grammar_file
+from .printed import unsupported_sign as unsupported_sign
 from .respellings import NAMES_FILE as NAMES_FILE
 from .respellings import file_beside as file_beside
 from .respellings import read_tab_separated as read_tab_separated

@@ -17,6 +17,7 @@ from typeind.core import (
 )
 from typeind.errors import InputError, Problem, Source, UnificationError, UsageError
 from typeind.tdl.parser import BodyParser
+from typeind.tdl.printed import unsupported_sign
 from typeind.tdl.scanner import AVM_SCANNER, TdlStatement, decode_name, scan
 
 _MOST_ERRORS = 100
@@ -66,17 +67,19 @@ def parse_avm(text: str) -> Structure:
     if not isinstance(text, str):
         raise UsageError(f"expected the text of an AVM, but got {type(text).__name__}")
     try:
-        return structure_of(*parse_value(normalise(text)))
+        description, strings, _ = parse_value(normalise(text))
+        return structure_of(description, strings)
     except UnificationError as conflict:
         raise InputError(conflict.problems) from None
 
 
-def parse_value(text: str) -> tuple[Description, tuple[str, ...]]:
-    """The description of one value, such as `< det >`, and its strings. Raises `InputError`."""
+def parse_value(text: str) -> tuple[Description, tuple[str, ...], tuple[str, ...]]:
+    """One value, such as `< det >`: its description, strings and notes. Raises `InputError`."""
     statement, *others = scan(Source("value", f"value := {text}"), AVM_SCANNER)
     if others:
         raise InputError("a value cannot hold a definition", others[0].place)
-    return _value_parser().parse(statement).description, tuple(statement.strings)
+    body = _value_parser().parse(statement)
+    return body.description, tuple(statement.strings), body.notes
 
 
 @cache
@@ -92,6 +95,7 @@ class _EntryReader:
         )
         self.defined: dict[str, tuple[Source, int]] = {}
         self.atoms: set[str] = set()
+        self.noted: set[str] = set()
         self.first_spelling: dict[str, tuple[str, TdlStatement]] = {}
         self.warnings: list[Problem] = []
 
@@ -104,6 +108,10 @@ class _EntryReader:
             raise InputError(f"in '{statement.name}': {conflict}", statement.place) from None
         if len(builder.shapes) > known_shapes:
             self._warn_of_atoms(builder.entries[-1].shape, statement)
+        for note in self.parser.parse(statement).notes:
+            if note not in self.noted:
+                self.noted.add(note)
+                self.warnings.append(Problem(note, statement.place, "note"))
 
     def _name(self, statement: TdlStatement) -> str:
         if not statement.operator:
@@ -134,6 +142,9 @@ class _EntryReader:
             self.atoms.add(atom)
             if atom[0] in _CURLY_QUOTES:
                 message = f"{atom} is read as an atom; a string needs straight quotes"
+                self.warnings.append(Problem(message, statement.place, "warning"))
+            if advice := unsupported_sign(atom):
+                message = f"{atom} is read as one atom: {advice}"
                 self.warnings.append(Problem(message, statement.place, "warning"))
             if other != atom:
                 message = (

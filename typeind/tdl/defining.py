@@ -114,7 +114,7 @@ class _DefinitionReader:
     def definition(self, statement: TdlStatement) -> Definition:
         is_malformed = False
         try:
-            description, quirks = self.parser.parse(statement)
+            description, quirks, _ = self.parser.parse(statement)
         except InputError as error:
             self.written.problems += error.problems
             self.written.garbled |= statement.words()

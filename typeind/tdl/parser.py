@@ -19,6 +19,7 @@ from lark.exceptions import UnexpectedCharacters, UnexpectedInput, UnexpectedTok
 
 from typeind.core import (
     NAME,
+    QUALIFIER,
     Default,
     Description,
     ListNotation,
@@ -29,6 +30,7 @@ from typeind.core import (
     terms_of,
 )
 from typeind.errors import InputError, Problem
+from typeind.tdl.printed import advice_at, find_ambiguity
 from typeind.tdl.scanner import AVM_SCANNER, TDL_SCANNER, TdlStatement, aligned, decode_name
 
 # Lark hands each callback the tokens and results of a rule's right-hand side.
@@ -51,6 +53,8 @@ class ParsedBody(NamedTuple):
     description: Description
     quirks: tuple[str, ...]
     """What has one clear meaning, though the LKB would refuse it."""
+    notes: tuple[str, ...] = ()
+    """How notations were read that TDL does not have."""
 
 
 class BodyBuilder:
@@ -94,6 +98,8 @@ class _DescriptionBuilder(BodyBuilder):
         self.strings = self.diff_lists = 0
         self.tag_uses: dict[str, int] = {}
         self.quirks: list[str] = []
+        self.notes: dict[str, None] = {}
+        self.has_printed_label = False
 
     first_term = BodyBuilder.same
 
@@ -119,6 +125,23 @@ class _DescriptionBuilder(BodyBuilder):
 
     def tagged(self, children: Children) -> Description:
         return [*self.tag(children), *children[1]]
+
+    def label_before(self, children: Children) -> Description:
+        self.has_printed_label = True
+        return [*self.name(children), *children[-2]]
+
+    def label_inside(self, children: Children) -> Description:
+        return self.label_before(children[1:])
+
+    def qualified(self, children: Children) -> Description:
+        """`NP[nom]` does not say which feature has the value."""
+        self.has_printed_label = True
+        self.notes[f"a value without a feature, as in NP[nom], is put under {QUALIFIER}"] = None
+        return [*self.name(children), (self.feature(QUALIFIER), self.name(children[2:]))]
+
+    def set(self, children: Children) -> Description:
+        self.notes["TDL has no sets, so { a, b } is read as the list < a, b >, in its order"] = None
+        return self.lists.chain(children[1] if len(children) > 2 else [], [self.lists.null])
 
     def string(self, _: Children) -> Description:
         self.strings += 1
@@ -307,12 +330,14 @@ class BodyParser:
         builder.begin()
         lexer = self._driver.lexer
         description = self._driver.parse(map(lexer.__getitem__, lexer.words.findall(text)))
+        if builder.has_printed_label and find_ambiguity(text):
+            raise UnexpectedInput
         lone = (
             f"a tag that is used only once (#{tag})"
             for tag, uses in builder.tag_uses.items()
             if uses == 1
         )
-        return ParsedBody(description, (*dict.fromkeys(builder.quirks), *lone))
+        return ParsedBody(description, (*dict.fromkeys(builder.quirks), *lone), (*builder.notes,))
 
     def _syntax_errors(self, statement: TdlStatement) -> list[Problem]:
         """The first one, and one for each later definition that lacks a proper operator."""
@@ -331,16 +356,14 @@ class BodyParser:
             place = statement.source.place(statement.lost_quote)
             return InputError(f"{subject}this string is never closed", place)
         text = aligned(statement.text, self._pieces).rstrip()
-        offset, cause = 0, "this is malformed"
+        offset, cause = find_ambiguity(text) or (0, "this is malformed")
         parser = self._driver.lark.parse_interactive(text)
         try:
             parser.exhaust_lexer()
             parser.feed_eof()
         except UnexpectedCharacters as error:
-            offset, cause = (
-                error.pos_in_stream or 0,
-                f"{error.char!r} cannot stand here or in a name",
-            )
+            offset = error.pos_in_stream or 0
+            cause = f"{error.char!r} cannot stand here or in a name{self._advice(text, offset)}"
         except UnexpectedToken as error:
             ended = error.token.type == "$END"
             offset = len(text) if ended else error.token.start_pos or 0
@@ -352,13 +375,19 @@ class BodyParser:
             expected = self._expected(text[:offset])
             if expected == _DESCRIBED["$END"]:
                 subject, expected = "", f"a new definition ('name := ...') after '{statement.name}'"
-            cause = f"expected {expected}, but found {found}"
+            cause = f"expected {expected}, but found {found}{self._advice(text, offset)}"
         return InputError(subject + cause, statement.source.place(statement.body_start + offset))
+
+    def _advice(self, text: str, offset: int) -> str:
+        advice = advice_at(text, offset) if self._pieces is AVM_SCANNER else None
+        return f"; {advice}" if advice else ""
 
     def _expected(self, text_so_far: str) -> str:
         parser = self._driver.lark.parse_interactive(text_so_far)
         parser.exhaust_lexer()
         accepted = parser.accepts() - {"DEFAULT", "STATUS", "BOXED_TAG"}
+        if "AMPERSAND" in accepted and "NAME" not in accepted:
+            accepted.discard("LSQB")  # `noun[...]` is seldom what is missing.
         literals = {
             terminal.name: f"'{terminal.pattern.value}'" for terminal in self._driver.lark.terminals
         }

@@ -56,7 +56,7 @@ def read_names_file(source: Source) -> NamesFile:
         if not isinstance(text, str):
             raise InputError("expected constraints in quotes, such as '[ HEAD verb ]'", place(key))
         try:
-            constraints, _ = parse_value(text)
+            constraints, *_ = parse_value(text)
         except InputError as error:
             cause = error.problems[0].message.removeprefix("in 'value': ")
             raise InputError(cause, place(text)) from None

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import chain, filterfalse
 
 from typeind.core import (
+    QUALIFIER,
     Description,
     ListNotation,
     Mark,
@@ -98,8 +99,9 @@ class SignGeometry:
 
     @cached_property
     def bare_items(self) -> list[str]:
-        """The atoms that are all of an item, as in `< NP >`."""
-        return self.atoms_at((), (item for item in self._items if not self._forest.arcs[item]))
+        """The atoms that are all of an item but for a qualifier, as in `< NP, PP[on] >`."""
+        arcs = self._forest.arcs
+        return self.atoms_at((), (item for item in self._items if arcs[item].keys() <= {QUALIFIER}))
 
     def lists(self, role: str, head: str | None = None) -> Iterator[list[int]]:
         """The items of each entry that uses a list, or of each that also has this head."""

@@ -11,6 +11,8 @@ from typeind.induction.signature.sorts import CONS
 from typeind.induction.syntax.categories import fillers_of, how_to_write_items, unfilled_items
 from typeind.induction.syntax.geometry import MODIFIES, SignGeometry
 
+HOW_TO_SPELL = 'name its path with `orth`, or give each entry one, as in STEM < "dog" >'
+
 
 def obstacle(geometry: SignGeometry, signature: Signature) -> str | None:
     if not geometry.has_valence:
@@ -21,7 +23,7 @@ def obstacle(geometry: SignGeometry, signature: Signature) -> str | None:
         )
         return f"the items of the valence lists {lack}; {how_to_write_items(geometry)}"
     if not signature.settings.orth:
-        return "the entries have no spelling"
+        return f"the entries have no spelling; {HOW_TO_SPELL}"
     if signature.introducers.get(FIRST) != CONS:
         return f"the lexicon has {FIRST} or {REST} on values that are no lists"
     if not _may_list_daughters(geometry, signature):
