@@ -114,3 +114,16 @@ def test_every_type_is_explained_and_its_constraints_name_it(steered):
 def test_explaining_an_unknown_type_suggests_another(samples):
     with pytest.raises(typeind.UsageError, match="did you mean np-lex"):
         typeind.induce(samples / "uther.avm").explain("np-lexx")
+
+
+def test_a_new_name_reaches_the_subtypes_in_an_earlier_folder(samples, tmp_path):
+    english, names = samples / "english.avm", tmp_path / "names.toml"
+    names.write_text("names.doing-word-lex = '[ HEAD verb ]'")
+    before = {type_.name for type_ in typeind.induce(english, tmp_path / "g").types}
+    again, fresh = (
+        {type_.name for type_ in typeind.induce(english, tmp_path / folder, names=names).types}
+        for folder in ("g", "fresh")
+    )
+    assert "transitive-verb-lex" in before
+    assert "transitive-doing-word-lex" in again
+    assert again == fresh

@@ -82,6 +82,18 @@ class EarlierRun:
             is_open = type_ not in draft.kept_names and type_ not in draft.given_names
             if is_open and self._is_true_of(name, type_) and free.claim(name):
                 draft.kept_names[type_] = name
+        taken = {name.lower() for name in (draft.kept_names | draft.given_names).values()}
+        for *_, number, type_ in pairs:
+            if type_ in draft.given_names and old[number] not in taken:
+                self._release_names_built_on(old[number], type_)
+
+    def _release_names_built_on(self, old_name: str, renamed: str) -> None:
+        """The user's name for a type replaces the old one in the names of its subtypes too."""
+        extents, words = self._draft.extents, set(old_name.split("-"))
+        for type_, name in list(self._draft.kept_names.items()):
+            is_below = extents[type_] | extents[renamed] == extents[renamed]
+            if is_below and words.issubset(name.lower().split("-")):
+                del self._draft.kept_names[type_]
 
     def changes(self, names: Mapping[str, str]) -> Changes:
         draft, entries = self._draft, self._grammar.written.entries
