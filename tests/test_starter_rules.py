@@ -376,3 +376,19 @@ def test_rules_for_any_lexicon_load_and_add_nothing_to_it(tmp_path_factory, entr
     if result.rules and order != "SVO":
         induced(folder, text, word_order=order)
     assert not typeind.check(folder / "out").errors
+
+
+def test_inducing_again_keeps_the_word_order_unless_another_is_given(tmp_path):
+    first = typeind.induce(ENGLISH, tmp_path, word_order="SOV,NA")
+    again = typeind.induce(ENGLISH, tmp_path)
+    assert (again.word_order, again.files["rules.tdl"]) == ("SOV,NA", first.files["rules.tdl"])
+    assert typeind.induce(ENGLISH, tmp_path, word_order="SVO").word_order == "SVO"
+    typeind.induce(ENGLISH, tmp_path, word_order="VSO")
+    assert typeind.induce(SAMPLES / "eight-nouns.csv", tmp_path).word_order is None
+
+
+def test_rules_for_bare_items_restate_nothing(tmp_path):
+    table = tmp_path / "words.csv"
+    table.write_text("word,pos,SUBJ,COMPS\nhij,n,<>,<>\nslaapt,v,<NP>,<>\nziet,v,<NP>,<NP>\n")
+    assert typeind.induce(table, tmp_path / "g").rules
+    assert "implied" not in {finding.kind for finding in typeind.lint(tmp_path / "g").findings}

@@ -108,7 +108,8 @@ def induce(
     if result.changes:
         console.print(*_changes(result.changes), "", sep="\n", soft_wrap=True)
     if result.rules:
-        console.print(f"Starter rules: {len(result.rules)}. Try them with 'typeind parse'.")
+        order = f", for {result.word_order}" * (result.word_order != "SVO")
+        console.print(f"Starter rules: {len(result.rules)}{order}. Try them with 'typeind parse'.")
     elif result.why_no_rules:
         console.print(f"No rules, so no sentence parses: {result.why_no_rules}.")
     claim = "the rules make exactly these forms" if found else "every entry expands to its input"
@@ -141,6 +142,7 @@ def _data(result: typeind.Induction) -> dict[str, object]:
         "appropriateness": [vars(row) for row in result.appropriateness],
         "inflection": result.inflection and asdict(result.inflection),
         "rules": result.rules,
+        "word_order": result.word_order,
         "why_no_rules": result.why_no_rules,
         "reading": terminal.reading_data(result.reading),
         "changes": result.changes and asdict(result.changes),

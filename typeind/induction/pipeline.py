@@ -86,7 +86,7 @@ def induce(
     Args:
         source: Whatever `read_lexicon` takes.
         output: The folder to write. Without one, the result's `files` are all there is. If it has
-            an earlier result, the classes that survive keep their names.
+            an earlier result, the classes that survive keep their names, and the rules their order.
         method: How classes are chosen; by default `maxent`.
         detail: From -5, a few large classes, to 5, many small ones.
         names: A names file, which names, keeps and forbids classes.
@@ -132,7 +132,7 @@ def induce(
     given = keeper.given if keeper else read(source, options)
     spelled = given.lexicon if options.get("atoms") else with_quoted_spellings(given.lexicon)
     as_read, joined = in_single_lines(spelled)
-    rules = RulePlan(as_read, own_terms, word_order)
+    rules = RulePlan(as_read, own_terms, word_order, None if output is None else as_path(output))
     if not keeper:
         rules.prepare(given.grammar, source, progress, may_inflect=not defaults and not order)
     elif word_order:
@@ -210,6 +210,7 @@ def _induced(
         left_out=left_out,
         inflection=rules.inflection(grammar),
         rules=rules.starter_rules,
+        word_order=rules.word_order,
         why_no_rules=rules.why_no_rules,
     )
 

@@ -123,6 +123,8 @@ class Induction:
     """The classes, stem changes and counts of forms, if the input had paradigms."""
     rules: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
     """The names of the starter rules."""
+    word_order: str | None = field(default=None, repr=False, kw_only=True)
+    """That of the starter rules, such as `SVO` or `VSO,NA`."""
     why_no_rules: str | None = field(default=None, repr=False, kw_only=True)
     """Why a flat lexicon got none."""
 

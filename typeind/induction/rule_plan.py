@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from typeind.core import Grammar, Lexicon, Progress, Writer
 from typeind.errors import Problem, Source, UsageError
@@ -36,12 +37,17 @@ _ANALYSING = "Analysing the paradigms"
 class RulePlan:
     """Its methods are the steps of `induce` that depend on the rules, in their order."""
 
-    def __init__(self, lexicon: Lexicon, terms: Source | None, word_order: str | None) -> None:
+    def __init__(
+        self, lexicon: Lexicon, terms: Source | None, word_order: str | None, folder: Path | None
+    ) -> None:
+        """Without a `word_order`, that of the rules in the output `folder` is kept."""
         self.lexicon = lexicon
         """As the rules need it: with stems for paradigms, and the terminals of productions."""
         self._is_declined = (word_order or "").lower() == _NO_RULES
         self._is_asked_for = bool(word_order) and not self._is_declined
         self._order = WordOrder.of(word_order or "") if self._is_asked_for else WordOrder()
+        if folder and not word_order:
+            self._order = WordOrder.in_folder(folder) or self._order
         shipped = self._order.glossary()
         self.glossary = read_glossary(terms, shipped) if terms else shipped
         self._lexemes: Lexemes | None = None
@@ -50,6 +56,7 @@ class RulePlan:
         self._respelled: list[_Row] = []
         self.notes: list[Problem] = []
         self.starter_rules: tuple[str, ...] = ()
+        self.word_order: str | None = None
         self.why_no_rules: str | None = None
 
     def prepare(
@@ -102,7 +109,7 @@ class RulePlan:
             return ProductionRules(draft, self._productions).files
         if self._geometry:
             starter = StarterRules(draft, self._geometry, self._order)
-            self.starter_rules = tuple(starter.names)
+            self.starter_rules, self.word_order = tuple(starter.names), str(self._order)
             self.notes += starter.notes
             return starter.files
         return None

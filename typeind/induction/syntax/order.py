@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import permutations
+from pathlib import Path
 from typing import NamedTuple
 
-from typeind.errors import UsageError, keyword
+from typeind.core import read_unicode
+from typeind.errors import InputError, UsageError, keyword
 from typeind.induction.terms.glossary import Glossary, shipped_glossary
 from typeind.induction.terms.signs import POS
+from typeind.tdl import RULES_FILE
 
 _CHOICES = {
     "clause": ["".join(order) for order in permutations("SVO")],
     "determiner": ["DN", "ND"],
     "adjective": ["AN", "NA"],
 }
+_REMARK = "Starter rules for the word order "
 
 
 class WordOrder(NamedTuple):
@@ -39,8 +44,25 @@ class WordOrder(NamedTuple):
                 )
         return cls(**given)
 
+    @classmethod
+    def in_folder(cls, folder: Path) -> WordOrder | None:
+        """The order that an earlier run wrote its rules for."""
+        with suppress(InputError, UsageError):
+            if found := re.search(rf"{_REMARK}([\w,]+)", read_unicode(folder / RULES_FILE).text):
+                return cls.of(found[1])
+        return None
+
+    @property
+    def remark(self) -> str:
+        """The heading of the rules, by which a later run knows their order."""
+        return f"{_REMARK}{','.join(self)}."
+
     def __str__(self) -> str:
-        return ",".join(self)
+        """
+        >>> str(WordOrder.of("NA"))
+        'SVO,NA'
+        """
+        return ",".join([self.clause, *(own for own in self[1:] if own not in WordOrder())])
 
     def follows_verb(self, argument: str) -> bool:
         return self.clause.index(argument) > self.clause.index("V")

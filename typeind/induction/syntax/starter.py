@@ -67,7 +67,7 @@ class StarterRules:
         also += [path for path, _ in self._of_clauses]
         self._types = types = PhraseTypes(editor, geometry, filter(None, also))
         self._rules, self._roots = RuleFile(draft.signature.spelling.ids), RuleFile()
-        self._rules.add_text(comment(f"Starter rules for the word order {order}."))
+        self._rules.add_text(comment(order.remark))
         self.names: list[str] = []
         if geometry.realises:
             self.names += [self._rules.add(*rule) for rule in types.realisations()]
@@ -197,7 +197,8 @@ class StarterRules:
             names[is_modifier] = atom(head)
         if filler:
             selecting += types.wanting(schema.role, schema.skipped, [atom(item)])
-            selected += self._description_of(filler)
+            # Every headed phrase says that its other daughter has all its complements.
+            selected += self._description_of(filler, implied=None if is_modifier else COMPLEMENTS)
             label = atom(item)
             if len(list(fillers_of(item, self._geometry))) > 1:
                 label = f"{atom(filler.head)}-{label}"
@@ -217,10 +218,10 @@ class StarterRules:
         ]
         self.names.append(self._rules.add("-".join([*names[::step], "rule"]), description))
 
-    def _description_of(self, filler: Filler) -> Description:
+    def _description_of(self, filler: Filler, implied: str | None) -> Description:
         types, geometry = self._types, self._geometry
         own = nest(geometry.head_path or (), [self._editor.atom(filler.head)])
-        own += types.saturated(filler.saturated)
+        own += types.saturated(role for role in filler.saturated if role != implied)
         outer = ARGUMENTS if geometry.has_one_list else self._outer
         if filler.lacks_subject and outer in geometry.valence:
             own += nest(geometry.valence[outer], types.closed([[]]))
