@@ -123,3 +123,15 @@ def test_a_listed_form_finds_the_names_that_gave_way_to_the_input(tmp_path, colu
     result, _ = added(tmp_path / "g", "lemma,sg,pl\nox,ox,oxen\n")
     assert dict(typeind.word_forms(tmp_path / "g"))["ox"] == {"SG": ("ox",), "PL": ("oxen",)}
     assert " pl" in result.supplements["irules.tdl"]
+
+
+def test_a_homonym_with_another_gloss_is_added(tmp_path):
+    header = "lemma,gloss,sg,pl\n"
+    nouns = {"banco": "bench", "gato": "cat", "libro": "book", "perro": "dog", "vaso": "glass"}
+    rows = "".join(f"{noun},{gloss},{noun},{noun}s\n" for noun, gloss in nouns.items())
+    (tmp_path / "old.csv").write_text(header + rows)
+    (tmp_path / "new.csv").write_text(header + "banco,bank,banco,bancos\ngato,cat,gato,gatos\n")
+    assert typeind.induce(tmp_path / "old.csv", tmp_path / "g").inflection
+    result = typeind.add(tmp_path / "new.csv", tmp_path / "g")
+    assert [twin.word for twin in result.duplicates] == ["gato"]
+    assert ['"bank"' in entry.tdl for entry in result.entries] == [True]

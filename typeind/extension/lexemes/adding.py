@@ -114,9 +114,14 @@ class _LexemeIntake:
                 self._misfits.append(without_type(lexeme.word.text, _NO_STEM))
 
     def _twin(self, lexeme: NewLexeme) -> str | None:
-        """An entry that has the lemma, the atoms and the forms already."""
-        atoms = [(p[0], v) for p, v in lexeme.word.stated if len(p) == 1 and isinstance(v, str)]
-        for old in self._by_lemma.get(lexeme.word.text, ()):
+        """An entry that has the lemma, the atoms, the strings and the forms already."""
+        word = lexeme.word
+        atoms = [(p[0], v) for p, v in word.stated if len(p) == 1 and isinstance(v, str)]
+        texts = tuple(f for f in word.stated if isinstance(f.value, Slot) and f.path != (LEMMA,))
+        for old in self._by_lemma.get(word.text, ()):
+            known = self._target.grammar.lexicon[old.entry.name].structure
+            if not self._values.says(known, texts, word.strings):
+                continue
             forms = self._inflector.paradigm(old.entry).forms
             if all(old.values.get(feature) == value for feature, value in atoms) and all(
                 {*own} <= {*forms.get(cell, ())} for cell, own in lexeme.forms.items()
