@@ -264,3 +264,116 @@ def test_a_word_that_contradicts_all_first_words_is_reported(tmp_path):
     result = typeind.add([{"word": "you", "per": "second"}], tmp_path)
     assert [(new.name, new.parent) for new in result.values] == [("second", "per")]
     assert "'first' (from 'lex-item') and 'second'" in result.misfits[0].clashes[0]
+
+
+FRAMES = ["su;zijn", "su, ob;hebben", "su, ob, io;hebben", "su, io;zijn"] * 4
+
+
+@pytest.mark.parametrize(
+    ("header", "old", "new"),
+    [
+        ("frame;aux", FRAMES, ["su, io;hebben"]),
+        ("frame;aux", FRAMES, ["su;hebben"]),
+        ("wet;big", ["x;", ";x", "x;x"] * 3, ["x;x"]),
+        ("wet;big", ["1;0", "0;1", "1;1"] * 3, ["1;1"]),
+        ("wet;big", ["+;", ";+", "+;+"] * 3, ["+;-"]),
+        ("tone;stress", ["1;0", "0;1", "2;2"] * 3, ["1;0", "0;1"]),
+        ("pos;note", [f"{'nv'[n % 2]};seen on day {n}" for n in range(30)], ["n;rare", "n;rare"]),
+    ],
+)
+def test_a_few_rows_are_read_as_they_would_be_in_the_first_table(tmp_path, header, old, new):
+    rows = [f"w{n};{row}\n" for n, row in enumerate([*old, *new])]
+    for name, own in (("old", rows[: len(old)]), ("new", rows[len(old) :]), ("all", rows)):
+        (tmp_path / f"{name}.csv").write_text("".join([f"word;{header}\n", *own]))
+    typeind.induce(tmp_path / "old.csv", tmp_path / "g")
+    result = typeind.add(tmp_path / "new.csv", tmp_path / "g")
+    install(tmp_path / "g", result.types_tdl, result.tdl)
+    typeind.convert(tmp_path / "g", tmp_path / "back.avm")
+    back, whole = (typeind.read_lexicon(tmp_path / name) for name in ("back.avm", "all.csv"))
+    assert len(result.entries) == len(new)
+    for entry in result.entries:
+        assert back[entry.id].structure == whole[entry.id].structure
+
+
+def test_the_end_of_a_path_means_the_models_own_or_the_one_outside_lists(tmp_path):
+    kinds = {"n": "HEAD noun & [ GEND {} ], MOD < >", "a": "HEAD adj, MOD < [ HEAD.GEND {} ] >"}
+    (tmp_path / "it.avm").write_text(
+        "".join(
+            f'{pos}{gender} := [ STEM < "{pos}{gender}" >, {own.format(gender)} ].\n'
+            for pos, own in kinds.items()
+            for gender in "mf"
+        )
+    )
+    grammar = typeind.induce(tmp_path / "it.avm", tmp_path / "g", word_order="none", detail=-5)
+    rows = ["luna, like: nm, gend: f", "rossa, like: am, gend: f", "casa, like: nf"]
+    result = typeind.add(rows, tmp_path / "g")
+    entries = install(tmp_path / "g", result.types_tdl, result.tdl).lexicon
+    assert entries["luna"].shape == entries["casa"].shape == grammar.grammar.lexicon["nf"].shape
+    assert entries["rossa"].shape == entries["af"].shape
+
+
+def test_a_proposed_type_is_not_named_after_the_value_that_it_lacks(tmp_path):
+    (tmp_path / "verbs.csv").write_text(VERBS)
+    grammar = typeind.induce(tmp_path / "verbs.csv")
+    (misfit,) = typeind.add("will, like: pasttransitive0, tense: future", grammar).misfits
+    assert "past" in misfit.nearest
+    assert "TENSE future" in misfit.proposal
+    assert "past" not in misfit.proposal
+
+
+MEANING_IN_A_TYPE = """
+string := *top*. list := *top*. null := list. cons := list & [ FIRST *top*, REST list ].
+reln := *top*. see := reln. walk := reln. num := *top*. sg := num. pl := num.
+word := *top* & [ STEM list, NUM num, RELN reln, GLOSS string ].
+sg-lex := word & [ NUM sg ]. pl-lex := word & [ NUM pl ]. see-lex := word & [ RELN see ].
+sg-see-lex := sg-lex & see-lex. pl-see-lex := pl-lex & see-lex.
+"""
+
+
+@pytest.mark.parametrize("is_induced", [True, False])
+def test_a_word_does_not_silently_mean_what_its_model_means(tmp_path, is_induced):
+    (tmp_path / "types.tdl").write_text(MEANING_IN_A_TYPE)
+    (tmp_path / "lexicon.tdl").write_text(
+        'ziet := sg-see-lex & [ STEM < "ziet" >, GLOSS "sees" ].\n'
+        'zien := pl-see-lex & [ STEM < "zien" >, GLOSS "see" ].\n'
+        'loopt := sg-lex & [ STEM < "loopt" >, GLOSS "walks", RELN walk ].\n'
+    )
+    if is_induced:
+        (tmp_path / "names.tsv").write_text("kind\tname\toriginal\n")
+    rows = ["eet, like: ziet", "rent, like: loopt", "kijkt, like: ziet, reln: see"]
+    rows += ["wandelt, like: ziet, reln: walk, gloss: strolls", "ziet, like: ziet, gloss: sees"]
+    result = typeind.add(rows, tmp_path)
+    eet, rent, kijkt, *others = result.entries
+    assert [twin.id for twin in result.duplicates] == ["ziet"]
+    assert "RELN" in rent.gaps
+    assert (kijkt.type, kijkt.guesses) == ("sg-see-lex", ())
+    if is_induced:
+        assert (eet.type, eet.guesses, "RELN" in eet.gaps) == ("sg-lex", (), True)
+        wandelt = install(tmp_path, result.types_tdl, result.tdl).lexicon["wandelt"].structure
+        assert (wandelt["RELN"], wandelt["NUM"]) == ("walk", "sg")
+        assert '"strolls"' in others[0].tdl
+    else:
+        assert [(guess.path, guess.value) for guess in eet.guesses] == [("RELN", "see")]
+
+
+def test_a_value_that_overrides_the_models_type_leads_to_the_type_that_has_it(tmp_path):
+    (tmp_path / "verbs.csv").write_text(VERBS)
+    typeind.induce(tmp_path / "verbs.csv", tmp_path / "g")
+    rows = ["is, like: pasttransitive0, tense: present"]
+    rows += ["presenttransitive1, like: pasttransitive0, tense: present"]
+    result = typeind.add(rows, tmp_path / "g")
+    assert [twin.id for twin in result.duplicates] == ["presenttransitive1"]
+    entries = install(tmp_path / "g", result.types_tdl, result.tdl).lexicon
+    assert entries["is"].shape == entries["presenttransitive0"].shape
+
+
+def test_a_set_may_be_piped_in_but_is_no_value_in_a_record(tmp_path):
+    rows = "".join(f"w{n};{row}\n" for n, row in enumerate(FRAMES))
+    (tmp_path / "old.csv").write_text("word;frame;aux\n" + rows)
+    grammar = typeind.induce(tmp_path / "old.csv", tmp_path / "g")
+    arguments = ["add", "-", "--from", "csv", "--to", f"{tmp_path}/g", "-o", f"{tmp_path}/new.tdl"]
+    CliRunner().invoke(command, arguments, input="word;frame;aux\nnew;su, io;zijn\n")
+    entries = install(tmp_path / "g", "", (tmp_path / "new.tdl").read_text()).lexicon
+    assert entries["new"].shape == entries["w3"].shape
+    with pytest.raises(typeind.InputError, match="sets at 'frame'"):
+        typeind.add([{"word": "x", "frame": "su, io"}], grammar)

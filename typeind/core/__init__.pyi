@@ -59,6 +59,7 @@ from .files import file_names as file_names
 from .files import name_of as name_of
 from .files import read_bytes as read_bytes
 from .files import reporting_unreadable as reporting_unreadable
+from .files import rereading_streams as rereading_streams
 from .forest import Forest as Forest
 from .forest import Generalisation as Generalisation
 from .forest import PathIndex as PathIndex

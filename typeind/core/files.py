@@ -8,6 +8,7 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from os import PathLike
 from pathlib import Path
 
@@ -21,6 +22,7 @@ Files = FileName | Sequence[FileName]
 STANDARD_STREAM = Path("-")
 _GZIP_MARK = b"\x1f\x8b"
 _PIECE = 2**14
+_streams: ContextVar[dict[Path, bytes]] = ContextVar("streams")
 
 
 @contextmanager
@@ -30,6 +32,16 @@ def reporting_unreadable() -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"cannot read {error.filename or 'the input'}: {error.strerror}") from None
+
+
+@contextmanager
+def rereading_streams() -> Iterator[None]:
+    """Meanwhile, standard input and pipes give the same bytes each time that they are read."""
+    token = _streams.set({})
+    try:
+        yield
+    finally:
+        _streams.reset(token)
 
 
 def file_names(files: Files) -> list[FileName]:
@@ -66,7 +78,11 @@ def read_bytes(path: Path) -> bytes:
             raise InputError("this is a folder, not a file", place)
         if path == STANDARD_STREAM and sys.stdin is None:
             raise InputError("standard input is closed", place)
-        data = sys.stdin.buffer.read() if path == STANDARD_STREAM else path.read_bytes()
+        streams = _streams.get({})
+        if (data := streams.get(path)) is None:
+            data = sys.stdin.buffer.read() if path == STANDARD_STREAM else path.read_bytes()
+            if not path.is_file():
+                streams[path] = data
         if path.suffix.lower() != ".gz" and not data.startswith(_GZIP_MARK):
             return data
         return _unpack(data, place)

@@ -132,20 +132,24 @@ class TypeValues:
         return frozenset(self.of_shape(self._target.expand(self._system.constraints[type_])))
 
     def of_shape(self, shape: Structure) -> Iterator[Fact[str]]:
-        settings, ancestors = self._target.settings, self._hierarchy.ancestors
         for (path, value), _ in flatten(Forest([shape]), 0):
             if isinstance(value, tuple):
                 yield Fact(path, value)
-            elif not path or not isinstance(value, str):
-                continue
-            elif settings.null in ancestors[value]:
-                yield Fact(path, settings.null)
-            elif settings.list in ancestors[value] or value in self._sorts:
-                continue
-            elif self._system.features_of(value):
-                yield from (Fact(path, atom) for atom in self.atoms_above(value))
-            elif value != self._system.appropriate[path[-1]]:
-                yield Fact(path, value)
+            elif path and isinstance(value, str):
+                yield from (Fact(path, own) for own in self.values_in(value, path[-1]))
+
+    def values_in(self, label: str, feature: str) -> list[str]:
+        """What a flat lexicon would say of a node with this label, as the feature's value."""
+        if is_literal(label):
+            return [label]
+        settings, above = self._target.settings, self._hierarchy.ancestors[label]
+        if settings.null in above:
+            return [settings.null]
+        if settings.list in above or label in self._sorts:
+            return []
+        if self._system.features_of(label):
+            return self.atoms_above(label)
+        return [label] if label != self._system.appropriate[feature] else []
 
     def _atoms_above(self, type_: str) -> list[str]:
         """In an induced grammar, the label of a node with features, such as `noun`."""

@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from typeind.core import Fact, Path, Slot, dotted, holds, is_literal, literal, quote
+from typeind.extension.meanings import Meanings
 from typeind.extension.patterns import StringPattern, find_word, learn_pattern
 from typeind.extension.results import Guess
 from typeind.extension.target import (
@@ -57,6 +58,7 @@ class GapFiller:
 
     def __init__(self, target: TargetGrammar) -> None:
         self._target = target
+        self.meanings = Meanings(target)
         self._values = cache(_values)
         self._keys = cache(self._usual_keys)
         self._rules = cache(self._learn_rules)
@@ -107,7 +109,8 @@ class GapFiller:
                 continue
             if isinstance(value, Slot) and (constant := self._constant(pool, path)):
                 value = constant[0] if constant[0] == literal(strings[value.index]) else value
-            if isinstance(value, Slot) or self.is_one_words_own(path, value):
+            is_meaning = self.meanings.is_meaning(path, value) and not is_literal(str(value))
+            if isinstance(value, Slot) or is_meaning or self.is_one_words_own(path, value):
                 text = strings[value.index] if isinstance(value, Slot) else str(value)
                 pattern, usual = learn_pattern([(tokens, text)]), self._pattern(pool, path)
                 is_name = not pattern and path in self._target.name_paths and text[:1].isalpha()
@@ -124,6 +127,8 @@ class GapFiller:
         return filled
 
     def _by_beginning(self, key: _Key) -> AffixRules[_Value] | None:
+        if key[0] in self._target.predicate_paths:
+            return None  # In a small lexicon, a first letter may go with a meaning by chance.
         rules = self._rules(self._target.written, key, True)
         return rules if rules.is_decided_by_one_letter else None
 
@@ -146,9 +151,9 @@ class GapFiller:
                     is_named[path, value] = is_named.get((path, value), True) and all(
                         find_word(list(tokens), value) for tokens, _ in group.entries
                     )
-        found = {}
+        found, general = {}, shipped_glossary().values["predicate"]
         for path, own in counts.items():
-            rare = {value for value, count in own.items() if count <= _RARE}
+            rare = {v for v, count in own.items() if count <= _RARE and v not in general}
             is_usual = len(rare) >= max(_FEWEST_OWN_VALUES, _SHARE_OF_OWN_VALUES * own.total())
             found[path] = {v for v in own if is_named[path, v] or (is_usual and v in rare)}
         return found

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from typeind.core import (
     STANDARD_STREAM,
+    FieldRole,
+    FieldUse,
     Grammar,
     Lexicon,
     Progress,
@@ -21,9 +23,11 @@ from typeind.core import (
     read_bytes,
     read_source,
     refuse,
+    rereading_streams,
     sound_part,
 )
 from typeind.errors import InputError, Place, Source, UsageError
+from typeind.extension.field_roles import FieldRoles
 from typeind.extension.target import TargetGrammar
 from typeind.extension.words import Respellings
 from typeind.formats import (
@@ -62,6 +66,7 @@ from typeind.tdl import (
 class WordsAndGrammar:
     """Both inputs, read. `encoding` applies to whichever of them come from files."""
 
+    @rereading_streams()
     def __init__(
         self,
         words: Input | None,
@@ -73,6 +78,7 @@ class WordsAndGrammar:
     ) -> None:
         self._words_encoding = encoding = options.get("encoding")
         self.sentences = None if sentences is None else read_sentences(sentences)
+        words = list(words) if isinstance(words, Iterator) else words
         given = _read_words(words, options, shares_encoding=not is_loaded(grammar))
         self.words, self.word_files = given.lexicon, given.files
         own = GrammarOptions(encoding=encoding, settings=options.get("settings", {}))
@@ -94,6 +100,8 @@ class WordsAndGrammar:
         self.encoding = _lexicon_encoding(loaded)
         """That of the grammar's lexicon, which the new files will be read with."""
         self.respellings: Respellings = respellings or {}
+        if self.is_induced:
+            self.words = self._as_first_input(words, options)
         if self.is_induced and not self.inflects and self._has_raw_forms():
             self.words = self.as_forms() or self.words
 
@@ -113,6 +121,25 @@ class WordsAndGrammar:
 
     def phrases(self) -> Sequence[Sequence[str]]:
         return phrases_of(self.target.grammar, self._grammar)
+
+    def _as_first_input(self, words: Input | None, options: InputOptions) -> Lexicon:
+        """The words, with each field in the role that the user gives or `induce` found."""
+        said, roles = reading_options(options), FieldRoles(self.target, self.respellings)
+        fields = [use for use in roles.corrections(self.words) if not said.role_of(use.field)]
+
+        def read_as(uses: Sequence[FieldUse]) -> Lexicon:
+            if not uses or isinstance(words, Lexicon):
+                return self.words
+            reading = said.reading._replace(fields=(*said.reading.fields, *uses))
+            own: InputOptions = {**options, "reading": reading}
+            return _read_words(words, own, shares_encoding=not is_loaded(self._grammar)).lexicon
+
+        with suppress(UsageError):  # Records, as in JSON, have neither sets nor crosses.
+            return read_as(fields)
+        for name in (use.field for use in fields if roles.has_sets(use.field)):
+            cause = f"the grammar has sets at '{name}'; give each member as '{name}.MEMBER' with +"
+            raise InputError(cause, self.locate(name))
+        return read_as([use for use in fields if use.role is not FieldRole.SET])
 
     def _has_raw_forms(self) -> bool:
         """Is there no pattern in the words, though they have cells where the grammar has these?"""
@@ -147,7 +174,6 @@ def _read_words(words: Input | None, options: InputOptions, *, shares_encoding: 
         refuse(unusable, "is for reading words, but none are given")
         return Read(Lexicon(()), None, ())
     options = {**options, "settings": {}}
-    words = list(words) if isinstance(words, Iterator) else words
     if not names_files(words):
         given = read(words, {**options, "encoding": None})
         return given if isinstance(words, Lexicon) else _flat(given)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from typeind.core import Grammar, Progress, coding_line, comment, tracked
 from typeind.errors import InputError, Problem, Source, abridged
+from typeind.extension.departures import Departure, Departures
 from typeind.extension.described import TypeValues, WordGraph
 from typeind.extension.entries import DefinitionText, NewEntries, PlacedWord, make_body
 from typeind.extension.guessing import FilledWord
@@ -154,6 +155,7 @@ class Intake:
             raise homeless_feature(feature, given.locate(feature))
         self._lowest = cache(lowest_true_types)
         self._known = KnownWords(self._target)
+        self._departures = Departures(self._target, self._placer, self._type_values)
 
     def _find_full(self, columns: frozenset[str]) -> list[bool]:
         """Which words are described in full."""
@@ -199,6 +201,7 @@ class Intake:
     def result(self) -> Addition:
         duplicates: list[Duplicate] = []
         choices: list[tuple[NewWord, PlacedWord | Parents]] = []
+        departed: dict[NewWord, tuple[FilledWord, PlacedWord | Parents]] = {}
         words = tracked(self._words, "words placed")
         for word, is_full in zip(words, self._are_full, strict=True):
             if self._target.with_unknown_values(word.stated):
@@ -207,6 +210,12 @@ class Intake:
                 duplicates.append(Duplicate(word.text, twin))
             elif poorer := self._poorer_twin(word, choice := self._choose(word, is_full)):
                 duplicates.append(poorer)
+            elif not is_full and (departure := self._departure(word, choice)):
+                if poorer := self._known.twin(word, departure.parents, departure.filled):
+                    duplicates.append(poorer)
+                else:
+                    departed[word] = departure.filled, choice
+                    choices.append((word, departure.parents))
             else:
                 choices.append((word, choice))
         several = (own for _, own in choices if not isinstance(own, PlacedWord) and len(own) > 1)
@@ -223,10 +232,14 @@ class Intake:
 
         def placed(word: NewWord, parents: Parents) -> PlacedWord | None:
             home = leaves.names.get(parents) or next(iter(parents), None)
-            if not home or not (body := body_of(home, word.spelling, word.stated)):
+            filled, first = departed.get(word, (FilledWord(word.stated, word.strings), ()))
+            if not home or not (body := body_of(home, word.spelling, filled.stated)):
                 return None
-            filled = FilledWord(word.stated, word.strings)
-            return PlacedWord(home, "the word says all that it says", (), filled, body)
+            if isinstance(first, PlacedWord):
+                is_guess = first.is_guess or bool(first.rivals)
+                return PlacedWord(home, first.evidence, (), filled, body, is_guess=is_guess)
+            evidence = f"like {word.like}" if word.like else "the word says all that it says"
+            return PlacedWord(home, evidence, (), filled, body)
 
         places = [(w, own if isinstance(own, PlacedWord) else placed(w, own)) for w, own in choices]
         result, self.new = _written(self._given, target, self._placer, places, duplicates)
@@ -247,6 +260,13 @@ class Intake:
             if not is_full or all(values.holds(graph, fact) for fact in said):
                 return placed
         return () if word.like else self._lowest(stated, self._target, values)
+
+    def _departure(self, word: NewWord, choice: PlacedWord | Parents) -> Departure | None:
+        if isinstance(choice, PlacedWord):
+            is_amiss = bool(self._placer.meanings.inherited(word, choice.type))
+        else:
+            is_amiss = bool(word.like)
+        return self._departures.of(word) if is_amiss and self._given.is_induced else None
 
     def _twin(self, word: NewWord) -> str | None:
         """An entry that the word has become, though it may have been moved or refined since."""

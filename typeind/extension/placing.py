@@ -38,6 +38,7 @@ class WordPlacer:
         self._target, self._learned = target, learned
         self._spell = target.writer.spell_type
         self._filler = GapFiller(target)
+        self.meanings = self._filler.meanings
         self._fitting_types = cache(self._find_fitting_types)
         self._body = cache(partial(make_body, target))
         self._proposal = cache(partial(TypeProposal, target))
@@ -53,6 +54,13 @@ class WordPlacer:
         return TypeFinder(self._target)
 
     def place(self, word: NewWord) -> PlacedWord | None:
+        placed = self._place(word)
+        if placed and (marks := tuple(self.meanings.marks(word, placed.type))):
+            filled = placed.filled._replace(guesses=(*placed.filled.guesses, *marks))
+            return placed._replace(filled=filled)
+        return placed
+
+    def _place(self, word: NewWord) -> PlacedWord | None:
         if self._target.with_unknown_values(word.stated):
             return None
         if (own := self._learned.get(word)) and (

@@ -64,7 +64,8 @@ class TypeProposal:
         if parents == [self.nearest]:
             home, own = self.nearest, stated
         else:
-            home = free.claim_like(legalise(f"{word.lower()}-{self.nearest}"), "-")
+            # The nearest type's name may claim just what is false of the word.
+            home = free.claim_like(legalise(f"{word.lower()}-{parents[0]}"), "-")
             shared = [fact for fact in stated if fact not in own]
             lines.append(DefinitionText.of(parents, shared, writer).definition(home))
         entry = DefinitionText.of([home], [*self._spelling, *target.in_order(own)], writer)

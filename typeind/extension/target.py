@@ -243,10 +243,16 @@ class TargetGrammar:
     def stated_paths(self, ending: Path) -> list[Path]:
         return [path for path in self.paths if path[-len(ending) :] == ending]
 
-    def full_paths(self, ending: Path) -> list[Path]:
-        """What an ending such as `HEAD.CASE` may stand for; by preference, what entries state."""
-        shapes = [pool[0].shape for pool in self.of_type.values()]
-        return _distinct(self.stated_paths(ending), shapes) or self.paths_in(shapes, ending)
+    def full_paths(self, ending: Path, model: Structure | None = None) -> list[Path]:
+        """What an ending such as `HEAD.CASE` may stand for, in the `model` if that has it.
+
+        Paths that entries state go first, and among them those outside all lists.
+        """
+        shapes = [model] if model else [pool[0].shape for pool in self.of_type.values()]
+        stated = [path for path in self.stated_paths(ending) if not model or path in model]
+        outside = [path for path in stated if self.settings.first not in path]
+        found = _distinct(outside or stated, shapes) or self.paths_in(shapes, ending)
+        return found if found or not model else self.full_paths(ending)
 
     def paths_in(self, shapes: Sequence[Structure], ending: Path) -> list[Path]:
         """The paths of the shapes that end so: those outside all lists, if there are any."""

@@ -91,6 +91,12 @@ def gloss_column(lexicon: Lexicon) -> Path | None:
     return (found[0],) if found else None
 
 
+def original_features(respelled: Respellings) -> dict[str, str]:
+    """The features that `induce` respelled, by their names in its input."""
+    features = ((name, old) for (kind, name), old in respelled.items() if kind == "feature")
+    return {feature_name(old): feature_name(name) for name, old in features}
+
+
 def advice_to_ignore(column: str, known: Iterable[str]) -> str:
     """What to do about a column that the grammar has no place for."""
     close = get_close_matches(column, known, 1)
@@ -123,11 +129,7 @@ class WordTranslator:
         self._features = {
             **target.settings.list_features,
             **{feature: feature for feature in system.introducers},
-            **{
-                feature_name(o): feature_name(n)
-                for (k, o), n in self._names.items()
-                if k == "feature"
-            },
+            **original_features(respelled),
         }
         headers = lexicon.spellings if self._is_table else ()
         self.columns = frozenset(self._features.get(header, header) for header in headers)
@@ -147,7 +149,8 @@ class WordTranslator:
         ]
 
     def word(self, entry: Entry) -> NewWord:
-        reading, target = self._reading(entry.shape), self._target
+        like, target = self._model_of(entry), self._target
+        reading = self._reading(entry.shape, target.by_id[like][0].shape if like else None)
         strings, spelling = entry.strings + reading.texts, reading.spelling
         tokens = tuple([strings[slot] for slot in reading.token_slots])
         has_id = bool(tokens) and not (self._is_table and " ".join(tokens) == entry.id)
@@ -167,13 +170,23 @@ class WordTranslator:
             stated = tuple(_with_text(fact, strings, fixed) for fact in stated)
             spelling = tuple(_with_text(fact, strings, fixed) for fact in spelling)
         remarks = {path: strings[slot.index] for path, slot in reading.remarks.items()}
-        like = self._model(remarks[LIKE]) if LIKE in remarks else None
         own_id = entry.id if has_id else None
         return NewWord(
             tokens, own_id, stated, spelling, strings, like, remarks.get(GLOSS), remarks.get(_LABEL)
         )
 
-    def _read(self, shape: Structure) -> _ShapeReading:
+    def _model_of(self, entry: Entry) -> str | None:
+        shape, is_feature = (
+            entry.shape,
+            self._features.get(*LIKE) in self._target.system.introducers,
+        )
+        if is_feature or (node := shape.follow(LIKE)) is None:
+            return None
+        if node in shape.string_nodes:
+            return self._model(entry.strings[shape.string_nodes.index(node)])
+        return self._model(name) if isinstance(name := shape.labels[node], str) else None
+
+    def _read(self, shape: Structure, model: Structure | None) -> _ShapeReading:
         target = self._target
         stated, spelling, texts, remarks = [], [], list[str](), dict[Path, Slot]()
 
@@ -193,7 +206,7 @@ class WordTranslator:
             elif not isinstance(value, tuple) and (remark := self._remark(path, value, is_own)):
                 remarks[remark] = as_slot(value)
             elif is_own or isinstance(value, tuple) or path not in (LIKE, GLOSS, TYPE):
-                path, value = fact = fact.with_paths(self._full_path)
+                path, value = fact = fact.with_paths(lambda own: self._full_path(own, model))
                 if isinstance(value, str) and value and target.is_text(path, self._name(value)):
                     fact = Fact(path, as_slot(value))
                 stated.append(self._typed(fact))
@@ -278,13 +291,13 @@ class WordTranslator:
                 )
         return tuple(map(self._features.__getitem__, path))
 
-    def _resolve(self, given: Path) -> Path:
+    def _resolve(self, given: Path, model: Structure | None) -> Path:
         path = self._renamed(given)
         if not path or path[0] in self._target.root_features or path[0] in self._new_features:
             return path
         steps = {*self._target.settings.list_features.values(), *self._new_features}
         ending = tuple(takewhile(lambda feature: feature not in steps, path)) or path
-        found = self._target.full_paths(ending)
+        found = self._target.full_paths(ending, model)
         if len(found) == 1:
             return found[0] + path[len(ending) :]
         shown = " or ".join(map(dotted, found[:_MOST_SHOWN]))

@@ -29,6 +29,8 @@ from .registry import ENDINGS as ENDINGS
 from .registry import ending_of as ending_of
 from .registry import format_of as format_of
 from .result_sheet import plain_sheet as plain_sheet
+from .sets import BLANKS as BLANKS
+from .sets import CROSSES as CROSSES
 from .theory import Theory as Theory
 from .theory import canonical as canonical
 from .theory import fact_text as fact_text

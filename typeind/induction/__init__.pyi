@@ -38,7 +38,10 @@ from .selection.theories import order_for as order_for
 from .signature.sorts import plain as plain
 from .terms.glossary import shipped_glossary as shipped_glossary
 from .terms.roles import Roles as Roles
+from .terms.signs import FALSE_ATOMS as FALSE_ATOMS
 from .terms.signs import POS as POS
+from .terms.signs import TRUE_ATOMS as TRUE_ATOMS
+from .terms.signs import VALENCE as VALENCE
 from .types.draft import LEXICAL_TOP as LEXICAL_TOP
 from .types.draft import Draft as Draft
 from .types.draft import class_type as class_type
