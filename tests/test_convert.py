@@ -321,3 +321,12 @@ def test_the_command_reports_and_refuses(samples, tmp_path):
     assert run("convert", source, "-o", output).exit_code == 1
     assert run("convert", output, "-o", output).exit_code == 1
     assert run("convert", source, "-o", output, "--force").exit_code == 0
+
+
+def test_an_induced_grammar_gives_back_what_all_its_entries_have(tmp_path):
+    common = "POS n, HEAD noun & [ PER third ], X #1, Y #1"
+    (tmp_path / "in.avm").write_text(f"a := [ {common}, G m ].\nb := [ {common}, G f ].\n")
+    typeind.induce(tmp_path / "in.avm", tmp_path / "grammar")
+    typeind.convert(tmp_path / "grammar", tmp_path / "out.avm")
+    given, back = (typeind.read_lexicon(tmp_path / name) for name in ("in.avm", "out.avm"))
+    assert back.entries == given.entries

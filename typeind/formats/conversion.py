@@ -40,8 +40,8 @@ from typeind.formats.inputs import (
 from typeind.formats.options import ReadOptions, Written
 from typeind.formats.registry import FORMATS, chosen_format, ending_of, format_of
 from typeind.formats.table_writer import TABLE_FORMATS
-from typeind.formats.untyping import flat_lexemes, head_atoms, untyped
-from typeind.tdl import GrammarLike, open_grammar, read_grammar
+from typeind.formats.untyping import constant_atoms, flat_lexemes, head_atoms, untyped
+from typeind.tdl import GrammarLike, open_grammar, read_grammar, respellings_of
 
 _GZIP_LEVEL = 6  # Python's default of 9 is several times slower, for files barely smaller.
 _TDL, _READING = "tdl", "reading"
@@ -170,7 +170,9 @@ def _from_lexicon(
         text, notes = write(flat_lexemes(lexicon, grammar))
         notes = (*notes, _NO_FORMS)
     elif grammar and not FORMATS[format_].writes_types:
-        text, notes = write(untyped(lexicon, grammar, head_atoms(lexicon, grammar)))
+        constants = set() if respellings_of(grammar, source) is None else constant_atoms(grammar)
+        heads = head_atoms(lexicon, grammar) | {atom: atom for atom in constants}
+        text, notes = write(untyped(lexicon, grammar, heads, constants=constants))
     else:
         text, notes = write(lexicon)
     written = Written(text, (*notes, *_uncomposed(lexicon)))

@@ -16,6 +16,13 @@ def flat_lexemes(lexicon: Lexicon, grammar: Grammar) -> Lexicon:
     return replace(untyped(lexicon, grammar, atomic=changes), lemma=lexicon.lemma)
 
 
+def constant_atoms(grammar: Grammar) -> set[str]:
+    """Where all entries have one atom, an induced grammar makes that the appropriate value."""
+    hierarchy = grammar.hierarchy
+    written = filter(hierarchy.__contains__, grammar.system.appropriate.values())
+    return {t for t in written if not hierarchy.children[t] and len(hierarchy.ancestors[t]) > 2}
+
+
 def head_atoms(lexicon: Lexicon, grammar: Grammar) -> dict[str, str]:
     """The type at `HEAD` is the part of speech, so it stays even where it has features."""
     types = {
@@ -33,15 +40,17 @@ def untyped(
     grammar: Grammar,
     heads: Mapping[str, str] | None = None,
     atomic: Collection[str] = (),
+    constants: Collection[str] = (),
 ) -> Lexicon:
     """Keep strings, empty lists, sharing, and the types that say more than their feature does.
 
     The type of a node with features is dropped, and so is that of a list which may go on.
     But at `HEAD`, a type that is one of `heads` gives way to the atom that stands for it there.
     The values of `atomic` features keep their types, and lose their own features.
+    The `constants` stay even where they are the appropriate value.
     """
     settings, ancestors = grammar.settings, grammar.hierarchy.ancestors
-    appropriate = grammar.system.appropriate
+    appropriate = {f: None if t in constants else t for f, t in grammar.system.appropriate.items()}
     # Untyped lists have fixed features: `HD` becomes `FIRST`, unless that is used otherwise.
     usual = settings.list_features.items()
     renamed = {own: fixed for fixed, own in usual if fixed not in (*lexicon.spellings, own)}

@@ -36,7 +36,7 @@ class SegmentedWord(NamedTuple):
     endings: Endings
 
 
-class _Place(NamedTuple):
+class _EndingVowel(NamedTuple):
     """A vowel of a cell's ending. The last has the number 0."""
 
     part_of_speech: str
@@ -67,15 +67,15 @@ class Harmony:
         """`citations` has the cell that dictionaries give, for each part of speech."""
         words = words[:: len(words) // _SAMPLE + 1]
         shown = [_ending_vowels(word) for word in words]
-        pairs: dict[_Place, list[tuple[str, str]]] = {}
+        pairs: dict[_EndingVowel, list[tuple[str, str]]] = {}
         for word, vowels in zip(words, shown, strict=True):
             for place, vowel in vowels.items():
                 if not place.number:
                     pairs.setdefault(place, []).append((word.stem, vowel))
         tables = {place: _VowelTable(pairs[place]) for place in sorted(pairs)}
-        self._telling: set[_Place] = set()
+        self._telling: set[_EndingVowel] = set()
         for part, places in grouped(tables, lambda place: place.part_of_speech).items():
-            cited = _Place(part, citations[part], 0)
+            cited = _EndingVowel(part, citations[part], 0)
             self._telling.update(_telling_places({p: tables[p] for p in places}, cited))
         self.values: list[str] = []
         """Empty if there is no harmony."""
@@ -109,7 +109,7 @@ class Harmony:
         def respelled(cell: str, exponent: Exponent) -> Iterator[Exponent]:
             letters = list(text := "".join(exponent))
             for number, position in enumerate(vowel_positions(text)):
-                place = _Place(part_of_speech, cell, number)
+                place = _EndingVowel(part_of_speech, cell, number)
                 usual, other = (self._usual.get((place, value)) for value in (old, new))
                 if not other or usual not in (other, letters[position]):
                     return
@@ -178,7 +178,9 @@ class _VowelTable:
         return is_told and len(large) > 1 and sum(len(own) > 1 for own in large) >= varied
 
 
-def _telling_places(tables: Mapping[_Place, _VowelTable], cited: _Place) -> list[_Place]:
+def _telling_places(
+    tables: Mapping[_EndingVowel, _VowelTable], cited: _EndingVowel
+) -> list[_EndingVowel]:
     """Those that show harmony in a part of speech, if enough of them do.
 
     What the citation form itself shows is a class, as in *cant-are* and *vend-ere*, unless the
@@ -200,14 +202,14 @@ def _foretold(pairs: Iterable[tuple[str, str]], neutral: Set[str]) -> Counter[tu
     return Counter({pair: counts[pair] for pair in best.values()})
 
 
-def _ending_vowels(word: SegmentedWord) -> dict[_Place, str]:
+def _ending_vowels(word: SegmentedWord) -> dict[_EndingVowel, str]:
     """They are read off the forms, since the word's set may have been chosen for its consonants."""
     found = {}
     for cell in word.forms.keys() & word.endings.keys():
         (prefix, suffix), form = word.endings[cell][0], word.forms[cell][0]
         affixes = form[: len(prefix)] + form[len(form) - len(suffix) :]
         for number, position in enumerate(vowel_positions(affixes)):
-            found[_Place(word.part_of_speech, cell, number)] = affixes[position]
+            found[_EndingVowel(word.part_of_speech, cell, number)] = affixes[position]
     return found
 
 
