@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 from operator import and_
 from typing import NamedTuple
 
-from typeind.core import LAST, MOST_DETAIL, Encoding, Fact, Label, Path
+from typeind.core import LIST, MOST_DETAIL, Encoding, Fact, Label, Path
 from typeind.fca import as_key, mask_of, members, transpose
 from typeind.induction.terms.signs import POS
 
@@ -103,8 +103,8 @@ class WeightedContext:
 
     @cached_property
     def is_of_full_grammar(self) -> bool:
-        """Has it types or difference lists, as a classroom's lexicon of word forms has not?"""
-        return self.is_typed or any(LAST in path for fact in self.facts for path in fact.paths)
+        """Has it types, or lists that can be appended, as a classroom's lexicon has not?"""
+        return self.is_typed or any(LIST in path for fact in self.facts for path in fact.paths)
 
     @cached_property
     def columns_by_name(self) -> dict[str, int]:

@@ -24,6 +24,9 @@ from typeind.induction.terms.signs import POS, TRUE_ATOMS
 
 FLAGS = "further features"
 
+_OF_WORD_FORMS = ("government", "agreement", "case")
+"""Dimensions of terms.toml that the training grammars mostly leave to rules. In a lexicon like
+theirs, these terms only give names."""
 _DEPENDENT = 0.8
 """The share of a column's uncertainty that another must remove. Eight percent of noise in both
 leaves at most about 0.6, so chance does not link the columns of a noisy table."""
@@ -110,6 +113,7 @@ def _term_classes(
         is_exact = context.weight(extent) == entries
         strays = context.weight(context.extent(context.intent(extent)) ^ extent) * (entries > 1)
         is_class = strays <= _STRAYS * entries * (dimension == POS)
+        is_class &= not (dimension in _OF_WORD_FORMS and context.is_of_full_grammar)
         is_guess = dimension == POS and roles.guesses_parts_of_speech
         if is_guess and not is_class and (nearest := _nearest_concept(context, extent)):
             misjudged.update(s for row in members(extent & ~nearest) for s in context.shapes[row])

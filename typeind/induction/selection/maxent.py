@@ -58,7 +58,7 @@ def selector(context: WeightedContext, options: SelectionOptions) -> Selector:
         for familiar in model.familiar:
             if extent := familiar.extent_in(context):
                 chances[extent] = max(chances.get(extent, 0), familiar.chance)
-        if not (context.is_of_full_grammar or options.model):
+        if not context.is_of_full_grammar:
             # The types that cut across parts of speech serve the machinery of a full grammar.
             parts = [own.extent for own in context.basic if own.dimension == POS]
             across = [e for e in chances if sum(bool(e & part) for part in parts) > 1]
