@@ -16,7 +16,7 @@ from itertools import combinations
 from typing import Any
 
 from typeind.core import Definition, Fact, Path, Settings, feature_name, is_pattern
-from typeind.tdl.parser import BodyBuilder, Children, LarkDriver
+from typeind.tdl.driver import BodyBuilder, Children, LarkDriver
 from typeind.tdl.scanner import TDL_SCANNER, aligned
 
 
