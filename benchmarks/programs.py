@@ -48,6 +48,8 @@ def pydelphin(source: Path) -> Call:
 
 
 def read_context(source: Path):
+    # All programs run on one thread. NumPy's idle ones would spin for a quarter of a second.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     from typeind.implications.observations import as_context
 
     return as_context(source, {}, lambda warning: None)

@@ -3,10 +3,12 @@
 import json
 import os
 import pickle
+import random
 import re
 import shutil
 import subprocess
 import sys
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,7 @@ from click.testing import CliRunner
 import typeind
 from typeind.cli import typeind as command
 from typeind.comparison import report_of
+from typeind.comparison.matching import best_matching, jaccard
 
 GARDEN = Path(__file__).parent.parent / "grammars" / "garden"
 LISTS = "renamed nearly_same split merged only_in_a only_in_b moved changed_entries".split()  # noqa: SIM905
@@ -478,3 +481,15 @@ def test_types_without_entries_ask_for_the_lexicon(tmp_path):
     (tmp_path / "types.tdl").write_text("word := *top*. noun := word.")
     with pytest.raises(typeind.InputError, match="or its lexicon file too"):
         typeind.diff(tmp_path / "types.tdl")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_best_matching_is_as_heavy_as_any(seed):
+    chance = random.Random(seed)
+    left, right = (chance.sample(range(1, 64), 5) for _ in "ab")
+
+    def weight(pairs):
+        return sum(share for pair in pairs if (share := jaccard(*pair)) >= 0.5)
+
+    best = max(weight(zip(left, order, strict=True)) for order in permutations(right))
+    assert weight(best_matching(left, right).items()) == pytest.approx(best, abs=1e-4)

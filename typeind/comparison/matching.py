@@ -9,11 +9,13 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import reduce
+from operator import or_
 
 from typeind.comparison.alignment import ComparedGrammar, StatedFact, pair_by_key
 from typeind.comparison.findings import Regrouping
 from typeind.core import grouped, is_literal, tracked
-from typeind.fca import mask_of, members
+from typeind.fca import mask_of, members, transpose
 
 _Profiles = dict[str, frozenset[Hashable]]
 _LEAST_SIMILARITY = 0.5
@@ -100,10 +102,14 @@ def best_matching(a: Iterable[int], b: Iterable[int]) -> dict[int, int]:
     """
     left, right = sorted(a), sorted(b, key=lambda mask: (mask.bit_count(), mask))
     sizes = [mask.bit_count() for mask in right]
+    holders = transpose(right, max([0, *left, *right]).bit_length())
     edges = []
     for one, mask in enumerate(tracked(left, "classes matched")):
         size = mask.bit_count()
-        for other in range(bisect_left(sizes, size / 2), bisect_right(sizes, 2 * size)):
+        near = (1 << bisect_right(sizes, 2 * size)) - (1 << bisect_left(sizes, size / 2))
+        # What has half of a set's members has one of any that are more than half.
+        near &= reduce(or_, map(holders.__getitem__, members(mask)[: size // 2 + 1]), 0)
+        for other in members(near):
             common = (mask & right[other]).bit_count()
             union = size + sizes[other] - common
             if 2 * common >= union:

@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate
 
 from typeind.comparison.alignment import ComparedGrammar
 from typeind.comparison.findings import Suggestion
@@ -140,7 +141,9 @@ class _Adviser:
             group = [
                 heir
                 for heir in siblings
-                if pieces <= self._unmoved(heir) and self._is_kind_of(heir, model)
+                if pieces <= heir.pieces
+                and pieces <= self._unmoved(heir)
+                and self._is_kind_of(heir, model)
             ]
             writers = dict.fromkeys(_in_order(pieces), group)
             proposal = Proposal("inherit", name, writers, model.parents)
@@ -227,9 +230,12 @@ class _Adviser:
         parent, group = option.parents[0], set(option.heirs)
         others = [heir for heir in self._heirs.of[parent] if heir not in group]
         inside, outside = ([h.type_ for h in own if h.type_] for own in (option.heirs, others))
-        telling = [
-            p for p in option.writers if 2 * size_of(h for h in others if h.has(p)) < size_of(group)
-        ]
+        half = size_of(group) / 2
+
+        def is_rare_outside(piece: Piece) -> bool:
+            return all(size < half for size in accumulate(h.size for h in others if h.has(piece)))
+
+        telling = filter(is_rare_outside, option.writers)
         facts = sorted((fact for piece in telling for fact in piece), key=str)
         if (name := self._names.claim(parent, inside, outside, facts)) is None:
             return None

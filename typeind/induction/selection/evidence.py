@@ -6,10 +6,10 @@ pairs and level, and the three interdependencies that she proposed.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, reduce
 from math import log, log1p
-from operator import and_, ior
+from operator import and_, ior, or_
 from typing import NamedTuple
 
 from typeind.core import FIRST, LIST, REST, Fact, Label, Mark, tracked
@@ -56,6 +56,14 @@ def _most(values: Sequence[float], facts: Iterable[int]) -> float:
     return max(map(values.__getitem__, facts), default=-1)
 
 
+def _reached(further: Callable[[int], list[int]], order: range) -> list[int]:
+    """For each candidate, a mask of itself and all further ones, which come earlier in `order`."""
+    masks = [0] * len(order)
+    for index in order:
+        masks[index] = reduce(or_, map(masks.__getitem__, further(index)), 1 << index)
+    return masks
+
+
 def _topics(fact: Fact[Label]) -> tuple[str, ...]:
     """What a fact is about: its last feature, its last two, and what kind of fact it is."""
     first, *others = ([f for f in path if f not in _LIST_STEPS] or [""] for path in fact.paths)
@@ -100,17 +108,9 @@ class _Measurer:
         """The facts that hold of just this concept's entries."""
         self.stating = transpose(context.stated, len(context.facts))
         self.statements = list(map(int.bit_count, context.stated))
-        self.overlapping = candidates.unions(transpose(candidates.extents, size))
         self.levels = [0] * len(candidates.extents)
-        self.above = [1 << index for index in range(len(candidates.extents))]
-        self.below = [0] * len(candidates.extents)
         for index, parents in enumerate(candidates.parents):
             self.levels[index] = 1 + max(map(self.levels.__getitem__, parents), default=-1)
-            for parent in parents:
-                self.above[index] |= self.above[parent]
-        for index in reversed(range(len(self.below))):
-            for parent in candidates.parents[index]:
-                self.below[parent] |= self.below[index] | 1 << index
         self.height = max(self.levels)
         self.structural = mask_of(
             index
@@ -118,12 +118,22 @@ class _Measurer:
             if self.own[index] & self.statistics.skeleton
             or "skeleton" in candidates.origins.get(extent, ())
         )
+        # Each of these is quadratic as masks, so only its counts are kept.
+        every = range(len(candidates.extents))
+        self.overlapping = self._counted(candidates.unions(transpose(candidates.extents, size)))
+        self.above = self._counted(_reached(candidates.parents.__getitem__, every))
+        self.below = self._counted(_reached(candidates.children.__getitem__, every[::-1]))
         self.value_dependence = self._value_dependence()
         self.topics = cache(self._topics)
         self.gaps: dict[bytes, _GapMeasures] = {}
         self.basic = [own.extent for own in context.basic if own.dimension]
         self.parts_of_speech = [own.extent for own in context.basic if own.dimension == POS]
         self.named = {own.extent for own in context.basic}
+
+    def _counted(self, masks: list[int]) -> list[tuple[int, int]]:
+        """How many other candidates each mask has, and how many of those are structural."""
+        others = (mask ^ 1 << index for index, mask in enumerate(masks))
+        return [(own.bit_count(), (own & self.structural).bit_count()) for own in others]
 
     def _value_dependence(self) -> list[float]:
         """For each fact, at how many paths every value of its own path implies a value."""
@@ -252,16 +262,17 @@ class _Measurer:
         }
 
     def crossings(self, index: int) -> Evidence:
-        overlapping, above, below = self.overlapping[index], self.above[index], self.below[index]
-        crossing = overlapping ^ above ^ below
-        count, structural = crossing.bit_count(), (crossing & self.structural).bit_count()
+        overlapping, structural_overlapping = self.overlapping[index]
+        (above, structural_above), (below, structural_below) = self.above[index], self.below[index]
+        count = overlapping - above - below
+        structural = structural_overlapping - structural_above - structural_below
+        with_itself = structural_overlapping + (self.structural >> index & 1)
         return {
-            "above": above.bit_count() / len(self.below),
-            "crossing": count / overlapping.bit_count(),
-            "crossing_or_below": count / (1 + count + below.bit_count()),
+            "above": (above + 1) / len(self.below),
+            "crossing": count / (overlapping + 1),
+            "crossing_or_below": count / (1 + count + below),
             "crossing_structural": log1p(structural),
-            "crossing_structural_share": structural
-            / max((overlapping & self.structural).bit_count(), 1),
+            "crossing_structural_share": structural / max(with_itself, 1),
         }
 
     def dependences(self, index: int) -> Evidence:
