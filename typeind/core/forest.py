@@ -77,15 +77,6 @@ class Forest:
             found = [arcs[node][feature] for node in found if feature in arcs[node]]
         return found
 
-    def below(self, nodes: Iterable[int]) -> set[int]:
-        """These nodes, and all that their arcs lead to."""
-        found = set(nodes)
-        new = found
-        while new:
-            new = {value for node in new for value in self.arcs[node].values()} - found
-            found |= new
-        return found
-
     def generalise(self, nodes: Sequence[int]) -> Generalisation:
         """Anti-unification: keep the paths that all nodes have, and the sharing that all have."""
         originals = [tuple(nodes)]
@@ -95,7 +86,7 @@ class Forest:
             own: dict[str, int] = {}
             result.append(own)
             if self.arcs[group[0]]:
-                members = itemgetter(*group)(self.arcs) if group[1:] else [self.arcs[group[0]]]
+                members = list(map(self.arcs.__getitem__, group))
                 for feature in members[0]:
                     try:
                         values = tuple(map(itemgetter(feature), members))

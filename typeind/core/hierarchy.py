@@ -7,6 +7,7 @@ from functools import cached_property, reduce
 from typing import TypeVar
 
 from typeind.core.labels import conjuncts, glb_name, is_glb, is_literal, is_pattern
+from typeind.core.on_demand import OnDemand
 from typeind.errors import UnknownNameError
 from typeind.fca import members, not_found
 
@@ -68,14 +69,6 @@ class _Ancestors(_ByType[frozenset[str]]):
         return super().__missing__(type_)
 
 
-class _Meets(dict[tuple[str, str], str | None]):
-    hierarchy: Hierarchy
-
-    def __missing__(self, pair: tuple[str, str]) -> str | None:
-        meet = self[pair] = self.hierarchy._meet(*pair)
-        return meet
-
-
 class Hierarchy:
     """Written types, and the glb types that a loader would add.
 
@@ -100,9 +93,8 @@ class Hierarchy:
             inherited = map(self.ancestors.__getitem__, above)
             self.ancestors[type_] = frozenset((type_,)).union(*inherited)
         self.ancestors.of_strings = self.ancestors[string if string in parents else self.top]
-        self.meets = _Meets()
+        self.meets = OnDemand(self._meet)
         """The greatest lower bound of each pair of types, or None if they do not unify."""
-        self.meets.hierarchy = self
 
         # The greatest common subtypes of two unordered types all have several parents, so only
         # such types need a bit.
@@ -188,7 +180,8 @@ class Hierarchy:
         common = self.common_ancestors(distinct)
         return reduce(lambda a, b: self.meets[a, b] or a, self.most_specific(common))
 
-    def _meet(self, a: str, b: str) -> str | None:
+    def _meet(self, pair: tuple[str, str]) -> str | None:
+        a, b = pair
         if self.ancestors[a] >= self.ancestors[b]:
             return a
         if self.ancestors[b] >= self.ancestors[a]:

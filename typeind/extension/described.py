@@ -9,16 +9,14 @@ from typeind.core import (
     Fact,
     Forest,
     Path,
-    Slot,
     Structure,
     facts_of,
     flatten,
     is_literal,
-    literal,
     reached,
     type_of,
 )
-from typeind.extension.target import Facts, TargetGrammar
+from typeind.extension.target import Facts, TargetGrammar, with_texts
 
 
 class WordGraph:
@@ -185,7 +183,7 @@ class TypeValues:
 
     def says(self, known: Structure, stated: Facts, strings: tuple[str, ...]) -> bool:
         """Does an expanded entry, with its strings in it, have all these facts?"""
-        for path, value in stated:
+        for path, value in with_texts(stated, strings):
             node = known.follow(path)
             if node is None:
                 return False
@@ -193,7 +191,6 @@ class TypeValues:
                 if known.follow(value) != node:
                     return False
                 continue
-            wanted = literal(strings[value.index]) if isinstance(value, Slot) else value
-            if not self._hierarchy.is_below(str(known.labels[node]), wanted):
+            if not self._hierarchy.is_below(str(known.labels[node]), value):
                 return False
         return True

@@ -30,6 +30,7 @@ from typeind.core import (
     grouped,
     holder_of,
     is_literal,
+    literal,
     unified,
     word_slots,
 )
@@ -374,3 +375,8 @@ def _distinct(paths: Sequence[Path], shapes: Sequence[Structure]) -> list[Path]:
         if not targets[path] or not any(targets[path] <= targets[other] for other in kept):
             kept.append(path)
     return kept
+
+
+def with_texts(stated: Facts, strings: Sequence[str]) -> list[Fact[str]]:
+    """With each slot filled by its string."""
+    return [Fact(p, literal(strings[v.index]) if isinstance(v, Slot) else v) for p, v in stated]

@@ -5,22 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from typeind.core import (
-    Entry,
-    Fact,
-    Path,
-    Slot,
-    Workspace,
-    grouped,
-    holds,
-    is_literal,
-    literal,
-    unified,
-)
+from typeind.core import Entry, Fact, Path, Workspace, grouped, holds, is_literal, unified
 from typeind.extension.guessing import FilledWord
 from typeind.extension.patterns import find_word, is_sense_of
 from typeind.extension.results import Duplicate, Rival
-from typeind.extension.target import Facts, TargetGrammar, Tokens
+from typeind.extension.target import TargetGrammar, Tokens, with_texts
 from typeind.extension.words import NewWord
 
 
@@ -66,13 +55,13 @@ class KnownWords:
         is_rival = not rivals.isdisjoint(ancestors[group.type])
         if not (is_above or is_rival) and (narrower or word.like):
             return None
-        said, known = _with_texts(word.stated, word.strings), self._system.fold(old.structure)
-        made = _with_texts(filled.stated, filled.strings)
+        said, known = with_texts(word.stated, word.strings), self._system.fold(old.structure)
+        made = with_texts(filled.stated, filled.strings)
         new = unified(self._system.constraints[types[0]], [*(Fact((), t) for t in types), *made])
         if not new or not unified(known, said):
             return None
         strings = target.grammar.written.entries[old.id.lower()].strings
-        unmet = (fact for fact in _with_texts(group.stated, strings) if not holds(new, fact))
+        unmet = (fact for fact in with_texts(group.stated, strings) if not holds(new, fact))
         if not all(self._may_have(word, fact, dict(made).get(fact.path)) for fact in unmet):
             return None
         beyond = [str(fact) for fact in said if fact.path and not holds(known, fact)]
@@ -87,10 +76,6 @@ class KnownWords:
             return not word.like
         are_spellings = all(find_word(word.text.split(), str(own)) for own in (value, instead))
         return are_spellings or not word.gloss or is_sense_of(value, word.gloss)
-
-
-def _with_texts(stated: Facts, strings: Sequence[str]) -> list[Fact[str]]:
-    return [Fact(p, literal(strings[v.index]) if isinstance(v, Slot) else v) for p, v in stated]
 
 
 def _new_gloss(word: NewWord, known: Workspace) -> list[str]:

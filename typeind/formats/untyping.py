@@ -77,9 +77,7 @@ def untyped(
                 labels[value] = None if types[value] == appropriate[feature] else types[value]
                 for _, inner in arcs[value]:
                     labels[inner] = None
-        if renamed:
-            arcs = tuple(tuple((renamed.get(f, f), value) for f, value in own) for own in arcs)
-        pruned, old_nodes = Structure(types, arcs).pruned(labels)
+        pruned, old_nodes = shape.with_features(renamed).pruned(labels)
         return pruned, [shape.string_nodes.index(old_nodes[n]) for n in pruned.string_nodes]
 
     stripped = {shape: strip(shape) for shape in lexicon.shapes}

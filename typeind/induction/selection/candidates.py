@@ -43,10 +43,11 @@ class FactStatistics:
             n for n, path in enumerate(paths) if paths[n + 1 : n + 2] != [path]
         )
         self._other_bits = ((1 << len(facts)) - 1) ^ self._last_bits
-        stated_by = transpose(context.stated, len(facts))
+        self.stated_by = transpose(context.stated, len(facts))
+        """The rows in which nothing else implies the fact."""
         self.stated_shares = [
             stating.bit_count() / column.bit_count()
-            for stating, column in zip(stated_by, columns, strict=True)
+            for stating, column in zip(self.stated_by, columns, strict=True)
         ]
         """Of the rows that have the fact, the share in which nothing else implies it."""
 

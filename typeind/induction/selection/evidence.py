@@ -106,7 +106,6 @@ class _Measurer:
             by_column[column] = by_column.get(column, 0) | 1 << fact
         self.own = [by_column.get(extent, 0) for extent in candidates.extents]
         """The facts that hold of just this concept's entries."""
-        self.stating = transpose(context.stated, len(context.facts))
         self.statements = list(map(int.bit_count, context.stated))
         self.levels = [0] * len(candidates.extents)
         for index, parents in enumerate(candidates.parents):
@@ -159,7 +158,7 @@ class _Measurer:
         rows, weight = candidates.rows[index], candidates.weights[index]
         shared, extent = self.stated[index] & candidates.intents[index], candidates.extents[index]
         left = self.stated[index] ^ shared
-        saved = sum([(self.stating[fact] & extent).bit_count() for fact in members(shared)])
+        saved = sum([(statistics.stated_by[fact] & extent).bit_count() for fact in members(shared)])
         return {
             "entries": log(weight),
             "rows": log(len(rows)),

@@ -18,6 +18,7 @@ from typeind.core import (
     Tag,
     grouped,
     nest,
+    reached,
     structure_of,
 )
 from typeind.errors import UnificationError
@@ -92,7 +93,8 @@ class SignGeometry:
 
     def selected_nodes(self) -> set[int]:
         """All that rules will unify with something else."""
-        return self._forest.below(self._items)
+        arcs = self._forest.arcs
+        return reached(self._items, {node: own.values() for node, own in enumerate(arcs) if own})
 
     def selected_features(self) -> set[str]:
         return {feature for item in self._items for feature in self._forest.arcs[item]}

@@ -103,46 +103,44 @@ class Describer:
         slots = {root + node: Slot(index) for index, node in enumerate(shape.string_nodes)}
         arcs = self._signature.telling_arcs or forest.arcs
         goal = _Goal(range(root, root + len(shape.arcs)), arcs, self.node_types, slots)
-        return self._written(goal, *self._unify_missing(goal, workspace))
+        return self._describe(goal, workspace)
 
     def describe_type(
         self, nodes: Sequence[int], workspace: Workspace, unsaid: Sequence[Fact[Label]] = ()
     ) -> Description:
-        goal = self._common(nodes)
-        muted = {goal.follow(fact.path) for fact in unsaid if not fact.is_equation} - {None}
+        common = self._common(nodes)
+        muted = {common.follow(fact.path) for fact in unsaid if not fact.is_equation} - {None}
         for path, other in unsaid:
             if isinstance(other, tuple):
-                goal.untie(path, other)
-        return self._describe_common(goal, workspace, muted)
+                common.untie(path, other)
+        return self._describe(self._goal(common, muted), workspace)
 
     def describe_value_type(self, name: str, nodes: Sequence[int]) -> Description:
-        goal = self._common(nodes)
-        description = self._describe_common(goal, self._system.inherited(name))
-        types = map(self.common_type, goal.originals)
+        goal = self._goal(self._common(nodes))
+        description = self._describe(goal, self._system.inherited(name))
         is_value = self._signature.is_value
-        labels = tuple(type_ if is_value(type_) else None for type_ in types)
+        labels = tuple(type_ if is_value(type_) else None for type_ in goal.types)
         flat = Forest([Structure(labels, tuple(tuple(arcs.items()) for arcs in goal.arcs))])
         self._value_facts[name] = [fact for fact, _ in flatten(flat, 0)]
         return description
 
     def _common(self, nodes: Sequence[int]) -> Generalisation:
-        goal, orth_nodes = self._packed.forest.generalise(nodes), self._packed.orth_nodes
-        for group, arcs in zip(goal.originals, goal.arcs, strict=True):
-            if group[0] in orth_nodes:
+        """What the nodes share, but for spellings and the meanings of single words."""
+        common = self._packed.forest.generalise(nodes)
+        firsts = [group[0] for group in common.originals]
+        for first, arcs in zip(firsts, common.arcs, strict=True):
+            if first in self._packed.orth_nodes:
                 arcs.clear()
-            elif self._meanings:
-                for feature in [
-                    f for f, v in arcs.items() if goal.originals[v][0] in self._meanings
-                ]:
-                    del arcs[feature]
-        return goal
+            for feature in [f for f, value in arcs.items() if firsts[value] in self._meanings]:
+                del arcs[feature]
+        return common
 
-    def _describe_common(
-        self, common: Generalisation, work: Workspace, muted: Container[int | None] = ()
-    ) -> Description:
+    def _goal(self, common: Generalisation, muted: Container[int | None] = ()) -> _Goal:
         types = list(map(self.common_type, common.originals))
         is_muted = partial(_is_muted, common, muted) if muted else None
-        goal = _Goal(common.mothers_first(), common.arcs, types, None, is_muted)
+        return _Goal(common.mothers_first(), common.arcs, types, None, is_muted)
+
+    def _describe(self, goal: _Goal, work: Workspace) -> Description:
         return self._written(goal, *self._unify_missing(goal, work))
 
     def _unify_missing(
